@@ -1,0 +1,141 @@
+// Package vault reads and writes notes: Markdown files with YAML frontmatter.
+//
+// Any Markdown file is a valid note, reading never changes a byte, and a note
+// written by one release opens in every later one. docs/format.md is the
+// description of the format for users.
+package vault
+
+import (
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The types that memvault knows. A note may have any other word as its type.
+const (
+	Bugfix    = "bugfix"
+	Feature   = "feature"
+	Refactor  = "refactor"
+	Change    = "change"
+	Discovery = "discovery"
+	Decision  = "decision"
+	Summary   = "summary"
+	Plan      = "plan"
+	Untyped   = "note"
+)
+
+// How far a note has come through git.
+const (
+	TrustMerged = "merged"
+	TrustBranch = "branch"
+	TrustDraft  = "draft"
+	TrustInbox  = "inbox"
+)
+
+// What has become of the code that a note is anchored to.
+const (
+	CodeCurrent = "current"
+	CodeChanged = "changed"
+	CodeGone    = "gone"
+)
+
+// A Note is one file of a vault. Its JSON form is what every command prints.
+type Note struct {
+	ID          string    `json:"id"`
+	Type        string    `json:"type"`
+	Title       string    `json:"title"`
+	Description string    `json:"description,omitempty"`
+	Created     time.Time `json:"created,omitzero"`
+	Status      string    `json:"status,omitempty"`
+	Aliases     []string  `json:"aliases,omitempty"`
+	Tags        []string  `json:"tags,omitempty"`
+	Files       []string  `json:"files,omitempty"`
+	Anchors     []string  `json:"anchors,omitempty"`
+	Supersedes  []string  `json:"supersedes,omitempty"`
+	Session     string    `json:"session,omitempty"`
+	Author      string    `json:"author,omitempty"`
+	Source      string    `json:"source,omitempty"`
+	Branch      string    `json:"branch,omitempty"`
+	// Properties holds the frontmatter that memvault gives no meaning to.
+	Properties map[string]any `json:"properties,omitempty"`
+	Body       string         `json:"body,omitempty"`
+
+	// Name is the file's slash-separated path inside the vault.
+	Name string `json:"-"`
+	// Digest is the hash of the file's bytes as they were read.
+	Digest Digest `json:"-"`
+	// Targets are the link destinations in the note, as LinkKey spells them.
+	Targets []string `json:"-"`
+	// ImplicitID says that the id comes from the path, not from the file.
+	ImplicitID bool `json:"-"`
+	// Fault says why the frontmatter could not be parsed, if it could not.
+	Fault *SyntaxError `json:"-"`
+
+	Computed
+}
+
+// Computed is what memvault works out about a note. No file can set it.
+type Computed struct {
+	// Path is the file's slash-separated path from the top of the work tree.
+	Path         string   `json:"path,omitempty"`
+	Project      string   `json:"project,omitempty"`
+	SupersededBy []string `json:"superseded_by,omitempty"`
+	Trust        string   `json:"trust,omitempty"`
+	Code         string   `json:"code,omitempty"`
+	Score        float64  `json:"score,omitempty"`
+	Snippet      string   `json:"snippet,omitempty"`
+	Links        []string `json:"links,omitempty"`
+	Backlinks    []string `json:"backlinks,omitempty"`
+}
+
+// Retired reports whether the note's status takes it out of automatic recall.
+func (n *Note) Retired() bool {
+	// Decision records say "Superseded by ADR-0007", so the first word decides.
+	word, _, _ := strings.Cut(strings.ToLower(n.Status), " ")
+	switch strings.TrimRight(word, ".,:;") {
+	case "deprecated", "rejected", "superseded", "done":
+		return true
+	}
+	return false
+}
+
+// InInbox reports whether the note is one of this machine's, unseen by git.
+func (n *Note) InInbox() bool {
+	return strings.HasPrefix(n.Name, Inbox+"/")
+}
+
+// Icon returns the emoji that stands for the note's type.
+func (n *Note) Icon() string {
+	switch n.Type {
+	case Bugfix:
+		return "🔴"
+	case Feature:
+		return "🟣"
+	case Refactor:
+		return "🔄"
+	case Change:
+		return "✅"
+	case Discovery:
+		return "🔵"
+	case Decision:
+		return "⚖️"
+	case Summary:
+		return "🎯"
+	case Plan:
+		return "📋"
+	}
+	return "📝"
+}
+
+// Inbox is the folder of a vault that git ignores.
+const Inbox = "inbox"
+
+// A SyntaxError is frontmatter that cannot be parsed.
+type SyntaxError struct {
+	Line   int
+	Reason string
+}
+
+func (e *SyntaxError) Error() string {
+	return "line " + strconv.Itoa(e.Line) + ": " + e.Reason
+}
