@@ -4,6 +4,14 @@ package event
 
 import "time"
 
+// The agents whose transcripts can be read.
+const (
+	Claude  = "claude"
+	Codex   = "codex"
+	Gemini  = "gemini"
+	Copilot = "copilot"
+)
+
 // Kind is the moment of a session that an event stands for.
 type Kind string
 
@@ -50,7 +58,8 @@ const (
 	Search   Action = "search"
 	Web      Action = "web"
 	Delegate Action = "delegate" // hands a task to a subagent
-	Memory   Action = "memory"   // one of memvault's own MCP tools
+	Memory   Action = "memory"   // one of memvault's own MCP tools; Name is the bare tool
+	Propose  Action = "propose"  // puts the plan in Input before the user
 	Other    Action = "other"
 )
 
@@ -72,4 +81,8 @@ type Tool struct {
 // A Turn is a prompt and all that the agent did about it, in order.
 type Turn struct {
 	Events []Event `json:"events"`
+	// Interrupted says that the user stopped the agent before it had finished.
+	Interrupted bool `json:"interrupted,omitempty"`
+	// End is the offset in the transcript at which the next turn starts.
+	End int64 `json:"-"`
 }

@@ -1,0 +1,167 @@
+package event
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+)
+
+// maxLine is the longest record that is read. A longer one is skipped.
+const maxLine = 64 << 20
+
+// ErrUnknownFormat says that a file is no transcript of an agent we can read.
+var ErrUnknownFormat = errors.New("not a transcript of Claude Code, Codex, Gemini CLI or Copilot CLI")
+
+// A format adds the events in one line of a transcript to the turn being read.
+// It ignores a line that it cannot parse.
+type format func(line []byte, turns *turnBuilder)
+
+func formatOf(agent string) format {
+	switch agent {
+	case Claude:
+		return readClaude
+	}
+	return nil
+}
+
+// ReadTranscript yields the turns of a transcript from the offset from, which
+// is 0 or the End of an earlier turn. An empty agent is told from the content.
+//
+// Turns hold Prompt, Message, ToolEnd and Compaction events. A Prompt's Text is
+// empty where the user typed no words of their own, as with a slash command. A
+// turn with no Prompt continues the one before: reading began in its middle, or
+// it was too long to hold at once. Long tool output is clipped, a damaged line
+// is skipped, and nothing is redacted.
+func ReadTranscript(r io.ReadSeeker, agent string, from int64) iter.Seq2[Turn, error] {
+	return func(yield func(Turn, error) bool) {
+		if err := readTranscript(r, agent, from, yield); err != nil {
+			yield(Turn{}, fmt.Errorf("read transcript: %w", err))
+		}
+	}
+}
+
+func readTranscript(r io.ReadSeeker, agent string, from int64, yield func(Turn, error) bool) error {
+	header, agent, err := readHeader(r, agent)
+	if err != nil || header == nil {
+		return err
+	}
+	read := formatOf(agent)
+	if read == nil {
+		return ErrUnknownFormat
+	}
+	turns := newTurnBuilder(agent)
+	if from > 0 {
+		// Most formats name the session and its folder only once.
+		read(header, turns)
+		turns.discard()
+	}
+	lines, err := newLineReader(r, from)
+	if err != nil {
+		return err
+	}
+	for turns.offset = from; lines.next(); turns.offset = lines.offset {
+		if turns.full() {
+			turns.finish()
+		}
+		read(lines.line, turns)
+		if !turns.yieldFinished(yield) {
+			return nil
+		}
+	}
+	if lines.err != nil {
+		return lines.err
+	}
+	turns.finish()
+	turns.yieldFinished(yield)
+	return nil
+}
+
+// readHeader returns the first record that shows whose transcript r is, and
+// that agent. The record is nil if r is empty.
+func readHeader(r io.ReadSeeker, agent string) ([]byte, string, error) {
+	lines, err := newLineReader(r, 0)
+	if err != nil {
+		return nil, "", err
+	}
+	for lines.next() {
+		if agent == "" {
+			agent = detect(lines.line)
+		}
+		if agent != "" {
+			return lines.line, agent, nil
+		}
+	}
+	if lines.err == nil && lines.offset > 0 {
+		return nil, "", ErrUnknownFormat
+	}
+	return nil, "", lines.err
+}
+
+// detect returns the agent that writes records such as line, if it can tell.
+func detect(line []byte) string {
+	var record struct {
+		Type, SessionID, ProjectHash string
+		Payload, Data, Message       *struct{}
+	}
+	if json.Unmarshal(line, &record) != nil {
+		return ""
+	}
+	switch {
+	case record.ProjectHash != "", record.Type == "gemini":
+		return Gemini
+	case record.Type == "":
+		return ""
+	case record.SessionID != "", record.Message != nil:
+		return Claude
+	case record.Payload != nil:
+		return Codex
+	case record.Data != nil:
+		return Copilot
+	}
+	return ""
+}
+
+// A lineReader reads lines of any length into one buffer.
+type lineReader struct {
+	in     *bufio.Reader
+	line   []byte // not nil after next, and empty if the line is too long
+	offset int64  // where the line ends
+	err    error
+}
+
+func newLineReader(r io.ReadSeeker, offset int64) (*lineReader, error) {
+	_, err := r.Seek(offset, io.SeekStart)
+	return &lineReader{in: bufio.NewReaderSize(r, 64<<10), line: []byte{}, offset: offset}, err
+}
+
+func (l *lineReader) next() bool {
+	l.line = l.line[:0]
+	length := 0
+	err := bufio.ErrBufferFull
+	for errors.Is(err, bufio.ErrBufferFull) {
+		var chunk []byte
+		chunk, err = l.in.ReadSlice('\n')
+		if length += len(chunk); length > maxLine {
+			l.line = l.line[:0]
+		} else {
+			l.line = append(l.line, chunk...)
+		}
+	}
+	l.line = bytes.TrimPrefix(l.line, []byte("\ufeff"))
+	switch {
+	case errors.Is(err, io.EOF):
+		// The agent may still be writing this line: leave it for next time.
+		if !json.Valid(l.line) {
+			return false
+		}
+	case err != nil:
+		l.err = err
+		return false
+	}
+	l.offset += int64(length)
+	return true
+}
