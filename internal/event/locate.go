@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -22,6 +21,9 @@ func FindTranscripts(home, root string) []Transcript {
 	var found []Transcript
 	for _, place := range [...]struct{ agent, dir, pattern string }{
 		{Claude, cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects/" + claudeFolder(root) + "*/*.jsonl"},
+		{Codex, cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "sessions/*/*/*/rollout-*.jsonl"},
+		{Gemini, filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini"), "tmp/*/chats/session-*.jsonl"},
+		{Copilot, cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), "session-state/*/events.jsonl"},
 	} {
 		// The patterns are well formed, and Glob reports no other error.
 		names, _ := fs.Glob(os.DirFS(place.dir), place.pattern)
@@ -37,14 +39,18 @@ func FindTranscripts(home, root string) []Transcript {
 
 // Dir returns the folder in which the session began, or "" if it is not known.
 func (t Transcript) Dir() string {
+	// Gemini names the folder only beside its chats.
+	if dir, err := os.ReadFile(filepath.Join(filepath.Dir(t.Path), "..", ".project_root")); err == nil {
+		return strings.TrimSpace(string(dir))
+	}
 	file, err := os.Open(t.Path)
 	if err != nil {
 		return ""
 	}
 	defer func() { _ = file.Close() }()
 	for turn := range ReadTranscript(file, t.Agent, 0) {
-		if at := slices.IndexFunc(turn.Events, func(e Event) bool { return !e.Subagent }); at >= 0 {
-			return turn.Events[at].Dir
+		if len(turn.Events) > 0 && !turn.Events[0].Subagent {
+			return turn.Events[0].Dir
 		}
 	}
 	return ""

@@ -24,6 +24,12 @@ func formatOf(agent string) format {
 	switch agent {
 	case Claude:
 		return readClaude
+	case Codex:
+		return (&codexReader{running: map[string]*Tool{}}).read
+	case Gemini:
+		return readGemini
+	case Copilot:
+		return readCopilot
 	}
 	return nil
 }
