@@ -1,0 +1,82 @@
+package redact
+
+import "strings"
+
+// A phrase is a command or an address with a secret in a fixed place, which is
+// the group of the pattern that matches.
+type phrase struct {
+	kind, keyword, pattern string
+}
+
+const (
+	argument  = `(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'` + "`" + `]+))`
+	otherArgs = `(?:[^\n|;&]|\\\n)*?`
+)
+
+var knownPhrases = [...]phrase{
+	{"password", "curl ", `^curl ` + otherArgs + `(?:-u|--user)[ =]?["']?[^\s:"']*:([^\s"'` + "`" + `]+)`},
+	{"password", "mysql", `^mysql\w*` + otherArgs + ` -p` + argument},
+	{"password", "mariadb", `^mariadb` + otherArgs + ` -p` + argument},
+	{"password", "sshpass ", `^sshpass +-p ?` + argument},
+	{"password", "redis-cli ", `^redis-cli` + otherArgs + ` -a ` + argument},
+	{"password", " login ", `^ login(?: [^\n|;&]*?)? -p ` + argument},
+	{"password", "identified ", `(?i)^identified (?:with \w+ )?by ` + argument},
+	{"password", "requirepass ", `^requirepass ` + argument},
+	{"webhook", "hooks.slack.com/", `^hooks\.slack\.com/\w+/([\w/+]{24,})`},
+	{"webhook", "/api/webhooks/", `^/api/webhooks/\d+/([\w-]{24,})`},
+	{"webhook", ".webhook.office.com/", `^\.webhook\.office\.com/\w+/([\w@/-]{24,})`},
+	{"token", ":aa", `^:(AA[\w-]{32,})`}, // Telegram
+}
+
+// phrases finds the secrets of knownPhrases.
+func phrases(s, lower string) []span {
+	const reach = 600
+	var spans []span
+	for _, phrase := range knownPhrases {
+		for at := range occurrences(lower, phrase.keyword) {
+			match := compiled(phrase.pattern).FindStringSubmatchIndex(s[at:min(len(s), at+reach)])
+			for i := 2; i < len(match); i += 2 {
+				if match[i] < 0 {
+					continue
+				}
+				value := s[at+match[i] : at+match[i+1]]
+				if !isPlaceholder(value) && !listed(plainWords, lowerASCII(value)) {
+					spans = append(spans, span{at + match[i], at + match[i+1], phrase.kind})
+				}
+			}
+		}
+	}
+	return spans
+}
+
+// urlPasswords finds the password of scheme://user:password@host, and of the
+// user:password@tcp(host) that MySQL drivers take. People leave @, / and # in
+// passwords unescaped, so the last @ counts.
+func urlPasswords(s string) []span {
+	const longest = 400
+	inURL := func(c byte) bool { return c > ' ' && !oneOf("\"'`<>")(c) }
+	var spans []span
+	add := func(start, end int) {
+		user, password, _ := strings.Cut(s[start:end], ":")
+		port := skip(password, 0, isDigit)
+		hasPort := port > 0 && port < len(password) && oneOf("/?#,")(password[port])
+		if password != "" && !hasPort && !strings.ContainsAny(user, "/[?#") && !isPlaceholder(password) {
+			spans = append(spans, span{end - len(password), end, "URL password"})
+		}
+	}
+	for at := range occurrences(s, "://") {
+		rest := s[at+3 : min(len(s), at+longest)]
+		rest, _, _ = strings.Cut(rest[:skip(rest, 0, inURL)], "://")
+		if first := strings.IndexByte(rest, '@'); first >= 0 {
+			// A query, or a path such as /@scope/name, has an @ of its own.
+			host, _, _ := strings.Cut(rest[first:], "?")
+			host, _, _ = strings.Cut(host, "/@")
+			add(at+3, at+3+first+strings.LastIndexByte(host, '@'))
+		}
+	}
+	for at := range occurrences(s, "@tcp(") {
+		from := max(0, at-longest)
+		add(from+skipBack(s[from:], at-from, func(c byte) bool { return inURL(c) && c != '/' }), at)
+	}
+	return spans
+}
