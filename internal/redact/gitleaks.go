@@ -28,7 +28,7 @@ SOFTWARE.
 
 package redact
 
-var shapes = [...]shape{
+var gitleaksShapes = [...]shape{
 	{"1password-secret-key", []string{"a3-"}, 39, 3.8, `\bA3-[A-Z0-9]{6}-(?:(?:[A-Z0-9]{11})|(?:[A-Z0-9]{6}-[A-Z0-9]{5}))-[A-Z0-9]{5}-[A-Z0-9]{5}-[A-Z0-9]{5}\b`},
 	{"1password-service-account-token", []string{"ops_"}, 257, 4, `ops_eyJ[a-zA-Z0-9+/]{250,}={0,3}`},
 	{"adobe-client-secret", []string{"p8e-"}, 36, 2, `\b(p8e-(?i)[a-z0-9]{32})`},
@@ -137,5 +137,5 @@ var shapes = [...]shape{
 	{"stripe-access-token", []string{"sk_test", "sk_live", "sk_prod", "rk_test", "rk_live", "rk_prod"}, 18, 2, `\b((?:sk|rk)_(?:test|live|prod)_[a-zA-Z0-9]{10,99})`},
 	{"twilio-api-key", []string{"sk"}, 34, 3, `SK[0-9a-fA-F]{32}`},
 	{"vault-batch-token", []string{"hvb."}, 142, 4, `\b(hvb\.[\w-]{138,300})`},
-	{"vault-service-token", []string{"hvs.", "s."}, 26, 3.5, `\b((?:hvs\.[\w-]{90,120}|s\.(?i:[a-z0-9]{24})))`},
+	{"vault-service-token", []string{"hvs."}, 26, 3.5, `\b((?:hvs\.[\w-]{90,120}|s\.(?i:[a-z0-9]{24})))`},
 }

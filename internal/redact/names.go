@@ -58,6 +58,9 @@ func classify(name string) class {
 			return harmless
 		}
 	}
+	if last == "key" && shouted {
+		return credential
+	}
 	for _, word := range words {
 		if listed(" key keys token tokens secret secrets password sig signature sessionid ", word) {
 			return hint
@@ -85,7 +88,8 @@ const plainWords = " string str text bytes byte bool boolean int integer number 
 	" true false null nil none undefined yes no on off empty blank unset missing invalid incorrect wrong expired" +
 	" required optional hidden masked redacted set not the a an and or if is to for from with in of its their your" +
 	" new old await this self var let const def func function return include omit inherit always never auto" +
-	" password passwd pass pwd pw secret token key value name input todo "
+	" password passwd pass pwd pw secret token key value name input todo" +
+	" incomplete correct plaintext cleartext nonempty insecure argon2 argon2id pbkdf2 sha256 sha512 base64 base32 aes256 oauth2 "
 
 // isPlaceholder reports whether value only stands for a secret.
 func isPlaceholder(value string) bool {

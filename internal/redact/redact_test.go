@@ -57,7 +57,7 @@ func TestValuesAreMaskedByTheirPlace(t *testing.T) {
 			"**Password:** §", "数据库密码是§，谢谢", "パスワード：§",
 		},
 		"p@ss/" + "w0rd#1": {"amqp://app:§@queue/vhost", "password=§"},
-		"sword" + "fish":   {"password=§", "password: §", `secret = "§"`},
+		"sword" + "fish":   {"password=§", "password: §", "The password is §.", `secret = "§"`},
 		token:              {"Authorization: Bearer §", `-H "X-Api-Key: §"`, "token=§&a=b", "authToken: '§'", "my token is §"},
 	} {
 		for _, place := range places {
@@ -79,6 +79,9 @@ func TestOrdinaryTextSurvives(t *testing.T) {
 		"PASSWORD=$DB_PASSWORD", "password: ${{ secrets.DB }}", "API_KEY=<your key>", "API_KEY=\nOTHER=1",
 		"--- PASS: TestTotal2 (0.00s)", "PWD=/srv/app", "max_tokens: 1200", "token = lexer.next()", `"password": "Enter your password"`,
 		"The password is hashed with bcrypt.", "postgres://app:${PASSWORD}@db/shop", "http://localhost:3000/@scope/pkg",
+		"the revision identified by name", "the --password option is ignored", "user, password = split\n", "GET /secret HTTP/1.1",
+		"the password is argon2id", "The password is required.", "socks5://<user>:<password>@proxy-host",
+		"Password *uint16", "PrivateKey: testRSA2048PrivateKey,", "FILTER_PASS = 0x1",
 		"git@example.com:team/shop.git", "s.handleIncomingConnection(c)", "ssh -i <private key> host",
 		"if block == \"" + pem("BEGIN") + "\" {\n\treturn parse(block)\n}",
 	} {
@@ -148,7 +151,7 @@ func TestExcerpt(t *testing.T) {
 }
 
 func TestEveryPatternCompiles(t *testing.T) {
-	for _, shape := range shapes {
+	for _, shape := range slices.Concat(gitleaksShapes[:], ownShapes[:]) {
 		if compiled(shape.pattern).MatchString("") {
 			t.Errorf("%s matches nothing at all", shape.kind)
 		}

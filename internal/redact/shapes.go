@@ -18,6 +18,21 @@ type shape struct {
 	pattern  string
 }
 
+// ownShapes are those that gitleaks lacks and unknownKeys would not notice.
+var ownShapes = [...]shape{
+	{"atlassian-api-token", []string{"atatt3"}, 60, 4, `ATATT3[\w=-]{54,}`},
+	{"docker-access-token", []string{"dckr_"}, 29, 3, `dckr_[po]at_[\w-]{20,}`},
+	{"google-access-token", []string{"ya29."}, 35, 3, `ya29\.[\w.-]{30,}[\w-]`},
+	{"google-client-secret", []string{"gocspx-"}, 27, 3, `GOCSPX-[\w-]{20,}`},
+	{"mailgun-api-key", []string{"key-"}, 36, 3, `\bkey-[0-9a-f]{32}\b`},
+	{"supabase-access-token", []string{"sbp_"}, 44, 3, `sbp_[0-9a-f]{40}`},
+	// Keys that were cut short, or made up for an example, are keys all the same.
+	{"github-token", []string{"ghp_", "gho_", "ghs_", "ghu_", "github_pat_"}, 20, 3, `(?:gh[posu]|github_pat)_[A-Za-z0-9]{16,}`},
+	{"aws-access-token", []string{"akia", "asia"}, 20, 2, `\bA[KS]IA[A-Z0-9]{16}\b`},
+	{"slack-token", []string{"xox"}, 16, 2, `xox[abeprs]-\d[\w-]{10,}`},
+	{"anthropic-api-key", []string{"sk-ant-"}, 24, 3, `sk-ant-[a-z]+\d\d-[\w-]{12,}`},
+}
+
 const shortestKey = 16
 
 var patterns sync.Map
@@ -43,7 +58,8 @@ func shapedKeys(s, lower string) []span {
 		if start > 0 && s[start-1] == '\\' && oneOf("nrt")(s[start]) {
 			start++
 		}
-		spans = vendorKeys(spans, s[start:end], lower[start:end], start)
+		spans = vendorKeys(spans, gitleaksShapes[:], s[start:end], lower[start:end], start)
+		spans = vendorKeys(spans, ownShapes[:], s[start:end], lower[start:end], start)
 		spans = unknownKeys(spans, s, lower, start, end)
 	}
 	return spans
@@ -61,7 +77,7 @@ func isPlainName(word string) bool {
 	return true
 }
 
-func vendorKeys(spans []span, word, lower string, offset int) []span {
+func vendorKeys(spans []span, shapes []shape, word, lower string, offset int) []span {
 	for i := range shapes {
 		shape := &shapes[i]
 		if len(word) < shape.length || !containsAny(lower, shape.keywords...) {
@@ -69,7 +85,7 @@ func vendorKeys(spans []span, word, lower string, offset int) []span {
 		}
 		done := 0
 		for _, match := range compiled(shape.pattern).FindAllStringIndex(word, -1) {
-			if key := word[match[0]:match[1]]; match[1] > done && entropy(key) > shape.entropy && !isName(key) {
+			if key := word[match[0]:match[1]]; match[1] > done && entropy(key) > shape.entropy {
 				// Vendors lengthen their keys, so take the rest of the word.
 				done = skip(word, match[1], func(c byte) bool { return isWord(c) || c == '-' })
 				spans = append(spans, span{offset + match[0], offset + done, shape.kind})
@@ -77,12 +93,6 @@ func vendorKeys(spans []span, word, lower string, offset int) []span {
 		}
 	}
 	return spans
-}
-
-// isName tells a method call such as s.handleIncomingConnection from the one
-// kind of key that starts the same way.
-func isName(key string) bool {
-	return strings.HasPrefix(key, "s.") && !(looksRandom(key) && some(key, isDigit))
 }
 
 // unknownKeys finds long random words that no shape describes. They count as
@@ -117,7 +127,7 @@ func hasVendorPrefix(word string) bool {
 	const longestPrefix, shortestRest = 10, 32
 	i := skip(word, 0, func(c byte) bool { return isLower(c) || isDigit(c) })
 	return i >= 2 && i <= longestPrefix && isLower(word[0]) && oneOf("-_")(word[i]) &&
-		len(word)-i > shortestRest && !listed(ids, word[:i])
+		len(word)-i > shortestRest && strings.Count(word, "_") <= len(word)/8 && !listed(ids, word[:i])
 }
 
 // isPath reports whether two of the parts between word's slashes are words.
