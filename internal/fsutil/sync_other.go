@@ -1,0 +1,7 @@
+//go:build !linux
+
+package fsutil
+
+func syncFiles(paths []string) error {
+	return syncEach(paths)
+}

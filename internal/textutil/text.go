@@ -1,0 +1,75 @@
+// Package textutil holds the small text operations that every layer needs.
+package textutil
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode turns a file's bytes into valid UTF-8 with no BOM and LF line ends.
+func Decode(data []byte) string {
+	// These decoders replace what they cannot read, so they do not fail.
+	text, _, _ := transform.Bytes(xunicode.BOMOverride(xunicode.UTF8.NewDecoder()), data)
+	return UnixLines(strings.ToValidUTF8(string(text), "\uFFFD"))
+}
+
+// UnixLines ends every line of s with LF alone.
+func UnixLines(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
+}
+
+// OneLine replaces each run of white space and control characters with a space.
+func OneLine(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r)
+	}), " ")
+}
+
+// Clip shortens s to at most limit bytes, ending it with an ellipsis.
+func Clip(s string, limit int) string {
+	const ellipsis = "…"
+	if len(s) <= limit {
+		return s
+	}
+	end := max(limit-len(ellipsis), 0)
+	for end > 0 && !utf8.RuneStart(s[end]) {
+		end--
+	}
+	return strings.TrimRight(s[:end], " \n") + ellipsis
+}
+
+// Tokens estimates what s costs a model: four ASCII bytes make a token, and
+// any other character is one.
+func Tokens(s string) int {
+	quarters := 0
+	for _, r := range s {
+		if r < utf8.RuneSelf {
+			quarters++
+		} else {
+			quarters += 4
+		}
+	}
+	return (quarters + 3) / 4
+}
+
+// IsCJK reports whether r is in a script whose words are not split by spaces.
+func IsCJK(r rune) bool {
+	return r >= 0x1100 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul))
+}
+
+// Unique returns the non-empty items without repeats, in their first order.
+func Unique(items []string) []string {
+	var unique []string
+	seen := make(map[string]bool, len(items))
+	for _, item := range items {
+		if item != "" && !seen[item] {
+			seen[item] = true
+			unique = append(unique, item)
+		}
+	}
+	return unique
+}

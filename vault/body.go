@@ -1,0 +1,128 @@
+package vault
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"memvault/internal/textutil"
+)
+
+var markdown = sync.OnceValue(goldmark.DefaultParser)
+
+// readBody adds what the Markdown says about the note: a title if it has
+// none, #tags and links.
+func (n *Note) readBody() {
+	if n.Title == "" || strings.Contains(n.Body, "[") || len(inlineTags(n.Body)) > 0 {
+		prose := n.walkBody()
+		n.Tags = append(n.Tags, inlineTags(prose)...)
+		n.addWikilinks(prose)
+	}
+	for _, value := range append(Strings(n.Properties), n.Author, n.Source, n.Session) {
+		n.addWikilinks(value)
+		if strings.HasPrefix(value, "[") && strings.HasSuffix(value, ".md)") {
+			n.Targets = append(n.Targets, LinkKey(value))
+		}
+	}
+	n.Targets = textutil.Unique(n.Targets)
+	n.Tidy()
+}
+
+// walkBody takes the first heading and the Markdown links, and returns the
+// text outside code.
+func (n *Note) walkBody() string {
+	source := []byte(n.Body)
+	var prose strings.Builder
+	_ = ast.Walk(markdown().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			if node.Type() == ast.TypeBlock {
+				prose.WriteByte('\n')
+			}
+			return ast.WalkContinue, nil
+		}
+		switch node := node.(type) {
+		case *ast.Heading:
+			if n.Title == "" {
+				n.Title = plainText(node, source)
+			}
+		case *ast.Link:
+			if target := string(node.Destination); isNoteTarget(target) {
+				n.Targets = append(n.Targets, LinkKey(unescapePath(target)))
+			}
+			prose.WriteByte('_')
+			return ast.WalkSkipChildren, nil
+		case *ast.CodeSpan:
+			prose.WriteByte('_')
+			return ast.WalkSkipChildren, nil
+		case *ast.Text:
+			prose.Write(node.Segment.Value(source))
+			if node.SoftLineBreak() || node.HardLineBreak() {
+				prose.WriteByte('\n')
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return prose.String()
+}
+
+func plainText(node ast.Node, source []byte) string {
+	switch node := node.(type) {
+	case *ast.Text:
+		value := node.Segment.Value(source)
+		if !node.IsRaw() {
+			value = util.UnescapePunctuations(value)
+		}
+		if node.SoftLineBreak() {
+			return string(value) + " "
+		}
+		return string(value)
+	case *ast.RawHTML:
+		return string(node.Segments.Value(source))
+	case *ast.AutoLink:
+		return string(node.Label(source))
+	}
+	var all strings.Builder
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		all.WriteString(plainText(child, source))
+	}
+	return all.String()
+}
+
+func (n *Note) addWikilinks(prose string) {
+	for _, after := range strings.Split(prose, "[[")[1:] {
+		if target, _, closed := strings.Cut(after, "]]"); closed && !strings.Contains(target, "\n") {
+			n.Targets = append(n.Targets, LinkKey(target))
+		}
+	}
+}
+
+// inlineTags finds #tags by Obsidian's rules: after a space, not digits alone.
+func inlineTags(prose string) []string {
+	var tags []string
+	for at, r := range prose {
+		if r != '#' {
+			continue
+		}
+		if before, _ := utf8.DecodeLastRuneInString(prose[:at]); at > 0 && !unicode.IsSpace(before) {
+			continue
+		}
+		tag := prose[at+1:]
+		if end := strings.IndexFunc(tag, endsTag); end >= 0 {
+			tag = tag[:end]
+		}
+		if strings.ContainsFunc(tag, unicode.IsLetter) {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+func endsTag(r rune) bool {
+	return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("_-/", r)
+}

@@ -1,0 +1,178 @@
+package vault
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/unicode/norm"
+
+	"memvault/internal/textutil"
+)
+
+// Parse reads the file called name. Any bytes make a note: what cannot be
+// understood is in its Fault, and stays in its Body. Created is zero when
+// neither the file nor its name holds a date.
+func Parse(name string, data []byte) *Note {
+	n := &Note{Name: name, Digest: DigestOf(data)}
+	text := textutil.Decode(data)
+	body, broken := text, false
+	if b, found := findBlock(text); found {
+		body = text[b.body:]
+		properties, fault := parseProperties(text[b.start:b.end])
+		n.Fault, broken = fault, fault != nil
+		n.setProperties(properties)
+		if n.Fault != nil {
+			n.Fault.Line += strings.Count(text[:b.start], "\n")
+		}
+	} else if unclosed(text) {
+		n.Fault = &SyntaxError{Line: 1, Reason: "the frontmatter has no closing ---"}
+	} else {
+		n.setProperties(headerLines(text))
+		n.Fault = nil // prose that only looks like a property is no fault
+	}
+	n.Body = trimBlankLines(body)
+	n.readBody()
+	if broken {
+		n.Body = trimBlankLines(text)
+	}
+	n.fillFromName()
+	return n
+}
+
+func trimBlankLines(s string) string {
+	s = strings.TrimRightFunc(s, unicode.IsSpace)
+	// The first line keeps its indent, which may make it code.
+	blank := len(s) - len(strings.TrimLeftFunc(s, unicode.IsSpace))
+	return s[strings.LastIndexByte(s[:blank], '\n')+1:]
+}
+
+func (n *Note) fillFromName() {
+	base := norm.NFC.String(strings.TrimSuffix(path.Base(n.Name), path.Ext(n.Name)))
+	if n.ID == "" {
+		n.ID, n.ImplicitID = DeriveID("path", norm.NFC.String(n.Name)), true
+	}
+	if n.Created.IsZero() {
+		n.Created = dateInName(base)
+	}
+	n.Title = cmp.Or(n.Title, textutil.OneLine(base))
+	n.Type = cmp.Or(n.Type, Untyped)
+}
+
+// canonicalKey returns our name for a key that people spell in several ways.
+func canonicalKey(key string) string {
+	switch key = strings.ToLower(key); key {
+	case "date", "created_at", "created_date":
+		return "created"
+	case "tag":
+		return "tags"
+	case "alias":
+		return "aliases"
+	}
+	return key
+}
+
+func (n *Note) setProperties(properties []property) {
+	// Our own spelling wins: beside `created`, `date` means something else.
+	slices.SortStableFunc(properties, func(a, b property) int {
+		return spellingRank(a.key) - spellingRank(b.key)
+	})
+	for _, p := range properties {
+		if n.set(p) {
+			continue
+		}
+		if n.Properties == nil {
+			n.Properties = map[string]any{}
+		}
+		n.Properties[p.key] = valueOf(p.value)
+	}
+}
+
+func spellingRank(key string) int {
+	if canonicalKey(key) == strings.ToLower(key) {
+		return 0
+	}
+	return 1
+}
+
+// set stores p in its field, and reports whether it is one of ours.
+func (n *Note) set(p property) bool {
+	key := canonicalKey(p.key)
+	items, ok := itemsOf(p.value)
+	if !ok {
+		return false
+	}
+	if key == "created" {
+		return n.setCreated(strings.Join(items, ", "), p.line)
+	}
+	for _, f := range n.fields() {
+		if f.key != key {
+			continue
+		}
+		if f.list != nil {
+			if p.value.Kind == yaml.ScalarNode && len(items) == 1 {
+				items = splitList(key, items[0])
+			}
+			*f.list = append(*f.list, items...)
+		} else if *f.text == "" {
+			*f.text = strings.Join(items, ", ")
+		}
+		return true
+	}
+	return false
+}
+
+func (n *Note) setCreated(text string, line int) bool {
+	if !n.Created.IsZero() {
+		return false
+	}
+	if text == "" {
+		return true
+	}
+	created, err := ParseTime(text)
+	if isPlaceholder := strings.Contains(text, "{"); err != nil && !isPlaceholder && n.Fault == nil {
+		n.Fault = &SyntaxError{Line: line, Reason: err.Error()}
+	}
+	n.Created = created
+	return err == nil
+}
+
+// splitList splits a list that was typed on one line, as in "tags: a, b".
+func splitList(key, text string) []string {
+	if strings.Count(text, "[[") == 1 && strings.HasSuffix(text, "]]") {
+		return []string{text}
+	}
+	spaced := key == "tags" && !strings.ContainsAny(text, ",，、;")
+	return strings.FieldsFunc(text, func(r rune) bool {
+		return strings.ContainsRune(",，、;", r) || spaced && r == ' '
+	})
+}
+
+// headerLines reads lines such as "Type: Decision" or "* Status: accepted" at
+// the top of a file that has no frontmatter.
+func headerLines(text string) []property {
+	var properties []property
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line == "" || strings.HasPrefix(line, "# ") {
+			continue
+		}
+		key, value, found := strings.Cut(line, ":")
+		key = strings.Trim(key, "-*_ ")
+		if !found || strings.Count(key, " ") > 1 {
+			break
+		}
+		value = strings.Trim(value, ":*_ ")
+		switch canonicalKey(key) {
+		case "type":
+			if !strings.Contains(value, " ") {
+				properties = append(properties, property{key: key, value: textNode(value)})
+			}
+		case "status", "created", "tags":
+			properties = append(properties, property{key: key, value: textNode(value)})
+		}
+	}
+	return properties
+}

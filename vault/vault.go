@@ -1,0 +1,122 @@
+package vault
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"memvault/internal/fsutil"
+)
+
+// MaxNoteSize is the size of the largest note, in bytes.
+const MaxNoteSize = 1 << 20
+
+// ErrTooLarge is returned for a note over MaxNoteSize.
+var ErrTooLarge = errors.New("a note may be at most 1 MiB; split it, or link to the large part")
+
+// A Vault is a folder of notes. Names are slash-separated paths inside it, and
+// symlinks are never followed.
+type Vault struct {
+	Dir string
+}
+
+// Path returns where the file called name is.
+func (v *Vault) Path(name string) string {
+	return filepath.Join(v.Dir, filepath.FromSlash(name))
+}
+
+// Read parses the note called name.
+func (v *Vault) Read(name string) (*Note, error) {
+	data, err := v.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(name, data), nil
+}
+
+// ReadFile returns the bytes of the note called name.
+func (v *Vault) ReadFile(name string) ([]byte, error) {
+	file := v.Path(name)
+	info, err := os.Lstat(file)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, &fs.PathError{Op: "read", Path: file, Err: fs.ErrNotExist}
+	case info.Size() > MaxNoteSize:
+		return nil, &fs.PathError{Op: "read", Path: file, Err: ErrTooLarge}
+	}
+	return os.ReadFile(file)
+}
+
+// Exists reports whether anything is called name.
+func (v *Vault) Exists(name string) bool {
+	_, err := os.Lstat(v.Path(name))
+	return err == nil
+}
+
+// A File is the bytes of a note under its name.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Write creates or replaces the files. Each is written whole or not at all.
+func (v *Vault) Write(files ...File) error {
+	folders := map[string]bool{}
+	batch := make([]fsutil.File, len(files))
+	for i, f := range files {
+		if len(f.Data) > MaxNoteSize {
+			return fmt.Errorf("%s: %w", f.Name, ErrTooLarge)
+		}
+		if !filepath.IsLocal(f.Name) || !IsNote(f.Name) {
+			return fmt.Errorf("%q is not the name of a note inside the vault", f.Name)
+		}
+		folders[path.Dir(f.Name)] = true
+		batch[i] = fsutil.File{Path: v.Path(f.Name), Data: f.Data}
+	}
+	for folder := range folders {
+		if err := v.makeFolder(folder); err != nil {
+			return err
+		}
+	}
+	return fsutil.WriteFiles(batch, 0o644)
+}
+
+// Move renames a note, in one step, to a name that is not in use.
+func (v *Vault) Move(from, to string) error {
+	if v.Exists(to) {
+		return &fs.PathError{Op: "move", Path: v.Path(to), Err: fs.ErrExist}
+	}
+	if err := v.makeFolder(path.Dir(to)); err != nil {
+		return err
+	}
+	return os.Rename(v.Path(from), v.Path(to))
+}
+
+// Remove deletes the note called name.
+func (v *Vault) Remove(name string) error {
+	return os.Remove(v.Path(name))
+}
+
+// makeFolder creates a folder and its parents. A symlink that arrived with a
+// clone must not lead a write out of the vault.
+func (v *Vault) makeFolder(name string) error {
+	if name == "." {
+		return nil
+	}
+	if err := v.makeFolder(path.Dir(name)); err != nil {
+		return err
+	}
+	dir := v.Path(name)
+	if err := os.Mkdir(dir, 0o755); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s is a symlink or a file; replace it with a folder", dir)
+	}
+	return nil
+}
