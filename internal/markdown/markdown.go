@@ -1,0 +1,85 @@
+// Package markdown parses a note's body for display, in the dialect that
+// GitHub and Obsidian have between them.
+package markdown
+
+import (
+	"bytes"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
+)
+
+var dialect = sync.OnceValue(func() parser.Parser {
+	return parser.New(
+		parser.WithAutoHeadingID(),
+		parser.WithExtensions(extension.NewGFMParser(), extension.NewFootnoteParser()),
+		// Ahead of the parser of ordinary links, which has priority 200.
+		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](wikilinkParser{}, 199)),
+	)
+})
+
+// Parse returns the syntax tree of a note's body. A wikilink becomes an
+// ordinary link, and a first heading that only repeats the title is left out.
+func Parse(body []byte, title string) ast.Node {
+	doc := dialect().Parse(body)
+	if heading, ok := doc.FirstChild().(*ast.Heading); ok && Text(heading, body) == title {
+		doc.RemoveChild(heading)
+	}
+	return doc
+}
+
+// Text returns the words of an inline node or a paragraph, without markup.
+func Text(node ast.Node, source []byte) string {
+	var b strings.Builder
+	switch node := node.(type) {
+	case *ast.Text:
+		b.WriteString(node.Value.Value(source))
+		if node.SoftLineBreak() || node.HardLineBreak() {
+			b.WriteByte(' ')
+		}
+	case *ast.CodeSpan:
+		b.WriteString(node.Value.Value(source))
+	case *ast.RawHTML:
+		b.WriteString(node.Value.Value(source))
+	case *ast.AutoLink:
+		b.WriteString(node.Label.Value(source))
+	}
+	for child := range node.Children() {
+		b.WriteString(Text(child, source))
+	}
+	return b.String()
+}
+
+// wikilinkParser reads [[target]], [[target|label]] and ![[embedded]].
+type wikilinkParser struct{}
+
+func (wikilinkParser) Trigger() []byte {
+	return []byte{'[', '!'}
+}
+
+func (wikilinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, _ := block.PeekLine()
+	rest, ok := bytes.CutPrefix(bytes.TrimPrefix(line, []byte("!")), []byte("[["))
+	if !ok {
+		return nil
+	}
+	end := bytes.IndexAny(rest, "[]")
+	if end <= 0 || !bytes.HasPrefix(rest[end:], []byte("]]")) {
+		return nil
+	}
+	block.Advance(len(line) - len(rest) + end + len("]]"))
+
+	target, label, _ := strings.Cut(string(rest[:end]), "|")
+	target = strings.TrimSpace(strings.TrimSuffix(target, `\`)) // a table needs \| for |
+	if label == "" {
+		label = target
+	}
+	link := ast.NewLink(text.NewSingleLineValue(target, text.IdentityDecoder))
+	link.AppendChild(ast.NewText(text.NewSingleLineValue(label, text.IdentityDecoder)))
+	return link
+}
