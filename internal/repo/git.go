@@ -1,7 +1,7 @@
 package repo
 
 import (
-	"bytes"
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -50,25 +50,63 @@ func (r *Repo) git(ctx context.Context, args ...string) (string, error) {
 }
 
 func (r *Repo) run(ctx context.Context, c call) (string, error) {
-	var stdout, stderr bytes.Buffer
+	var stdout, stderr strings.Builder
 	cmd := r.command(ctx, c)
 	cmd.Stderr = &stderr
 	if cmd.Stdout == nil {
 		cmd.Stdout = &stdout
 	}
 	err := cmd.Run()
+	return stdout.String(), c.failure(ctx, err, stderr.String())
+}
+
+// failure explains the error that running git ended with, if there is one.
+func (c call) failure(ctx context.Context, err error, stderr string) error {
 	var exit *exec.ExitError
 	switch {
 	case err == nil:
-		return stdout.String(), nil
+		return nil
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return "", ErrNoGit
+		return ErrNoGit
 	case errors.As(err, &exit):
-		return stdout.String(), &GitError{Command: c.args[0], ExitCode: exit.ExitCode(), Stderr: strings.TrimSpace(stderr.String())}
+		return &GitError{Command: c.args[0], ExitCode: exit.ExitCode(), Stderr: strings.TrimSpace(stderr)}
 	}
-	return "", fmt.Errorf("git %s: %w", c.args[0], err)
+	return fmt.Errorf("git %s: %w", c.args[0], err)
+}
+
+// A stream is the output of a git that is still running. Either wait reads it
+// to its end, or stop ends git early.
+type stream struct {
+	*bufio.Reader
+	wait func() error
+	stop func()
+}
+
+func (r *Repo) start(ctx context.Context, c call) (*stream, error) {
+	var stderr strings.Builder
+	cmd := r.command(ctx, c)
+	cmd.Stderr = &stderr
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, c.failure(ctx, err, "")
+	}
+	return &stream{
+		Reader: bufio.NewReaderSize(out, 64<<10),
+		wait: func() error {
+			_, _ = io.Copy(io.Discard, out)
+			err := cmd.Wait()
+			return c.failure(ctx, err, stderr.String())
+		},
+		stop: func() {
+			_ = cmd.Process.Kill()
+			_ = cmd.Wait()
+		},
+	}, nil
 }
 
 func (r *Repo) command(ctx context.Context, c call) *exec.Cmd {

@@ -1,0 +1,154 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Resolve returns the full hash of the commit that rev names.
+func (r *Repo) Resolve(ctx context.Context, rev string) (string, error) {
+	commits, err := r.resolve(ctx, rev, "refs/remotes/origin/"+rev, "HEAD")
+	switch {
+	case err != nil:
+		return "", err
+	case commits[0] != "":
+		return commits[0], nil
+	case commits[1] != "": // a branch that was fetched but never checked out
+		return commits[1], nil
+	case commits[2] == "":
+		return "", fmt.Errorf("unknown revision %q: this branch has no commits yet", rev)
+	case r.Shallow():
+		return "", fmt.Errorf("unknown revision %q: %w", rev, errShallow)
+	}
+	return "", fmt.Errorf("unknown revision %q: name a commit, branch or tag, or run `git fetch`", rev)
+}
+
+var errShallow = errors.New("this clone is shallow; run `git fetch --unshallow`, or check out with fetch-depth: 0")
+
+// resolve returns the commit that each revision names, or "" where it names none.
+func (r *Repo) resolve(ctx context.Context, revs ...string) ([]string, error) {
+	var names strings.Builder
+	for _, rev := range revs {
+		names.WriteString(strings.ReplaceAll(rev, "\n", " ") + "^{commit}\n")
+	}
+	out, err := r.run(ctx, call{args: []string{"cat-file", "--batch-check=%(objectname)"}, stdin: strings.NewReader(names.String())})
+	if err != nil {
+		return nil, err
+	}
+	commits := make([]string, len(revs))
+	for i, answer := range strings.SplitN(out, "\n", len(revs)) {
+		if answer = strings.TrimSpace(answer); !strings.HasSuffix(answer, " missing") && !strings.HasSuffix(answer, " ambiguous") {
+			commits[i] = answer
+		}
+	}
+	return commits, nil
+}
+
+// ErrUnrelated says that two commits have no ancestor in common in this clone.
+var ErrUnrelated = errors.New("the two revisions have no commit in common")
+
+// MergeBase returns the commit at which the histories of two commits part.
+func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
+	if a == b {
+		return a, nil
+	}
+	out, err := r.git(ctx, "merge-base", a, b)
+	if failed := (*GitError)(nil); errors.As(err, &failed) && failed.ExitCode == 1 {
+		if r.Shallow() {
+			return "", fmt.Errorf("%w: %w", ErrUnrelated, errShallow)
+		}
+		return "", ErrUnrelated
+	}
+	return strings.TrimSpace(out), err
+}
+
+// Shallow reports whether the clone lacks the start of its history.
+func (r *Repo) Shallow() bool {
+	return r.ShallowStamp() != ""
+}
+
+// ShallowStamp changes whenever a shallow clone is deepened.
+func (r *Repo) ShallowStamp() string {
+	return Stamp(filepath.Join(r.CommonDir, "shallow"))
+}
+
+// IndexStamp changes whenever anything is staged.
+func (r *Repo) IndexStamp() string {
+	return Stamp(filepath.Join(r.GitDir, "index"))
+}
+
+// Stamp changes whenever a file does, and is "" if the file is missing.
+func Stamp(file string) string {
+	info, err := os.Lstat(file)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.ModTime().UnixNano(), " ", info.Size())
+}
+
+// Tips are the commits that trust is judged by. Each is "" if there is none.
+type Tips struct {
+	Head string
+	// Default is the tip of the branch that pull requests are merged into.
+	Default string
+}
+
+// Tips asks git for the tips. The default branch is the one named, if any,
+// else the remote's HEAD, else main or master.
+func (r *Repo) Tips(ctx context.Context, defaultBranch string) (Tips, error) {
+	commits, err := r.resolve(ctx, append([]string{"HEAD"}, r.defaultRefs(defaultBranch)...)...)
+	if err != nil {
+		return Tips{}, err
+	}
+	tips := Tips{Head: commits[0]}
+	for _, commit := range commits[1:] {
+		if tips.Default = commit; commit != "" {
+			break
+		}
+	}
+	return tips, nil
+}
+
+// TipsStamp changes whenever the answer of Tips may have. It is made of every
+// file that git would read for that answer, and does not start git.
+func (r *Repo) TipsStamp(defaultBranch string) string {
+	stamp := []string{defaultBranch, Stamp(filepath.Join(r.CommonDir, "packed-refs"))}
+	add := func(dir, ref string) {
+		for range 5 { // git's own limit on a chain of symbolic refs
+			value := readLine(dir, ref)
+			stamp = append(stamp, ref, value)
+			target, symbolic := strings.CutPrefix(value, "ref: ")
+			if !symbolic || !fs.ValidPath(target) {
+				return
+			}
+			dir, ref = r.CommonDir, target
+		}
+	}
+	add(r.GitDir, "HEAD")
+	add(r.GitDir, "reftable/tables.list")
+	add(r.CommonDir, "reftable/tables.list")
+	for _, ref := range r.defaultRefs(defaultBranch) {
+		add(r.CommonDir, ref)
+	}
+	return strings.Join(stamp, "\n")
+}
+
+// defaultRefs returns the refs that may be the default branch, likeliest first.
+func (r *Repo) defaultRefs(named string) []string {
+	if named != "" && fs.ValidPath(named) {
+		return []string{"refs/remotes/origin/" + named, "refs/remotes/" + named, "refs/heads/" + named}
+	}
+	refs := []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master"}
+	remotes, _ := os.ReadDir(filepath.Join(r.CommonDir, "refs", "remotes"))
+	for _, remote := range remotes {
+		if remote.Name() != "origin" {
+			refs = append(refs, "refs/remotes/"+remote.Name()+"/HEAD")
+		}
+	}
+	return append(refs, "refs/heads/main", "refs/heads/master")
+}
