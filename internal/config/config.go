@@ -70,6 +70,10 @@ type Extract struct {
 	Model       string `yaml:"model"`
 	BaseURL     string `yaml:"base_url"`
 	DailyTokens int    `yaml:"daily_tokens"`
+	// Agent is the program that "agent" runs. By default it is the session's own.
+	Agent          string `yaml:"agent" oneof:"claude codex gemini copilot opencode"`
+	HourlyCalls    int    `yaml:"hourly_calls"`
+	TimeoutSeconds int    `yaml:"timeout_seconds"`
 }
 
 // Default returns the settings that hold when nothing sets them.
@@ -87,7 +91,7 @@ func Default() *Config {
 			MinScore:        0.5,
 		},
 		Capture: Capture{Keep: KeepAuto, JournalDays: 7},
-		Extract: Extract{With: "rules", DailyTokens: 200_000},
+		Extract: Extract{With: "rules", DailyTokens: 200_000, HourlyCalls: 30, TimeoutSeconds: 90},
 		sources: map[string]string{},
 	}
 }

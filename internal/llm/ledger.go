@@ -1,0 +1,124 @@
+package llm
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"memvault/internal/config"
+	"memvault/internal/fsutil"
+)
+
+// ErrLimit says that a call was not made, to keep within a limit.
+var ErrLimit = errors.New("the model was not called")
+
+// After this many failures in a row, unattended calls stop for a while.
+const (
+	failuresBeforePause = 3
+	pause               = 10 * time.Minute
+)
+
+// Usage is what this user's calls have cost, in all repositories together.
+type Usage struct {
+	// Day is the local date that Tokens and Calls count.
+	Day         string `json:"day"`
+	Tokens      int    `json:"tokens"`
+	Calls       int    `json:"calls"`
+	TotalTokens int    `json:"total_tokens"`
+	TotalCalls  int    `json:"total_calls"`
+	// Failures counts the calls that have failed since one last succeeded.
+	Failures    int       `json:"failures,omitempty"`
+	LastError   string    `json:"last_error,omitempty"`
+	LastErrorAt time.Time `json:"last_error_at,omitzero"`
+}
+
+// ReadUsage returns the spend so far.
+func ReadUsage() Usage {
+	ledger, _ := userLedger()
+	return ledger.read().Usage
+}
+
+// A ledger is the file that holds a record.
+type ledger string
+
+type record struct {
+	Usage
+	// Recent holds the times of the last hour's unattended calls.
+	Recent []time.Time `json:"recent,omitempty"`
+}
+
+func userLedger() (ledger, error) {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("nowhere to count the model's tokens: %w", err)
+	}
+	return ledger(filepath.Join(dir, "memvault", "usage.json")), nil
+}
+
+func (l ledger) read() record {
+	var r record
+	if data, err := os.ReadFile(string(l)); err == nil && json.Unmarshal(data, &r) != nil {
+		r = record{}
+	}
+	if today := time.Now().Format(time.DateOnly); r.Day != today {
+		r.Day, r.Tokens, r.Calls = today, 0, 0
+	}
+	r.Recent = slices.DeleteFunc(r.Recent, func(t time.Time) bool { return time.Since(t) > time.Hour })
+	return r
+}
+
+func (l ledger) update(change func(*record) error) error {
+	unlock, err := fsutil.Lock(string(l)+".lock", 10*time.Second)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	r := l.read()
+	if err := change(&r); err != nil {
+		return err
+	}
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	return fsutil.WriteFile(string(l), data, 0o600)
+}
+
+// reserve counts a call before it is made, so that neither a kill nor another
+// process can take the spend past a limit.
+func (l ledger) reserve(limits config.Extract, tokens int, attended bool) error {
+	return l.update(func(r *record) error {
+		switch {
+		case r.Tokens+tokens > limits.DailyTokens:
+			return fmt.Errorf("%w: %d of today's %d tokens are spent and it needs %d; raise extract.daily_tokens or wait",
+				ErrLimit, r.Tokens, limits.DailyTokens, tokens)
+		case attended:
+		case len(r.Recent) >= limits.HourlyCalls:
+			return fmt.Errorf("%w: extract.hourly_calls allows %d calls an hour", ErrLimit, limits.HourlyCalls)
+		case r.Failures >= failuresBeforePause && time.Since(r.LastErrorAt) < pause:
+			return fmt.Errorf("%w: its last %d calls failed", ErrLimit, r.Failures)
+		default:
+			r.Recent = append(r.Recent, time.Now())
+		}
+		r.Calls, r.TotalCalls = r.Calls+1, r.TotalCalls+1
+		r.Tokens, r.TotalTokens = r.Tokens+tokens, r.TotalTokens+tokens
+		return nil
+	})
+}
+
+// settle corrects the reservation by the difference, and notes the outcome.
+func (l ledger) settle(difference int, failure error) error {
+	return l.update(func(r *record) error {
+		r.Tokens, r.TotalTokens = max(0, r.Tokens+difference), r.TotalTokens+difference
+		if failure == nil {
+			r.Failures, r.LastError, r.LastErrorAt = 0, "", time.Time{}
+		} else {
+			r.Failures, r.LastError, r.LastErrorAt = r.Failures+1, failure.Error(), time.Now()
+		}
+		return nil
+	})
+}

@@ -1,0 +1,154 @@
+// Package llm asks the model that the user has configured for JSON, within a
+// daily budget, an hourly cap on calls and a time limit. It never retries.
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"memvault/internal/config"
+	"memvault/internal/redact"
+	"memvault/internal/textutil"
+)
+
+// ErrOff says that the user has not turned a model on.
+var ErrOff = errors.New("no model is configured; set extract.with to agent, anthropic or openai in your own config.yaml")
+
+// A Request is one question. Its text must be redacted already.
+type Request struct {
+	System, Prompt string
+	// Schema is the JSON Schema of the answer, an object. For the strictest
+	// servers, require every property and allow no others.
+	Schema json.RawMessage
+	// MaxTokens bounds the answer.
+	MaxTokens int
+	// Attended says that the user asked for this call and is waiting. Only the
+	// daily budget then limits it.
+	Attended bool
+}
+
+// Cost estimates the most tokens that the request can use.
+func (r Request) Cost() int {
+	return textutil.Tokens(r.System) + textutil.Tokens(r.Prompt) + textutil.Tokens(string(r.Schema)) + r.MaxTokens
+}
+
+// A reply is a model's answer, and the tokens that it reports having used.
+type reply struct {
+	text   string
+	tokens int
+}
+
+// A Client calls one model.
+type Client struct {
+	settings config.Extract
+	ledger   ledger
+}
+
+// New returns the client for the user's settings, or ErrOff.
+func New(settings config.Extract) (*Client, error) {
+	if settings.With == "rules" {
+		return nil, ErrOff
+	}
+	ledger, err := userLedger()
+	return &Client{settings: settings, ledger: ledger}, err
+}
+
+// For returns the client to use for a session of the named agent: with
+// extract.with set to agent and no extract.agent, that agent itself is asked.
+func (c *Client) For(agent string) *Client {
+	client := *c
+	if client.settings.Agent == "" && installed(agent) {
+		client.settings.Agent = agent
+	}
+	return &client
+}
+
+// Name names the model, as a note's source does.
+func (c *Client) Name() string {
+	if c.settings.With == "agent" && c.model() == "" {
+		return c.agent()
+	}
+	return c.model()
+}
+
+func (c *Client) model() string {
+	switch {
+	case c.settings.Model != "":
+		return c.settings.Model
+	case c.settings.With == "anthropic":
+		return "claude-haiku-4-5"
+	case c.settings.With == "openai":
+		return "gpt-4.1-mini"
+	case c.agent() == "claude":
+		return "haiku"
+	}
+	return ""
+}
+
+// A Validator is an answer that can tell whether it is of any use.
+type Validator interface {
+	Validate() error
+}
+
+// Ask makes one call and decodes its answer into answer, which may be a
+// Validator. An error that wraps ErrLimit means that no call was made.
+func (c *Client) Ask(ctx context.Context, request Request, answer any) error {
+	reserved := request.Cost()
+	if err := c.ledger.reserve(c.settings, reserved, request.Attended); err != nil {
+		return err
+	}
+	limit := time.Duration(c.settings.TimeoutSeconds) * time.Second
+	timed, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+
+	got, err := c.call(timed, request)
+	if got.tokens == 0 {
+		got.tokens = reserved - request.MaxTokens + textutil.Tokens(got.text)
+	}
+	switch {
+	case err == nil:
+		err = decode(got.text, answer)
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case timed.Err() != nil:
+		err = fmt.Errorf("no answer within %s; raise extract.timeout_seconds if the model is slow", limit)
+	}
+	if err != nil {
+		// Servers quote keys and prompts in their errors, and this one is stored.
+		err = fmt.Errorf("%s: %s", c.settings.With, textutil.Clip(textutil.OneLine(redact.Text(err.Error())), 400))
+	}
+	return errors.Join(err, c.ledger.settle(got.tokens-reserved, err))
+}
+
+func (c *Client) call(ctx context.Context, request Request) (reply, error) {
+	switch c.settings.With {
+	case "anthropic":
+		return c.askAnthropic(ctx, request)
+	case "openai":
+		return c.askOpenAI(ctx, request)
+	}
+	return c.askAgent(ctx, request)
+}
+
+// decode reads the JSON object in text, which a model may have put in a code
+// fence or after its reasoning.
+func decode(text string, answer any) error {
+	if _, after, ok := strings.Cut(text, "</think>"); ok && strings.HasPrefix(strings.TrimSpace(text), "<think>") {
+		text = after
+	}
+	start := strings.IndexByte(text, '{')
+	if start < 0 {
+		return errors.New("the answer holds no JSON")
+	}
+	if err := json.NewDecoder(strings.NewReader(text[start:])).Decode(answer); err != nil {
+		return fmt.Errorf("the answer is not the JSON that was asked for: %w", err)
+	}
+	if validator, ok := answer.(Validator); ok {
+		return validator.Validate()
+	}
+	return nil
+}

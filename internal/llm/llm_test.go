@@ -1,0 +1,148 @@
+package llm
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"memvault/internal/config"
+)
+
+var question = Request{System: "Be brief.", Prompt: "Which colour?", Schema: json.RawMessage(`{"type": "object"}`), MaxTokens: 100}
+
+type colour struct{ Colour string }
+
+func newClient(t *testing.T, with string, change func(*config.Extract)) *Client {
+	t.Helper()
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
+		t.Setenv(name, t.TempDir())
+	}
+	t.Setenv("ANTHROPIC_API_KEY", "dummy")
+	t.Setenv("OPENAI_API_KEY", "dummy")
+	settings := config.Default().Extract
+	settings.With = with
+	change(&settings)
+	client, err := New(settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return client
+}
+
+func serve(t *testing.T, with string, handler http.HandlerFunc) (*Client, *atomic.Int32) {
+	t.Helper()
+	var calls atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		calls.Add(1)
+		handler(w, r)
+	}))
+	t.Cleanup(server.Close)
+	return newClient(t, with, func(s *config.Extract) { s.BaseURL, s.TimeoutSeconds = server.URL, 1 }), &calls
+}
+
+func answers(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Location", "/elsewhere")
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	}
+}
+
+const openAIAnswer = `{"choices": [{"message": {"content": "<think>{no}</think> Sure: {\"colour\": \"red\"}"}}], "usage": {"total_tokens": 70}}`
+
+func TestServers(t *testing.T) {
+	for with, c := range map[string]struct{ request, answer string }{
+		"openai":    {"/v1/chat/completions Bearer dummy", openAIAnswer},
+		"anthropic": {"/v1/messages dummy", `{"content": [{"type": "tool_use", "input": {"colour": "red"}}], "usage": {"input_tokens": 60, "output_tokens": 10}}`},
+	} {
+		client, _ := serve(t, with, func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			got := fmt.Sprint(r.URL.Path, " ", r.Header.Get("Authorization"), r.Header.Get("X-Api-Key"))
+			if got != c.request || !strings.Contains(string(body), question.Prompt) {
+				t.Errorf("%s: got %s with %s", with, got, body)
+			}
+			answers(200, c.answer)(w, r)
+		})
+		var got colour
+		if err := client.Ask(t.Context(), question, &got); err != nil || got.Colour != "red" {
+			t.Errorf("%s: got %v, %v", with, got, err)
+		}
+		if usage := ReadUsage(); usage.Tokens != 70 || usage.Calls != 1 {
+			t.Errorf("%s: counted %+v", with, usage)
+		}
+	}
+}
+
+func TestFailuresAreNamedAndNeverRetried(t *testing.T) {
+	for want, handler := range map[string]http.HandlerFunc{
+		"429 Too Many Requests: slow down": answers(429, `{"error": {"message": "slow down"}}`),
+		"500 Internal":                     answers(500, "<html>"),
+		"307 Temporary":                    answers(307, ""),
+		"did not answer in JSON":           answers(200, "{"),
+		"holds no JSON":                    answers(200, `{"choices": [{"message": {"content": "red"}}]}`),
+		"cut off":                          answers(200, `{"choices": [{"finish_reason": "length"}]}`),
+		"no answer within 1s": func(_ http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			<-r.Context().Done()
+		},
+	} {
+		client, calls := serve(t, "openai", handler)
+		err := client.Ask(t.Context(), question, new(colour))
+		if usage := ReadUsage(); err == nil || !strings.Contains(usage.LastError, want) || calls.Load() != 1 {
+			t.Errorf("%s: got %v after %d calls, and %+v", want, err, calls.Load(), usage)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for name, c := range map[string]struct {
+		status, tokens, hourly int
+		attended               bool
+		want                   int32
+	}{
+		"budget":             {200, 300, 30, false, 3},
+		"budget, attended":   {200, 300, 1, true, 3},
+		"hourly cap":         {200, 9000, 4, false, 4},
+		"pause when failing": {500, 9000, 30, false, failuresBeforePause},
+	} {
+		client, calls := serve(t, "openai", answers(c.status, openAIAnswer))
+		client.settings.DailyTokens, client.settings.HourlyCalls = c.tokens, c.hourly
+		request := question
+		request.Attended = c.attended
+		var err error
+		for range 8 {
+			err = client.Ask(t.Context(), request, new(colour))
+		}
+		if !errors.Is(err, ErrLimit) || calls.Load() != c.want {
+			t.Errorf("%s: got %v after %d calls", name, err, calls.Load())
+		}
+	}
+}
+
+func TestAgentRunsWithHooksOffOutsideTheRepository(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stub is a shell script")
+	}
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	stub := `#!/bin/sh
+case $PWD in */memvault-model-*) ;; *) exit 1 ;; esac
+echo "{\"structured_output\": {\"colour\": \"off=$MEMVAULT_OFF\"}, \"usage\": {\"output_tokens\": 9}}"`
+	if err := os.WriteFile(filepath.Join(dir, "claude"), []byte(stub), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	client := newClient(t, "agent", func(*config.Extract) {}).For("cursor")
+	var got colour
+	if err := client.Ask(t.Context(), question, &got); err != nil || got.Colour != "off=1" || ReadUsage().Tokens != 9 {
+		t.Errorf("got %v, %v, %+v", got, err, ReadUsage())
+	}
+}

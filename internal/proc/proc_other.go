@@ -1,0 +1,8 @@
+//go:build !linux && !darwin
+
+package proc
+
+// describe knows no process here, so Caller returns the zero ID.
+func describe(int) (name string, parent int, running bool) {
+	return "", 0, false
+}
