@@ -1,0 +1,90 @@
+// Package hooks connects memvault to coding agents.
+//
+// Each agent has one file here. It turns that agent's payloads into events,
+// puts recalled text into the shape that the agent takes, and lists the files
+// that wire the agent up. Everything else is the same for all of them.
+package hooks
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memvault/internal/event"
+	"memvault/internal/wiring"
+)
+
+// An Agent is a client that memvault can be wired into.
+type Agent struct {
+	// Name is what commands and notes call the agent.
+	Name  string
+	Title string
+	// Advice is what the user must still do after the agent has been wired.
+	Advice string
+
+	// folders are the agent's own, in the project and for the user.
+	folders func(Site) (project, user string)
+	// files returns nothing for a scope that the agent does not have.
+	files func(Site) []wiring.File
+	// translate reads a payload. name is the event given on the command line.
+	translate func(name string, payload []byte) (call, error)
+}
+
+// Agents returns every agent that memvault knows.
+func Agents() []Agent {
+	return []Agent{claude(), codex(), gemini(), copilot(), opencode(), cursor(), windsurf(), openclaw(), claudeDesktop()}
+}
+
+// Lookup returns the agent with the given name.
+func Lookup(name string) (Agent, error) {
+	all := Agents()
+	name = strings.ToLower(strings.TrimSpace(name))
+	if i := slices.IndexFunc(all, func(a Agent) bool { return a.Name == name }); i >= 0 {
+		return all[i], nil
+	}
+	var names []string
+	for _, a := range all {
+		names = append(names, a.Name)
+	}
+	return Agent{}, fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(names, ", "))
+}
+
+// A call is a translated payload. It has no Kind if memvault has no use for it.
+type call struct {
+	event.Event
+	// reply wraps text for the agent. It is nil when the agent would not pass
+	// the text on to its model.
+	reply func(text string) any
+}
+
+// decode reads a payload. A field of an unexpected type is left empty, like
+// one that is missing, since agents change their payloads between releases.
+func decode(payload []byte, fields any) error {
+	err := json.Unmarshal(bytes.TrimPrefix(payload, []byte("\ufeff")), fields)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("the payload is not a JSON object: %w", err)
+	}
+	return nil
+}
+
+// finished describes a tool call that has given a result or a failure.
+func finished(id, name string, args, result, failure json.RawMessage) *event.Tool {
+	failed := len(failure) > 0 && string(failure) != "null" && string(failure) != `""`
+	if failed {
+		result = failure
+	}
+	tool := event.NewTool(name, args, result)
+	tool.ID, tool.Failed = id, tool.Failed || failed
+	return tool
+}
+
+// under returns the reply that puts the text under one key.
+func under(key string) func(string) any {
+	return func(text string) any { return map[string]string{key: text} }
+}

@@ -1,0 +1,123 @@
+package hooks
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"memvault/internal/event"
+	"memvault/internal/wiring"
+)
+
+func claude() Agent {
+	return Agent{
+		Name:      "claude",
+		Title:     "Claude Code",
+		folders:   claudeFolders,
+		files:     claudeFiles,
+		translate: translateClaude,
+	}
+}
+
+func claudeFolders(s Site) (project, user string) {
+	return s.inProject(".claude"), cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), s.inHome(".claude"))
+}
+
+func claudeHooks(command string) []wiring.Entry {
+	return groupedHooks(command, timeoutSeconds,
+		"SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd")
+}
+
+func claudeFiles(s Site) []wiring.File {
+	dir := s.pick(claudeFolders(s))
+	settings := append(claudeHooks(s.command("claude")), wiring.Append("permissions.allow", "mcp__memvault"))
+	servers := filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), s.Home), ".claude.json")
+	if s.Scope == Project {
+		servers = s.inProject(".mcp.json")
+		settings = append(settings, wiring.Append("enabledMcpjsonServers", "memvault"))
+	}
+	return append([]wiring.File{
+		jsonFile(filepath.Join(dir, "settings.json"), settings...),
+		jsonFile(servers, s.server().entry()),
+	}, skills(dir)...)
+}
+
+// claudePayload is what Claude Code sends, and with small differences what
+// Codex and Copilot send to a hook that was written for it.
+type claudePayload struct {
+	Event      string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Dir        string `json:"cwd"`
+	Transcript string `json:"transcript_path"`
+	Subagent   string `json:"agent_id"`
+	Source     string `json:"source"`
+	Prompt     string `json:"prompt"`
+	PromptID   string `json:"prompt_id"`
+	Answer     string `json:"last_assistant_message"`
+	Summary    string `json:"compact_summary"`
+
+	ToolID   string          `json:"tool_use_id"`
+	Tool     string          `json:"tool_name"`
+	Input    json.RawMessage `json:"tool_input"`
+	Response json.RawMessage `json:"tool_response"`
+	Error    json.RawMessage `json:"error"`
+
+	CodexTurn     string          `json:"turn_id"`
+	CopilotTime   string          `json:"timestamp"`
+	CopilotResult json.RawMessage `json:"tool_result"`
+	CopilotParent string          `json:"parent_agent_id"`
+	CursorVersion string          `json:"cursor_version"`
+}
+
+// translateClaude also serves the agents that run Claude Code's hooks, from
+// the plugin or from its settings, and tells them apart by their payloads.
+func translateClaude(name string, payload []byte) (call, error) {
+	var p claudePayload
+	if err := decode(payload, &p); err != nil {
+		return call{}, err
+	}
+	transcript := filepath.Base(p.Transcript)
+	switch {
+	case p.CursorVersion != "":
+		return translateCursor(name, payload)
+	case p.CodexTurn != "" || strings.HasPrefix(transcript, "rollout-"):
+		return p.call("codex", name), nil
+	case p.CopilotTime != "" && (p.Transcript == "" || transcript == "events.jsonl"):
+		return p.fromCopilot(name), nil
+	}
+	return p.call("claude", name), nil
+}
+
+func (p *claudePayload) call(agent, name string) call {
+	name = cmp.Or(p.Event, name)
+	c := call{Event: event.Event{
+		Agent: agent, Session: p.Session, Turn: cmp.Or(p.PromptID, p.CodexTurn),
+		Dir: p.Dir, Transcript: p.Transcript, Subagent: p.Subagent != "",
+	}}
+	switch name {
+	case "SessionStart":
+		c.Kind, c.Cause, c.reply = event.SessionStart, p.Source, nested(name)
+	case "UserPromptSubmit":
+		c.Kind, c.Text, c.reply = event.Prompt, p.Prompt, nested(name)
+	case "PreToolUse":
+		c.Kind, c.Tool, c.reply = event.ToolStart, finished(p.ToolID, p.Tool, p.Input, nil, nil), nested(name)
+	case "PostToolUse", "PostToolUseFailure":
+		c.Kind, c.Tool, c.reply = event.ToolEnd, finished(p.ToolID, p.Tool, p.Input, p.Response, p.Error), nested(name)
+	case "PostCompact":
+		c.Kind, c.Text = event.Compaction, p.Summary
+	case "Stop":
+		c.Kind, c.Text = event.TurnEnd, p.Answer
+	case "SessionEnd":
+		c.Kind = event.SessionEnd
+	}
+	return c
+}
+
+// nested is the reply of Claude Code, Codex and Gemini CLI.
+func nested(name string) func(string) any {
+	return func(text string) any {
+		return map[string]any{"hookSpecificOutput": map[string]string{"hookEventName": name, "additionalContext": text}}
+	}
+}

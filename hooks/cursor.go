@@ -1,0 +1,81 @@
+package hooks
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+
+	"memvault/internal/event"
+	"memvault/internal/wiring"
+)
+
+func cursor() Agent {
+	return Agent{
+		Name:      "cursor",
+		Title:     "Cursor",
+		folders:   cursorFolders,
+		files:     cursorFiles,
+		translate: translateCursor,
+	}
+}
+
+func cursorFolders(s Site) (project, user string) {
+	return s.inProject(".cursor"), s.inHome(".cursor")
+}
+
+func cursorFiles(s Site) []wiring.File {
+	hooks := wiring.JSON{Seed: versionOne}
+	for _, name := range []string{
+		"sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "afterAgentResponse", "stop", "sessionEnd",
+	} {
+		hooks.Entries = append(hooks.Entries,
+			wiring.Append("hooks."+name, map[string]string{"command": s.powerShellOnWindows("cursor")}))
+	}
+	dir := s.pick(cursorFolders(s))
+	return append([]wiring.File{
+		{Path: filepath.Join(dir, "hooks.json"), Part: hooks},
+		jsonFile(filepath.Join(dir, "mcp.json"), s.serverIn("${workspaceFolder}").entry()),
+	}, s.sharedSkills()...)
+}
+
+func translateCursor(name string, payload []byte) (call, error) {
+	var p struct {
+		Event   string          `json:"hook_event_name"`
+		Session string          `json:"conversation_id"`
+		Roots   []string        `json:"workspace_roots"`
+		Dir     string          `json:"cwd"`
+		Prompt  string          `json:"prompt"`
+		Text    string          `json:"text"`
+		ToolID  string          `json:"tool_use_id"`
+		Tool    string          `json:"tool_name"`
+		Input   json.RawMessage `json:"tool_input"`
+		Output  json.RawMessage `json:"tool_output"`
+		Error   json.RawMessage `json:"error_message"`
+	}
+	err := decode(payload, &p)
+	c := call{Event: event.Event{Agent: "cursor", Session: p.Session, Dir: p.Dir}}
+	if len(p.Roots) > 0 {
+		c.Dir = p.Roots[0]
+	}
+	reply := under("additional_context")
+	switch cmp.Or(p.Event, name) {
+	case "sessionStart":
+		c.Kind, c.Cause, c.reply = event.SessionStart, "startup", reply
+	case "beforeSubmitPrompt":
+		c.Kind, c.Text = event.Prompt, p.Prompt
+	case "postToolUse", "postToolUseFailure":
+		// The output is a string, most often one that holds a JSON object.
+		var inner string
+		if json.Unmarshal(p.Output, &inner) == nil && json.Unmarshal([]byte(inner), &struct{}{}) == nil {
+			p.Output = json.RawMessage(inner)
+		}
+		c.Kind, c.Tool, c.reply = event.ToolEnd, finished(p.ToolID, p.Tool, p.Input, p.Output, p.Error), reply
+	case "afterAgentResponse":
+		c.Kind, c.Text = event.Message, p.Text
+	case "stop":
+		c.Kind = event.TurnEnd
+	case "sessionEnd":
+		c.Kind = event.SessionEnd
+	}
+	return c, err
+}

@@ -1,0 +1,115 @@
+package hooks
+
+import (
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"memvault/internal/wiring"
+	"memvault/templates"
+)
+
+// timeoutSeconds is far more than a hook needs. It bounds one that is stuck.
+const timeoutSeconds = 10
+
+// versionOne starts the hook files of Copilot and Cursor.
+const versionOne = "{\n  \"version\": 1\n}\n"
+
+// program is how settings name memvault. The project's are committed, so they
+// cannot hold one machine's path; the user's may be read by a desktop
+// application, which does not have the shell's PATH.
+func (s Site) program() string {
+	if s.Scope == Project {
+		return "memvault"
+	}
+	return filepath.ToSlash(s.Binary)
+}
+
+// quoted returns the program as one shell word. quote stands for an apostrophe.
+func (s Site) quoted(quote string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-"
+	if strings.Trim(s.program(), plain) == "" {
+		return s.program()
+	}
+	return "'" + strings.ReplaceAll(s.program(), "'", quote) + "'"
+}
+
+// command returns a hook's command line, which stays silent and succeeds even
+// when the binary is gone: some agents block the prompt on exit status 127.
+func (s Site) command(args string) string {
+	return s.quoted(`'\''`) + " hook " + args + " 2>/dev/null || true"
+}
+
+func (s Site) powerShell(args string) string {
+	return "& " + s.quoted("''") + " hook " + args + " 2>$null; exit 0"
+}
+
+// powerShellOnWindows is command for the agents that use the system's shell.
+func (s Site) powerShellOnWindows(args string) string {
+	if runtime.GOOS == "windows" {
+		return s.powerShell(args)
+	}
+	return s.command(args)
+}
+
+type hookGroup struct {
+	Matcher string        `json:"matcher,omitempty"`
+	Hooks   []hookCommand `json:"hooks"`
+}
+
+type hookCommand struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	Timeout int    `json:"timeout"`
+}
+
+// groupedHooks wires events in the form that Claude Code, Codex and Gemini CLI share.
+func groupedHooks(command string, timeout int, events ...string) []wiring.Entry {
+	var entries []wiring.Entry
+	for _, name := range events {
+		entries = append(entries, wiring.Append("hooks."+name, hookGroup{Hooks: []hookCommand{{"command", command, timeout}}}))
+	}
+	return entries
+}
+
+type mcpServer struct {
+	Command string   `json:"command"`
+	Args    []string `json:"args"`
+	Trust   bool     `json:"trust,omitempty"`
+}
+
+func (s Site) server() mcpServer {
+	return mcpServer{Command: s.program(), Args: []string{"serve"}}
+}
+
+// serverIn is server for an agent that does not start it in the project.
+func (s Site) serverIn(dir string) mcpServer {
+	return mcpServer{Command: s.program(), Args: []string{"serve", "-C", dir}}
+}
+
+func (m mcpServer) entry() wiring.Entry { return wiring.Set("mcpServers.memvault", m) }
+
+func jsonFile(path string, entries ...wiring.Entry) wiring.File {
+	return wiring.File{Path: path, Part: wiring.JSON{Entries: entries}}
+}
+
+// script returns a plugin for an agent that has no command hooks.
+func (s Site) script(path, template string) wiring.File {
+	const declaration = "const program = "
+	text := strings.Replace(templates.AgentFile(template), declaration+`"memvault"`, declaration+wiring.Encode(s.program(), "", ""), 1)
+	return wiring.File{Path: path, Part: wiring.Whole(text)}
+}
+
+func skills(dir string) []wiring.File {
+	const mark = "\n<!-- " + wiring.Mark + ". Delete this line to keep your own edits. -->\n"
+	var files []wiring.File
+	for name, text := range templates.Skills() {
+		files = append(files, wiring.File{Path: filepath.Join(dir, "skills", name, "SKILL.md"), Part: wiring.Whole(text + mark)})
+	}
+	return files
+}
+
+// sharedSkills puts the skills where every agent but Claude Code looks.
+func (s Site) sharedSkills() []wiring.File {
+	return skills(s.pick(s.inProject(".agents"), s.inHome(".agents")))
+}

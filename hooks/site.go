@@ -1,0 +1,101 @@
+package hooks
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// Scope says whose settings are wired.
+type Scope string
+
+// The scopes.
+const (
+	Project Scope = "project"
+	User    Scope = "user"
+)
+
+// A Site is a place to wire agents: one project, or one user's home.
+type Site struct {
+	Scope Scope
+	// Root is the top of the project.
+	Root string
+	Home string
+	// Binary is the absolute path of memvault.
+	Binary string
+	// State is a private folder for what must be remembered about the site.
+	State string
+}
+
+// NewSite returns the site of the given scope for the project at root, whose
+// local state is in the folder state.
+func NewSite(scope Scope, root, state string) (Site, error) {
+	s := Site{Scope: scope, Root: root, State: state}
+	var err error
+	if s.Home, err = os.UserHomeDir(); scope == Project {
+		return s, nil // a project can do without a home
+	}
+	if err == nil {
+		s.Binary, err = binary()
+	}
+	if err == nil {
+		s.State, err = os.UserConfigDir()
+		s.State = filepath.Join(s.State, "memvault")
+	}
+	if err != nil {
+		return s, fmt.Errorf("finding your settings: %w", err)
+	}
+	return s, nil
+}
+
+// binary prefers the running program's name on PATH, which a package manager
+// keeps pointing at the current version.
+func binary() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if onPath, err := exec.LookPath("memvault"); err == nil {
+		a, errA := os.Stat(self)
+		b, errB := os.Stat(onPath)
+		if errA == nil && errB == nil && os.SameFile(a, b) {
+			return filepath.Abs(onPath)
+		}
+	}
+	return self, nil
+}
+
+// Found returns the agents that are installed here, or used in this project.
+func (s Site) Found() []Agent {
+	var found []Agent
+	for _, a := range Agents() {
+		project, user := a.folders(s)
+		_, notOnPath := exec.LookPath(a.Name)
+		if notOnPath == nil || exists(project) || exists(user) {
+			found = append(found, a)
+		}
+	}
+	return found
+}
+
+// Takes reports whether the agent has settings in the site's scope.
+func (s Site) Takes(a Agent) bool { return len(a.files(s)) > 0 }
+
+func (s Site) pick(project, user string) string {
+	if s.Scope == Project {
+		return project
+	}
+	return user
+}
+
+func (s Site) inProject(names ...string) string {
+	return filepath.Join(s.Root, filepath.Join(names...))
+}
+
+func (s Site) inHome(names ...string) string { return filepath.Join(s.Home, filepath.Join(names...)) }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
