@@ -1,0 +1,120 @@
+//go:build clients
+
+package clienttest
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const rule = "Ship on Tuesdays only"
+
+// wantOnce checks that the model was sent the start of the session exactly once.
+func (s session) wantOnce() {
+	s.t.Helper()
+	if n := strings.Count(s.first(), rule); n != 1 {
+		s.t.Errorf("the model was sent the decision %d times", n)
+	}
+}
+
+func (s *shop) addRule() {
+	s.t.Helper()
+	s.memvault("note", "add", rule, "--type", "decision")
+}
+
+func TestUserScopeWorksFromASubfolder(t *testing.T) {
+	for _, client := range clients {
+		t.Run(client, func(t *testing.T) {
+			t.Parallel()
+			shop := newShop(t)
+			shop.memvault("init", "--agent", client, "--scope", "user")
+			shop.addRule()
+			shop.dir = filepath.Join(shop.dir, "sub")
+			if err := os.Mkdir(shop.dir, 0o755); err != nil {
+				t.Fatal(err)
+			}
+			shop.play(client, "mcp-store").wantOnce()
+			shop.note("plan", "Reverse a payment")
+		})
+	}
+}
+
+func TestHooksWiredTwiceCountOnce(t *testing.T) {
+	// Copilot also runs the project's hooks for Claude Code.
+	for _, client := range []string{"claude", "copilot"} {
+		t.Run(client, func(t *testing.T) {
+			t.Parallel()
+			shop := newShop(t)
+			shop.memvault("init", "--agent", "claude,copilot")
+			shop.memvault("init", "--agent", client, "--scope", "user")
+			shop.addRule()
+			shop.play(client, "fix-bug").wantOnce()
+			shop.note("bugfix")
+			if notes := shop.notes(); len(notes) != 4 {
+				t.Errorf("want three new notes, got %+v", notes)
+			}
+		})
+	}
+}
+
+func TestPlugin(t *testing.T) {
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		client, install string
+		args            []string
+	}{
+		{"claude", `claude plugin marketplace add "$0" && claude plugin install memvault@memvault`,
+			[]string{"--allowedTools", "mcp__plugin_memvault_memvault"}},
+		{"codex", `codex plugin marketplace add "$0" && codex plugin add memvault@memvault`, nil},
+		{"copilot", `copilot plugin marketplace add "$0" && copilot plugin install memvault@memvault`, nil},
+		{"gemini", `echo y | gemini extensions install "$0/plugins/gemini" --consent`, nil},
+	} {
+		t.Run(c.client, func(t *testing.T) {
+			t.Parallel()
+			shop := newShop(t)
+			shop.sandbox("exec", "question-only", "sh", "-c", c.install, root)
+			shop.memvault("init", "--agent", "none")
+			shop.play(c.client, "fix-bug", c.args...)
+			titles := shop.wantFix(c.client, "float rounding", "because of rounding")
+
+			session := shop.play(c.client, "mcp-call", c.args...)
+			session.wantSent(titles...)
+			session.wantSent("smart-explore", "make-plan")
+			session.wantReturned(titles...)
+		})
+	}
+}
+
+func TestContextReturnsAfterCompactAndClear(t *testing.T) {
+	t.Parallel()
+	shop := newShop(t)
+	shop.memvault("init", "--agent", "claude")
+	shop.addRule()
+	for i, request := range shop.play("claude", "clear-and-compact").requests {
+		if n := strings.Count(request, rule); n != 1 {
+			t.Errorf("request %d holds the decision %d times", i, n)
+		}
+	}
+}
+
+func TestSubagentPromptIsNoRule(t *testing.T) {
+	// Only these two report a subagent's task as a prompt in the harness.
+	for _, client := range []string{"copilot", "opencode"} {
+		t.Run(client, func(t *testing.T) {
+			t.Parallel()
+			shop := newShop(t)
+			shop.memvault("init", "--agent", client)
+			shop.play(client, "subagent")
+			for _, n := range shop.notes() {
+				if n.Type == "decision" {
+					t.Errorf("got %+v", n)
+				}
+			}
+		})
+	}
+}
