@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -18,6 +19,8 @@ type Batch struct {
 	Notes []*vault.Note
 	// Skipped counts the records that made no note, by reason.
 	Skipped map[string]int
+	// Warnings name the records that could not be read, or not wholly.
+	Warnings []string
 }
 
 func (b *Batch) skip(reason string) {
@@ -25,6 +28,12 @@ func (b *Batch) skip(reason string) {
 		b.Skipped = map[string]int{}
 	}
 	b.Skipped[reason]++
+}
+
+// reject skips a record that the user may want to mend.
+func (b *Batch) reject(err error) {
+	b.skip("unreadable")
+	b.Warnings = append(b.Warnings, err.Error())
 }
 
 // sortByAge puts the oldest note first.
@@ -46,20 +55,7 @@ func bullets(items []string) string {
 	return strings.Join(lines, "\n")
 }
 
-// distinct returns items in order, without repeats and empty strings.
-func distinct(items []string) []string {
-	var kept []string
-	seen := map[string]bool{"": true}
-	for _, item := range items {
-		if !seen[item] {
-			seen[item] = true
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
 // trimText trims text and gives it Unix line ends.
 func trimText(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	return strings.TrimSpace(textutil.UnixLines(text))
 }

@@ -125,9 +125,13 @@ func (r *Repo) DiffOf(ctx context.Context, commit string) ([]Diff, error) {
 }
 
 // Reverted returns the commits that those after base, up to head, say they
-// revert, leaving out any whose revert is itself reverted.
+// revert, leaving out any whose revert is itself reverted. With base "",
+// the whole history is read.
 func (r *Repo) Reverted(ctx context.Context, base, head string) ([]string, error) {
-	out, err := r.git(ctx, "log", "-z", "--topo-order", "--format=%H %B", "--grep=This reverts commit", base+".."+head, "--")
+	if base != "" {
+		head = base + ".." + head
+	}
+	out, err := r.git(ctx, "log", "-z", "--topo-order", "--format=%H %B", "--grep=This reverts commit", head, "--")
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,220 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"memvault/internal/event"
+	"memvault/internal/redact"
+	"memvault/internal/repo"
+	"memvault/internal/textutil"
+	"memvault/vault"
+)
+
+const markdownSource = "import/markdown"
+
+// A document is a Markdown file on its way to being a note.
+type document struct {
+	file string // absolute
+	note *vault.Note
+	// held says that the vault has the note from an earlier import.
+	held bool
+	// record is the number of a decision record, or -1.
+	record int
+	// relations are the lines of a record that may name another.
+	relations []string
+}
+
+// MarkdownSources returns those of the usual places for a project's decision
+// records, Cursor rules and Claude Code memory that exist.
+func MarkdownSources(root string) []string {
+	var places []string
+	for _, docs := range []string{"", "doc", "docs", "doc/architecture", "docs/architecture"} {
+		for _, folder := range []string{"adr", "adrs", "decisions"} {
+			places = append(places, filepath.Join(root, docs, folder))
+		}
+	}
+	places = append(places, filepath.Join(root, ".cursor", "rules"), filepath.Join(root, ".cursorrules"))
+	if home, err := os.UserHomeDir(); err == nil {
+		places = append(places, event.ClaudeMemoryDir(home, root))
+	}
+	return slices.DeleteFunc(places, func(place string) bool {
+		_, err := os.Stat(place)
+		return err != nil
+	})
+}
+
+// Markdown imports files and folders of Markdown, and leaves them as they are.
+// Links among the files lead to the new notes.
+func Markdown(sources []string, into *Destination) (*Batch, error) {
+	m := &markdownReader{into: into, batch: &Batch{}, byFile: map[string]*document{}, byID: map[string]*document{}}
+	for _, source := range sources {
+		if err := m.walk(source); err != nil {
+			return nil, err
+		}
+	}
+	links := newLinker(m.documents, into)
+	links.supersede()
+	for _, d := range m.documents {
+		if !d.held {
+			links.rewrite(d)
+		}
+		m.batch.Notes = append(m.batch.Notes, d.note)
+	}
+	return m.batch, nil
+}
+
+type markdownReader struct {
+	into      *Destination
+	batch     *Batch
+	documents []*document
+	byFile    map[string]*document
+	byID      map[string]*document
+}
+
+func (m *markdownReader) walk(source string) error {
+	root, err := filepath.Abs(source)
+	if err == nil {
+		root, err = filepath.EvalSymlinks(root)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s does not exist; name a Markdown file or a folder of them", source)
+	} else if err != nil {
+		return err
+	}
+	committed := firstCommitTimes(root)
+	found := false
+	err = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+		name := filepath.Base(file)
+		switch {
+		case err != nil && file == root:
+			return err
+		case err != nil:
+			m.batch.reject(err)
+		case entry.IsDir() && file == m.into.dir,
+			entry.IsDir() && file != root && (name == "node_modules" || !vault.IsNoteFolder(name) && name != ".cursor"):
+			return fs.SkipDir
+		case entry.Type().IsRegular() && isMarkdown(name) && m.byFile[file] == nil:
+			found = true
+			m.read(file, root, committed[file])
+		case m.byFile[file] != nil:
+			found = true
+		}
+		return nil
+	})
+	if err == nil && !found {
+		return fmt.Errorf("%s holds no Markdown (.md, .markdown, .mdc or .cursorrules) from outside the vault", source)
+	}
+	return err
+}
+
+func isMarkdown(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return name == ".cursorrules" || name[0] != '.' && slices.Contains([]string{".md", ".markdown", ".mdc"}, extension)
+}
+
+// firstCommitTimes dates the files at or below root, if git knows them.
+func firstCommitTimes(root string) map[string]time.Time {
+	times := map[string]time.Time{}
+	r, err := repo.Find(root)
+	if err != nil {
+		return times
+	}
+	rel, _ := r.Rel(root)
+	byPath, _ := r.FirstCommitTimes(rel) // without git, the file's own time will do
+	for path, when := range byPath {
+		times[r.Abs(path)] = when
+	}
+	return times
+}
+
+func (m *markdownReader) read(file, root string, committed time.Time) {
+	folder := vault.Vault{Dir: filepath.Dir(file)}
+	data, err := folder.ReadFile(filepath.Base(file))
+	if err != nil {
+		m.batch.reject(err)
+		return
+	}
+	text := textutil.Decode(data)
+	if strings.ContainsRune(text, 0) {
+		m.batch.reject(fmt.Errorf("%s is not text; save it as UTF-8", file))
+		return
+	}
+	// The folder that was named counts, but not those above it.
+	place, _ := filepath.Rel(filepath.Dir(root), file)
+	if file == root {
+		place = filepath.Join(filepath.Base(folder.Dir), place)
+	}
+	d := &document{file: file, note: parseLeniently(filepath.Base(file), text), record: -1}
+	if reason := notANote(filepath.ToSlash(place), d.note); reason != "" {
+		m.batch.skip(reason)
+		return
+	}
+	private := d.adapt(filepath.ToSlash(place), text)
+	m.identify(d)
+	m.byFile[file], m.byID[d.note.ID] = d, d
+	m.documents = append(m.documents, d)
+
+	n := d.note
+	if held := m.into.notes[n.ID]; held != nil {
+		n.Name, d.held = held.Name, true
+		return
+	}
+	if n.Fault != nil {
+		m.batch.Warnings = append(m.batch.Warnings, fmt.Sprintf("%s: %v", file, n.Fault))
+	}
+	if n.Created = cmp.Or(n.Created, committed); n.Created.IsZero() {
+		n.Created = modified(file)
+	}
+	// Other notes link to the name, so it is settled now, and holds no secret.
+	var secrets redact.Session
+	secrets.Text(text)
+	n.Title = secrets.Text(n.Title)
+	n.Name = vault.FileName(n, private)
+}
+
+func modified(file string) time.Time {
+	if info, err := os.Stat(file); err == nil {
+		return info.ModTime().UTC().Truncate(time.Second)
+	}
+	return time.Now().UTC().Truncate(time.Second)
+}
+
+// identify gives the note an id that is the same on every machine.
+func (m *markdownReader) identify(d *document) {
+	n := d.note
+	// Where a folder lies differs among teammates, so outside the repository
+	// only the end of the path counts, and the title tells namesakes apart.
+	origin := []string{markdownSource, filepath.Base(filepath.Dir(d.file)), filepath.Base(d.file), n.Title}
+	if path, ok := m.into.repoPath(d.file); ok {
+		origin = []string{markdownSource, path}
+		setProperty(n, "origin", path)
+	}
+	derived := vault.DeriveID(origin...)
+	for m.byID[derived] != nil {
+		derived = vault.DeriveID(derived)
+	}
+	if !n.ImplicitID {
+		// The writer's own id stands, unless it already means another note.
+		held := m.into.notes[n.ID]
+		same := held == nil || held.Title == n.Title || slices.Contains(held.Aliases, stem(d.file))
+		if m.byID[n.ID] == nil && m.into.notes[derived] == nil && same {
+			return
+		}
+		n.Aliases = append(n.Aliases, n.ID)
+	}
+	n.ID, n.ImplicitID = derived, false
+}
+
+// stem returns a file's name without its folder and extension.
+func stem(file string) string {
+	base := filepath.Base(file)
+	return cmp.Or(strings.TrimSuffix(base, filepath.Ext(base)), base[1:])
+}

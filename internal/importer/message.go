@@ -1,0 +1,235 @@
+package importer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"memvault/internal/textutil"
+	"memvault/vault"
+)
+
+// What commit messages, pull requests and issues have in common: a subject,
+// and a text that may explain it among much that is only paperwork.
+
+const (
+	minReasonWords = 8  // of a text that gives a reason in so many words
+	minProseWords  = 45 // of one that is taken to explain for its length, in any language
+	maxDescription = 200
+	maxMessage     = 4000
+)
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var (
+	hidden    = lazyRegexp(`(?is)<!--.*?(-->|$)|<details\b.*?</details>|!\[[^\]\n]*\]\([^)\n]*\)|<img\b[^>]*>`)
+	paperwork = lazyRegexp(`(?i)^\s*(` +
+		`([a-z-]+-(by|on|id|to)|cc|git-svn-id|reviewers?|differential revision|[a-z]+-(session|checkpoint)):\s.*` +
+		`|(close[sd]?|fix(e[sd])?|resolve[sd]?|refs?|updates|see):?(\s+([\w./-]*#\d+|https?://\S+),?)+\.?` +
+		`|this reverts commit \w+\.?|\(cherry picked from commit \w+\)|\W*generated with \[?(claude|codex|cursor|copilot).*` +
+		`|[-*] \[[ x]\] .*|-{3,})\s*$`)
+	heading     = lazyRegexp(`^#{1,6}\s+(.*)$`)
+	formHeading = lazyRegexp(`(?i)^\W*(check ?list|test(ing|s| plan)?|how (has this been|was this|to) test(ed)?|screenshots?|type of change|steps to reproduce|environment|version)\W*$`)
+	listItem    = lazyRegexp(`^\s*([-*+]|\d+[.)])\s`)
+	inlineLink  = lazyRegexp(`\[([^\]]*)\]\([^)]*\)`)
+	sentenceEnd = lazyRegexp(`[.!?]\s+|[。！？]`)
+	reason      = lazyRegexp(`(?i)\b(because|since (the|it|we|they|a|an|this|that|there)|so that|otherwise|instead of|rather than|in order to|due to|root cause|the reason` +
+		`|caus(e[sd]|ing)|(led|leads?|leading) to|result(s|ed|ing) in|turn(s|ed) out|previously|used to|by design|on purpose` +
+		`|avoids?|prevents?|which (means|meant|made|makes|broke|breaks|left)|without this|trade-?off)\b|[,;] so\b` +
+		`|因为|由于|导致|否则|避免|原因|所以|ため|ので`)
+	conventional = lazyRegexp(`(?i)^(feat|feature|fix|bugfix|hotfix|refactor|perf|chore|docs?|style|tests?|build|ci|revert|decision|adr)(?:\(([^)]*)\))?!?:\s*(.+)`)
+	pullSuffix   = lazyRegexp(`\s*\(#\d+\)$`)
+	housekeeping = lazyRegexp(`(?i)^((fixup|squash|amend)!|wip\b|merge (branch|pull|remote|tag)\b|bump \S+ (from|to) |bump version|release v?\d|v?\d+\.\d+\S*$|(fix(e[sd])? )?(a )?typos?\b)`)
+	decided      = lazyRegexp(`(?i)\bwe (have )?(decided|chose|settled on|agreed)\b|^decision:`)
+	fixed        = lazyRegexp(`(?i)\b(fix(e[sd])?|bug|crash(es)?|panic|race|deadlock|leak|regression)\b|修复|修正`)
+	added        = lazyRegexp(`(?i)^([\w./-]+: )?(add(s|ed)?|implement|introduce|support|allow)\b|^(新增|添加)`)
+	reshaped     = lazyRegexp(`(?i)^([\w./-]+: )?(refactor|rename|move|extract|split|simplify)\b|^重构`)
+)
+
+// essence returns a message without trailers, checklists, hidden comments and
+// the parts of a form that were left blank or only say how it was tested.
+func essence(message string) string {
+	var kept []string
+	var pending string // a heading that nothing has followed yet
+	var inCode, inForm bool
+	for line := range strings.SplitSeq(hidden().ReplaceAllString(trimText(message), ""), "\n") {
+		line = strings.TrimRight(line, " \t")
+		if strings.HasPrefix(strings.TrimSpace(line), "```") {
+			inCode = !inCode
+		}
+		if !inCode {
+			if m := heading().FindStringSubmatch(line); m != nil {
+				pending, inForm = "## "+m[1], formHeading().MatchString(m[1])
+				continue
+			}
+			afterBlank := len(kept) == 0 || kept[len(kept)-1] == ""
+			if paperwork().MatchString(line) || line == "" && (afterBlank || pending != "") {
+				continue
+			}
+		}
+		if inForm {
+			continue
+		}
+		// A first heading, such as "Summary", says nothing that the title does not.
+		if pending != "" && len(kept) > 0 {
+			kept = append(kept, pending, "")
+		}
+		kept, pending = append(kept, line), ""
+	}
+	return clipParagraphs(strings.TrimSpace(strings.Join(kept, "\n")), maxMessage)
+}
+
+// clipParagraphs cuts text to about limit bytes, at the end of a paragraph
+// where it can, and leaves no code block open.
+func clipParagraphs(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	if end := strings.LastIndex(text[:limit], "\n\n"); end > limit/2 {
+		text = text[:end] + "\n\n…"
+	} else {
+		text = textutil.Clip(text, limit)
+	}
+	if strings.Count(text, "```")%2 == 1 {
+		text += "\n```"
+	}
+	return text
+}
+
+// passages returns the paragraphs and list items of text, each as one line,
+// without code, quotations, tables and headings.
+func passages(text string) (prose, items []string) {
+	var inCode bool
+	var current *[]string
+	for line := range strings.SplitSeq(text, "\n") {
+		trimmed := strings.TrimSpace(line)
+		switch {
+		case strings.HasPrefix(trimmed, "```"):
+			inCode, current = !inCode, nil
+		case inCode, trimmed == "", heading().MatchString(trimmed), trimmed[0] == '>', trimmed[0] == '|':
+			current = nil
+		case listItem().MatchString(line):
+			items, current = append(items, listItem().ReplaceAllString(line, "")), &items
+		case current != nil:
+			(*current)[len(*current)-1] += " " + trimmed
+		case !strings.HasPrefix(line, "    ") && line[0] != '\t':
+			prose, current = append(prose, trimmed), &prose
+		}
+	}
+	return prose, items
+}
+
+// explanation returns the sentence that best says why, or "" if text only
+// lists what was done.
+func explanation(text string) string {
+	prose, items := passages(text)
+	all := slices.Concat(prose, items)
+	if countWords(all) < minReasonWords {
+		return ""
+	}
+	for _, passage := range all {
+		for _, sentence := range sentences(passage) {
+			if reason().MatchString(sentence) {
+				return describe(sentence)
+			}
+		}
+	}
+	if countWords(prose) >= minProseWords {
+		return describe(sentences(prose[0])[0])
+	}
+	return ""
+}
+
+// describe makes a description of a sentence. Properties hold no Markdown.
+func describe(sentence string) string {
+	plain := strings.NewReplacer("**", "", "`", "").Replace(inlineLink().ReplaceAllString(sentence, "$1"))
+	return textutil.Clip(plain, maxDescription)
+}
+
+// countWords takes two Chinese or Japanese characters for a word.
+func countWords(passages []string) int {
+	var words, characters int
+	for _, passage := range passages {
+		words += len(strings.Fields(passage))
+		for _, c := range passage {
+			if textutil.IsCJK(c) {
+				characters++
+			}
+		}
+	}
+	return words + characters/2
+}
+
+// sentences splits a line of prose. It returns at least one.
+func sentences(line string) []string {
+	var all []string
+	start := 0
+	for _, at := range sentenceEnd().FindAllStringIndex(line, -1) {
+		sentence := strings.TrimSpace(line[start:at[1]])
+		abbreviated := slices.ContainsFunc([]string{"e.g.", "i.e.", " vs.", " etc."}, func(s string) bool { return strings.HasSuffix(sentence, s) })
+		if !abbreviated && at[1] < len(line) {
+			all, start = append(all, sentence), at[1]
+		}
+	}
+	return append(all, strings.TrimSpace(line[start:]))
+}
+
+// firstSentence returns the start of text, fit to be a title.
+func firstSentence(text string) string {
+	prose, items := passages(text)
+	first := sentences(textutil.OneLine(slices.Concat(prose, items, []string{text})[0]))[0]
+	return textutil.Clip(strings.TrimRight(first, ".。"), maxTitle)
+}
+
+// changeNote starts the note on a change to the code.
+func changeNote(subject, body string, labels []string) *vault.Note {
+	n := &vault.Note{Title: pullSuffix().ReplaceAllString(textutil.OneLine(subject), ""), Description: explanation(body), Body: body}
+	var prefix string
+	if m := conventional().FindStringSubmatch(n.Title); m != nil {
+		prefix, n.Title, n.Tags = strings.ToLower(m[1]), capitalize(m[3]), tags(strings.Split(m[2], ","))
+	}
+	n.Tags = textutil.Unique(append(n.Tags, tags(labels)...))
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return word == prefix || slices.Contains(n.Tags, word) })
+	}
+	switch {
+	case says("fix", "bugfix", "hotfix", "bug"):
+		n.Type = vault.Bugfix
+	// A decision is recalled in every session, so it has to call itself one.
+	case says("decision", "adr") || decided().MatchString(body):
+		n.Type = vault.Decision
+	case says("feat", "feature", "enhancement") || prefix == "" && added().MatchString(n.Title):
+		n.Type = vault.Feature
+	case says("refactor", "perf") || prefix == "" && reshaped().MatchString(n.Title):
+		n.Type = vault.Refactor
+	case prefix == "" && fixed().MatchString(n.Title):
+		n.Type = vault.Bugfix
+	default:
+		n.Type = vault.Change
+	}
+	return n
+}
+
+// capitalize raises the first letter of a title, unless its first word is code.
+func capitalize(title string) string {
+	word, _, _ := strings.Cut(title, " ")
+	if word == "" || strings.ContainsFunc(word, func(c rune) bool { return c < 'a' || c > 'z' }) {
+		return title
+	}
+	return strings.ToUpper(title[:1]) + title[1:]
+}
+
+// tags spells labels as Obsidian's tags must be spelt.
+func tags(labels []string) []string {
+	spelt := make([]string, len(labels))
+	for i, label := range labels {
+		spelt[i] = strings.Join(strings.FieldsFunc(strings.ToLower(label), func(c rune) bool {
+			return !unicode.In(c, unicode.Letter, unicode.Digit, unicode.Mark) && c != '_' && c != '/'
+		}), "-")
+	}
+	return textutil.Unique(spelt)
+}
