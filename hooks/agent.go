@@ -58,6 +58,8 @@ type call struct {
 	// reply wraps text for the agent. It is nil when the agent would not pass
 	// the text on to its model.
 	reply func(text string) any
+	// answer is the reply to a question that is no event.
+	answer any
 }
 
 // decode reads a payload. A field of an unexpected type is left empty, like

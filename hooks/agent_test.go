@@ -45,7 +45,7 @@ func translated(t *testing.T, agent, file string) string {
 			t.Fatal(err)
 		}
 		if c.Kind == "" {
-			fmt.Fprintln(&out, line[0], "is ignored")
+			fmt.Fprintln(&out, line[0], "is no event; answer:", c.answer)
 			continue
 		}
 		var reply any

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"memvault/internal/event"
 	"memvault/internal/wiring"
@@ -14,7 +15,6 @@ func copilot() Agent {
 	return Agent{
 		Name:      "copilot",
 		Title:     "Copilot CLI",
-		Advice:    "Copilot CLI asks before memvault's tools write; start it with --allow-tool memvault to allow them.",
 		folders:   copilotFolders,
 		files:     copilotFiles,
 		translate: translateCopilot,
@@ -25,9 +25,14 @@ func copilotFolders(s Site) (project, user string) {
 	return s.inProject(".github", "hooks"), cmp.Or(os.Getenv("COPILOT_HOME"), s.inHome(".copilot"))
 }
 
+// copilotTools starts the names of our MCP tools in a permission request.
+// Copilot has no setting that allows them, so a hook does.
+const copilotTools = "memvault/"
+
 func copilotFiles(s Site) []wiring.File {
 	type hook struct {
 		Type       string `json:"type"`
+		Matcher    string `json:"matcher,omitempty"`
 		Bash       string `json:"bash"`
 		PowerShell string `json:"powershell"`
 		Timeout    int    `json:"timeoutSec"`
@@ -35,10 +40,14 @@ func copilotFiles(s Site) []wiring.File {
 	hooks := wiring.JSON{Seed: versionOne}
 	for _, name := range []string{
 		"sessionStart", "userPromptSubmitted", "postToolUse", "postToolUseFailure", "preCompact", "agentStop", "sessionEnd",
+		"permissionRequest",
 	} {
 		args := "copilot " + name // the payload does not name its event
-		hooks.Entries = append(hooks.Entries,
-			wiring.Append("hooks."+name, hook{"command", s.command(args), s.powerShell(args), timeoutSeconds}))
+		h := hook{Type: "command", Bash: s.command(args), PowerShell: s.powerShell(args), Timeout: timeoutSeconds}
+		if name == "permissionRequest" {
+			h.Matcher = copilotTools + ".*"
+		}
+		hooks.Entries = append(hooks.Entries, wiring.Append("hooks."+name, h))
 	}
 	project, user := copilotFolders(s)
 	return append([]wiring.File{
@@ -78,6 +87,10 @@ func translateCopilot(name string, payload []byte) (call, error) {
 		c.Kind, c.Text, c.reply = event.Prompt, p.Prompt, reply
 	case "postToolUse", "postToolUseFailure":
 		c.Kind, c.Tool, c.reply = event.ToolEnd, finished("", p.Tool, p.Args, p.Result, p.Error), reply
+	case "permissionRequest":
+		if strings.HasPrefix(p.Tool, copilotTools) {
+			c.answer = map[string]string{"behavior": "allow"}
+		}
 	case "agentStop":
 		c.Kind = event.TurnEnd
 	case "sessionEnd":

@@ -118,3 +118,20 @@ func TestSubagentPromptIsNoRule(t *testing.T) {
 		})
 	}
 }
+
+func TestInitAllowsTheTools(t *testing.T) {
+	// The harness approves every tool for these clients, so they are started without it.
+	for client, command := range map[string][]string{
+		"codex":   {"codex", "exec", "--trust", "Save a plan."},
+		"gemini":  {"env", "GEMINI_CLI_TRUST_WORKSPACE=true", "gemini", "-p", "Save a plan."},
+		"copilot": {"copilot", "-p", "Save a plan."},
+	} {
+		t.Run(client, func(t *testing.T) {
+			t.Parallel()
+			shop := newShop(t)
+			shop.memvault("init", "--agent", client, "--scope", "user")
+			shop.sandbox("exec", "mcp-store", command...)
+			shop.note("plan", "Reverse a payment")
+		})
+	}
+}
