@@ -108,3 +108,19 @@ func (l line) weight() int {
 	}
 	return weight
 }
+
+// Resembles reports whether two files share at least half of their lines.
+func (f *File) Resembles(other *File) bool {
+	left := make(map[uint64]int, len(f.lines))
+	for _, l := range f.lines {
+		left[l.hash]++
+	}
+	shared := 0
+	for _, l := range other.lines {
+		if left[l.hash] > 0 {
+			left[l.hash]--
+			shared++
+		}
+	}
+	return shared > 0 && 2*shared >= max(len(f.lines), len(other.lines))
+}

@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"cmp"
 	"slices"
 
 	"memvault/vault"
@@ -13,8 +14,9 @@ type Place struct {
 	// ones, and 0 for those that are gone.
 	First int `json:"first,omitempty"`
 	Last  int `json:"last,omitempty"`
-	// State is vault.CodeCurrent, vault.CodeChanged or vault.CodeGone.
-	State string `json:"state"`
+	// State is vault.CodeCurrent, vault.CodeChanged or vault.CodeGone, or ""
+	// if the file is not in this clone.
+	State string `json:"state,omitempty"`
 }
 
 // String returns the place as "total.go:14-22".
@@ -28,10 +30,19 @@ func (p Place) String() string {
 // distinctLines is how many lines it takes for a copy to be no coincidence.
 const distinctLines = 3
 
-// Distinct reports whether the anchored lines can be recognised by themselves,
-// even in another file.
+// Distinct reports whether the anchored lines can be recognised by themselves.
 func (a Anchor) Distinct() bool {
 	return a.print.copies == 1 && a.print.count >= distinctLines && len(a.print.samples) > 1
+}
+
+// MovedTo reports whether f, another file than the anchor's, holds the lines
+// unedited and beyond coincidence.
+func (a Anchor) MovedTo(f *File) bool {
+	frame := a.frame(f)
+	from, found := a.intact(f, frame)
+	beside := frame.top.expects(from) && frame.top.mark >= 0 ||
+		frame.bottom.expects(from+a.print.count-1) && frame.bottom.mark < len(f.lines)
+	return found && (a.Distinct() || beside)
 }
 
 // Find returns where the anchored lines are in f. It calls lines current only
@@ -114,10 +125,9 @@ func distance(a, b int) int {
 func State(places []Place) string {
 	state := ""
 	for _, p := range places {
-		if state != "" && state != p.State {
+		if state = cmp.Or(state, p.State); p.State != "" && p.State != state {
 			return vault.CodeChanged
 		}
-		state = p.State
 	}
 	return state
 }

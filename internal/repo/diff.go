@@ -114,3 +114,15 @@ func (r *Repo) OutsideCheckout(ctx context.Context, path string) (bool, error) {
 	out, err := r.run(ctx, call{args: []string{"ls-files", "-z", "-t"}, paths: []string{path}})
 	return strings.HasPrefix(out, "S "), err
 }
+
+// InAbsentSubmodule reports, without starting git, whether path is inside a
+// submodule that has not been checked out.
+func (r *Repo) InAbsentSubmodule(path string) bool {
+	for line := range strings.Lines(readLine(r.Root, ".gitmodules")) {
+		key, dir, _ := strings.Cut(line, "=")
+		if dir = strings.TrimSpace(dir); strings.TrimSpace(key) == "path" && strings.HasPrefix(path, dir+"/") {
+			return Stamp(r.Abs(dir+"/.git")) == ""
+		}
+	}
+	return false
+}

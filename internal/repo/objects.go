@@ -35,7 +35,7 @@ type Objects struct {
 // An Entry is a file or folder in a commit.
 type Entry struct {
 	Path, Hash string
-	isDir      bool
+	IsDir      bool
 }
 
 // Objects returns a reader that never uses the network. Close it after use.
@@ -73,7 +73,7 @@ func (o *Objects) File(commit, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if entry.isDir {
+	if entry.IsDir {
 		return nil, fs.ErrNotExist
 	}
 	return o.Blob(entry.Hash)
@@ -90,7 +90,7 @@ func (o *Objects) Stat(commit, name string) (Entry, error) {
 		return Entry{}, err
 	}
 	header, _, _ := bytes.Cut(data, []byte("\n"))
-	entry := Entry{Hash: strings.TrimPrefix(string(header), "tree "), isDir: true}
+	entry := Entry{Hash: strings.TrimPrefix(string(header), "tree "), IsDir: true}
 	for part := range strings.SplitSeq(path.Clean(name), "/") {
 		if part == "." {
 			continue
@@ -131,7 +131,7 @@ func (o *Objects) Files(commit, dir string) ([]Entry, error) {
 			return nil, err
 		}
 		for _, entry := range entries {
-			if entry.Path = strings.TrimPrefix(folders[0].Path+"/"+entry.Path, "./"); entry.isDir {
+			if entry.Path = strings.TrimPrefix(folders[0].Path+"/"+entry.Path, "./"); entry.IsDir {
 				folders = append(folders, entry)
 			} else {
 				files = append(files, entry)
@@ -145,7 +145,7 @@ func (o *Objects) Files(commit, dir string) ([]Entry, error) {
 // go-git's decoder knows only SHA-1, and would bring OpenPGP into every start.
 func (o *Objects) list(folder Entry) ([]Entry, error) {
 	entries, known := o.trees[folder.Hash]
-	if known || !folder.isDir {
+	if known || !folder.IsDir {
 		return entries, nil
 	}
 	data, err := o.Blob(folder.Hash)
@@ -160,7 +160,7 @@ func (o *Objects) list(folder Entry) ([]Entry, error) {
 		}
 		mode, name, _ := strings.Cut(header, " ")
 		if isDir := strings.TrimPrefix(mode, "0") == "40000"; isDir || isRegular(mode) {
-			entries = append(entries, Entry{Path: name, Hash: hex.EncodeToString([]byte(rest[:size])), isDir: isDir})
+			entries = append(entries, Entry{Path: name, Hash: hex.EncodeToString([]byte(rest[:size])), IsDir: isDir})
 		}
 	}
 	o.trees[folder.Hash] = entries

@@ -1,0 +1,105 @@
+package marks
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"memvault/internal/repo"
+	"memvault/vault"
+)
+
+// A Branch is how the branch that is checked out stands to the default one.
+type Branch struct {
+	// Changed are the files that its commits have changed.
+	Changed []string
+	// Incoming are the decisions that were merged or edited on the default
+	// branch since it was cut, and the notes merged since that supersede any.
+	Incoming []vault.File
+}
+
+// A hook reads a Branch whole, so it holds no more than these.
+const (
+	maxChanged  = 200
+	maxIncoming = 30
+	maxExamined = 2000
+)
+
+// Branch compares this branch with the default one. It is empty where there is
+// nothing to compare, as in a shallow clone that lacks their common commit.
+func (m *Marker) Branch() (Branch, error) {
+	if m.Repo == nil {
+		return Branch{}, nil
+	}
+	tips, err := m.Tips()
+	if err != nil || tips.Head == "" || tips.Default == "" || tips.Head == tips.Default {
+		return Branch{}, err
+	}
+	return remember(m.cache, "branch", tips.Head+tips.Default+m.Vault+m.Repo.ShallowStamp(), func() (b Branch, err error) {
+		ctx := context.Background()
+		cut, err := m.Repo.MergeBase(ctx, tips.Head, tips.Default)
+		if errors.Is(err, repo.ErrUnrelated) {
+			return b, nil
+		} else if err != nil {
+			return b, err
+		}
+		if b.Changed, err = m.changed(ctx, cut, tips.Head); err == nil && m.Vault != "" && cut != tips.Default {
+			b.Incoming, err = m.incoming(ctx, cut, tips.Default)
+		}
+		return b, err
+	})
+}
+
+func (m *Marker) changed(ctx context.Context, cut, head string) ([]string, error) {
+	diffs, err := m.Repo.Diff(ctx, cut, head)
+	var paths []string
+	for _, d := range diffs {
+		path := max(d.From.Path, d.To.Path)
+		if !strings.HasPrefix(path, m.Vault+"/") && len(paths) < maxChanged {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
+func (m *Marker) incoming(ctx context.Context, cut, tip string) ([]vault.File, error) {
+	diffs, err := m.Repo.Diff(ctx, cut, tip, m.Vault)
+	if err != nil {
+		return nil, err
+	}
+	// Names start with their date, so going backwards takes the newest first.
+	var filed, others []repo.Entry
+	for i := len(diffs) - 1; i >= 0; i-- {
+		switch name := strings.TrimPrefix(diffs[i].To.Path, m.Vault+"/"); {
+		case !vault.IsNote(name):
+		case strings.HasPrefix(name, "decisions/"):
+			filed = append(filed, diffs[i].To)
+		default:
+			others = append(others, diffs[i].To)
+		}
+	}
+	objects := m.Repo.Objects(ctx)
+	defer objects.Close()
+	var incoming []vault.File
+	filed = append(filed, others[:min(len(others), maxExamined)]...)
+	err = objects.EachBlob(filed, func(file repo.Entry, data []byte) {
+		if len(incoming) == maxIncoming || !MayDecide(data) {
+			return
+		}
+		name := strings.TrimPrefix(file.Path, m.Vault+"/")
+		if n := vault.Parse(name, data); n.Type == vault.Decision || len(n.Supersedes) > 0 {
+			incoming = append(incoming, vault.File{Name: name, Data: data})
+		}
+	})
+	return incoming, err
+}
+
+// MayDecide reports whether a file may be a decision or supersede one. It is
+// far quicker than parsing the file.
+func MayDecide(data []byte) bool {
+	if len(data) > vault.MaxNoteSize {
+		return false
+	}
+	text := strings.ToLower(string(data))
+	return strings.Contains(text, "decision") || strings.Contains(text, "supersedes") || strings.Contains(text, "\x00") // UTF-16
+}

@@ -1,0 +1,55 @@
+package marks
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"memvault/internal/fsutil"
+)
+
+// A cache is a folder of answers, one a file so that none is read in vain. It
+// may be missing, damaged or read-only: answers are then worked out afresh.
+type cache string
+
+func (c cache) path(name string) string {
+	if c == "" {
+		return ""
+	}
+	return filepath.Join(string(c), filepath.FromSlash(name))
+}
+
+func (c cache) load(name string, value any) bool {
+	data, err := os.ReadFile(c.path(name))
+	return err == nil && json.Unmarshal(data, value) == nil
+}
+
+func (c cache) store(name string, value any) {
+	if data, err := json.Marshal(value); err == nil {
+		c.write(name, data)
+	}
+}
+
+func (c cache) write(name string, data []byte) {
+	if c != "" && os.MkdirAll(filepath.Dir(c.path(name)), 0o700) == nil {
+		_ = fsutil.WriteCache(c.path(name), data)
+	}
+}
+
+// remember returns the answer stored under name if it was worked out for the
+// same stamp, and otherwise the one that work gives.
+func remember[T any](c cache, name, stamp string, work func() (T, error)) (T, error) {
+	var entry struct {
+		Stamp  string
+		Answer T
+	}
+	if c.load(name, &entry) && entry.Stamp == stamp {
+		return entry.Answer, nil
+	}
+	answer, err := work()
+	if err == nil {
+		entry.Stamp, entry.Answer = stamp, answer
+		c.store(name, entry)
+	}
+	return answer, err
+}

@@ -1,0 +1,145 @@
+package marks
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memvault/internal/anchor"
+	"memvault/vault"
+)
+
+// maxFileSize is the size of the largest file in which lines are looked for.
+const maxFileSize = 16 << 20
+
+// Code says what has become of the note's code, or "" if it cannot be told. A
+// file that is cited without lines counts only once it is gone.
+func (m *Marker) Code(n *vault.Note) string {
+	places := m.Places(n)
+	state := anchor.State(places)
+	if state == vault.CodeCurrent && !slices.ContainsFunc(places, func(p anchor.Place) bool { return p.First > 0 }) {
+		return ""
+	}
+	return state
+}
+
+// Places returns where each of Cites(n) is now, in the same order.
+func (m *Marker) Places(n *vault.Note) []anchor.Place {
+	var places []anchor.Place
+	for _, a := range Cites(n) {
+		places = append(places, m.place(a, n))
+	}
+	return places
+}
+
+// Cites returns the note's anchors, and as anchors without lines the files
+// that stand in for them: all of a decision's, and any other note's if it has
+// no anchors, since work may well have deleted some of the files it touched.
+func Cites(n *vault.Note) []anchor.Anchor {
+	var cites []anchor.Anchor
+	var files []string
+	for _, text := range n.Anchors {
+		if a, err := anchor.Parse(text); err == nil {
+			cites = append(cites, a)
+		} else {
+			files = append(files, a.Path)
+		}
+	}
+	if len(cites) == 0 || n.Type == vault.Decision {
+		files = append(files, n.Files...)
+	}
+	for _, file := range files {
+		file, _, _ = anchor.SplitRange(file)
+		file = strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(file, `\`, "/"), "./"), "/")
+		inside := fs.ValidPath(file) && !strings.ContainsAny(file, "*?:") && file[0] != '~'
+		if inside && !slices.ContainsFunc(cites, func(a anchor.Anchor) bool { return a.Path == file }) {
+			cites = append(cites, anchor.Anchor{Path: file})
+		}
+	}
+	return cites
+}
+
+func (m *Marker) place(a anchor.Anchor, n *vault.Note) anchor.Place {
+	place, exists := m.look(a, a.Path)
+	if !exists && m.Repo != nil && m.Repo.InAbsentSubmodule(a.Path) {
+		return anchor.Place{Path: a.Path}
+	}
+	// Only lines that can be recognised anywhere are looked for outside a file that is still there.
+	if place.State == vault.CodeGone && m.Repo != nil && (!exists || a.Distinct()) {
+		if moved, ok := m.trace(a, n); ok {
+			return moved
+		}
+	}
+	return place
+}
+
+// look finds a in the file at path as it is now, and says if the file exists.
+func (m *Marker) look(a anchor.Anchor, path string) (place anchor.Place, exists bool) {
+	if a.First == 0 {
+		if m.exists(path) {
+			return anchor.Place{Path: path, State: vault.CodeCurrent}, true
+		}
+		return anchor.Place{Path: path, State: vault.CodeGone}, false
+	}
+	file := m.file(path)
+	return Find(a, path, file), file != nil
+}
+
+// Find is a.Find in the file at path, which is nil if it does not exist. An
+// anchor without lines is current for as long as its file is there.
+func Find(a anchor.Anchor, path string, file *anchor.File) anchor.Place {
+	switch a.Path = path; {
+	case file == nil:
+		return anchor.Place{Path: path, State: vault.CodeGone}
+	case a.First == 0:
+		return anchor.Place{Path: path, State: vault.CodeCurrent}
+	}
+	return a.Find(file)
+}
+
+func (m *Marker) exists(path string) bool {
+	var err error
+	if m.At != "" {
+		_, err = m.history().Stat(m.At, path)
+	} else {
+		_, err = os.Lstat(m.abs(path))
+	}
+	return err == nil
+}
+
+func (m *Marker) abs(path string) string {
+	return filepath.Join(m.Root, filepath.FromSlash(path))
+}
+
+// file returns the file at path as it is now, or nil.
+func (m *Marker) file(path string) *anchor.File {
+	file, known := m.files[path]
+	if !known {
+		if m.At != "" {
+			file, _ = m.committed(m.At, path)
+		} else if data, err := ReadCode(m.Root, path); err == nil {
+			file = anchor.Scan(data)
+		}
+		m.files[path] = file
+	}
+	return file
+}
+
+// ReadCode returns a file under root. A note may come from a stranger, so its
+// path cannot lead out of root, even by a symlink, or to a device or a pipe.
+func ReadCode(root, path string) ([]byte, error) {
+	if info, err := os.Stat(filepath.Join(root, path)); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: fs.ErrInvalid}
+	}
+	file, err := os.OpenInRoot(root, filepath.FromSlash(path))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, maxFileSize))
+}

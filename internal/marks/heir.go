@@ -1,0 +1,131 @@
+package marks
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"memvault/internal/anchor"
+	"memvault/internal/repo"
+	"memvault/vault"
+)
+
+// maxCandidates is how many of a change's files are read for one anchor.
+const maxCandidates = 100
+
+// A Candidate is a file that was added or edited while lines left another.
+type Candidate struct {
+	Path string
+	// Before and After return the file on each side of the change, or nil.
+	Before, After func() *anchor.File
+}
+
+// Heir returns the candidate that a's lines went to from the file at from, or
+// "". It is for moves that git does not see as a rename. If the file was
+// removed, the lines may have been edited on the way.
+func Heir(a anchor.Anchor, from string, removed bool, candidates []Candidate) string {
+	remoteness := func(c Candidate) int {
+		return slices.Index([]bool{
+			path.Base(c.Path) == path.Base(from),
+			path.Ext(c.Path) == path.Ext(from) && path.Dir(c.Path) == path.Dir(from),
+			path.Ext(c.Path) == path.Ext(from),
+			true,
+		}, true)
+	}
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool {
+		// A note may quote the code, but it has not moved there.
+		return c.Path == from || remoteness(c) == 3 && strings.HasSuffix(c.Path, ".md")
+	})
+	slices.SortStableFunc(candidates, func(x, y Candidate) int { return cmp.Compare(remoteness(x), remoteness(y)) })
+	namesake := ""
+	for _, c := range candidates[:min(len(candidates), maxCandidates)] {
+		after := c.After()
+		if after == nil {
+			continue
+		}
+		if a.First > 0 && a.MovedTo(after) {
+			if before := c.Before(); before == nil || !a.MovedTo(before) {
+				return c.Path
+			}
+		}
+		if removed && namesake == "" && remoteness(c) == 0 && Find(a, c.Path, after).State != vault.CodeGone && c.Before() == nil {
+			namesake = c.Path
+		}
+	}
+	return namesake
+}
+
+// heir returns the file to which a commit moved a's lines, or "".
+func (m *Marker) heir(a anchor.Anchor, from string, commit repo.Revision) (string, error) {
+	diffs, err := m.Repo.DiffRenames(m.searching(), commit.Parent, commit.Hash, false)
+	if err != nil {
+		return "", err
+	}
+	var candidates []Candidate
+	renamed, removed := "", false
+	for _, d := range diffs {
+		if d.From.Path == from && d.To.Path != from {
+			renamed, removed = d.To.Path, true
+		} else if rest, inside := strings.CutPrefix(d.From.Path, from+"/"); inside && strings.HasSuffix(d.To.Path, "/"+rest) {
+			return strings.TrimSuffix(d.To.Path, "/"+rest), nil // a cited folder was renamed
+		}
+		if d.To.Path != "" {
+			candidates = append(candidates, Candidate{Path: d.To.Path, Before: m.opener(commit.Parent, d.From.Path), After: m.opener(commit.Hash, d.To.Path)})
+		}
+	}
+	if renamed != "" && Find(a, renamed, m.opener(commit.Hash, renamed)()).State != vault.CodeGone {
+		return renamed, nil
+	}
+	return cmp.Or(Heir(a, from, removed, candidates), renamed), m.searching().Err()
+}
+
+func (m *Marker) opener(commit, path string) func() *anchor.File {
+	return func() *anchor.File {
+		if path == "" {
+			return nil
+		}
+		file, _ := m.committed(commit, path)
+		return file
+	}
+}
+
+// amongPending looks for a's lines in the files changed since the commit head.
+func (m *Marker) amongPending(a anchor.Anchor, from string, exists bool, head string) (anchor.Place, bool, error) {
+	if m.pending == nil {
+		pending, err := m.Repo.Status(m.searching())
+		if err != nil {
+			return anchor.Place{}, false, err
+		}
+		m.pending = &pending
+	}
+	var candidates []Candidate
+	for _, p := range *m.pending {
+		if !p.Deleted {
+			candidates = append(candidates, Candidate{Path: p.Path, Before: m.opener(head, p.Path), After: func() *anchor.File { return m.file(p.Path) }})
+		}
+	}
+	heir := Heir(a, from, !exists, candidates)
+	if heir == "" && !exists {
+		heir = lookalike(m.opener(head, from)(), candidates)
+	}
+	if heir == "" {
+		return anchor.Place{}, false, m.searching().Err()
+	}
+	place, _ := m.look(a, heir)
+	return place, true, nil
+}
+
+// lookalike returns the new file that keeps most of old, as git would call it
+// renamed once both are staged.
+func lookalike(old *anchor.File, candidates []Candidate) string {
+	if old == nil {
+		return ""
+	}
+	for _, c := range candidates[:min(len(candidates), maxCandidates)] {
+		if after := c.After(); after != nil && old.Resembles(after) && c.Before() == nil {
+			return c.Path
+		}
+	}
+	return ""
+}

@@ -1,0 +1,98 @@
+// Package marks works out how far a note has come through git, and what has
+// become of the code that it is about. Nothing is ever written back to a note.
+//
+// Hooks show marks, so what git says is cached. Each entry is checked against
+// git's own files before it is used, and the usual path starts no process.
+package marks
+
+import (
+	"context"
+	"time"
+
+	"memvault/internal/anchor"
+	"memvault/internal/repo"
+)
+
+// How long one Marker may look for lines that have left their file. Lines
+// that it has no time for are reported as gone, and looked for again next time.
+const (
+	hurriedSearch = 120 * time.Millisecond
+	patientSearch = 3 * time.Second
+)
+
+// Options say which files a Marker judges by.
+type Options struct {
+	// Root is the folder that notes' paths start from.
+	Root string
+	// Repo is nil outside a repository.
+	Repo *repo.Repo
+	// Vault is the vault's path in the work tree, or "" if it is elsewhere.
+	Vault string
+	// Cache is a folder for this work tree alone. With "", nothing is cached.
+	Cache string
+	// DefaultBranch overrides the branch that git names as the default.
+	DefaultBranch string
+	// At is the full hash of a commit to judge by, in place of the work tree.
+	At string
+	// Hurried is for hooks, which must answer at once.
+	Hurried bool
+}
+
+// A Marker remembers what it reads, so make one for each request and close it.
+// It is not safe for concurrent use.
+type Marker struct {
+	Options
+	cache cache
+
+	tips    *repo.Tips
+	tipsErr error
+	blobs   map[string]*blobSet
+	files   map[string]*anchor.File
+
+	// These are set once some lines have to be looked for.
+	search     context.Context
+	stopSearch func()
+	objects    *repo.Objects
+	touched    map[string]map[string]bool
+	pending    *[]repo.Pending
+}
+
+// New returns a Marker. It reads nothing until it is asked something.
+func New(o Options) *Marker {
+	return &Marker{
+		Options: o,
+		cache:   cache(o.Cache),
+		blobs:   map[string]*blobSet{},
+		files:   map[string]*anchor.File{},
+		touched: map[string]map[string]bool{},
+	}
+}
+
+// Close frees the files and processes that the Marker holds.
+func (m *Marker) Close() {
+	for _, set := range m.blobs {
+		set.close()
+	}
+	if m.search != nil {
+		m.objects.Close()
+		m.stopSearch()
+	}
+}
+
+// Tips returns the commit that is checked out, and that of the default branch.
+func (m *Marker) Tips() (repo.Tips, error) {
+	if m.Repo == nil {
+		return repo.Tips{}, repo.ErrNotFound
+	}
+	if m.tips == nil {
+		// The stamp comes first: if git moves a ref meanwhile, it will not match again.
+		tips, err := remember(m.cache, "tips", m.Repo.TipsStamp(m.DefaultBranch), func() (repo.Tips, error) {
+			return m.Repo.Tips(context.Background(), m.DefaultBranch)
+		})
+		if m.At != "" {
+			tips.Head = m.At
+		}
+		m.tips, m.tipsErr = &tips, err
+	}
+	return *m.tips, m.tipsErr
+}
