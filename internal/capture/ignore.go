@@ -1,0 +1,48 @@
+package capture
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// ignores reports whether work on a file of the tree goes unrecorded. The vault
+// is among those, or recalled memory would be captured again.
+func (s *Scrubber) ignores(file string) bool {
+	return isKeyFile(file) || matchesAny(s.Settings.IgnorePaths, file) ||
+		strings.HasPrefix(file, ".git/") || s.Tree.Vault != "" && strings.HasPrefix(file, s.Tree.Vault+"/")
+}
+
+func isKeyFile(file string) bool {
+	name := strings.ToLower(path.Base(strings.ReplaceAll(file, `\`, "/")))
+	switch path.Ext(name) {
+	case ".example", ".sample", ".template", ".pub":
+		return false
+	case ".env", ".envrc", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore",
+		".netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials":
+		return name != "process.env"
+	}
+	return strings.HasPrefix(name, ".env.") || name == "credentials.json" || strings.HasSuffix(file, "/credentials") ||
+		slices.Contains([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}, name)
+}
+
+// matchesAny reads patterns as .gitignore does, but in any letter case: one
+// with no slash inside matches at any depth, and a folder covers its files.
+func matchesAny(patterns []string, files ...string) bool {
+	for _, pattern := range patterns {
+		pattern = strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(pattern, `\`, "/")), "/")
+		if !strings.Contains(pattern, "/") {
+			pattern = "**/" + pattern
+		}
+		pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
+		for _, file := range files {
+			file = strings.ToLower(file)
+			if doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,71 @@
+package capture
+
+import (
+	"fmt"
+	"testing"
+
+	"memvault/internal/config"
+	"memvault/internal/event"
+	"memvault/internal/redact"
+)
+
+func newScrubber(root string) *Scrubber {
+	tree := NewTree(root, nil, root)
+	tree.Vault = ".memory"
+	settings := config.Capture{IgnorePaths: []string{"Customers/", "*.sql", "/ops/**/prod.yaml"}, SkipTools: []string{"mcp__bank__*"}}
+	return &Scrubber{Tree: tree, Settings: settings, Redactor: new(redact.Session)}
+}
+
+func TestPathsInText(t *testing.T) {
+	for _, c := range []struct{ root, text, want string }{
+		{"/home/dev/shop", "cd /home/dev/shop && vi /home/dev/shop/a.go /home/dev/.zshrc", "cd . && vi a.go ~/.zshrc"},
+		{"/home/dev/shop", "/home/dev/shop-old/a, /home/devon, file:///home/dev/x, in /home/dev.", "~/shop-old/a, /home/devon, file://~/x, in ~."},
+		{"/app", "src/app/a.go /app/b.go /apple", "src/app/a.go b.go /apple"},
+		{`C:\Users\dev\shop`, `c:\Users\dev\shop\a\b.go C:/Users/dev/x`, `a\b.go ~/x`},
+	} {
+		if got := newScrubber(c.root).Tree.Shorten(c.text); got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestFilesThatAreNotRecorded(t *testing.T) {
+	for file, want := range map[string]string{
+		"/home/dev/shop/web/a.go": "[web/a.go]", "../go.mod": "[go.mod]", ".env.example": "[web/.env.example]", "prod.yaml": "[web/prod.yaml]",
+		".env": "", ".ENV.local": "", "tls/server.pem": "", "id_ed25519": "", "/etc/hosts": "", "../../other/a.go": "", "~/notes.md": "",
+		"customers/list.csv": "", "dump.SQL": "", "../ops/eu/prod.yaml": "", "../.memory/decisions/a.md": "",
+	} {
+		edit := &event.Tool{Action: event.Edit, Paths: []string{file}, Written: "text"}
+		got := ""
+		if e, keep := newScrubber("/home/dev/shop").Scrub(event.Event{Dir: "/home/dev/shop/web", Tool: edit}); keep {
+			got = fmt.Sprint(e.Tool.Paths)
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", file, got, want)
+		}
+	}
+}
+
+func TestCommandsOnIgnoredFiles(t *testing.T) {
+	for command, want := range map[string]string{
+		"cat .env 2>&1":            "cat .env 2>&1|",
+		"head customers/list.csv":  "head customers/list.csv|",
+		"echo A=b >> config/.env":  "|",
+		"grep -r process.env src/": "grep -r process.env src/|output",
+	} {
+		e, _ := newScrubber("/shop").Scrub(event.Event{Tool: &event.Tool{Action: event.Shell, Input: command, Output: "output"}})
+		if got := e.Tool.Input + "|" + e.Tool.Output; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestASecretInADroppedEventIsKnownLater(t *testing.T) {
+	s := newScrubber("/shop")
+	if _, keep := s.Scrub(event.Event{Tool: &event.Tool{Name: "mcp__Bank__login", Output: "password=" + "tulip42x"}}); keep {
+		t.Error("a skipped tool was kept")
+	}
+	if e, _ := s.Scrub(event.Event{Kind: event.Message, Text: "I used tulip42x."}); e.Text != "I used "+redact.Mask+"." {
+		t.Errorf("got %q", e.Text)
+	}
+}

@@ -1,0 +1,11 @@
+package templates
+
+import _ "embed" // for the prompts
+
+// The instructions given to a model.
+var (
+	//go:embed prompts/extract.md
+	ExtractPrompt string
+	//go:embed prompts/rewrite.md
+	RewritePrompt string
+)
