@@ -3,12 +3,18 @@
 package distill
 
 import (
+	"fmt"
+
 	"memvault/internal/event"
+	"memvault/templates"
 	"memvault/vault"
 )
 
 // SummaryKey is the Key of a session's summary.
 const SummaryKey = "summary"
+
+// maxKept is how many notes a session tracks on one branch, beside its summary.
+const maxKept = 3
 
 // Options is what the rules need to know beyond the session itself.
 type Options struct {
@@ -47,6 +53,17 @@ type Edit struct {
 // session. It survives a round trip through JSON, and its size is bounded.
 type Session struct {
 	Turns int `json:"turns"`
+	// Count is the number of keys given out.
+	Count int     `json:"count,omitempty"`
+	Works []*work `json:"works,omitempty"`
+	Talk  talk    `json:"talk,omitzero"`
+	Saves []save  `json:"saves,omitempty"`
+
+	// What only the summary needs. Summarized says that the agent wrote its own.
+	Read       []string `json:"read,omitempty"`
+	Learned    []string `json:"learned,omitempty"`
+	Summarized bool     `json:"summarized,omitempty"`
+	Digest     string   `json:"digest,omitempty"`
 }
 
 // Next takes in the session's next turn, redacted and with paths relative to
@@ -54,14 +71,74 @@ type Session struct {
 // The summary comes last.
 func (s *Session) Next(turn event.Turn, opts Options) []Draft {
 	s.Turns++
-	return nil
+	recalled := &recollection{texts: append(s.takeMemory(turn), opts.Recalled...)}
+	for _, e := range turn.Events {
+		if e.Kind == event.Compaction && len(s.Works) == 0 {
+			s.readCompaction(e.Text)
+		}
+	}
+	steps := readSteps(turn)
+	for _, st := range steps {
+		s.takeStep(st, recalled)
+	}
+	s.takeRules(steps[len(steps)-1], recalled)
+	s.skipSaved()
+
+	var drafts []Draft
+	labels := templates.ForCapture(opts.Language)
+	for _, w := range s.Works {
+		if w.Turn != s.Turns {
+			continue
+		}
+		draft := Draft{Key: w.Key, Withdrawn: true}
+		if w.Kept = !w.Undone && !w.Saved && w.deserves() && s.hasRoomFor(w); !w.Undone && !w.Saved {
+			draft = Draft{Key: w.Key, Note: w.note(&labels), Keep: w.Kept, Replaces: w.Replaces, Edits: w.Edits}
+		}
+		drafts = appendChanged(drafts, draft, &w.Digest)
+	}
+	if len(drafts) > 0 || s.Summarized || len(s.Saves) > 0 {
+		drafts = appendChanged(drafts, s.summary(opts.Language), &s.Digest)
+	}
+	s.forget()
+	return drafts
+}
+
+// hasRoomFor reports whether the branch's reviewer can be asked to read one
+// more note of this session. A decision always has room.
+func (s *Session) hasRoomFor(w *work) bool {
+	kept := 0
+	for _, other := range s.Works {
+		kept += rank(other != w && other.Kept && other.Branch == w.Branch)
+	}
+	return w.Kept || w.Type == vault.Decision || kept < maxKept
+}
+
+// appendChanged appends a draft unless it is as it was last time, which digest
+// records. An empty digest stands for no note.
+func appendChanged(drafts []Draft, draft Draft, digest *string) []Draft {
+	now := ""
+	if !draft.Withdrawn {
+		n := &draft.Note
+		now = vault.DigestOf(fmt.Append(nil, n.Type, n.Title, n.Description, n.Tags, n.Files, n.Body, draft.Keep, draft.Edits)).String()
+	}
+	if now == *digest {
+		return drafts
+	}
+	*digest = now
+	return append(drafts, draft)
 }
 
 // Worthwhile reports whether a turn may hold something to remember, and so is
 // worth a call to a model. Ask before passing the turn to Next.
 func (s *Session) Worthwhile(turn event.Turn) bool {
-	for _, e := range turn.Events {
-		if e.Tool != nil && e.Tool.Action == event.Edit && !e.Tool.Failed {
+	for _, st := range readSteps(turn) {
+		if len(rulesOf(st)) > 0 || s.Talk.Turn > 0 && st.prompt.accepts(&s.Talk.Proposal, len(st.edits) > 0) {
+			return true
+		}
+		if len(st.edits) > 0 && !workOf(st, nil).Routine {
+			return true
+		}
+		if t := talkOf(st); len(st.edits) == 0 && discoveryOf(st, &t, nil) != nil {
 			return true
 		}
 	}

@@ -37,8 +37,9 @@ func formatOf(agent string) format {
 // ReadTranscript yields the turns of a transcript from the offset from, which
 // is 0 or the End of an earlier turn. An empty agent is told from the content.
 //
-// Turns hold Prompt, Message, ToolEnd and Compaction events. A Prompt's Text is
-// empty where the user typed no words of their own, as with a slash command. A
+// Turns hold Prompt, Message, ToolEnd and Compaction events, and a ToolStart
+// for each call whose result is missing. A Prompt's Text is empty
+// where the user typed no words of their own, as with a slash command. A
 // turn with no Prompt continues the one before: reading began in its middle, or
 // it was too long to hold at once. Long tool output is clipped, a damaged line
 // is skipped, and nothing is redacted.

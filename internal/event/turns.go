@@ -3,6 +3,8 @@ package event
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 )
@@ -65,7 +67,7 @@ func (b *turnBuilder) say(kind Kind, text string) {
 	}
 }
 
-// call notes that a tool was called. Only its result makes an event.
+// call notes that a tool was called. Its result makes the event.
 func (b *turnBuilder) call(id, name string, args json.RawMessage) {
 	tool := NewTool(name, args, nil)
 	tool.ID, tool.Input, tool.Written = id, clip(tool.Input), clip(tool.Written)
@@ -95,6 +97,9 @@ func (b *turnBuilder) add(kind Kind, text string, tool *Tool) {
 // finish ends the turn being read. One in which nothing was said or done, such
 // as a command that the client handled itself, is dropped.
 func (b *turnBuilder) finish() {
+	for _, id := range slices.Sorted(maps.Keys(b.calls)) {
+		b.add(ToolStart, "", b.calls[id])
+	}
 	if events := b.turn.Events; len(events) > 1 || len(events) == 1 && (events[0].Kind != Prompt || events[0].Text != "") {
 		b.turn.End = b.offset
 		b.finished = append(b.finished, b.turn)

@@ -1,0 +1,123 @@
+package distill
+
+import "strings"
+
+// How sure the rules are that a passage gives the cause.
+const (
+	someCause  = 3
+	clearCause = 5
+	// statedCause is that of a commit message or a plan, written to be kept.
+	statedCause = 10
+)
+
+// A cause is a passage that explains why something went wrong.
+type cause struct {
+	Text   string `json:"text,omitempty"`
+	Weight int    `json:"weight,omitempty"`
+}
+
+// findCause returns the passage most likely to give the cause. That is often
+// said midway, but so are the guesses and the stumbles on the way to the fix,
+// so what the closing message bears out weighs more.
+func findCause(messages []message) cause {
+	var best cause
+	if len(messages) == 0 {
+		return best
+	}
+	outcome := termsOf(messages[len(messages)-1].text)
+	for _, m := range messages {
+		for p := range everyParagraph(m.paragraphs) {
+			for i := range p.sentences {
+				weight := claimWeight(p, i)
+				if weight == 0 || m.phase == underway && (tests.in(p.sentences[i].folded) || lintWork.in(p.sentences[i].folded)) {
+					continue
+				}
+				text := p.cause(i)
+				weight += causeWeight(text, outcome) + [...]int{diagnosis: 1, underway: -1, closing: 2}[m.phase]
+				if text != "" && weight >= someCause && (weight > best.Weight || weight == best.Weight && m.phase != closing) {
+					best = cause{text, weight}
+				}
+			}
+		}
+	}
+	return best
+}
+
+// claimWeight says how plainly a sentence claims to give a cause.
+func claimWeight(p *paragraph, i int) int {
+	s := &p.sentences[i]
+	switch {
+	case !s.usable() || rejections.in(s.folded) || denials.in(s.folded):
+		return 0
+	case s.section == causeSection && (i == 0 || p.sentences[i-1].section != causeSection):
+		return 5
+	case causeClaims.in(s.folded):
+		return 4
+	case s.reportsChange() || s.reportsCheck() || s.section != noSection && s.section != findingSection:
+		return 0
+	case s.mood == revealed:
+		return 3
+	case s.mood == conceded:
+		return 2
+	case defects.in(s.folded) && (consequences.in(s.folded) || pastStates.in(s.folded)),
+		consequences.in(s.folded) && pastStates.in(s.folded):
+		return 1
+	}
+	return 0
+}
+
+// causeWeight says how much a passage reads like an explanation.
+func causeWeight(text string, outcome terms) int {
+	folded, said := fold(text), termsOf(text)
+	weight := 0
+	for _, sign := range [...]struct {
+		holds  bool
+		weight int
+	}{
+		{defects.in(folded), 1},
+		{consequences.in(folded), 1},
+		{said.shared(outcome) >= 3, 1},
+		{hedges.in(fold(firstSentence(text))), -2},
+		{len(said) < 4, -4},
+	} {
+		if sign.holds {
+			weight += sign.weight
+		}
+	}
+	return weight
+}
+
+// cause returns the explanation that starts at sentence i.
+func (p *paragraph) cause(i int) string {
+	// Lists after a whole statement of the cause only go through examples.
+	if s := p.sentences[i]; s.leads() && s.closed() != "" && !s.dependent() && len(termsOf(s.text)) >= 6 {
+		return capitalize(causeLeads.strip(s.closed()))
+	}
+	first := p.sentences[i]
+	if rest := causeLeads.strip(first.text); rest != first.text && rest != "" {
+		// "This happens because…" needs nothing before it once its lead is gone.
+		first.set(capitalize(rest))
+	}
+	own := paragraph{sentences: append(append(p.sentences[:i:i], first), p.sentences[i+1:]...), items: p.items}
+	return own.passage(i, func(s *sentence) bool {
+		return s.section == first.section && !s.reportsChange() && !s.reportsCheck() && !remedyLeads.in(s.folded) && adviceLeads.prefix(s.folded) == 0
+	})
+}
+
+// planContext returns what a plan says of why it is needed.
+func planContext(plan string) string {
+	paragraphs := parse(plan)
+	var context string
+	for i := range paragraphs {
+		p := &paragraphs[i]
+		if section := p.sentences[0].section; section != causeSection && section != reasonSection || !p.sentences[0].usable() {
+			continue
+		}
+		text := p.cause(0)
+		if len(context)+len(text) > maxPassage {
+			break
+		}
+		context = strings.TrimSpace(context + "\n\n" + text)
+	}
+	return context
+}

@@ -1,0 +1,96 @@
+package distill
+
+import (
+	"strings"
+
+	"memvault/internal/textutil"
+	"memvault/vault"
+)
+
+// A commit is what a commit message says of the work.
+type commit struct {
+	// subject is "" where the message's own would tell a reader nothing.
+	subject string
+	// kind is the note type that the subject declares, if it does.
+	kind    string
+	routine bool
+	why     string
+	changes []string
+}
+
+func readCommit(message string) commit {
+	subject, body, _ := strings.Cut(message, "\n")
+	var c commit
+	c.readSubject(textutil.OneLine(subject))
+	var kept strings.Builder
+	for line := range strings.Lines(body) {
+		if !commitTrailers.in(fold(line)) {
+			kept.WriteString(line)
+		}
+	}
+	paragraphs := parse(kept.String())
+	for i := range paragraphs {
+		c.readParagraph(&paragraphs[i])
+	}
+	return c
+}
+
+func (c *commit) readSubject(subject string) {
+	if prefix, rest, ok := strings.Cut(strings.Replace(subject, "：", ": ", 1), ": "); ok && !strings.Contains(prefix, " ") {
+		kind, scope, _ := strings.Cut(strings.ToLower(strings.TrimRight(prefix, ")!")), "(")
+		c.kind, c.routine = kindOf(kind), choreTypes.prefix(kind) == len(kind)
+		if c.kind != "" || c.routine || otherTypes.prefix(kind) == len(kind) {
+			subject = capitalize(rest)
+			if scope != "" && !strings.Contains(strings.ToLower(rest), scope) {
+				subject += " (" + scope + ")"
+			}
+		}
+	}
+	folded := fold(subject)
+	if c.kind == "" && fixVerbs.in(folded) {
+		c.kind = vault.Bugfix
+	}
+	c.routine = c.routine || lintWork.in(folded)
+	if !vagueSubjects.in(folded) && len(termsOf(subject)) >= 2 {
+		c.subject = capitalize(strings.TrimRight(plainText(subject), ".。"))
+	}
+}
+
+// readParagraph takes what comes before the first order or report of a change
+// as the reason for the commit.
+func (c *commit) readParagraph(p *paragraph) {
+	isChange := func(s *sentence) bool {
+		return isVerb(firstWord(s.text)) && !pastStates.in(s.folded) || s.reportsChange() || selfReferences.prefix(s.folded) > 0
+	}
+	for i := range p.sentences {
+		s := &p.sentences[i]
+		if !s.usable() {
+			continue
+		}
+		if isChange(s) || p.listed || i == 0 && c.why != "" && len(c.changes) > 0 {
+			rest := paragraph{sentences: p.sentences[i:], items: p.items}
+			if text := rest.whole(); text != "" && !s.aboutTests() {
+				c.changes = append(c.changes, text)
+			}
+			return
+		}
+		if i == 0 && len(c.why) < maxPassage/2 {
+			c.why = strings.TrimSpace(c.why + "\n\n" + p.passage(0, func(s *sentence) bool { return !isChange(s) }))
+		}
+	}
+}
+
+// kindOf returns the note type that an order such as "add a flag" asks for, or "".
+func kindOf(folded string) string {
+	fix, _ := fixVerbs.find(folded)
+	feature, _ := featureVerbs.find(folded)
+	switch {
+	case fix >= 0 && (feature < 0 || fix < feature):
+		return vault.Bugfix
+	case refactorVerbs.in(folded):
+		return vault.Refactor
+	case feature >= 0:
+		return vault.Feature
+	}
+	return ""
+}

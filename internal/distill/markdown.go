@@ -1,0 +1,214 @@
+package distill
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+)
+
+// A section is what a heading or a label says of the text under it.
+type section int
+
+const (
+	noSection section = iota
+	causeSection
+	reasonSection
+	changeSection
+	checkSection
+	costSection
+	openSection
+	findingSection
+	adviceSection
+)
+
+// A paragraph is a paragraph or a list item, with the list that it leads to.
+type paragraph struct {
+	sentences []sentence
+	items     []paragraph
+	listed    bool
+	// heading is the nearest heading above the paragraph.
+	heading string
+}
+
+// A reader turns Markdown into paragraphs. It leaves out code, tables and quotations.
+type reader struct {
+	source  []byte
+	heading string
+	section section
+	level   int  // of the heading that set section; 0 if a label did
+	mood    mood // left by a paragraph that was all chatter, for the next one
+}
+
+func parse(markdown string) []paragraph {
+	r := reader{source: []byte(markdown)}
+	return r.blocks(markdownParser().Parse(r.source))
+}
+
+var markdownParser = sync.OnceValue(func() parser.Parser { return parser.New() })
+
+func (r *reader) blocks(parent ast.Node) []paragraph {
+	var paragraphs []paragraph
+	led := false // whether the last paragraph comes right before this block
+	for node := range parent.Children() {
+		count := len(paragraphs)
+		switch node := node.(type) {
+		case *ast.Heading:
+			r.enter(cleanInline(r.text(&node.BaseBlock)), node.Level)
+		case *ast.Paragraph:
+			if p, ok := r.paragraph(node); ok {
+				paragraphs = append(paragraphs, p)
+			}
+		case *ast.List:
+			items := r.items(node)
+			if last := len(paragraphs) - 1; last >= 0 && led && paragraphs[last].leads() {
+				paragraphs[last].items = append(paragraphs[last].items, items...)
+			} else {
+				paragraphs = append(paragraphs, items...)
+			}
+		}
+		led = node.Kind() == ast.KindParagraph && len(paragraphs) > count && presentations.prefix(paragraphs[count].last().folded) == 0
+	}
+	return paragraphs
+}
+
+func (r *reader) items(list ast.Node) []paragraph {
+	var items []paragraph
+	for node := range list.Children() {
+		inner := *r
+		blocks := inner.blocks(node)
+		if len(blocks) == 0 {
+			continue
+		}
+		item := blocks[0]
+		item.listed = true
+		item.items = append(item.items, blocks[1:]...)
+		items = append(items, item)
+	}
+	r.mood = plain
+	return items
+}
+
+// enter starts what is under a heading. One that names no section, such as a
+// file's name, stays in the section of the heading above it.
+func (r *reader) enter(heading string, level int) {
+	r.heading = strings.TrimRight(heading, ":： ")
+	if named := sectionOf(fold(r.heading)); named != noSection || level <= r.level || r.level == 0 {
+		r.section, r.level = named, level
+	}
+}
+
+func (r *reader) paragraph(node *ast.Paragraph) (paragraph, bool) {
+	raw := r.text(&node.BaseBlock)
+	first, rest, _ := strings.Cut(raw, "\n")
+	if isBold(first) && (node.Parent().Kind() != ast.KindListItem || sectionOf(fold(cleanInline(first))) != noSection) {
+		r.enter(cleanInline(first), 7)
+		raw = rest
+	}
+	if raw == "" || strings.HasPrefix(raw, "|") {
+		return paragraph{}, false
+	}
+	if _, inTable, ok := strings.Cut(raw, "\n|"); ok {
+		raw = raw[:len(raw)-len(inTable)-len("\n|")]
+	}
+	if r.level == 0 && node.Parent().Kind() != ast.KindListItem && node.PreviousSibling() != nil && node.PreviousSibling().Kind() == ast.KindList {
+		r.section = noSection // a label holds for its list alone
+	}
+	p := paragraph{heading: r.heading, sentences: r.sentences(cleanInline(raw))}
+	if len(p.sentences) == 0 {
+		return p, false
+	}
+	if next := node.NextSibling(); p.leads() && (next == nil || next.Kind() != ast.KindList) {
+		last := p.last()
+		if closed := last.closed(); closed != "" {
+			last.set(closed)
+		} else {
+			last.chatter = true
+		}
+	}
+	return p, true
+}
+
+func isBold(line string) bool {
+	line = strings.TrimRight(line, ":： ")
+	return strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && strings.Count(line, "**") == 2 &&
+		width(line) < 60 && !strings.HasSuffix(line, ".**") && !strings.HasSuffix(line, "。**")
+}
+
+func (r *reader) text(block *ast.BaseBlock) string {
+	var lines []string
+	for _, segment := range block.Source() {
+		lines = append(lines, strings.TrimSpace(segment.Str(r.source)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (p *paragraph) last() *sentence {
+	return &p.sentences[len(p.sentences)-1]
+}
+
+// leads reports whether the paragraph ends in a colon.
+func (p *paragraph) leads() bool {
+	return p.last().leads()
+}
+
+// everyParagraph yields paragraphs and all their items, in reading order.
+func everyParagraph(paragraphs []paragraph) iter.Seq[*paragraph] {
+	return func(yield func(*paragraph) bool) {
+		for i := range paragraphs {
+			if !yield(&paragraphs[i]) {
+				return
+			}
+			for item := range everyParagraph(paragraphs[i].items) {
+				if !yield(item) {
+					return
+				}
+			}
+		}
+	}
+}
+
+var (
+	fileLink = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("!?\\[`?([^]`]+)`?\\]\\(([^)]+)\\)")
+	})
+	// Line numbers are wrong after the next edit.
+	lineNumber = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(\.[a-z]{1,5})(?::|#L)\d+(?:[-:–]L?\d+)?([^\w/]|$)|,? (?:\((?:at |on )?lines? ~?[\d, –-]+\)|(?:at|on|around) lines? ~?\d+(?:[-–]\d+)?)`)
+	})
+)
+
+// cleanInline takes the dressing off a paragraph: emphasis, emoji, links to
+// local files and line numbers.
+func cleanInline(text string) string {
+	if strings.Contains(text, "](") {
+		text = fileLink().ReplaceAllStringFunc(text, func(link string) string {
+			parts := fileLink().FindStringSubmatch(link)
+			if strings.HasPrefix(parts[2], "http") && link[0] != '!' {
+				return link
+			}
+			return "`" + parts[1] + "`"
+		})
+	}
+	if strings.ContainsAny(text, "123456789") {
+		text = lineNumber().ReplaceAllString(text, "$1$2")
+	}
+	folded := fold(text)
+	var clean strings.Builder
+	for i, r := range text {
+		switch {
+		case folded[i] == '_':
+			clean.WriteRune(r)
+		case r == '’':
+			clean.WriteByte('\'')
+		case r == '*' && (strings.HasPrefix(text[i:], "**") || strings.HasSuffix(text[:i], "*")):
+		case r >= 0x1f000 && r <= 0x1faff, r >= 0x2600 && r <= 0x27bf, r == 0xfe0f:
+		default:
+			clean.WriteRune(r)
+		}
+	}
+	return strings.TrimSpace(clean.String())
+}

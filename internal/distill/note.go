@@ -1,0 +1,176 @@
+package distill
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memvault/internal/textutil"
+	"memvault/templates"
+	"memvault/vault"
+)
+
+const maxTags = 4
+
+// note writes the work up.
+func (w *work) note(labels *templates.CaptureLabels) vault.Note {
+	n := vault.Note{
+		Type: w.Type, Title: w.title(labels), Created: w.Created, Branch: w.Branch,
+		Files: textutil.Unique(w.Files), Body: w.body(labels),
+	}
+	n.Description = plainText(w.description(n.Title, labels))
+	n.Tags = w.tags(strings.ToLower(n.Title + " " + gist(w.Cause.Text)))
+	return n
+}
+
+func (w *work) title(labels *templates.CaptureLabels) string {
+	area := ""
+	if len(w.Files) > 0 {
+		area = areaOf(w.Files[0])
+	}
+	if symptom := w.symptom(); w.Title.Score < passingTitle && symptom != "" && area != "" {
+		symptom, _ = fit(firstSentence(symptom), maxTitle)
+		return fmt.Sprintf(labels.FixedIn, area, plainText(symptom))
+	}
+	switch {
+	case w.Title.Text != "":
+		return w.Title.Text
+	case w.Request.Standalone && !w.Request.Statement || area == "":
+		text, _ := fit(firstSentence(cmp.Or(w.Request.Text, w.Choice, w.Finding)), maxTitle)
+		return capitalize(plainText(courtesies.strip(text)))
+	}
+	return fmt.Sprintf(labels.ChangedIn, w.Files[0])
+}
+
+// description returns the most telling line that the title does not hold.
+func (w *work) description(title string, labels *templates.CaptureLabels) string {
+	if w.Type == vault.Bugfix && w.Cause.Text != "" {
+		return labels.Cause + labels.Colon + gist(w.Cause.Text)
+	}
+	if symptom := w.symptom(); symptom != "" && novel(symptom, title) {
+		return labels.Problem + labels.Colon + gist(symptom)
+	}
+	candidates := slices.Concat(w.Reasons, []string{w.Choice}, w.Changes)
+	for line := range strings.Lines(w.Finding) {
+		if !strings.HasPrefix(line, "**") {
+			candidates = append(candidates, splitSentences(strings.TrimLeft(line, " -"))...)
+		}
+	}
+	for _, text := range candidates {
+		s := sentence{folded: fold(text)}
+		if text := gist(text); novel(text, title) && (!s.dependent() || w.Type == vault.Decision) && width(text) < 2*maxRequest {
+			return text
+		}
+	}
+	return ""
+}
+
+func (w *work) body(labels *templates.CaptureLabels) string {
+	var parts []string
+	add := func(label string, passages ...string) {
+		passages = textutil.Unique(passages)
+		head := "**" + label + strings.TrimSpace(labels.Colon) + "**"
+		switch {
+		case len(passages) == 1:
+			parts = append(parts, head+" "+passages[0])
+		case len(passages) > 1:
+			parts = append(parts, head+"\n"+bullets(passages))
+		}
+	}
+	errorLine := ""
+	if w.Error != "" {
+		errorLine = "`" + w.Error + "`"
+	}
+	switch {
+	case w.Rule:
+		parts = append(parts, w.Choice)
+		add(labels.Background, w.Cause.Text)
+		return strings.Join(append(parts, labels.Rule), "\n\n")
+	case w.Type == vault.Discovery:
+		parts = append(parts, w.Finding)
+		add(labels.Error, errorLine)
+	case w.Type == vault.Decision:
+		add(labels.Background, w.Cause.Text)
+		add(labels.Error, errorLine)
+		add(labels.Decision, w.Choice)
+		add(labels.Why, w.Reasons...)
+		add(labels.Change, slices.DeleteFunc(slices.Clone(w.Changes), func(change string) bool { return !novel(change, w.Choice) })...)
+	case w.Type == vault.Bugfix:
+		add(labels.Problem, w.symptom())
+		add(labels.Error, errorLine)
+		add(labels.Cause, w.Cause.Text)
+		add(labels.Fix, w.Changes...)
+		add(labels.Why, w.Reasons...)
+	default:
+		add(labels.Why, w.Reasons...)
+		add(labels.Change, w.Changes...)
+	}
+	add(labels.Rejected, w.Rejected...)
+	add(labels.TradeOff, w.Costs...)
+	add(labels.Checked, w.checked(labels))
+	add(labels.Open, w.open(labels)...)
+	if w.Type == vault.Decision {
+		parts = append(parts, labels.Accepted)
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// checked says how the work was checked: by the commands that were seen to
+// pass, and by what the agent said beyond "the tests pass".
+func (w *work) checked(labels *templates.CaptureLabels) string {
+	var text string
+	if w.Cured != "" && w.Failing == "" {
+		text = fmt.Sprintf(labels.Cured, "`"+w.Cured+"`")
+	} else if w.Passed != "" {
+		text = fmt.Sprintf(labels.Passed, "`"+w.Passed+"`")
+	}
+	for _, check := range w.Checks {
+		s := sentence{folded: fold(check)}
+		if text == "" || s.measures() || trials.in(s.folded) && !strings.Contains(check, cmp.Or(w.Passed, "\n")) {
+			text = join(text, withStop(check))
+		}
+	}
+	return text
+}
+
+func (w *work) open(labels *templates.CaptureLabels) []string {
+	if w.Failing == "" {
+		return w.Open
+	}
+	return append([]string{fmt.Sprintf(labels.StillFails, "`"+w.Failing+"`")}, w.Open...)
+}
+
+// tags returns the area of the code, the topics of the headline, and the kind
+// of knowledge in claude-mem's terms.
+func (w *work) tags(headline string) []string {
+	var tags []string
+	if len(w.Files) > 0 {
+		area := strings.ToLower(areaOf(w.Files[0]))
+		if plainFolders.prefix(area) < len(area) && area[0] >= 'a' {
+			tags = append(tags, strings.NewReplacer(" ", "-", ".", "-", "_", "-").Replace(area))
+		}
+	}
+	if w.sensitive() {
+		tags = append(tags, "security")
+	}
+	for _, topic := range topics {
+		if topic.cues.in(headline) && len(tags) < maxTags-1 {
+			tags = append(tags, topic.tag)
+		}
+	}
+	concept := "what-changed"
+	switch {
+	case len(w.Costs) > 0 || len(w.Rejected) > 0:
+		concept = "trade-off"
+	case w.Rule:
+		concept = "pattern"
+	case w.Type == vault.Decision:
+		concept = "why-it-exists"
+	case w.Type == vault.Discovery:
+		concept = "how-it-works"
+	case w.Type == vault.Bugfix && !w.Routine:
+		concept = "problem-solution"
+	}
+	return textutil.Unique(append(tags, concept))
+}

@@ -1,0 +1,158 @@
+package distill
+
+import (
+	"strings"
+)
+
+const maxPassage = 600
+
+// passage returns sentence i of a paragraph as Markdown that stands alone: with
+// the sentence that it refers back to, those after it for as long as they
+// belong, and the list that it leads to. It is "" if that cannot be done.
+func (p *paragraph) passage(i int, belongs func(*sentence) bool) string {
+	start := i
+	for p.sentences[start].dependent() {
+		if start--; start < 0 || start < i-1 || !p.sentences[start].usable() {
+			return ""
+		}
+	}
+	var text string
+	for j := start; j < len(p.sentences); j++ {
+		s := &p.sentences[j]
+		if j > i && (!s.usable() || !belongs(s) || j > i+3 || len(text)+len(s.text) > maxPassage) {
+			break
+		}
+		next := s.text
+		if s.leads() {
+			if list := p.list(); list != "" && len(text)+len(list) < maxPassage {
+				next += "\n" + list
+			} else if next = s.closed(); next == "" && j <= i {
+				return ""
+			}
+		}
+		text = join(text, next)
+	}
+	if len(text) > 2*maxPassage {
+		return ""
+	}
+	return text
+}
+
+// whole returns all that is usable of a paragraph, from its start.
+func (p *paragraph) whole() string {
+	var text string
+	broken := false
+	for i := range p.sentences {
+		s := &p.sentences[i]
+		if broken = !s.usable() || broken && s.dependent(); broken {
+			continue
+		}
+		if !s.leads() {
+			text = join(text, s.text)
+		} else if list := p.list(); list != "" {
+			return join(text, s.text) + "\n" + list
+		} else {
+			return join(text, s.closed())
+		}
+	}
+	if list := p.list(); list != "" && text != "" {
+		return text + "\n" + list
+	}
+	return text
+}
+
+// list returns the paragraph's items as a Markdown list.
+func (p *paragraph) list() string {
+	var items []string
+	for i := range p.items {
+		if text := p.items[i].whole(); text != "" {
+			items = append(items, text)
+		}
+	}
+	return bullets(items)
+}
+
+func bullets(items []string) string {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = "- " + strings.ReplaceAll(item, "\n", "\n  ")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// join puts one sentence after another.
+func join(text, next string) string {
+	if text == "" || next == "" || strings.HasSuffix(text, "。") {
+		return text + next
+	}
+	return text + " " + next
+}
+
+// firstSentence returns the sentence with which a passage starts, without its stop.
+func firstSentence(passage string) string {
+	line, _, _ := strings.Cut(passage, "\n")
+	return strings.TrimRight(splitSentences(line)[0], ".:。： ")
+}
+
+// gist returns the start of a passage as one line.
+func gist(passage string) string {
+	line, _, _ := strings.Cut(passage, "\n")
+	var lead sentence
+	if lead.set(line); lead.closed() == "" {
+		line, _, _ = strings.Cut(flatten(passage), "\n")
+	}
+	sentences := splitSentences(line)
+	text, _ := fit(sentences[0], 160)
+	if len(sentences) > 1 && width(text) < 70 && width(text+sentences[1]) <= 160 {
+		text = join(text, sentences[1])
+	}
+	return withStop(text)
+}
+
+func plainText(markdown string) string {
+	if strings.Contains(markdown, "](") {
+		markdown = fileLink().ReplaceAllString(markdown, "$1")
+	}
+	return strings.ReplaceAll(markdown, "`", "")
+}
+
+// fit cuts a sentence at the last clause that leaves it within limit, or else
+// at the first, and reports whether it then fits.
+func fit(text string, limit int) (string, bool) {
+	if width(text) > limit {
+		text = cutAt(text, clauseEnds, limit)
+	}
+	return text, width(text) <= limit
+}
+
+// cutAt cuts text before one of ends: the last that leaves it within limit, or
+// else the first. It keeps enough to say something, and brackets in pairs.
+func cutAt(text string, ends cues, limit int) string {
+	const least = 24
+	folded := fold(text)
+	cut := len(text)
+	for from := 0; from < len(text); {
+		start, end := ends.find(folded[from:])
+		if start < 0 {
+			break
+		}
+		head := folded[:from+start]
+		from += end
+		balanced := strings.Count(head, "(") == strings.Count(head, ")") && strings.Count(head, `"`)%2 == 0 &&
+			strings.Count(head, "（") == strings.Count(head, "）")
+		// A colon before a value, as in "retry: true", ends no clause.
+		setting := folded[len(head):from] == ": " && values.prefix(folded[from:]) > 0
+		if !balanced || setting || width(head) < least || forwardEndings.in(head) {
+			continue
+		}
+		if cut == len(text) || width(head) <= limit {
+			cut = len(head)
+		}
+	}
+	return text[:cut]
+}
+
+// novel reports whether text says something that none of the others does.
+func novel(text string, others ...string) bool {
+	return text != "" && !termsOf(text).within(termsOf(others...), 80)
+}

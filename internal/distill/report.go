@@ -1,0 +1,158 @@
+package distill
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	maxChanges = 900 // bytes in all
+	maxPoints  = 3   // of each other kind
+)
+
+// A report is what the agent said of its work, sorted into a note's parts.
+type report struct {
+	Changes  []string `json:"changes,omitempty"`
+	Reasons  []string `json:"reasons,omitempty"`
+	Rejected []string `json:"rejected,omitempty"`
+	Costs    []string `json:"costs,omitempty"`
+	Checks   []string `json:"checks,omitempty"`
+	Open     []string `json:"open,omitempty"`
+}
+
+func (s *sentence) reportsChange() bool {
+	if s.reportsCheck() || rejections.in(s.folded) || looseEnds.in(s.folded) {
+		return false
+	}
+	return s.finished || s.section == changeSection || outcomes.in(s.folded) && s.section != causeSection
+}
+
+func (s *sentence) reportsCheck() bool {
+	return s.section == checkSection || !s.finished && (checks.in(s.folded) && checkSubjects.in(s.folded) || s.measures())
+}
+
+func (s *sentence) measures() bool {
+	return measurements.in(s.folded) && strings.ContainsAny(s.folded, "0123456789")
+}
+
+// aboutTests reports whether tests are the sentence's subject, not a mere mention.
+func (s *sentence) aboutTests() bool {
+	words := strings.Fields(s.text)
+	head := strings.Join(words[:min(len(words), 7)], " ")
+	return tests.in(fold(head)) || slices.ContainsFunc(strings.Fields(plainText(head)), func(word string) bool {
+		return len(word) > 5 && strings.HasPrefix(word, "Test") || strings.ContainsAny(word, "._") && isTest(word)
+	})
+}
+
+// minor reports whether the sentence is about what comes with any change.
+func (s *sentence) minor() bool {
+	words := strings.Fields(s.folded)
+	return s.aboutTests() || lintWork.in(s.folded) || trivia.in(strings.Join(words[:min(len(words), 5)], " "))
+}
+
+// readReport sorts what the agent said after its last edit. known is the cause,
+// which is not said twice. Of routine work, the minor changes are all there is.
+func readReport(messages []message, known string, routine bool) report {
+	var r report
+	for _, m := range messages {
+		for i := range m.paragraphs {
+			if m.phase == closing {
+				r.readParagraph(&m.paragraphs[i], known, routine)
+			}
+		}
+	}
+	if len(r.Changes) == 0 {
+		r.Changes = appendNovel(nil, lastRemedy(messages))
+	}
+	return r
+}
+
+func (r *report) readParagraph(p *paragraph, known string, routine bool) {
+	onTests := isTest(plainText(p.heading)) && p.sentences[0].section != checkSection
+	alone := func(*sentence) bool { return false }
+	for i := range p.sentences {
+		s := &p.sentences[i]
+		if !s.usable() || strings.Contains(fold(known), strings.TrimRight(causeLeads.strip(s.folded), ".:")) || r.holds(s) {
+			continue
+		}
+		switch {
+		case s.section == openSection || looseEnds.in(s.folded) || doubts.in(s.folded):
+			r.Open = appendNovel(r.Open, p.passage(i, alone))
+		case rejections.in(s.folded):
+			r.Rejected = appendNovel(r.Rejected, p.passage(i, (*sentence).dependent))
+		case s.section == costSection || costs.in(s.folded):
+			r.Costs = appendNovel(r.Costs, capitalize(costLeads.strip(p.passage(i, (*sentence).dependent))))
+		case s.reportsCheck():
+			if text := s.closed(); !s.dependent() || strings.HasPrefix(s.folded, "both ") {
+				r.Checks = appendNovel(r.Checks, text)
+			}
+		case !routine && (onTests || s.minor()):
+			return
+		case s.reportsChange() || s.leads() && p.listsChanges():
+			r.addChange(p.passage(i, continuesChange))
+		case s.section == reasonSection || reasons.in(s.folded) && !hedges.in(s.folded):
+			r.Reasons = appendNovel(r.Reasons, p.passage(i, alone))
+		}
+	}
+	// "Two things changed:" says nothing itself, but its items may.
+	for i := range p.items {
+		r.readParagraph(&p.items[i], known, routine)
+	}
+}
+
+func continuesChange(s *sentence) bool {
+	return !s.reportsCheck() && !s.minor() && !looseEnds.in(s.folded) && !doubts.in(s.folded) && !rejections.in(s.folded) &&
+		!costs.in(s.folded) && !causeClaims.in(s.folded) && (s.section == noSection || s.section == changeSection)
+}
+
+// listsChanges reports whether the paragraph names a part of the code and lists
+// what that part now does.
+func (p *paragraph) listsChanges() bool {
+	lead := p.last()
+	if len(p.items) == 0 || forwardReferences.in(lead.folded) {
+		return false
+	}
+	return strings.Contains(lead.text, "`") || slices.ContainsFunc(p.items, func(item paragraph) bool { return item.sentences[0].reportsChange() })
+}
+
+// holds reports whether a sentence has already gone into a passage.
+func (r *report) holds(s *sentence) bool {
+	text := strings.TrimRight(s.text, ".:")
+	return slices.ContainsFunc(slices.Concat(r.Changes, r.Rejected, r.Costs), func(passage string) bool { return strings.Contains(passage, text) })
+}
+
+func (r *report) addChange(text string) {
+	if len(termsOf(text)) >= 2 && novel(text, r.Changes...) && (len(r.Changes) == 0 || len(strings.Join(r.Changes, ""))+len(text) <= maxChanges) {
+		r.Changes = append(r.Changes, text)
+	}
+}
+
+func appendNovel(points []string, text string) []string {
+	if len(points) < maxPoints && novel(text, points...) {
+		return append(points, text)
+	}
+	return points
+}
+
+// lastRemedy returns the last change that the agent announced before making it.
+func lastRemedy(messages []message) string {
+	var remedy string
+	for _, m := range messages {
+		for p := range everyParagraph(m.paragraphs) {
+			for i := range p.sentences {
+				if text := p.sentences[i].remedy(); text != "" {
+					remedy = text
+				}
+			}
+		}
+	}
+	return remedy
+}
+
+// remedy returns the order in "The fix is to…".
+func (s *sentence) remedy() string {
+	if _, end := remedyLeads.find(s.folded); end >= 0 && !s.personal && s.closed() != "" {
+		return capitalize(strings.TrimSpace(s.closed()[end:]))
+	}
+	return ""
+}

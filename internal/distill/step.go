@@ -1,0 +1,244 @@
+package distill
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"memvault/internal/event"
+	"memvault/internal/textutil"
+)
+
+const (
+	// Of a long turn, the first and last messages say what matters.
+	firstMessages, lastMessages = 20, 30
+	maxMessage                  = 12 << 10
+	maxWritten                  = 2 << 10
+)
+
+// A phase is when something was said, in relation to the edits.
+type phase int
+
+const (
+	diagnosis phase = iota // before the first edit of the product's code
+	underway
+	closing // after the last edit
+)
+
+// A message is something that the agent said.
+type message struct {
+	text       string
+	phase      phase
+	paragraphs []paragraph
+}
+
+// A step is a turn, or the part of a turn that ended in one commit.
+type step struct {
+	prompt prompt
+	// prompted is false for the rest of a turn that began earlier.
+	prompted    bool
+	time        time.Time
+	branch      string
+	interrupted bool
+	messages    []message
+	commit      string
+
+	edits []Edit
+	read  []string
+	// looks counts the calls that found something out.
+	looks int
+	// undone says that a command threw changes away.
+	undone bool
+	runs   runs
+}
+
+// readSteps splits a turn at each commit that more work follows.
+func readSteps(turn event.Turn) []*step {
+	current := &step{interrupted: turn.Interrupted}
+	steps := []*step{current}
+	for _, e := range turn.Events {
+		if e.Kind == event.ToolEnd && e.Tool != nil && e.Tool.Action == event.Edit && current.commit != "" && len(current.edits) > 0 {
+			current = &step{prompt: current.prompt, prompted: true, interrupted: turn.Interrupted}
+			steps = append(steps, current)
+		}
+		current.take(e)
+	}
+	for _, s := range steps {
+		if extra := len(s.messages) - firstMessages - lastMessages; extra > 0 {
+			s.messages = slices.Delete(s.messages, firstMessages, firstMessages+extra)
+		}
+		for i := range s.messages {
+			s.messages[i].paragraphs = parse(s.messages[i].text)
+		}
+	}
+	shareClosing(steps)
+	return steps
+}
+
+// shareClosing deals a turn's last message out among its steps, each paragraph
+// to the commit that it speaks of.
+func shareClosing(steps []*step) {
+	last := steps[len(steps)-1]
+	if len(steps) == 1 || len(last.messages) == 0 {
+		return
+	}
+	final := last.messages[len(last.messages)-1]
+	last.messages = last.messages[:len(last.messages)-1]
+	var parts []paragraph
+	for _, p := range final.paragraphs {
+		if !p.listed && len(p.items) > 1 {
+			parts = append(parts, p.items...)
+		} else {
+			parts = append(parts, p)
+		}
+	}
+	shares := make([][]paragraph, len(steps))
+	for _, p := range parts {
+		said := termsOf(p.heading, p.whole())
+		best, most := len(steps)-1, 0
+		for i, s := range steps {
+			if shared := said.shared(termsOf(append(s.files(), s.commit)...)); shared > most {
+				best, most = i, shared
+			}
+		}
+		shares[best] = append(shares[best], p)
+	}
+	for i, s := range steps {
+		s.messages = append(s.messages, message{phase: closing, paragraphs: shares[i]})
+	}
+}
+
+func (s *step) take(e event.Event) {
+	if s.time.IsZero() {
+		s.time = e.Time
+	}
+	if e.Branch != "" {
+		s.branch = e.Branch
+	}
+	switch {
+	case e.Kind == event.Prompt && !e.Subagent:
+		s.prompt, s.prompted = readPrompt(event.UserText(e.Text)), true
+	case (e.Kind == event.Message || e.Kind == event.TurnEnd) && !e.Subagent:
+		s.say(e)
+	case e.Tool == nil:
+	case e.Kind == event.ToolStart && e.Tool.Action == event.Shell:
+		// A transcript that is saved by a commit ends before that commit's result.
+		s.takeCommit(splitCommands(e.Tool.Input))
+	case e.Kind == event.ToolEnd:
+		s.takeTool(e.Tool)
+	}
+}
+
+func (s *step) say(e event.Event) {
+	text := textutil.Clip(strings.TrimSpace(e.Text), maxMessage)
+	repeated := e.Kind == event.TurnEnd && len(s.messages) > 0 && s.messages[len(s.messages)-1].phase == closing
+	if text != "" && (!repeated || !strings.Contains(text, s.messages[len(s.messages)-1].text)) {
+		s.messages = append(s.messages, message{text: text, phase: closing})
+	}
+}
+
+func (s *step) takeTool(tool *event.Tool) {
+	if tool.Action == event.Shell {
+		s.takeShell(tool)
+		return
+	}
+	if tool.Failed {
+		return
+	}
+	switch tool.Action {
+	case event.Edit:
+		written := tool.Written
+		for _, file := range tool.Paths {
+			s.edit(file, written)
+			written = ""
+		}
+	case event.Read:
+		if len(tool.Paths) > 0 && inRepository(tool.Paths[0]) {
+			s.read = append(s.read, tool.Paths[0])
+			s.looks++
+		}
+	case event.Search:
+		s.looks++
+	case event.Web, event.Delegate:
+		s.looks += 2
+	case event.Propose:
+		s.prompt.plan = tool.Input
+	case event.Shell, event.Memory, event.Other:
+	}
+}
+
+func (s *step) takeShell(tool *event.Tool) {
+	commands, document := splitCommands(tool.Input)
+	s.runs.take(commands, tool, s.editedCode())
+	if tool.Failed {
+		return
+	}
+	s.takeCommit(commands, document)
+	for _, c := range commands {
+		if c[0] == "cd" && len(c) > 1 && !inRepository(c[1]) {
+			return
+		}
+		if file := c.written(); file != "" {
+			s.edit(file, document)
+		}
+		if sub, args := c.git(); sub == "restore" && !slices.Contains(args, "--staged") || sub == "checkout" && (slices.Contains(args, "--") || slices.Contains(args, ".")) ||
+			sub == "revert" || sub == "reset" && slices.Contains(args, "--hard") {
+			s.undone = true
+			everything := sub == "reset" || slices.Contains(args, ".")
+			s.edits = slices.DeleteFunc(s.edits, func(e Edit) bool { return everything || slices.Contains(args, e.Path) })
+		}
+	}
+	s.looks++
+}
+
+func (s *step) takeCommit(commands []command, document string) {
+	for _, c := range commands {
+		if sub, args := c.git(); sub == "commit" {
+			if text := commitMessage(args, document); text != "" {
+				s.commit = textutil.Clip(text, maxMessage)
+			}
+		}
+	}
+}
+
+func (s *step) edit(file, written string) {
+	if !inRepository(file) || strings.HasPrefix(file, ".memory/") {
+		return
+	}
+	// What was said since the last edit did not close the work after all.
+	was := diagnosis
+	if s.editedCode() {
+		was = underway
+	}
+	for i := len(s.messages) - 1; i >= 0 && s.messages[i].phase == closing; i-- {
+		s.messages[i].phase = was
+	}
+	if len(written) > maxWritten {
+		written = written[:strings.LastIndexByte(written[:maxWritten], '\n')+1]
+	}
+	s.edits = append(s.edits, Edit{Path: path.Clean(file), Written: written})
+	if isCode(file) {
+		s.runs.passed = nil
+	}
+}
+
+func (s *step) editedCode() bool {
+	return slices.ContainsFunc(s.edits, func(e Edit) bool { return isCode(e.Path) })
+}
+
+func (s *step) files() []string {
+	files := make([]string, len(s.edits))
+	for i, e := range s.edits {
+		files[i] = e.Path
+	}
+	return textutil.Unique(files)
+}
+
+// final returns the agent's last message.
+func (s *step) final() message {
+	if len(s.messages) == 0 {
+		return message{}
+	}
+	return s.messages[len(s.messages)-1]
+}

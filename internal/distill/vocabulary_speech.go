@@ -1,0 +1,122 @@
+package distill
+
+// The words by which speech is told from statement.
+var (
+	// Openers count only before punctuation: "Done." but not "Done jobs expire".
+	interjections = cues{
+		"ok", "okay", "alright", "all right", "yes", "yeah", "yep", "no", "nope", "sure", "right", "so", "now", "well", "oh", "ah",
+		"hm", "hmm", "hey", "hi", "hello", "wait", "actually", "good", "great", "perfect", "excellent", "nice", "cool", "thanks",
+		"interesting", "exactly", "understood", "got it", "noted", "sorry", "good question", "great question", "good news",
+		"done", "all done", "all set", "all clean", "all green", "fixed", "fixed it", "fixed and committed", "committed",
+		"done and committed", "implemented", "that worked", "it works", "the fix works", "success", "in short", "in summary",
+		"好的", "好", "嗯", "明白", "明白了", "收到", "完成", "已完成", "搞定", "已修复", "修好了", "修复完成", "已修复并提交", "已经修复并提交", "已提交",
+		"はい", "了解", "了解しました", "承知しました", "わかりました", "完了しました", "修正しました", "修正してコミットしました", "コミットしました",
+	}
+	concessions = cues{
+		"you're right", "you are right", "you're correct", "you're absolutely right", "good point", "good catch", "great catch",
+		"fair point", "agreed", "that's a valid concern", "你说得对", "确实", "没错", "おっしゃる通りです", "ご指摘の通りです",
+	}
+	revelations = cues{
+		"found it", "i found it", "found the issue", "found the bug", "found the problem", "found the cause", "found the root cause",
+		"i found the issue", "i found the bug", "i found the problem", "i found the cause", "i found the root cause",
+		"i've found the issue", "i've found the root cause", "i see the issue", "i see the problem", "i see the bug", "i see it",
+		"now i see the issue", "now i see the problem", "now i see it", "now i understand the issue", "root cause found",
+		"that's the bug", "that's the issue", "that's the problem", "that's the cause", "that's it", "there it is", "that explains it",
+		"here's the bug", "here's the issue", "here's the problem", "the issue is clear", "the bug is clear", "aha",
+		"找到了", "找到原因了", "找到问题了", "问题找到了", "定位到了", "原因がわかりました", "原因が分かりました", "見つけました", "原因を特定しました",
+	}
+	// reports introduce a fact, and can go: "I found that the cache is cold".
+	reports = cues{
+		"i found that", "i've found that", "i confirmed that", "i've confirmed that", "i discovered that", "i learned that",
+		"it turns out that", "it turns out", "turns out that", "turns out", "the key finding is that", "the main finding is that",
+		"the short answer is that", "research shows that", "我发现", "调查发现", "结论是", "調査の結果、", "結論として、",
+	}
+	guesses     = cues{"i think that", "i think", "i suspect that", "i suspect", "i believe that", "i believe", "my guess is that", "my best guess is that"}
+	connectives = cues{"so", "also", "and", "currently", "right now", "basically", "additionally", "finally", "then", "另外", "此外", "目前", "また、"}
+	firstPerson = cues{"i", "i've", "i have", "we've", "also", "just", "then", "successfully", "went ahead and"}
+	disclaimers = cues{"didn't", "did not", "couldn't", "could not", "haven't", "not", "wasn't able", "was not able", "was unable", "left", "ran", "verified", "confirmed", "tested", "chose", "tried", "considered", "kept", "ruled out"}
+	persons     = cues{"i", "me", "my", "you", "your", "我的", "你", "您"}
+
+	narration = cues{
+		"let me", "let's", "i'll", "i will", "i'm going to", "i need to", "i'm", "i am", "^now i", "^next i", "i should", "we need to", "^time to",
+		"^checking", "^looking at", "^starting with", "^continuing", "^check if", "^now the", "^now to",
+		"^took a look", "^had a look", "^looked at", "^looked into", "^looked through", "^read through", "^dug into",
+		"让我", "我先", "我来", "我将", "我会", "接下来", "確認します", "見てみます", "調べます", "修正します", "実行します",
+	}
+	// presentations lead to a list that stands without them.
+	presentations = cues{"here's", "here is", "here are"}
+	pleasantries  = cues{
+		"want me to", "would you like", "if you want", "if you'd like", "let me know", "feel free", "happy to", "hope this", "^try",
+		"^here's", "^here is", "^here are", "look correct", "looks correct", "looks good", "^no response requested", "^build complete",
+		"需要我", "要不要", "如果需要", "如需", "必要であれば", "お知らせください",
+	}
+
+	backReferences = cues{
+		"it", "its", "this", "that", "they", "their", "these", "those", "both", "which", "but", "however", "instead", "otherwise",
+		"the same", "same", "the former", "the latter", "either", "neither", "such", "there it",
+		"它", "这", "那", "但", "所以", "因此", "これ", "それ", "この", "その", "しかし",
+	}
+	selfReferences = cues{"this commit", "this change", "this patch", "this fix", "this pr", "this repo", "this repository", "this project", "this codebase", "这次", "这个项目", "この変更"}
+	// forwardReferences show that a sentence needs what its colon leads to.
+	forwardReferences = cues{
+		"following", "follows", "below", "here", "this", "these", "two", "three", "four", "several", "a few", "things",
+		"如下", "以下", "次の",
+	}
+	forwardEndings = cues{
+		"is$", "are$", "was$", "were$", "to$", "by$", "with$", "on$", "in$", "of$", "for$", "as$", "like$", "because$", "that$", "using$",
+		"has$", "have$", "does$", "now$", "includes$", "means$", "shows$", "returns$", "says$", "uses$", "from$", "when$", "if$", "but$", "and$", "or$", "是$",
+	}
+	copulas = cues{"is", "are", "was", "were", "has", "have", "does", "do", "can", "cannot", "never", "only"}
+	// pronouns make a title lean on something outside it.
+	pronouns = cues{
+		"it", "this", "these", "those", "them", "they", "both", "here", "above", "below", "that$", "^that", "the same", "the issue",
+		"the problem", "the bug", "the fix", "the error$", "everything", "something", "i", "you", "we", "your", "my",
+		"它", "这个", "这些", "这样", "该问题", "上述", "これ", "それ", "この", "その", "上記",
+	}
+	values        = cues{"true", "false", "null", "nil", "none", "0", "1"}
+	abbreviations = cues{"e.g$", "i.e$", "vs$", "etc$", "cf$", "approx$"}
+
+	// clauseEnds are where a sentence can stop and still be whole.
+	clauseEnds = cues{
+		", which", ", so", " so that", ", since", " because", ", but", ", then", ", e.g", ", i.e", ", while", ", where", ", as",
+		" — ", "—", " – ", " - ", "; ", ": ", "，所以", "，因此", "，因为", "，导致", "，这样", "；", "：",
+	}
+	// phraseEnds are worse places to stop, for a sentence that is still too long.
+	phraseEnds = cues{", ", " and ", " by ", " so ", " since ", " instead of ", " rather than ", " via ", " using ", " with ", " without ", " to avoid ", " to prevent ", "，"}
+)
+
+// labelFillers can go from the start of a heading: "Here's the root cause".
+var labelFillers = cues{"here's", "here is", "here are", "the", "a", "my", "key", "main", "quick", "short", "brief", "one", "two", "three"}
+
+var sectionNames = [...]struct {
+	section section
+	cues    cues
+}{
+	{causeSection, cues{
+		"root cause", "root causes", "cause", "problem", "issue", "bug", "diagnosis", "what was wrong", "what went wrong", "what happened",
+		"what was happening", "what's happening", "why it failed", "root cause analysis", "root cause identified", "根本原因", "根因", "原因", "问题", "问题原因", "問題",
+	}},
+	{reasonSection, cues{"why", "reason", "reasons", "rationale", "reasoning", "motivation", "context", "background", "goal", "pros", "理由", "背景", "优点"}},
+	{changeSection, cues{
+		"fix", "fixes", "solution", "change", "changes", "changes made", "summary", "summary of changes", "summary of the changes", "what changed",
+		"what i changed", "what i did", "what was done", "what was changed", "implementation", "files changed", "fix applied",
+		"修复", "修复方案", "修改", "改动", "解决方案", "总结", "修正", "修正内容", "対応", "変更", "変更点", "変更内容",
+	}},
+	{checkSection, cues{"verification", "verified", "validation", "testing", "test", "tests", "test plan", "test results", "checks", "验证", "测试", "検証", "確認", "テスト"}},
+	{costSection, cues{"tradeoff", "tradeoffs", "trade-off", "trade-offs", "downside", "downsides", "cons", "alternatives considered", "rejected", "代价", "缺点", "トレードオフ", "欠点"}},
+	{openSection, cues{
+		"next step", "next steps", "follow-up", "follow-ups", "remaining", "remaining work", "todo", "caveat", "caveats", "limitations", "known limitations",
+		"not done", "后续", "下一步", "待办", "残課題", "次のステップ",
+	}},
+	{findingSection, cues{"finding", "findings", "what i found", "conclusion", "answer", "bottom line", "tl;dr", "verdict", "takeaway", "result", "results", "结论", "发现", "結論", "調査結果"}},
+	{adviceSection, cues{"recommendation", "recommended", "take", "suggestion", "proposal", "建议", "推荐", "推奨", "提案"}},
+}
+
+const (
+	stopWords = " a about after all also an and any are as at be because been before being both but by can could did do does don doesn " +
+		"for from get had has have how if in instead into is isn it its just let like ll make may me more my no not now of on once one only or other " +
+		"our out please re really should so some still such than that the their them then there these they this those to too up us use used uses " +
+		"using ve via want was we were what when where which while who why will with would yeah yes ok okay you your " +
+		"add added fix fixed change changed update updated issue problem bug file files work works new thing things "
+	stopCharacters = "的了是在和与把被我你它这那就都也而及或个们吗吧请"
+)
