@@ -1,0 +1,53 @@
+package main
+
+import (
+	"encoding/json"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// rebuild makes a history in dir from the releases of a Go module. Each release
+// gives one commit for every file it edits, then one for those it adds,
+// deletes or renames. A history that is already there is kept.
+func rebuild(module, dir string) {
+	if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+		return
+	}
+	git(".", "init", "--quiet", "--initial-branch=main", dir)
+	git(dir, "config", "user.name", "dev")
+	git(dir, "config", "user.email", "dev@example.com")
+	for _, version := range strings.Fields(string(must(goTool("list", "-m", "-versions", module))))[1:] {
+		var release struct{ Dir string }
+		if out, err := goTool("mod", "download", "-json", module+"@"+version); err != nil || json.Unmarshal(out, &release) != nil {
+			log.Printf("skipping %s, which cannot be downloaded", version)
+			continue
+		}
+		inRelease := func(args ...string) string {
+			return git(dir, append([]string{"--work-tree", release.Dir}, args...)...)
+		}
+		// Every release's files have the same times, so git must read them all.
+		if inRelease("ls-files") != "" {
+			inRelease("read-tree", "--empty")
+			inRelease("read-tree", "HEAD")
+		}
+		for path := range strings.SplitSeq(inRelease("diff", "-z", "--name-only", "--diff-filter=M", "--", "*.go"), "\x00") {
+			if path != "" {
+				inRelease("add", "--force", "--", path)
+				inRelease("commit", "--quiet", "--allow-empty", "--message", version+": "+path)
+			}
+		}
+		inRelease("add", "--all", "--force")
+		inRelease("commit", "--quiet", "--allow-empty", "--message", version)
+	}
+	git(dir, "reset", "--quiet", "--hard")
+}
+
+// goTool runs go outside any module, so that no go.mod is changed.
+func goTool(args ...string) ([]byte, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Dir = os.TempDir()
+	return cmd.Output()
+}
