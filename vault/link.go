@@ -14,8 +14,12 @@ import (
 // Link returns a relative Markdown link from one note to another, the form
 // that GitHub and Obsidian both follow. Both notes must have their Name.
 func Link(from, to *Note) string {
+	title := to.Title
+	if IsEncrypted(to.Name) && !IsEncrypted(from.Name) {
+		title = "an encrypted note"
+	}
 	var label strings.Builder
-	for _, r := range to.Title {
+	for _, r := range title {
 		if strings.ContainsRune("\\[]<>*`", r) {
 			label.WriteByte('\\')
 		}

@@ -17,6 +17,9 @@ const (
 // FileName returns where a new note goes, in the inbox or in its type's folder.
 // The name is legal on every system, whatever the title.
 func FileName(n *Note, inbox bool) string {
+	if n.Encrypted {
+		return encryptedName(n.ID, inbox)
+	}
 	created := n.Created.UTC()
 	base := created.Format(time.DateOnly) + "-" + slug(n.Title) + shortID(n.ID) + ".md"
 	if inbox {
@@ -43,6 +46,9 @@ func Folder(n *Note) string {
 // NameStem returns what FileName's result keeps through a change of title or
 // folder, the date and the short id, or "" for any other name.
 func NameStem(name string) string {
+	if IsEncrypted(name) {
+		return path.Base(name)
+	}
 	base := strings.TrimSuffix(path.Base(name), ".md")
 	if len(base) < len(time.DateOnly)+1+shortIDLength || dateInName(base[:len(time.DateOnly)]).IsZero() {
 		return ""
@@ -53,10 +59,14 @@ func NameStem(name string) string {
 // shortID returns the end of a file's name. An id that a user wrote may hold
 // anything, so it is hashed.
 func shortID(id string) string {
-	if len(id) != idLength || strings.Trim(id, idAlphabet) != "" {
+	if !isOwnID(id) {
 		id = DeriveID(id)
 	}
 	return id[:shortIDLength]
+}
+
+func isOwnID(id string) bool {
+	return len(id) == idLength && strings.Trim(id, idAlphabet) == ""
 }
 
 // slug returns the title's first words in lower case, each followed by a hyphen.

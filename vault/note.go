@@ -86,6 +86,10 @@ type Computed struct {
 	Snippet      string   `json:"snippet,omitempty"`
 	Links        []string `json:"links,omitempty"`
 	Backlinks    []string `json:"backlinks,omitempty"`
+	// Encrypted says that the file is encrypted or, of a new note, is to be.
+	Encrypted bool `json:"encrypted,omitempty"`
+	// Locked says that the user has no key to the note, so only its id is known.
+	Locked bool `json:"locked,omitempty"`
 }
 
 // Retired reports whether the note's status takes it out of automatic recall.

@@ -17,7 +17,11 @@ import (
 // understood is in its Fault, and stays in its Body. Created is zero when
 // neither the file nor its name holds a date.
 func Parse(name string, data []byte) *Note {
+	if isCiphertext(data) {
+		return lockedNote(name, data)
+	}
 	n := &Note{Name: name, Digest: DigestOf(data)}
+	n.Encrypted = IsEncrypted(name)
 	text := textutil.Decode(data)
 	body, broken := text, false
 	if b, found := findBlock(text); found {

@@ -21,6 +21,8 @@ var ErrTooLarge = errors.New("a note may be at most 1 MiB; split it, or link to 
 // symlinks are never followed.
 type Vault struct {
 	Dir string
+	// Cipher is for encrypted notes. Without one, they are locked.
+	Cipher Cipher
 }
 
 // Path returns where the file called name is.
@@ -28,17 +30,26 @@ func (v *Vault) Path(name string) string {
 	return filepath.Join(v.Dir, filepath.FromSlash(name))
 }
 
-// Read parses the note called name.
+// Read parses the note called name. One that cannot be decrypted is Locked.
 func (v *Vault) Read(name string) (*Note, error) {
-	data, err := v.ReadFile(name)
+	data, err := v.ReadStored(name)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(name, data), nil
+	return v.Open(name, data), nil
 }
 
-// ReadFile returns the bytes of the note called name.
+// ReadFile returns the text of the note called name, or ErrLocked.
 func (v *Vault) ReadFile(name string) ([]byte, error) {
+	stored, err := v.ReadStored(name)
+	if err != nil {
+		return nil, err
+	}
+	return v.Decode(name, stored)
+}
+
+// ReadStored returns a note's bytes as git sees them, still encrypted if it is.
+func (v *Vault) ReadStored(name string) ([]byte, error) {
 	file := v.Path(name)
 	info, err := os.Lstat(file)
 	switch {
@@ -46,7 +57,7 @@ func (v *Vault) ReadFile(name string) ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, &fs.PathError{Op: "read", Path: file, Err: fs.ErrNotExist}
-	case info.Size() > MaxNoteSize:
+	case info.Size() > maxStoredSize(name):
 		return nil, &fs.PathError{Op: "read", Path: file, Err: ErrTooLarge}
 	}
 	return os.ReadFile(file)
@@ -69,14 +80,15 @@ func (v *Vault) Write(files ...File) error {
 	folders := map[string]bool{}
 	batch := make([]fsutil.File, len(files))
 	for i, f := range files {
-		if len(f.Data) > MaxNoteSize {
-			return fmt.Errorf("%s: %w", f.Name, ErrTooLarge)
+		data, err := v.encode(f)
+		if err != nil {
+			return fmt.Errorf("%s: %w", f.Name, err)
 		}
 		if !filepath.IsLocal(f.Name) || !IsNote(f.Name) {
 			return fmt.Errorf("%q is not the name of a note inside the vault", f.Name)
 		}
 		folders[path.Dir(f.Name)] = true
-		batch[i] = fsutil.File{Path: v.Path(f.Name), Data: f.Data}
+		batch[i] = fsutil.File{Path: v.Path(f.Name), Data: data}
 	}
 	for folder := range folders {
 		if err := v.makeFolder(folder); err != nil {
@@ -88,6 +100,9 @@ func (v *Vault) Write(files ...File) error {
 
 // Move renames a note, in one step, to a name that is not in use.
 func (v *Vault) Move(from, to string) error {
+	if IsEncrypted(from) != IsEncrypted(to) {
+		return fmt.Errorf("cannot move %s to %s: only one is the name of an encrypted note", from, to)
+	}
 	if v.Exists(to) {
 		return &fs.PathError{Op: "move", Path: v.Path(to), Err: fs.ErrExist}
 	}

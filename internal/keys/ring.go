@@ -1,0 +1,189 @@
+package keys
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"filippo.io/age"
+	"filippo.io/age/armor"
+
+	"memvault/internal/fsutil"
+	"memvault/internal/repo"
+	"memvault/vault"
+)
+
+// A Ring is the keys of one vault, as one user sees them. It is a [vault.Cipher].
+type Ring struct {
+	Identities
+	// VaultDir holds the list of recipients, which arrives through git.
+	VaultDir string
+	// StateDir holds the list of those that the user accepted, which does not.
+	StateDir string
+	// Notify is given what the user should know, such as that a key was made.
+	Notify func(message string)
+
+	mu         sync.Mutex
+	stamp      string // of the files that recipients were worked out from
+	recipients []age.Recipient
+}
+
+func (r *Ring) listed() list   { return list(filepath.Join(r.VaultDir, vault.RecipientsFile)) }
+func (r *Ring) accepted() list { return list(filepath.Join(r.StateDir, "accepted-recipients.txt")) }
+
+// Recipients returns the keys that the vault lists.
+func (r *Ring) Recipients() ([]Recipient, error) {
+	listed, err := r.listed().read()
+	if err != nil {
+		return nil, err
+	}
+	accepted, err := r.accepted().read()
+	if err != nil {
+		return nil, err
+	}
+	own, _ := r.load()
+	for i, recipient := range listed {
+		listed[i].Own = slices.ContainsFunc(own, func(id identity) bool { return id.public == recipient.Key })
+		listed[i].Accepted = listed[i].Own || has(accepted, recipient.Key)
+	}
+	return listed, nil
+}
+
+// Pending returns the listed keys that the user has not accepted.
+func (r *Ring) Pending() ([]Recipient, error) {
+	listed, err := r.Recipients()
+	return slices.DeleteFunc(listed, func(r Recipient) bool { return r.Accepted }), err
+}
+
+// Own returns the user's public key for this vault, and makes a key if they
+// have none. An SSH key is only ever chosen by listing or naming it.
+func (r *Ring) Own() (Recipient, error) {
+	listed, err := r.Recipients()
+	if err != nil {
+		return Recipient{}, err
+	}
+	if i := slices.IndexFunc(listed, func(r Recipient) bool { return r.Own }); i >= 0 {
+		return listed[i], nil
+	}
+	if _, err := os.Lstat(DefaultFile()); err != nil && len(r.Files) == 0 {
+		if err := r.create(); err != nil {
+			return Recipient{}, err
+		}
+		r.Notify("made a key in " + DefaultFile() + "; back it up, since nothing else can open the notes encrypted to it")
+	}
+	own, faults := r.load()
+	if len(own) == 0 || len(r.Files) == 0 && own[0].file != DefaultFile() {
+		return Recipient{}, errors.Join(append(faults, errors.New("nothing was encrypted"))...)
+	}
+	return Recipient{Key: own[0].public, Own: true, Accepted: true}, nil
+}
+
+// Add lists keys in the vault, and accepts them.
+func (r *Ring) Add(recipients ...Recipient) error {
+	return r.locked(func() error {
+		if err := r.listed().add(recipients); err != nil {
+			return err
+		}
+		return r.accepted().add(recipients)
+	})
+}
+
+// Remove takes keys off the vault's list. It also forgets having accepted any
+// key that is not listed, so that one which comes back must be accepted again.
+func (r *Ring) Remove(recipients ...Recipient) error {
+	return r.locked(func() error {
+		if err := r.listed().keep(func(key string) bool { return !has(recipients, key) }); err != nil {
+			return err
+		}
+		listed, err := r.listed().read()
+		if err != nil {
+			return err
+		}
+		return r.accepted().keep(func(key string) bool { return has(listed, key) })
+	})
+}
+
+func (r *Ring) locked(change func() error) error {
+	unlock, err := fsutil.Lock(filepath.Join(r.StateDir, "recipients.lock"), 10*time.Second)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return change()
+}
+
+// Find returns the listed key that text is the name, or the whole key, of.
+func (r *Ring) Find(text string) (Recipient, error) {
+	listed, err := r.Recipients()
+	if err != nil {
+		return Recipient{}, err
+	}
+	given, _ := parseRecipient(strings.TrimSpace(text))
+	listed = slices.DeleteFunc(listed, func(r Recipient) bool {
+		return r.Key != given.Key && (r.Name == "" || !strings.EqualFold(r.Name, text))
+	})
+	if len(listed) != 1 {
+		return Recipient{}, fmt.Errorf("%d listed keys answer to that; give a whole key from `memvault key list`", len(listed))
+	}
+	return listed[0], nil
+}
+
+// Encrypt returns an armored age file that the user and each accepted
+// recipient can open.
+func (r *Ring) Encrypt(plain []byte) ([]byte, error) {
+	recipients, err := r.audience()
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	armored := armor.NewWriter(&out)
+	w, err := age.Encrypt(armored, recipients...)
+	if err != nil {
+		return nil, err
+	}
+	_, err = w.Write(plain)
+	if err := errors.Join(err, w.Close(), armored.Close()); err != nil {
+		return nil, err
+	}
+	return out.Bytes(), nil
+}
+
+func (r *Ring) audience() ([]age.Recipient, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	stamp := r.Stamp() + repo.Stamp(string(r.listed())) + repo.Stamp(string(r.accepted()))
+	if stamp == r.stamp {
+		return r.recipients, nil
+	}
+	own, err := r.Own()
+	if err != nil {
+		return nil, err
+	}
+	listed, err := r.Recipients()
+	if err != nil {
+		return nil, err
+	}
+	if !has(listed, own.Key) {
+		listed = append(listed, own)
+	}
+	var recipients []age.Recipient
+	for _, candidate := range listed {
+		if !candidate.Accepted {
+			r.Notify(fmt.Sprintf("not encrypted to %s, which you have not accepted; if you trust it, run `memvault key accept`, then `memvault reencrypt`", candidate))
+			continue
+		}
+		recipient, err := ageRecipient(candidate.Key)
+		if err != nil {
+			return nil, err
+		}
+		recipients = append(recipients, recipient)
+	}
+	r.stamp, r.recipients = stamp, recipients
+	return recipients, nil
+}

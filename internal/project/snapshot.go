@@ -1,0 +1,121 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memvault/internal/config"
+	"memvault/internal/fsutil"
+	"memvault/internal/repo"
+	"memvault/vault"
+)
+
+// A snapshot is the one commit in a mirror.
+type snapshot struct {
+	git     *repo.Mirror
+	objects *repo.Objects
+	files   []repo.Entry
+	absent  map[string]bool // hashes that are not downloaded
+}
+
+// findVault returns .memory, or else the visible folder that init made.
+func (s *snapshot) findVault(ctx context.Context) (string, error) {
+	paths := map[string]bool{}
+	for _, file := range s.files {
+		if strings.HasPrefix(file.Path, ".memory/") {
+			return ".memory", nil
+		}
+		paths[file.Path] = true
+	}
+	for _, file := range s.files {
+		// Another program's config.yaml is not downloaded just to be ruled out.
+		folder, base := path.Dir(file.Path), path.Base(file.Path)
+		if base != config.FileName || !paths[path.Join(folder, ".gitignore")] || !paths[path.Join(folder, "README.md")] {
+			continue
+		}
+		if err := s.download(ctx, []repo.Entry{file}); err != nil {
+			return "", err
+		}
+		data, err := s.objects.Blob(file.Hash)
+		if err != nil {
+			return "", err
+		}
+		if strings.Contains("\n"+strings.TrimPrefix(string(data), "\ufeff"), "\nformat:") {
+			return folder, nil
+		}
+	}
+	return "", errors.New("its default branch has no vault; run `memvault init` there, commit and push")
+}
+
+func (s *snapshot) download(ctx context.Context, files []repo.Entry) error {
+	var hashes []string
+	for _, file := range files {
+		if s.absent[file.Hash] {
+			hashes = append(hashes, file.Hash)
+			delete(s.absent, file.Hash)
+		}
+	}
+	// The reader must look for packs again afterwards.
+	s.objects.Close()
+	s.objects = s.git.Objects(ctx)
+	return s.git.Download(ctx, hashes)
+}
+
+// copyVault makes dir hold the notes and settings in a folder of the commit.
+// Unlike a checkout, it never shows a reader half a file, and runs no filter.
+func (s *snapshot) copyVault(ctx context.Context, folder, dir string) error {
+	wanted := map[string]bool{}
+	var changed []repo.Entry
+	for _, file := range s.files {
+		name, inside := strings.CutPrefix(file.Path, strings.TrimPrefix(folder+"/", "./"))
+		if !inside || !filepath.IsLocal(name) || !vault.IsNote(name) && name != config.FileName && name != vault.RecipientsFile {
+			continue
+		}
+		target := filepath.Join(dir, name)
+		wanted[target] = true
+		if data, err := os.ReadFile(target); err != nil || !slices.Contains(repo.BlobHashes(data, file.Hash), file.Hash) {
+			changed = append(changed, repo.Entry{Path: target, Hash: file.Hash})
+		}
+	}
+	if err := errors.Join(s.download(ctx, changed), os.MkdirAll(dir, 0o700)); err != nil {
+		return err
+	}
+	if err := removeOthers(dir, wanted); err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(changed, 2000) {
+		var files []fsutil.File
+		for _, file := range batch {
+			data, err := s.objects.Blob(file.Hash)
+			if err = errors.Join(err, os.MkdirAll(filepath.Dir(file.Path), 0o700)); err != nil {
+				return err
+			}
+			files = append(files, fsutil.File{Path: file.Path, Data: data})
+		}
+		if err := fsutil.WriteFiles(files, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func removeOthers(dir string, wanted map[string]bool) error {
+	return filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || entry.IsDir() != wanted[file]:
+			return err
+		case entry.IsDir(): // a note has taken its name
+			if err := os.RemoveAll(file); err != nil {
+				return err
+			}
+			return fs.SkipDir
+		}
+		return os.Remove(file)
+	})
+}
