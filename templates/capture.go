@@ -6,11 +6,11 @@ type CaptureLabels struct {
 	// Colon follows a label, and Comma parts the items of a list.
 	Colon, Comma string
 	// The labels of a note's paragraphs.
-	Problem, Error, Cause, Fix, Change, Decision, Background, Why, Rejected, TradeOff, Checked, Open string
+	Problem, Question, Error, Cause, Fix, Change, Decision, Background, Why, Rejected, TradeOff, Checked, Open string
 	// Passed takes commands, and Cured the one that failed before the change.
 	Passed, Cured, StillFails string
 	// FixedIn takes an area and a symptom; ChangedIn takes an area.
-	FixedIn, ChangedIn string
+	Fixed, FixedIn, ChangedIn string
 	// Rule and Accepted say where a decision came from.
 	Rule, Accepted string
 	// Session takes the title of a session's main note, and Read takes files.
@@ -23,30 +23,30 @@ func ForCapture(language string) CaptureLabels {
 	case "zh":
 		return CaptureLabels{
 			Colon: "：", Comma: "、",
-			Problem: "问题", Error: "报错", Cause: "原因", Fix: "修复", Change: "改动", Decision: "决定", Background: "背景",
+			Problem: "问题", Question: "提问", Error: "报错", Cause: "原因", Fix: "修复", Change: "改动", Decision: "决定", Background: "背景",
 			Why: "理由", Rejected: "未采用", TradeOff: "代价", Checked: "验证", Open: "遗留",
 			Passed: "%s 通过。", Cured: "%s 修改前失败，修改后通过。", StillFails: "%s 仍然失败。",
-			FixedIn: "已修复（%s）：%s", ChangedIn: "修改 %s",
+			Fixed: "已修复", FixedIn: "已修复（%s）：%s", ChangedIn: "修改 %s",
 			Rule: "用户定下的长期规则。", Accepted: "由智能体提议，用户同意。",
 			Session: "会话：%s", Read: "阅读了 %s。",
 		}
 	case "ja":
 		return CaptureLabels{
 			Colon: "：", Comma: "、",
-			Problem: "問題", Error: "エラー", Cause: "原因", Fix: "修正", Change: "変更", Decision: "決定", Background: "背景",
+			Problem: "問題", Question: "質問", Error: "エラー", Cause: "原因", Fix: "修正", Change: "変更", Decision: "決定", Background: "背景",
 			Why: "理由", Rejected: "不採用", TradeOff: "トレードオフ", Checked: "確認", Open: "残課題",
 			Passed: "%s は成功。", Cured: "%s は変更前に失敗し、変更後は成功。", StillFails: "%s はまだ失敗する。",
-			FixedIn: "修正済み（%s）：%s", ChangedIn: "%s を変更",
+			Fixed: "修正済み", FixedIn: "修正済み（%s）：%s", ChangedIn: "%s を変更",
 			Rule: "ユーザーが定めた恒常的なルール。", Accepted: "エージェントが提案し、ユーザーが承認。",
 			Session: "セッション：%s", Read: "%s を読んだ。",
 		}
 	}
 	return CaptureLabels{
 		Colon: ": ", Comma: ", ",
-		Problem: "Problem", Error: "Error", Cause: "Cause", Fix: "Fix", Change: "Change", Decision: "Decision", Background: "Background",
+		Problem: "Problem", Question: "Asked", Error: "Error", Cause: "Cause", Fix: "Fix", Change: "Change", Decision: "Decision", Background: "Background",
 		Why: "Why", Rejected: "Rejected", TradeOff: "Trade-off", Checked: "Checked", Open: "Left open",
 		Passed: "%s passed.", Cured: "%s failed before the change and passed after it.", StillFails: "%s still failed.",
-		FixedIn: "Fixed in %s: %s", ChangedIn: "Change %s",
+		Fixed: "Fixed", FixedIn: "Fixed in %s: %s", ChangedIn: "Change %s",
 		Rule: "Laid down by the user as a standing rule.", Accepted: "Proposed by the agent and accepted by the user.",
 		Session: "Session: %s", Read: "Read %s.",
 	}

@@ -25,10 +25,11 @@ func findCause(messages []message) cause {
 		return best
 	}
 	outcome := termsOf(messages[len(messages)-1].text)
+	opening := openingFact(messages[len(messages)-1])
 	for _, m := range messages {
 		for p := range everyParagraph(m.paragraphs) {
 			for i := range p.sentences {
-				weight := claimWeight(p, i)
+				weight := max(claimWeight(p, i), rank(&p.sentences[i] == opening))
 				if weight == 0 || m.phase == underway && (tests.in(p.sentences[i].folded) || lintWork.in(p.sentences[i].folded)) {
 					continue
 				}
@@ -41,6 +42,26 @@ func findCause(messages []message) cause {
 		}
 	}
 	return best
+}
+
+// openingFact returns the sentence with which a message starts, if it states a
+// fact and a change follows: a terse report gives the cause that way, unnamed.
+func openingFact(m message) *sentence {
+	var first *sentence
+	for p := range everyParagraph(m.paragraphs) {
+		for i := range p.sentences {
+			switch s := &p.sentences[i]; {
+			case first != nil && s.reportsChange():
+				return first
+			case first != nil:
+			case !s.usable() || s.section != noSection || s.reportsChange() || s.reportsCheck() || s.leads() || completions.in(s.folded):
+				return nil
+			default:
+				first = s
+			}
+		}
+	}
+	return nil
 }
 
 // claimWeight says how plainly a sentence claims to give a cause.

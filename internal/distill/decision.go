@@ -25,7 +25,8 @@ func (p *prompt) accepts(offer *proposal, acted bool) bool {
 // decide turns the work into the decision that the user accepted. It does
 // nothing, and reports false, if the proposal weighed no other course: to
 // accept "I suggest adding a test" decides nothing that lasts.
-func (w *work) decide(offer *proposal, answer *prompt) bool {
+func (w *work) decide(t *talk, answer *prompt) bool {
+	offer := &t.Proposal
 	recommended, chosen := offer.named(offer.Choice), offer.named(answer.text)
 	if chosen < 0 {
 		chosen = recommended
@@ -41,18 +42,18 @@ func (w *work) decide(offer *proposal, answer *prompt) bool {
 	for i, o := range offer.Options {
 		if i != chosen {
 			if chosen >= 0 {
-				grounds.Rejected = append(grounds.Rejected, join(withStop(capitalize(o.Name)), o.Text))
+				grounds.Rejected = append(grounds.Rejected, withStop(capitalize(o.Name)+": "+o.Text))
 			}
 			continue
 		}
 		if chosen != recommended || optionWords.in(fold(offer.Choice)) {
 			w.Choice = withStop(useOf(o.Name))
-			if _, why, ok := strings.Cut(offer.Choice, " because "); ok && chosen == recommended {
-				grounds.Reasons = append([]string{capitalize(why)}, grounds.Reasons...)
+			if _, end := (cues{"because", "since", "因为"}).find(fold(offer.Choice)); end > 0 && chosen == recommended {
+				grounds.Reasons = append([]string{capitalize(strings.TrimSpace(offer.Choice[end:]))}, grounds.Reasons...)
 			}
 		}
 		if len(grounds.Reasons) == 0 || len(strings.Join(grounds.Reasons, "")) < maxPassage/2 {
-			grounds.Reasons = appendNovel(grounds.Reasons, o.Text)
+			grounds.Reasons = appendNovel(grounds.Reasons, capitalize(o.Text))
 		}
 	}
 	if w.Cause.Weight < clearCause || len(offer.Background) > len(w.Cause.Text) {
@@ -62,18 +63,30 @@ func (w *work) decide(offer *proposal, answer *prompt) bool {
 		w.Reasons = []string{strings.Join(grounds.Reasons, " ")}
 	}
 	w.Type, w.Rejected, w.Costs = vault.Decision, grounds.Rejected, grounds.Costs
+	w.titleDecision(t.Request)
+	return true
+}
+
+// titleDecision names a decision after the choice if that says what it is a
+// choice for, and otherwise after the change that carried it out.
+func (w *work) titleDecision(asked request) {
+	if asked.Standalone {
+		w.Request = asked
+	}
 	// A decision holds for good, so its title is not about "now".
 	w.Title.Text = strings.Replace(w.Title.Text, " now ", " ", 1)
-	worth := fromChange
-	if _, isOrder := asOrder(w.Choice); isOrder || hasCJK(w.Choice) {
+	choice, _ := shorten(plainForm(w.Choice))
+	_, isOrder := asOrder(choice)
+	if _, purpose, ok := strings.Cut(strings.TrimRight(asked.Text, "?."), " for "); ok && isOrder && len(termsOf(choice)) < 4 && novel(purpose, choice) {
+		choice += " for " + purpose
+	}
+	worth := fromChange - 1
+	if said := termsOf(choice); (isOrder || hasCJK(choice)) && (len(said) > 4 || said.shared(termsOf(asked.Text)) > 1) {
 		worth = fromFix
 	}
-	w.Title.consider(plainForm(w.Choice), worth, termsOf(w.Request.Text))
-	if w.Title.Text == "" && w.Request.Standalone {
-		// "Use Redis" needs its question to say what for.
-		w.Title = title{Text: plainText(firstSentence(w.Choice))}
+	if w.Title.consider(choice, worth, termsOf(asked.Text)); w.Title.Text == "" {
+		w.Title.Text = plainText(choice)
 	}
-	return true
 }
 
 // useOf returns the name of an option as an order.

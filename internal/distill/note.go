@@ -29,14 +29,17 @@ func (w *work) title(labels *templates.CaptureLabels) string {
 	if len(w.Files) > 0 {
 		area = areaOf(w.Files[0])
 	}
-	if symptom := w.symptom(); w.Title.Score < passingTitle && symptom != "" && area != "" {
-		symptom, _ = fit(firstSentence(symptom), maxTitle)
-		return fmt.Sprintf(labels.FixedIn, area, plainText(symptom))
+	if symptom := w.symptom(); (w.Title.Score < passingTitle || w.Title.Terse && width(symptom) < maxTitle) && symptom != "" && area != "" {
+		symptom, _ = fit(plainText(firstSentence(symptom)), maxTitle)
+		if termsOf(area).within(termsOf(symptom), 100) {
+			return labels.Fixed + labels.Colon + symptom
+		}
+		return fmt.Sprintf(labels.FixedIn, area, symptom)
 	}
 	switch {
 	case w.Title.Text != "":
 		return w.Title.Text
-	case w.Request.Standalone && !w.Request.Statement || area == "":
+	case w.Request.Standalone && !w.Request.Statement || area == "" || w.Type == vault.Discovery || w.Type == vault.Decision:
 		text, _ := fit(firstSentence(cmp.Or(w.Request.Text, w.Choice, w.Finding)), maxTitle)
 		return capitalize(plainText(courtesies.strip(text)))
 	}
@@ -51,13 +54,14 @@ func (w *work) description(title string, labels *templates.CaptureLabels) string
 	if symptom := w.symptom(); symptom != "" && novel(symptom, title) {
 		return labels.Problem + labels.Colon + gist(symptom)
 	}
-	candidates := slices.Concat(w.Reasons, []string{w.Choice}, w.Changes)
-	for line := range strings.Lines(w.Finding) {
-		if !strings.HasPrefix(line, "**") {
-			candidates = append(candidates, splitSentences(strings.TrimLeft(line, " -"))...)
+	var sentences []string
+	for line := range strings.Lines(strings.Join(append(slices.Clone(w.Changes), w.Finding), "\n")) {
+		if !strings.HasPrefix(line, "**") && !strings.HasSuffix(line, ":\n") {
+			sentences = append(sentences, splitSentences(strings.TrimLeft(line, " -"))...)
 		}
 	}
-	for _, text := range candidates {
+	reasoned := slices.DeleteFunc(slices.Clone(sentences), func(text string) bool { return w.Finding != "" || !reasons.in(fold(text)) })
+	for _, text := range slices.Concat(w.Reasons, []string{w.Choice}, reasoned, sentences) {
 		s := sentence{folded: fold(text)}
 		if text := gist(text); novel(text, title) && (!s.dependent() || w.Type == vault.Decision) && width(text) < 2*maxRequest {
 			return text
@@ -91,13 +95,18 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 		parts = append(parts, w.Finding)
 		add(labels.Error, errorLine)
 	case w.Type == vault.Decision:
+		if w.Cause.Text == "" && w.Request.Standalone {
+			add(labels.Question, w.Request.Text)
+		}
 		add(labels.Background, w.Cause.Text)
 		add(labels.Error, errorLine)
 		add(labels.Decision, w.Choice)
 		add(labels.Why, w.Reasons...)
 		add(labels.Change, slices.DeleteFunc(slices.Clone(w.Changes), func(change string) bool { return !novel(change, w.Choice) })...)
 	case w.Type == vault.Bugfix:
-		add(labels.Problem, w.symptom())
+		if symptom := w.symptom(); novel(symptom, w.title(labels)) {
+			add(labels.Problem, symptom)
+		}
 		add(labels.Error, errorLine)
 		add(labels.Cause, w.Cause.Text)
 		add(labels.Fix, w.Changes...)

@@ -2,6 +2,7 @@ package distill
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -19,6 +20,14 @@ func isTest(file string) bool {
 func isCode(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	return !isTest(file) && (!sidePaths.in(name) || buildTexts.in(name))
+}
+
+// covers reports whether file is one of paths, or below one.
+func covers(paths []string, file string) bool {
+	return slices.ContainsFunc(paths, func(p string) bool {
+		p = path.Clean(p)
+		return p == "." || p == file || strings.HasPrefix(file, p+"/")
+	})
 }
 
 // areaOf returns the name of the part of the code that a file is in.

@@ -78,7 +78,7 @@ func readRequest(line string) request {
 	if assent, rest, ok := strings.Cut(first, ", "); ok && acceptances.prefix(fold(assent)) > 0 && len(termsOf(assent)) < 3 && len(termsOf(rest)) > 3 {
 		first = cues{"like", "so", "and", "i mean"}.strip(rest)
 	}
-	text, _ := fit(first, maxRequest)
+	text, _ := fit(withoutPlea(first), maxRequest)
 	text = capitalize(withStop(textutil.Clip(text, 2*maxRequest)))
 	folded := fold(text)
 	order := courtesies.strip(text)
@@ -89,6 +89,14 @@ func readRequest(line string) request {
 		Standalone: !reply && len(termsOf(text)) >= 3 && !deictics.in(folded) && acceptances.prefix(folded) == 0,
 		Statement:  !asks && !orders && !persons.in(folded),
 	}
+}
+
+// withoutPlea takes ", can you fix it" off the description of a problem.
+func withoutPlea(text string) string {
+	if at, _ := pleas.find(fold(text)); at > 0 && len(termsOf(text[:at])) >= 3 && len(termsOf(text[at:])) < 5 {
+		return text[:at]
+	}
+	return text
 }
 
 // typed reports whether the prompt is short enough to be the user's own words.

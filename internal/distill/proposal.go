@@ -136,7 +136,7 @@ func newOption(label, text string) option {
 	}
 	rest := strings.TrimLeft(strings.TrimPrefix(text, name), " .,:;—–-。，：")
 	rest, _ = fit(rest, maxPassage/2)
-	return option{Label: label, Name: name, Text: withStop(capitalize(rest))}
+	return option{Label: label, Name: name, Text: withStop(rest)}
 }
 
 func flatten(passage string) string {

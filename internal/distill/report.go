@@ -24,7 +24,7 @@ func (s *sentence) reportsChange() bool {
 	if s.reportsCheck() || rejections.in(s.folded) || looseEnds.in(s.folded) {
 		return false
 	}
-	return s.finished || s.section == changeSection || outcomes.in(s.folded) && s.section != causeSection
+	return s.finished || s.section == changeSection || outcomes.in(s.folded) && s.section != causeSection && !hopes.in(s.folded)
 }
 
 func (s *sentence) reportsCheck() bool {
@@ -72,7 +72,7 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 	alone := func(*sentence) bool { return false }
 	for i := range p.sentences {
 		s := &p.sentences[i]
-		if !s.usable() || strings.Contains(fold(known), strings.TrimRight(causeLeads.strip(s.folded), ".:")) || r.holds(s) {
+		if !s.usable() || s.in(known) || r.holds(s) {
 			continue
 		}
 		switch {
@@ -89,7 +89,7 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 		case !routine && (onTests || s.minor()):
 			return
 		case s.reportsChange() || s.leads() && p.listsChanges():
-			r.addChange(p.passage(i, continuesChange))
+			r.addChange(p.change(i, known))
 		case s.section == reasonSection || reasons.in(s.folded) && !hedges.in(s.folded):
 			r.Reasons = appendNovel(r.Reasons, p.passage(i, alone))
 		}
@@ -98,6 +98,26 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 	for i := range p.items {
 		r.readParagraph(&p.items[i], known, routine)
 	}
+}
+
+// change returns the report of a change that starts at sentence i. What it
+// refers back to is left out if the note has just given that as the cause.
+func (p *paragraph) change(i int, cause string) string {
+	text := p.passage(i, continuesChange)
+	if i > 0 && p.sentences[i-1].in(cause) {
+		text = strings.TrimSpace(strings.TrimPrefix(text, p.sentences[i-1].text))
+	}
+	for _, ending := range [...]string{", and committed.", " and committed.", " and pushed."} {
+		if rest, ok := strings.CutSuffix(text, ending); ok {
+			return rest + "."
+		}
+	}
+	return text
+}
+
+// in reports whether the sentence went into a passage, with or without its lead.
+func (s *sentence) in(passage string) bool {
+	return strings.Contains(fold(passage), strings.TrimRight(causeLeads.strip(s.folded), ".:"))
 }
 
 func continuesChange(s *sentence) bool {
@@ -117,8 +137,7 @@ func (p *paragraph) listsChanges() bool {
 
 // holds reports whether a sentence has already gone into a passage.
 func (r *report) holds(s *sentence) bool {
-	text := strings.TrimRight(s.text, ".:")
-	return slices.ContainsFunc(slices.Concat(r.Changes, r.Rejected, r.Costs), func(passage string) bool { return strings.Contains(passage, text) })
+	return slices.ContainsFunc(slices.Concat(r.Changes, r.Rejected, r.Costs), s.in)
 }
 
 func (r *report) addChange(text string) {

@@ -97,7 +97,7 @@ func newRule(order, why string) *work {
 	if width(head) > maxTitle {
 		head = cutAt(head, phraseEnds, maxTitle)
 	}
-	w.Title = title{Text: capitalize(plainText(head))}
+	w.Title = title{Text: capitalize(plainText(plainForm(head)))}
 	if !deictics.in(fold(head)) && len(termsOf(head)) >= 2 && width(head) <= maxTitle+30 {
 		w.Title.Score = fromFix
 	}

@@ -43,6 +43,9 @@ func (s *sentence) dependent() bool {
 	if strings.HasPrefix(s.folded, "both `") {
 		return false
 	}
+	if verb, rest, _ := strings.Cut(s.folded, " "); (s.finished || isVerb(verb)) && objectPronouns.prefix(rest) > 0 {
+		return true
+	}
 	return backReferences.prefix(s.folded) > 0 && selfReferences.prefix(s.folded) == 0
 }
 
@@ -193,11 +196,17 @@ func (s *sentence) rewrite(text string) {
 	s.personal = persons.in(strings.ReplaceAll(strings.ReplaceAll(s.folded, "i/o", ""), "i.e", ""))
 }
 
-// resolve names the subject of "It now…" where the sentence before has only
-// one piece of code for it to be.
+// resolve names the "it" of "It now…" and "Changed it to…", where the sentence
+// before starts with a piece of code or holds only one.
 func (s *sentence) resolve(previous *sentence) {
-	if parts := strings.Split(previous.text, "`"); len(parts) == 3 && strings.HasPrefix(s.folded, "it now ") {
-		s.set("`" + parts[1] + "`" + s.text[len("it"):])
+	parts := strings.Split(previous.text, "`")
+	if len(parts) < 3 || len(parts) > 3 && parts[0] != "" {
+		return
+	}
+	for _, form := range [...][2]string{{"It now ", "It"}, {"Changed it to ", "it"}, {"Updated it to ", "it"}, {"现在它", "它"}, {"它现在", "它"}} {
+		if strings.HasPrefix(s.text, form[0]) {
+			s.set(strings.Replace(s.text, form[1], "`"+parts[1]+"`", 1))
+		}
 	}
 }
 

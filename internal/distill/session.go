@@ -27,10 +27,10 @@ func (s *Session) takeStep(st *step, recalled *recollection) {
 		s.Talk = talk{}
 	}
 	switch last := s.lastChange(); {
-	case st.reverts():
-		if last != nil && reversals.in(st.prompt.order) {
-			s.touch(last).Undone = true
-		}
+	case last != nil && st.takesBack(last):
+		s.touch(last).Undone = true
+	case len(st.edits) > 0 && st.saysUndone():
+		// The agent tried something and took it back.
 	case len(st.edits) > 0:
 		s.takeChange(st)
 	case st.commit != "":
@@ -40,16 +40,32 @@ func (s *Session) takeStep(st *step, recalled *recollection) {
 	}
 }
 
-// reverts reports whether the step ended with changes taken back, not made.
-func (s *step) reverts() bool {
-	said := false
-	for p := range everyParagraph(s.final().paragraphs) {
-		said = said || undoings.in(p.sentences[0].folded)
-		break
+// takesBack reports whether the step undoes earlier work and does nothing else.
+func (s *step) takesBack(w *work) bool {
+	asked := s.prompt.typed() && reversals.in(s.prompt.opening)
+	if len(s.edits) == 0 && covers(s.undone, w.Files[0]) {
+		return asked || s.saysUndone() || !w.Committed
 	}
-	at, _ := reversals.find(s.prompt.order)
-	asked := at >= 0 && at < 20 && !contrasts.in(s.prompt.opening) && !featureVerbs.in(s.prompt.order)
-	return asked && (s.undone || said) || said && len(s.edits) > 0 && s.commit == "" && !strings.Contains(s.final().text, " instead")
+	return asked && s.saysUndone() && (slices.Contains(s.files(), w.Files[0]) || len(s.edits) == 0 && len(s.undone) == 0)
+}
+
+// saysUndone reports whether the last message tells of changes taken back, and
+// of none that stay.
+func (s *step) saysUndone() bool {
+	undone := false
+	for p := range everyParagraph(s.final().paragraphs) {
+		for i := range p.sentences {
+			said := &p.sentences[i]
+			_, more, _ := strings.Cut(said.folded, " and ")
+			switch {
+			case undoings.in(said.folded) && imperativeOf(firstWord(more)) == "":
+				undone = true
+			case said.finished:
+				return false
+			}
+		}
+	}
+	return undone
 }
 
 func (s *Session) takeChange(st *step) {
@@ -58,7 +74,7 @@ func (s *Session) takeChange(st *step) {
 		earlier = &s.Talk
 	}
 	w := workOf(st, earlier)
-	decided := s.Talk.Turn > 0 && st.prompt.accepts(&s.Talk.Proposal, true) && w.decide(&s.Talk.Proposal, &st.prompt)
+	decided := s.Talk.Turn > 0 && st.prompt.accepts(&s.Talk.Proposal, true) && w.decide(&s.Talk, &st.prompt)
 	c := readCommit(st.commit)
 	// A closing message often sums up the whole session.
 	if own := slices.DeleteFunc(slices.Clone(w.Changes), s.reported); len(own) > 0 {
@@ -151,7 +167,7 @@ func (s *Session) takeTalk(st *step, recalled *recollection) {
 	}
 	if s.Talk.Turn > 0 && st.prompt.accepts(&s.Talk.Proposal, false) {
 		w := &work{Created: st.time, Branch: st.branch, Request: s.Talk.Request}
-		if w.decide(&s.Talk.Proposal, &st.prompt) {
+		if w.decide(&s.Talk, &st.prompt) {
 			if found := s.find(s.Talk.Discovery); found != nil {
 				s.touch(found).Undone = true
 			}

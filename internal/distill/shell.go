@@ -165,6 +165,17 @@ func (c command) written() string {
 	return ""
 }
 
+// discarded returns the files and folders whose changes the command throws away.
+func (c command) discarded() []string {
+	switch sub, args := c.git(); {
+	case sub == "revert", sub == "reset" && slices.Contains(args, "--hard"):
+		return []string{"."}
+	case sub == "restore" && !slices.Contains(args, "--staged"), sub == "checkout" && !slices.Contains(args, "-b"):
+		return args
+	}
+	return nil
+}
+
 var errorShape = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:Error|Exception)(?: \[\w+\])?: \S|(?i:^(?:panic|fatal|error)(?:\[\w+\]| \w+\d)?: \S)|: (?:fatal )?error(?: \w+\d)?: \S|panicked at`)
 })
@@ -173,9 +184,17 @@ var errorShape = sync.OnceValue(func() *regexp.Regexp {
 // the command is known to have failed, only an unmistakable line counts.
 func errorLine(output string, failed bool) string {
 	best, failing := "", failed
+	panicked := false
 	for line := range strings.Lines(output) {
 		line = strings.TrimPrefix(textutil.OneLine(line), "E ")
 		if len(line) < 12 || len(line) > 240 || strings.ContainsAny(line, "`\x1b") {
+			continue
+		}
+		// Rust gives the place of a panic on one line, and its message on the next.
+		if panicked {
+			return line
+		}
+		if panicked = strings.Contains(line, "panicked at") && strings.HasSuffix(line, ":"); panicked {
 			continue
 		}
 		if strings.Contains(line, "rror") || strings.Contains(line, "xception") || strings.Contains(line, "anic") || strings.HasPrefix(line, "fatal") {

@@ -48,8 +48,8 @@ type step struct {
 	read  []string
 	// looks counts the calls that found something out.
 	looks int
-	// undone says that a command threw changes away.
-	undone bool
+	// undone are the files whose changes a command threw away; "." is all.
+	undone []string
 	runs   runs
 }
 
@@ -182,11 +182,9 @@ func (s *step) takeShell(tool *event.Tool) {
 		if file := c.written(); file != "" {
 			s.edit(file, document)
 		}
-		if sub, args := c.git(); sub == "restore" && !slices.Contains(args, "--staged") || sub == "checkout" && (slices.Contains(args, "--") || slices.Contains(args, ".")) ||
-			sub == "revert" || sub == "reset" && slices.Contains(args, "--hard") {
-			s.undone = true
-			everything := sub == "reset" || slices.Contains(args, ".")
-			s.edits = slices.DeleteFunc(s.edits, func(e Edit) bool { return everything || slices.Contains(args, e.Path) })
+		if files := c.discarded(); files != nil {
+			s.undone = append(s.undone, files...)
+			s.edits = slices.DeleteFunc(s.edits, func(e Edit) bool { return covers(files, e.Path) })
 		}
 	}
 	s.looks++

@@ -61,7 +61,7 @@ func (s *Session) summary(language string) Draft {
 // outcome returns a line on what the work did and how that was checked.
 func (w *work) outcome(title string, labels *templates.CaptureLabels) string {
 	line := withStop(title)
-	if len(w.Changes) == 1 && !strings.Contains(w.Changes[0], "\n") && !w.Routine {
+	if len(w.Changes) == 1 && !strings.Contains(w.Changes[0], "\n") && firstPronoun(fold(gist(w.Changes[0]))) < 0 {
 		line = gist(w.Changes[0])
 	}
 	if w.Passed != "" && w.Failing == "" {

@@ -23,6 +23,8 @@ const (
 type title struct {
 	Text  string `json:"text,omitempty"`
 	Score int    `json:"score,omitempty"`
+	// Terse says that it is mostly names from the code.
+	Terse bool `json:"terse,omitempty"`
 }
 
 // consider takes the sentence as the title if it makes a better one. topic is
@@ -31,14 +33,14 @@ func (t *title) consider(sentence string, worth int, topic terms) {
 	text, penalty := shorten(sentence)
 	folded := fold(text)
 	prose := termsOf(strings.ReplaceAll(folded, "_", " "))
-	if text == "" || pronouns.in(folded) || forwardEndings.in(folded) || len(termsOf(text)) < 3 {
+	if text == "" || firstPronoun(folded) >= 0 || forwardEndings.in(folded) || len(termsOf(text)) < 3 {
 		return
 	}
 	if len(prose) < 2 {
 		penalty += 2
 	}
 	if score := worth + min(prose.shared(topic), 4) - penalty; score > t.Score {
-		*t = title{capitalize(plainText(text)), score}
+		*t = title{Text: capitalize(plainText(text)), Score: score, Terse: len(prose) < 3 && worth <= fromChange}
 		if strings.HasPrefix(text, "`") {
 			t.Text = plainText(text)
 		}
@@ -60,7 +62,7 @@ func shorten(text string) (string, int) {
 	}
 	for penalty := range 3 {
 		limit := maxTitle + strings.Count(text, "`")
-		at, _ := pronouns.find(fold(text))
+		at := firstPronoun(fold(text))
 		if at < 0 && width(text) <= limit {
 			return text, penalty
 		}
@@ -70,6 +72,21 @@ func shorten(text string) (string, int) {
 		text = cutAt(text, phraseEnds, limit)
 	}
 	return "", 0
+}
+
+// firstPronoun returns the offset of the first word that leans on something
+// outside the title, or -1. The "it" of "Retry the job when it fails" does not.
+func firstPronoun(folded string) int {
+	for from := 0; ; {
+		start, end := pronouns.find(folded[from:])
+		if start < 0 {
+			return -1
+		}
+		if before := folded[:from+start]; !subordinators.in(before) || len(termsOf(before)) < 3 || persons.in(folded[from+start:from+end]) {
+			return from + start
+		}
+		from += end
+	}
 }
 
 // findTitle returns the best title in what the agent said of its work. It takes
@@ -98,6 +115,9 @@ func findTitle(messages []message, topic terms, routine bool) title {
 // headline rewrites a report of a change as a title, and says what it is worth.
 func (s *sentence) headline(listed bool) (string, int) {
 	text := cutItemLabel(s.text)
+	if _, kept, ok := strings.Cut(text, " and "); ok && undoings.in(s.folded) {
+		text = kept
+	}
 	if order, ok := asOrder(text); ok && imperativeOf(firstWord(text)) != "" && !rejections.in(s.folded) {
 		if rest, ok := strings.CutPrefix(order, "Fix by "); ok {
 			order, _ = asOrder(rest)
@@ -146,10 +166,14 @@ func withoutContainer(order string) string {
 // plainForm takes the tense and the politeness off a Chinese or Japanese report.
 func plainForm(text string) string {
 	text = cues{"我", "已经", "已", "现已"}.strip(strings.TrimRight(text, "。"))
-	if base, ok := strings.CutSuffix(text, "ようにしました"); ok {
-		return base + "ようにする"
+	for _, form := range [...][2]string{
+		{"ようにしました", "ようにする"}, {"しました", ""}, {"ないでください", "ない"}, {"してください", "する"}, {"使ってください", "使う"},
+		{"をお勧めします", "を採用する"}, {"をおすすめします", "を採用する"}, {"を推奨します", "を採用する"},
+	} {
+		if base, ok := strings.CutSuffix(text, form[0]); ok {
+			return base + form[1]
+		}
 	}
-	text = strings.TrimSuffix(text, "しました")
 	for _, verb := range [...]string{"修复", "添加", "新增", "增加", "删除", "移除", "实现", "重构"} {
 		text = strings.Replace(text, verb+"了", verb, 1)
 	}

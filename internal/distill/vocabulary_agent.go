@@ -8,7 +8,8 @@ var (
 		"the cause was that", "the cause is that", "the cause was", "the cause is", "the issue was that", "the issue is that",
 		"the problem was that", "the problem is that", "the bug was that", "the bug is that", "the real issue is that", "the real problem is that",
 		"the reason is that", "the reason was that", "this happened because", "this happens because", "it failed because", "this was because",
-		"根本原因是", "根本原因在于", "根因是", "原因是", "原因在于", "问题在于",
+		"the real cause is that", "the real cause was that", "the real cause is", "the real cause was", "the actual cause is", "the actual cause was",
+		"根本原因是", "根本原因在于", "根因是", "原因是", "原因在于", "问题在于", "原因は",
 	}
 	causeClaims = cues{
 		"root cause", "the cause", "the culprit", "caused by", "the issue was", "the issue is", "the problem was", "the problem is",
@@ -16,6 +17,7 @@ var (
 		"came from", "comes from", "stems from", "stemmed from", "happened because", "happens because", "occurred because", "occurs because",
 		"failed because", "fails because", "failing because", "broke because", "broken because", "crashed because", "was due to", "is due to",
 		"that's why", "which is why", "the regression was", "the regression is", "the failure was", "the failure is",
+		"real cause", "actual cause",
 		"根本原因", "根因", "原因是", "原因在于", "问题出在", "问题在于", "是因为", "是由于", "原因は", "が原因",
 	}
 	// denials rule a cause out.
@@ -38,10 +40,13 @@ var (
 		"因为", "由于", "为了", "以免", "避免", "以便", "这样", "ため", "ので", "理由",
 	}
 	outcomes     = cues{"now", "no longer", "has been", "have been", "现在", "不再", "ようになりました", "なくなりました"}
+	hopes        = cues{"should", "for now", "right now", "works now", "now works", "is now complete", "now fixed", "fixed now", "has been fixed", "应该"}
 	finishedWork = cues{
 		"^已", "^我已", "^我把", "^我将", "改为", "改成", "改用", "修复了", "添加了", "新增了", "增加了", "删除了", "移除了", "实现了", "重构了",
 		"修正しました", "変更しました", "追加しました", "削除しました", "実装しました", "ようにしました", "置き換えました",
 	}
+	// completions only say that the work is over.
+	completions = cues{"complete*", "done", "fixed", "resolved", "implemented", "finished", "ready", "in place", "works", "working", "committed", "已解决", "完成", "完了"}
 	// remedyLeads come before an imperative: "The fix is to use…".
 	remedyLeads = cues{"fix is to", "fix was to", "solution is to", "solution was to", "approach is to", "修复方法是", "解决办法是"}
 	checks      = cues{
@@ -83,7 +88,7 @@ var (
 		"无法复现", "没能复现", "仍然失败", "再現できません", "まだ失敗",
 	}
 	undoings = cues{
-		"^reverted", "^rolled back", "^undid", "^backed out", "been reverted", "back to the original", "nothing was changed", "no changes remain",
+		"^reverted", "i reverted", "i've reverted", "^rolled back", "^undid", "^backed out", "been reverted", "back to the original", "nothing was changed", "no changes remain",
 		"已撤销", "已回滚", "已还原", "撤销了", "回滚了", "元に戻しました", "取り消しました",
 	}
 	// adviceLeads start a recommendation, and can go.

@@ -27,7 +27,10 @@ var (
 	sidePaths  = cues{".md$", ".mdx$", ".rst$", ".txt$", ".adoc$", ".lock$", "-lock.json$", "-lock.yaml$", "go.sum$", ".gitignore$", ".snap$", "^license"}
 	buildTexts = cues{"^cmakelists", "^requirements", "^constraints"}
 	// plainFolders say nothing of what the code in them is about.
-	plainFolders = cues{"src", "lib", "pkg", "internal", "cmd", "app", "apps", "packages", "main", "index", "core", "utils", "util", "common", "java", "mod", "init"}
+	plainFolders = cues{
+		"src", "lib", "pkg", "internal", "cmd", "app", "apps", "packages", "main", "index", "core", "utils", "util", "common", "java", "mod", "init",
+		"helpers", "components", "controllers", "models", "services", "views", "handlers", "styles", "hooks", "pages", "scripts",
+	}
 
 	commitTrailers = cues{"^co-authored-by", "^signed-off-by", "generated with", "^change-id", "^reviewed-by", "^fixes #", "^closes #", "^refs"}
 	choreTypes     = cues{"style", "docs", "test", "tests", "wip"}

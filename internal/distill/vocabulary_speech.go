@@ -5,7 +5,7 @@ var (
 	// Openers count only before punctuation: "Done." but not "Done jobs expire".
 	interjections = cues{
 		"ok", "okay", "alright", "all right", "yes", "yeah", "yep", "no", "nope", "sure", "right", "so", "now", "well", "oh", "ah",
-		"hm", "hmm", "hey", "hi", "hello", "wait", "actually", "good", "great", "perfect", "excellent", "nice", "cool", "thanks",
+		"next", "hm", "hmm", "hey", "hi", "hello", "wait", "actually", "good", "great", "perfect", "excellent", "nice", "cool", "thanks",
 		"interesting", "exactly", "understood", "got it", "noted", "sorry", "good question", "great question", "good news",
 		"done", "all done", "all set", "all clean", "all green", "fixed", "fixed it", "fixed and committed", "committed",
 		"done and committed", "implemented", "that worked", "it works", "the fix works", "success", "in short", "in summary",
@@ -56,6 +56,7 @@ var (
 		"the same", "same", "the former", "the latter", "either", "neither", "such", "there it",
 		"它", "这", "那", "但", "所以", "因此", "これ", "それ", "この", "その", "しかし",
 	}
+	objectPronouns = cues{"it", "them", "that to", "those", "this to", "this by", "that by", "this with", "both"}
 	selfReferences = cues{"this commit", "this change", "this patch", "this fix", "this pr", "this repo", "this repository", "this project", "this codebase", "这次", "这个项目", "この変更"}
 	// forwardReferences show that a sentence needs what its colon leads to.
 	forwardReferences = cues{
@@ -74,11 +75,12 @@ var (
 		"它", "这个", "这些", "这样", "该问题", "上述", "これ", "それ", "この", "その", "上記",
 	}
 	values        = cues{"true", "false", "null", "nil", "none", "0", "1"}
+	subordinators = cues{"when$", "whenever$", "if$", "before$", "after$", "until$", "once$", "unless$", "while$", "that$"}
 	abbreviations = cues{"e.g$", "i.e$", "vs$", "etc$", "cf$", "approx$"}
 
 	// clauseEnds are where a sentence can stop and still be whole.
 	clauseEnds = cues{
-		", which", ", so", " so that", ", since", " because", ", but", ", then", ", e.g", ", i.e", ", while", ", where", ", as",
+		", which", ", and the", ", and it", ", and only", ", so", " so that", ", since", " because", ", but", ", then", ", e.g", ", i.e", ", while", ", where", ", as",
 		" — ", "—", " – ", " - ", "; ", ": ", "，所以", "，因此", "，因为", "，导致", "，这样", "；", "：",
 	}
 	// phraseEnds are worse places to stop, for a sentence that is still too long.

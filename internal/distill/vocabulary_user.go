@@ -19,7 +19,8 @@ var (
 	}
 	questionEndings = cues{"吗$", "呢$", "ですか$", "ますか$", "でしょうか$", "right$"}
 	// requestWords show an order that starts with no verb we know.
-	requestWords = cues{"please", "should", "^find", "^look", "^go", "^try", "^do", "^get", "^see", "^take", "请", "帮我", "ください", "して$"}
+	requestWords = cues{"please", "should", "^find", "^look", "^go", "^try", "^do", "^get", "^see", "^take", "^work", "^figure", "^review", "^address", "^help", "^finish", "^continue", "^let", "fix", "we need", "want", "请", "帮我", "ください", "して$"}
+	pleas        = cues{", fix", ", please", ", can you", ", could you", ", try", " - fix", " - can you", "，帮我", "，请", "，麻烦"}
 	errorReports = cues{"error*", "fails", "failing", "报错", "エラー"}
 
 	complaints = cues{

@@ -70,13 +70,15 @@ func workOf(s *step, earlier *talk) *work {
 		}
 		w.Error, complaint = cmp.Or(w.Error, earlier.Error), complaint || earlier.Complaint
 	}
+	// A bare description of what happens, met with an explanation, is a bug report.
+	complaint = complaint || w.Error != "" || w.Request.Statement && w.Cause.Weight > someCause
 	w.addEdits(s)
 	w.Routine = w.isRoutine(s)
 	heading := planTitle(s.prompt.plan)
 	if w.Type = cmp.Or(kindOf(fold(heading)), kindOf(order)); w.Type == "" && (complaint || w.Cause.Weight >= clearCause) {
 		w.Type = vault.Bugfix
 	}
-	if w.Type != vault.Bugfix {
+	if w.Type != vault.Bugfix && !s.prompt.overrules() {
 		// Whatever went wrong was a stumble on the way.
 		w.Cause = cause{}
 	}
@@ -93,8 +95,19 @@ func workOf(s *step, earlier *talk) *work {
 	if text := courtesies.strip(w.Request.Text); w.Request.Standalone && kindOf(fold(text)) != "" && !hasCJK(text) {
 		w.Title.consider(strings.TrimRight(text, "?"), fromRequest, nil)
 	}
-	w.Type = cmp.Or(w.Type, kindOf(fold(w.Title.Text)), vault.Change)
+	w.Type = cmp.Or(w.Type, kindOf(fold(w.Title.Text)), unnamedType(heading, w.Changes))
 	return w
+}
+
+// unnamedType returns the type of work that nobody named: a feature if it was
+// planned and starts with an addition.
+func unnamedType(heading string, changes []string) string {
+	if heading != "" && len(changes) > 0 {
+		if order, _ := asOrder(changes[0]); kindOf(fold(order)) == vault.Feature {
+			return vault.Feature
+		}
+	}
+	return vault.Change
 }
 
 // isRoutine tells lint fixes and edits of tests or documents from real work.
@@ -128,7 +141,7 @@ func (w *work) addCommit(c commit) {
 		w.Type = cmp.Or(c.kind, w.Type)
 	}
 	if c.subject != "" && w.Title.Score < fromCommit && (w.Type != vault.Decision || w.Title.Score < fromFix) {
-		w.Title = title{c.subject, fromCommit}
+		w.Title = title{Text: c.subject, Score: fromCommit}
 	}
 	if c.why != "" && !w.Committed {
 		w.explain(c.why, statedCause)
@@ -184,18 +197,23 @@ func (w *work) addRuns(s *step) {
 // absorb adds a later step to the work. Tests, lint fixes and tweaks never
 // replace its cause or its title; a second attempt does.
 func (w *work) absorb(s *step, later *work) {
+	dropped := len(w.Files) > 0 && covers(s.undone, w.Files[0]) || corrections.in(s.prompt.opening)
+	w.Files = slices.DeleteFunc(w.Files, func(file string) bool { return covers(s.undone, file) })
+	w.Edits = slices.DeleteFunc(w.Edits, func(e Edit) bool { return covers(s.undone, e.Path) })
 	w.addEdits(s)
 	w.addRuns(s)
 	if later.Routine || !s.editedCode() {
 		return
 	}
 	if s.prompt.overrules() && len(later.Changes) > 0 {
-		if w.Title.Score >= passingTitle && w.Title.Score < fromRequest+2 && len(w.Changes) > 0 {
-			w.Rejected = appendNovel(w.Rejected, w.Changes[0])
+		if len(w.Changes) > 0 && dropped {
+			w.Rejected = appendNovel(w.Rejected, gist(w.Changes[0]))
 		}
 		w.Changes, w.Reasons, w.Checks, w.Open, w.Committed = nil, nil, nil, nil, false
 		w.Title = cmp.Or(later.Title, w.Title)
-		w.Cause = cmp.Or(later.Cause, w.Cause)
+		if disputes.in(s.prompt.opening) {
+			w.Cause = cmp.Or(later.Cause, w.Cause)
+		}
 	}
 	if w.Title.Score < passingTitle && later.Title.Score > w.Title.Score {
 		w.Title = later.Title
