@@ -51,9 +51,9 @@ func assigned(s, lower string, start, end int, class class) (span, bool) {
 	if class == harmless {
 		return span{}, false
 	}
-	// Looking no further keeps the work linear on one endless line.
-	const reach = 4096
-	limit := min(len(s), end+reach)
+	// Judging a value by its start keeps the work small on one endless line.
+	const reach = 200
+	whole, limit := s, min(len(s), end+reach)
 	s, lower = s[:limit], lower[:limit]
 	at, link := findValue(s, lower, start, end)
 	for _, scheme := range [...]string{"bearer ", "basic ", "token "} {
@@ -63,8 +63,11 @@ func assigned(s, lower string, start, end int, class class) (span, bool) {
 	}
 	v := readValue(s, at, link)
 	if strings.HasSuffix(lower[start:end], "cookie") && !v.quoted && link == spaced && strings.Contains(v.text, "=") {
-		v.text = s[v.start:skip(s, v.start, func(c byte) bool { return !oneOf("\r\n\"'")(c) })]
-		return span{v.start, v.start + len(v.text), "cookie"}, some(v.text, isDigit) && !isPlaceholder(v.text)
+		inHeader := func(c byte) bool { return c == ' ' || inBareValue(c) }
+		if header := s[v.start:skip(s, v.start, inHeader)]; !some(header, isDigit) || isPlaceholder(header) {
+			return span{}, false
+		}
+		return span{v.start, skip(whole, v.start, inHeader), "cookie"}, true
 	}
 	kind := "token"
 	if class == password && !containsAny(lower[start:end], "key", "secret") {
@@ -72,7 +75,13 @@ func assigned(s, lower string, start, end int, class class) (span, bool) {
 	}
 	v.name, v.link = lower[start:end], link
 	v.before, v.between, v.rest = lower[max(0, start-reach):start], s[end:max(end, v.start)], s[v.start+len(v.text):]
-	return span{v.start, v.start + len(v.text), kind}, v.isSecret(class)
+	if !v.isSecret(class) {
+		return span{}, false
+	}
+	if v.rest == "" || all(v.rest, oneOf(".,;:)]}")) && limit < len(whole) {
+		return span{v.start, skip(whole, limit, inBareValue), kind}, true
+	}
+	return span{v.start, v.start + len(v.text), kind}, true
 }
 
 // findValue returns where the value of the name at s[start:end] would begin.

@@ -5,7 +5,9 @@ import "strings"
 // A phrase is a command or an address with a secret in a fixed place, which is
 // the group of the pattern that matches.
 type phrase struct {
-	kind, keyword, pattern string
+	kind string
+	// The pattern starts at the keyword, and is tried only if sign follows soon.
+	keyword, sign, pattern string
 }
 
 const (
@@ -14,19 +16,19 @@ const (
 )
 
 var knownPhrases = [...]phrase{
-	{"password", "curl ", `^curl ` + otherArgs + `(?:-u|--user)[ =]?["']?[^\s:"']*:([^\s"'` + "`" + `]+)`},
-	{"password", "mysql", `^mysql\w*` + otherArgs + ` -p` + argument},
-	{"password", "mariadb", `^mariadb` + otherArgs + ` -p` + argument},
-	{"password", "sshpass ", `^sshpass +-p ?` + argument},
-	{"password", "redis-cli ", `^redis-cli` + otherArgs + ` -a ` + argument},
-	{"password", " login ", `^ login(?: [^\n|;&]*?)? -p ` + argument},
-	{"password", "identified ", `(?i)^identified (?:with \w+ )?by (?:"([^"\n]+)"|'([^'\n]+)')`},
-	{"password", "requirepass ", `^requirepass ` + argument},
-	{"password", "machine ", `^machine \S+\s+login \S+\s+password (\S+)`},
-	{"webhook", "hooks.slack.com/", `^hooks\.slack\.com/\w+/([\w/+]{24,})`},
-	{"webhook", "/api/webhooks/", `^/api/webhooks/\d+/([\w-]{24,})`},
-	{"webhook", ".webhook.office.com/", `^\.webhook\.office\.com/\w+/([\w@/-]{24,})`},
-	{"token", ":aa", `^:(AA[\w-]{32,})`}, // Telegram
+	{"password", "curl ", "-u", `^curl ` + otherArgs + `(?:-u|--user)[ =]?["']?[^\s:"']*:([^\s"'` + "`" + `]+)`},
+	{"password", "mysql", " -p", `^mysql\w*` + otherArgs + ` -p` + argument},
+	{"password", "mariadb", " -p", `^mariadb` + otherArgs + ` -p` + argument},
+	{"password", "sshpass ", "-p", `^sshpass +-p ?` + argument},
+	{"password", "redis-cli ", " -a", `^redis-cli` + otherArgs + ` -a ` + argument},
+	{"password", " login ", " -p", `^ login(?: [^\n|;&]*?)? -p ` + argument},
+	{"password", "identified ", "by ", `(?i)^identified (?:with \w+ )?by (?:"([^"\n]+)"|'([^'\n]+)')`},
+	{"password", "requirepass ", "", `^requirepass ` + argument},
+	{"password", "machine ", "password", `^machine \S+\s+login \S+\s+password (\S+)`},
+	{"webhook", "hooks.slack.com/", "", `^hooks\.slack\.com/\w+/([\w/+]{24,})`},
+	{"webhook", "/api/webhooks/", "", `^/api/webhooks/\d+/([\w-]{24,})`},
+	{"webhook", ".webhook.office.com/", "", `^\.webhook\.office\.com/\w+/([\w@/-]{24,})`},
+	{"token", ":aa", "", `^:(AA[\w-]{32,})`}, // Telegram
 }
 
 // phrases finds the secrets of knownPhrases.
@@ -35,7 +37,11 @@ func phrases(s, lower string) []span {
 	var spans []span
 	for _, phrase := range knownPhrases {
 		for at := range occurrences(lower, phrase.keyword) {
-			match := compiled(phrase.pattern).FindStringSubmatchIndex(s[at:min(len(s), at+reach)])
+			end := min(len(s), at+reach)
+			if !strings.Contains(lower[at:end], phrase.sign) {
+				continue
+			}
+			match := compiled(phrase.pattern).FindStringSubmatchIndex(s[at:end])
 			for i := 2; i < len(match); i += 2 {
 				if match[i] < 0 {
 					continue
@@ -55,7 +61,7 @@ func phrases(s, lower string) []span {
 // passwords unescaped, so the last @ counts.
 func urlPasswords(s string) []span {
 	const longest = 400
-	inURL := func(c byte) bool { return c > ' ' && !oneOf("\"'`<>")(c) }
+	inURL := func(c byte) bool { return c >= 0x80 || inBareValue(c) && c != '<' && c != '>' }
 	var spans []span
 	add := func(start, end int) {
 		user, password, _ := strings.Cut(s[start:end], ":")

@@ -56,9 +56,10 @@ func TestValuesAreMaskedByTheirPlace(t *testing.T) {
 			"mysql -u app -p§ shop", "CREATE USER a IDENTIFIED BY '§';", "The password for staging is §.",
 			"**Password:** §", "数据库密码是§，谢谢", "パスワード：§",
 		},
-		"p@ss/" + "w0rd#1": {"amqp://app:§@queue/vhost", "password=§"},
-		"sword" + "fish":   {"password=§", "password: §", "The password is §.", `secret = "§"`},
-		token:              {"Authorization: Bearer §", `-H "X-Api-Key: §"`, "token=§&a=b", "authToken: '§'", "my token is §"},
+		"p@ss/" + "w0rd#1":              {"amqp://app:§@queue/vhost", "password=§"},
+		"sword" + "fish":                {"password=§", "password: §", "The password is §.", `secret = "§"`},
+		random("0123456789abcdef", 700): {"token=§ next", `{"secret": "§"}`},
+		token:                           {"Authorization: Bearer §", `-H "X-Api-Key: §"`, "token=§&a=b", "authToken: '§'", "my token is §"},
 	} {
 		for _, place := range places {
 			want := strings.Replace(place, "§", Mask, 1)

@@ -1,10 +1,6 @@
 package redact
 
 import (
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/binary"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -13,13 +9,11 @@ import (
 // so that a value stays masked when it is repeated with nothing around it to
 // give it away. The zero Session is ready, and is for one goroutine.
 type Session struct {
-	marks   map[uint16][]mark
+	marks   map[mark]bool
+	probes  map[uint16][]probe // by tag
+	salt    [8]byte
 	learned []byte
 }
-
-// A mark stands for a value: a tag that lets most places in a text be skipped
-// without hashing, the value's length, a salt, and the hash.
-type mark [2 + 2 + 8 + 12]byte
 
 const (
 	shortestValue = 4
@@ -31,22 +25,6 @@ const (
 	commonValues = " postgres postgresql mysql mariadb redis mongo root admin user guest test testing example demo" +
 		" default changeme docker local localhost development dummy fake sample "
 )
-
-// Load adds what Learned returned, in this process or others, joined in any order.
-func (s *Session) Load(learned []byte) {
-	for record := range slices.Chunk(learned, len(mark{})) {
-		if len(record) == len(mark{}) {
-			s.add(mark(record))
-		}
-	}
-}
-
-// Learned returns the hashes of the values met since it was last called.
-func (s *Session) Learned() []byte {
-	learned := s.learned
-	s.learned = nil
-	return learned
-}
 
 // Text returns text with its secrets, and those of earlier texts, masked.
 func (s *Session) Text(text string) string {
@@ -60,54 +38,6 @@ func (s *Session) Text(text string) string {
 		}
 		text = mask(text, found)
 	}
-}
-
-func (s *Session) add(m mark) {
-	if s.marks == nil {
-		s.marks = map[uint16][]mark{}
-	}
-	tag := binary.LittleEndian.Uint16(m[:])
-	s.marks[tag] = append(s.marks[tag], m)
-}
-
-// tagOf hashes the first bytes of a value to 12 bits.
-func tagOf(value string) uint16 {
-	first := uint32(value[0]) | uint32(value[1])<<8 | uint32(value[2])<<16 | uint32(value[3])<<24
-	return uint16(first * 2654435761 >> 20)
-}
-
-func (m *mark) length() int { return int(binary.LittleEndian.Uint16(m[2:])) }
-
-func (m *mark) hash(value string) [12]byte {
-	sum := sha256.Sum256(append(m[4:12:12], value...))
-	return [12]byte(sum[:])
-}
-
-// known returns the length of the longest remembered value that lower starts with.
-func (s *Session) known(lower string) int {
-	longest := 0
-	for _, m := range s.marks[tagOf(lower)] {
-		if n := m.length(); n > longest && n <= len(lower) && m.hash(lower[:n]) == [12]byte(m[12:]) {
-			longest = n
-		}
-	}
-	return longest
-}
-
-func (s *Session) remember(value string) {
-	value = lowerASCII(strings.TrimSpace(value))
-	if len(value) < shortestValue || len(value) > longestValue || strings.Contains(value, "redacted") ||
-		listed(commonValues, value) || listed(plainWords, value) || s.known(value) == len(value) {
-		return
-	}
-	var m mark
-	binary.LittleEndian.PutUint16(m[:], tagOf(value))
-	binary.LittleEndian.PutUint16(m[2:], uint16(len(value)))
-	_, _ = rand.Read(m[4:12]) // never fails
-	sum := m.hash(value)
-	copy(m[12:], sum[:])
-	s.add(m)
-	s.learned = append(s.learned, m[:]...)
 }
 
 func (s *Session) learn(text string, secrets []span) {
@@ -168,7 +98,7 @@ func (s *Session) echoes(text string) []span {
 		return nil
 	}
 	var tagged [1 << 12]bool
-	for tag := range s.marks {
+	for tag := range s.probes {
 		tagged[tag%(1<<12)] = true
 	}
 	var spans []span

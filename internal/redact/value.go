@@ -13,6 +13,10 @@ type value struct {
 	before, between, rest string
 }
 
+func inBareValue(c byte) bool {
+	return c > ' ' && c < 0x80 && c != '"' && c != '\'' && c != '`' && c != '\\'
+}
+
 func readValue(s string, at int, link link) value {
 	open := skip(s, at, oneOf(`\`))
 	if open < len(s) && s[open] == 'b' && strings.ContainsAny(s[open+1:min(len(s), open+2)], `"'`) {
@@ -27,14 +31,15 @@ func readValue(s string, at int, link link) value {
 		}
 		at = open + 1
 	}
-	end := skip(s, at, func(c byte) bool {
-		return c > ' ' && !oneOf("\"'`\\")(c) && (c < 0x80 || link == tight && c < 0xe0)
-	})
+	end := skip(s, at, func(c byte) bool { return inBareValue(c) || link == tight && 0x80 <= c && c < 0xe0 })
 	text := s[at:end]
 	text, _, _ = strings.Cut(text, "</")
 	// In a query or a connection string, the next name ends the value.
 	for i := range len(text) {
-		if next := skip(text, i+1, isWord); oneOf("&;,")(text[i]) && next > i+1 && strings.HasPrefix(text[next:], "=") {
+		if c := text[i]; c != '&' && c != ';' && c != ',' {
+			continue
+		}
+		if next := skip(text, i+1, isWord); next > i+1 && strings.HasPrefix(text[next:], "=") {
 			text = text[:i]
 			break
 		}
