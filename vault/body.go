@@ -6,15 +6,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"memvault/internal/textutil"
 )
 
-var markdown = sync.OnceValue(goldmark.DefaultParser)
+var markdown = sync.OnceValue(func() parser.Parser { return parser.New() })
 
 // readBody adds what the Markdown says about the note: a title if it has
 // none, #tags and links.
@@ -39,9 +37,9 @@ func (n *Note) readBody() {
 func (n *Note) walkBody() string {
 	source := []byte(n.Body)
 	var prose strings.Builder
-	_ = ast.Walk(markdown().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(markdown().Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
-			if node.Type() == ast.TypeBlock {
+			if _, isBlock := node.(ast.BlockNode); isBlock {
 				prose.WriteByte('\n')
 			}
 			return ast.WalkContinue, nil
@@ -52,7 +50,7 @@ func (n *Note) walkBody() string {
 				n.Title = plainText(node, source)
 			}
 		case *ast.Link:
-			if target := string(node.Destination); isNoteTarget(target) {
+			if target := node.Destination.Value(source); isNoteTarget(target) {
 				n.Targets = append(n.Targets, LinkKey(unescapePath(target)))
 			}
 			prose.WriteByte('_')
@@ -61,7 +59,7 @@ func (n *Note) walkBody() string {
 			prose.WriteByte('_')
 			return ast.WalkSkipChildren, nil
 		case *ast.Text:
-			prose.Write(node.Segment.Value(source))
+			prose.Write(node.Value.Bytes(source))
 			if node.SoftLineBreak() || node.HardLineBreak() {
 				prose.WriteByte('\n')
 			}
@@ -74,18 +72,16 @@ func (n *Note) walkBody() string {
 func plainText(node ast.Node, source []byte) string {
 	switch node := node.(type) {
 	case *ast.Text:
-		value := node.Segment.Value(source)
-		if !node.IsRaw() {
-			value = util.UnescapePunctuations(value)
-		}
 		if node.SoftLineBreak() {
-			return string(value) + " "
+			return node.Value.Value(source) + " "
 		}
-		return string(value)
+		return node.Value.Value(source)
+	case *ast.CodeSpan:
+		return node.Value.Value(source)
 	case *ast.RawHTML:
-		return string(node.Segments.Value(source))
+		return node.Value.Value(source)
 	case *ast.AutoLink:
-		return string(node.Label(source))
+		return node.Label.Value(source)
 	}
 	var all strings.Builder
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {

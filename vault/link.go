@@ -4,7 +4,9 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -82,3 +84,26 @@ func unescapePath(target string) string {
 	}
 	return target
 }
+
+// Relink returns the body of a note that moves, with its relative links
+// corrected. Locate says where the file that a link leads to is now, or ""
+// to leave only the link's text.
+func Relink(body, from, to string, locate func(name string) string) string {
+	return markdownLink().ReplaceAllStringFunc(body, func(link string) string {
+		parts := markdownLink().FindStringSubmatch(link)
+		label, target, fragment := parts[1], parts[2], parts[3]
+		name := path.Join(path.Dir(from), unescapePath(target))
+		switch now := locate(name); {
+		case now == "":
+			return label
+		case now == name && from == to || !filepath.IsLocal(name):
+			return link
+		default:
+			return "[" + label + "](" + RelativeTarget(to, now) + fragment + ")"
+		}
+	})
+}
+
+var markdownLink = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[((?:\\.|[^\]\\\n])*)\]\(([^\s():#/][^\s():#]*\.md)(#[^\s)]*)?\)`)
+})

@@ -37,7 +37,7 @@ func (n *Note) Render() []byte {
 		}
 	}
 	for _, key := range sortedKeys(n.Properties) {
-		write(key, renderProperty(scalar(key), n.Properties[key]))
+		write(key, renderProperty(Quote(key), n.Properties[key]))
 	}
 	out.WriteString("---\n")
 	if body := trimBlankLines(textutil.UnixLines(n.Body)); body != "" {
@@ -83,7 +83,7 @@ func inline(value any) string {
 	case nil:
 		return ""
 	case string:
-		return scalar(value)
+		return Quote(value)
 	}
 	return flow(value)
 }
@@ -112,9 +112,9 @@ func flow(value any) string {
 	return strconv.QuoteToGraphic(fmt.Sprint(value))
 }
 
-// scalar quotes text wherever a reader of YAML 1.1 or 1.2 could take it for
+// Quote quotes text wherever a reader of YAML 1.1 or 1.2 could take it for
 // anything else. The YAML library's own quoting would escape every emoji.
-func scalar(text string) string {
+func Quote(text string) string {
 	first, _ := utf8.DecodeRuneInString(text)
 	isPath := (first == '.' || first == '_') && strings.Contains(text, "/")
 	plain := (unicode.IsLetter(first) || first > unicode.MaxLatin1 || isPath) &&

@@ -144,3 +144,22 @@ func (s Setting) setNode(value *yaml.Node) error {
 	}
 	return s.setList(items)
 }
+
+// MarksVault reports whether dir holds a vault's settings, and not another
+// program's file of the same name.
+func MarksVault(dir string) bool {
+	root, err := readFile(filepath.Join(dir, FileName), "vault")
+	if err != nil || len(root.Content) == 0 {
+		return false
+	}
+	settings, hasFormat, balance := Default().Settings(), false, 0
+	walk(root, "", func(key string, _ int, value *yaml.Node) {
+		if s := find(settings, key); s == nil {
+			balance--
+		} else if s.setNode(value) == nil {
+			balance++
+			hasFormat = hasFormat || key == "format"
+		}
+	})
+	return hasFormat && balance > 0
+}

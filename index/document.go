@@ -1,0 +1,235 @@
+package index
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	segment "github.com/blugelabs/bluge_segment_api"
+
+	"memvault/internal/textutil"
+	"memvault/vault"
+)
+
+// A Field is a set of terms that notes can be found by.
+type Field string
+
+// The fields. All but text hold whole lower-case values.
+const (
+	fieldText       Field = "text"
+	FieldID         Field = "id"
+	FieldKey        Field = "key"  // every name of the note, from vault.Note.Keys
+	FieldLink       Field = "link" // the keys that it links to
+	FieldSupersedes Field = "supersedes"
+	FieldType       Field = "type"
+	FieldTag        Field = "tag"    // each tag, and the parents of a nested one
+	FieldFile       Field = "file"   // each file
+	FieldFolder     Field = "folder" // the folders above each file, and its base name
+	FieldAuthor     Field = "author"
+	FieldAgent      Field = "agent"
+	FieldSession    Field = "session"
+	FieldState      Field = "state"
+
+	fieldCard = "card" // stored, not searched
+)
+
+// The terms of FieldState.
+const (
+	StateInbox   = "inbox"
+	StateRetired = "retired" // by its status, or a plan with every phase ticked
+	StateFaulty  = "faulty"
+)
+
+// How many times a word counts, by where it stands.
+const (
+	titleWeight       = 3
+	descriptionWeight = 2
+)
+
+// A card is what the index stores of a note: all but the body, which would
+// double its size.
+type card struct {
+	vault.Note
+	Targets    []string           `json:"targets,omitempty"`
+	ImplicitID bool               `json:"implicit_id,omitempty"`
+	Fault      *vault.SyntaxError `json:"fault,omitempty"`
+}
+
+func encodeCard(n *vault.Note) []byte {
+	c := card{Note: *n, Targets: n.Targets, ImplicitID: n.ImplicitID, Fault: n.Fault}
+	c.Body, c.Computed = "", vault.Computed{}
+	data, _ := json.Marshal(c) // a parsed note holds only what JSON can
+	return data
+}
+
+func decodeCard(data []byte) (*vault.Note, error) {
+	var c card
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	err := decoder.Decode(&c)
+	c.Note.Targets, c.Note.ImplicitID, c.Note.Fault = c.Targets, c.ImplicitID, c.Fault
+	return &c.Note, err
+}
+
+// A document is a note in the form that bluge builds a segment from.
+type document struct {
+	row    row
+	fields []field
+}
+
+func (a *analyzer) document(n *vault.Note, stamp stamp) *document {
+	text, length := a.textTerms(n)
+	d := &document{
+		row:    row{name: n.Name, id: n.ID, created: n.Created.UnixMilli(), stamp: stamp, length: length, digest: n.Digest},
+		fields: []field{{name: string(fieldText), terms: text}, {name: fieldCard, stored: encodeCard(n)}},
+	}
+	var tags, folders, supersedes []string
+	for _, tag := range n.Tags {
+		tags = append(append(tags, tag), parents(tag)...)
+	}
+	files := filesOf(n)
+	for _, file := range files {
+		folders = append(append(folders, file[strings.LastIndexByte(file, '/')+1:]), parents(file)...)
+	}
+	for _, reference := range n.Supersedes {
+		supersedes = append(supersedes, vault.LinkKey(reference))
+	}
+	agent, _, _ := strings.Cut(n.Source, "/")
+	d.add(FieldID, n.ID)
+	d.add(FieldKey, append(n.Keys(), vault.LinkKey(n.Title))...)
+	d.add(FieldLink, n.Targets...)
+	d.add(FieldSupersedes, supersedes...)
+	d.add(FieldType, n.Type)
+	d.add(FieldTag, tags...)
+	d.add(FieldFile, files...)
+	d.add(FieldFolder, folders...)
+	d.add(FieldAuthor, n.Author)
+	d.add(FieldAgent, agent)
+	d.add(FieldSession, n.Session)
+	d.add(FieldState, statesOf(n)...)
+	return d
+}
+
+// textTerms returns the note's terms and its length in words.
+func (a *analyzer) textTerms(n *vault.Note) (terms []term, length uint32) {
+	position := make(map[string]int, len(n.Body)/8)
+	add := func(weight int, texts ...string) {
+		for _, text := range texts {
+			a.split(text, func(value string, kind termKind) {
+				at, seen := position[value]
+				if !seen {
+					at = len(terms)
+					position[value] = at
+					terms = append(terms, term{value: []byte(value)})
+				}
+				terms[at].frequency += weight
+				if kind == wordTerm || kind == stopTerm {
+					length++
+				}
+			})
+		}
+	}
+	add(titleWeight, n.Title)
+	add(titleWeight, n.Aliases...)
+	add(descriptionWeight, n.Description)
+	add(descriptionWeight, n.Tags...)
+	add(1, n.Files...)
+	add(1, vault.Strings(n.Properties)...)
+	add(1, n.Body, n.ID)
+	if n.ImplicitID {
+		add(1, strings.TrimSuffix(n.Name[strings.LastIndexByte(n.Name, '/')+1:], ".md"))
+	}
+	return terms, length
+}
+
+// filesOf returns the files that a note lists or is anchored in.
+func filesOf(n *vault.Note) []string {
+	files := append([]string(nil), n.Files...)
+	for _, anchor := range n.Anchors {
+		place, _, _ := strings.Cut(anchor, " v1:")
+		if at := strings.LastIndexByte(place, ':'); at > 0 {
+			files = append(files, place[:at])
+		}
+	}
+	return files
+}
+
+func statesOf(n *vault.Note) []string {
+	var states []string
+	if n.InInbox() {
+		states = append(states, StateInbox)
+	}
+	if n.Retired() || n.Type == vault.Plan && isFinished(n) {
+		states = append(states, StateRetired)
+	}
+	if n.Fault != nil {
+		states = append(states, StateFaulty)
+	}
+	return states
+}
+
+func isFinished(plan *vault.Note) bool {
+	_, open := plan.NextPhase()
+	return !open
+}
+
+// parents returns a and a/b for a/b/c.
+func parents(path string) []string {
+	var above []string
+	for at, r := range path {
+		if r == '/' && at > 0 {
+			above = append(above, path[:at])
+		}
+	}
+	return above
+}
+
+func (d *document) add(name Field, values ...string) {
+	lower := make([]string, len(values))
+	for i, value := range values {
+		lower[i] = strings.ToLower(value)
+	}
+	f := field{name: string(name)}
+	for _, value := range textutil.Unique(lower) {
+		f.terms = append(f.terms, term{value: []byte(value), frequency: 1})
+	}
+	if len(f.terms) > 0 {
+		d.fields = append(d.fields, f)
+	}
+}
+
+func (d *document) Analyze() {}
+
+func (d *document) EachField(visit segment.VisitField) {
+	for i := range d.fields {
+		visit(&d.fields[i])
+	}
+}
+
+type field struct {
+	name   string
+	terms  []term
+	stored []byte
+}
+
+func (f *field) Name() string         { return f.name }
+func (f *field) Length() int          { return len(f.terms) }
+func (f *field) Value() []byte        { return f.stored }
+func (f *field) Index() bool          { return f.stored == nil }
+func (f *field) Store() bool          { return f.stored != nil }
+func (f *field) IndexDocValues() bool { return false }
+
+func (f *field) EachTerm(visit segment.VisitTerm) {
+	for i := range f.terms {
+		visit(&f.terms[i])
+	}
+}
+
+type term struct {
+	value     []byte
+	frequency int
+}
+
+func (t *term) Term() []byte                       { return t.value }
+func (t *term) Frequency() int                     { return t.frequency }
+func (t *term) EachLocation(segment.VisitLocation) {}

@@ -1,0 +1,31 @@
+package index
+
+import "memvault/vault"
+
+// NearDuplicate is the Likeness from which two notes say the same thing.
+const NearDuplicate = 0.7
+
+// Words is the set of stems in a text, without stop words.
+type Words map[string]bool
+
+// WordsOf returns the words of a note's title, description and body.
+func WordsOf(n *vault.Note) Words {
+	words := Words{}
+	newAnalyzer().split(n.Title+"\n"+n.Description+"\n"+n.Body, func(term string, kind termKind) {
+		if kind == wordTerm {
+			words[term] = true
+		}
+	})
+	return words
+}
+
+// Likeness returns the share of all their words that two sets have in common.
+func (w Words) Likeness(other Words) float64 {
+	shared := 0
+	for word := range w {
+		if other[word] {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(len(w)+len(other)-shared, 1))
+}

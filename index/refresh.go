@@ -1,0 +1,201 @@
+package index
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"memvault/internal/fsutil"
+	"memvault/vault"
+)
+
+const (
+	// fewChanges are quicker to index in memory than to wait for.
+	fewChanges = 200
+	lockWait   = 10 * time.Minute
+	// maxPartTerms bounds the memory that building one part takes.
+	maxPartTerms = 400_000
+	// notesPerTake keeps a folder's notes together in a part.
+	notesPerTake = 32
+)
+
+// open loads the index and brings it in step with the vault.
+func (ix *Index) open() error {
+	start := time.Now()
+	ix.load()
+	if ix.Care == Sealed && ix.folders != nil {
+		return nil
+	}
+	found, err := ix.sweep()
+	if err != nil || found.empty() && (ix.Care < Thorough || len(ix.mergesDue()) == 0) {
+		return err
+	}
+	if ix.Dir != "" {
+		wait := time.Duration(0)
+		if ix.Care >= Thorough || ix.Care != Quick && len(found.toRead) > fewChanges {
+			wait = lockWait
+		}
+		unlock, err := fsutil.Lock(filepath.Join(ix.Dir, lockName), wait)
+		if ix.locked = err == nil; ix.locked {
+			defer unlock()
+		} else if ix.Care >= Purge {
+			return err
+		}
+	}
+	if ix.locked && ix.replaced() {
+		ix.load()
+		if found, err = ix.sweep(); err != nil {
+			return err
+		}
+	}
+	if err := ix.apply(found, start); err != nil || !ix.locked {
+		return err
+	}
+	if err := ix.commit(); err != nil && ix.Care >= Thorough {
+		return err
+	}
+	return nil
+}
+
+func (ix *Index) apply(found changes, start time.Time) error {
+	for _, d := range found.outdated {
+		d.part.delete(d.number)
+	}
+	ix.folders = found.folders
+	names := byUrgency(found.toRead)
+	var deadline time.Time
+	if ix.Care == Quick {
+		// Building a part takes about as long again as reading its notes.
+		deadline = time.Now().Add(max(QuickBudget-time.Since(start), QuickBudget/2) / 2)
+	}
+	settled := make([]bool, len(names))
+	err := ix.add(len(names), func(i int) (*vault.Note, stamp) {
+		n, s := ix.readNote(names[i])
+		settled[i] = n == nil || s != unknownStamp
+		return n, s
+	}, deadline)
+	for i, name := range names {
+		if !settled[i] {
+			ix.folders[folderOf(name)], ix.Behind = unknownStamp, true
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return ix.merge()
+}
+
+// byUrgency puts first what a session start shows: plans and the newest notes,
+// then decisions. Names start with their date, so the last sort newest.
+func byUrgency(names []string) []string {
+	const newest = 100
+	slices.SortFunc(names, func(a, b string) int {
+		return strings.Compare(b[strings.LastIndexByte(b, '/')+1:], a[strings.LastIndexByte(a, '/')+1:])
+	})
+	var first, decisions, rest []string
+	for _, name := range names {
+		switch {
+		case strings.HasPrefix(name, "decisions/"):
+			decisions = append(decisions, name)
+		case len(first) < newest || strings.HasPrefix(name, "plans/"):
+			first = append(first, name)
+		default:
+			rest = append(rest, name)
+		}
+	}
+	slices.SortStableFunc(rest, func(a, b string) int { return strings.Compare(folderOf(b), folderOf(a)) })
+	return slices.Concat(first, decisions, rest)
+}
+
+// readNote returns nil for a file that is gone. One that cannot be read is
+// indexed by its name, with the cause as its fault.
+func (ix *Index) readNote(name string) (*vault.Note, stamp) {
+	s := settledStamp(ix.Vault.Path(name))
+	n, err := ix.Vault.Read(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, s
+	}
+	if err != nil {
+		n = vault.Parse(name, nil)
+		n.Fault = &vault.SyntaxError{Line: 1, Reason: cmp.Or(errors.Unwrap(err), err).Error()}
+	}
+	if n.Created.IsZero() && ix.FirstCommit != nil {
+		if ix.Care == Quick {
+			s = unknownStamp // a hook does not wait for git, so the note is read again later
+		} else {
+			n.Created = ix.FirstCommit(name).UTC()
+		}
+	}
+	if n.Created.IsZero() {
+		if info, err := os.Lstat(ix.Vault.Path(name)); err == nil {
+			n.Created = info.ModTime().UTC().Truncate(time.Second)
+		}
+	}
+	return n, s
+}
+
+// add indexes count notes on several cores, in about their order, and stops
+// early at a deadline that is not zero.
+func (ix *Index) add(count int, read func(i int) (*vault.Note, stamp), deadline time.Time) error {
+	var (
+		taken, done atomic.Int64
+		mu          sync.Mutex
+		workers     errgroup.Group
+	)
+	finish := func(documents []*document) error {
+		if len(documents) == 0 {
+			return nil
+		}
+		p, err := ix.buildPart(documents)
+		if err == nil {
+			mu.Lock()
+			defer mu.Unlock()
+			ix.parts = append(ix.parts, p)
+		}
+		return err
+	}
+	for range min(runtime.GOMAXPROCS(0), 4, 1+count/fewChanges) {
+		workers.Go(func() error {
+			a, terms := newAnalyzer(), 0
+			var documents []*document
+			for {
+				first := int(taken.Add(notesPerTake)) - notesPerTake
+				if first >= count || first > 0 && !deadline.IsZero() && time.Now().After(deadline) {
+					return finish(documents)
+				}
+				for i := first; i < min(first+notesPerTake, count); i++ {
+					if n, s := read(i); n != nil {
+						d := a.document(n, s)
+						documents, terms = append(documents, d), terms+len(d.fields[0].terms)+len(d.fields)
+					}
+					if ix.Progress != nil {
+						ix.Progress(int(done.Add(1)), count)
+					}
+				}
+				if terms > maxPartTerms {
+					if err := finish(documents); err != nil {
+						return err
+					}
+					a, documents, terms = newAnalyzer(), nil, 0
+				}
+			}
+		})
+	}
+	return workers.Wait()
+}
+
+func folderOf(name string) string {
+	folder, _ := path.Split(name)
+	return strings.TrimSuffix(folder, "/")
+}

@@ -1,0 +1,86 @@
+package index
+
+import (
+	"encoding/binary"
+
+	"memvault/vault"
+)
+
+// A row is what sweeping, ranking and sorting need of every note.
+type row struct {
+	name, id string
+	created  int64 // in Unix milliseconds
+	stamp    stamp
+	length   uint32 // in words
+	digest   vault.Digest
+}
+
+// A table holds a part's rows in columns that are read in place, so that a
+// process pays only for the pages that it touches. The columns are created,
+// stamp, length, digest and the ends of name and id, followed by that text.
+type table struct {
+	count                                           int
+	created, stamps, lengths, digests, ends, labels []byte
+}
+
+const digestSize = len(vault.Digest{})
+
+var le = binary.LittleEndian
+
+func encodeTable(rows []row) []byte {
+	data := le.AppendUint32(nil, uint32(len(rows)))
+	for i := range rows {
+		data = le.AppendUint64(data, uint64(rows[i].created))
+	}
+	for i := range rows {
+		data = le.AppendUint64(data, uint64(rows[i].stamp))
+	}
+	for i := range rows {
+		data = le.AppendUint32(data, rows[i].length)
+	}
+	for i := range rows {
+		data = append(data, rows[i].digest[:]...)
+	}
+	var labels []byte
+	for i := range rows {
+		for _, label := range []string{rows[i].name, rows[i].id} {
+			labels = append(labels, label...)
+			data = le.AppendUint32(data, uint32(len(labels)))
+		}
+	}
+	return append(data, labels...)
+}
+
+func decodeTable(data []byte) table {
+	t := table{count: int(le.Uint32(data))}
+	data = data[4:]
+	column := func(width int) (cells []byte) {
+		cells, data = data[:width*t.count], data[width*t.count:]
+		return cells
+	}
+	t.created, t.stamps, t.lengths, t.digests, t.ends = column(8), column(8), column(4), column(digestSize), column(8)
+	t.labels = data
+	return t
+}
+
+func (t *table) createdAt(i uint32) int64 { return int64(le.Uint64(t.created[8*i:])) }
+func (t *table) stamp(i uint32) stamp     { return stamp(le.Uint64(t.stamps[8*i:])) }
+func (t *table) length(i uint32) uint32   { return le.Uint32(t.lengths[4*i:]) }
+func (t *table) name(i uint32) []byte     { return t.label(2 * i) }
+func (t *table) id(i uint32) []byte       { return t.label(2*i + 1) }
+
+func (t *table) digest(i uint32) vault.Digest {
+	return vault.Digest(t.digests[digestSize*int(i):])
+}
+
+func (t *table) label(i uint32) []byte {
+	start := uint32(0)
+	if i > 0 {
+		start = le.Uint32(t.ends[4*(i-1):])
+	}
+	return t.labels[start:le.Uint32(t.ends[4*i:])]
+}
+
+func (t *table) row(i uint32) row {
+	return row{string(t.name(i)), string(t.id(i)), t.createdAt(i), t.stamp(i), t.length(i), t.digest(i)}
+}

@@ -1,0 +1,168 @@
+package memory
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memvault/index"
+	"memvault/internal/textutil"
+	"memvault/vault"
+)
+
+// A NewNote is what a person or an agent asks to remember.
+type NewNote struct {
+	Title, Type, Description, Body string
+	Tags                           []string
+	// Files are paths, each perhaps with :LINE or :FIRST-LAST.
+	Files []string
+	// Supersedes are ids, or anything else that Show takes.
+	Supersedes []string
+	Source     string
+	Inbox      bool
+}
+
+// Add writes a new note.
+func (m *Memory) Add(request NewNote) (*vault.Note, error) {
+	if len(request.Title)+len(request.Description)+len(request.Body) > vault.MaxNoteSize {
+		return nil, vault.ErrTooLarge
+	}
+	n := &vault.Note{
+		Title: request.Title, Type: request.Type, Description: request.Description, Body: request.Body,
+		Tags: request.Tags, Source: request.Source,
+	}
+	if err := m.attachFiles(n, request.Files); err != nil {
+		return nil, err
+	}
+	replaced, err := m.Show(request.Supersedes...)
+	if err != nil {
+		return nil, err
+	}
+	if len(replaced) > 0 {
+		n.Type = cmp.Or(n.Type, replaced[0].Type)
+	}
+	m.sign(n)
+	if m.Prepare(n, request.Inbox); n.Title == "" {
+		return nil, errors.New("a note needs a title")
+	}
+	if err := m.Supersede(n, replaced...); err != nil {
+		return nil, err
+	}
+	if err := m.Save(n); err != nil {
+		return nil, err
+	}
+	return m.reread(n.Name)
+}
+
+// sign says who is writing, and on which branch.
+func (m *Memory) sign(n *vault.Note) {
+	if m.Repo != nil {
+		n.Author, n.Branch = m.Repo.UserName(), m.Repo.Branch()
+	}
+}
+
+// attachFiles adds files, as users type them, to a note.
+func (m *Memory) attachFiles(n *vault.Note, typed []string) error {
+	for _, place := range typed {
+		if at := strings.LastIndexByte(place, ':'); at > 0 && strings.Trim(place[at+1:], "0123456789-") == "" {
+			place = place[:at]
+		}
+		file, err := m.FileOf(place)
+		if err != nil {
+			return err
+		}
+		n.Files = append(n.Files, file)
+	}
+	return nil
+}
+
+// Supersede makes a prepared note replace others. It lists their ancestors
+// too, so that removing one note of a chain revives none, and links to them.
+func (m *Memory) Supersede(n *vault.Note, replaced ...*vault.Note) error {
+	for _, old := range replaced {
+		if old.ID == n.ID {
+			return fmt.Errorf("%s cannot supersede itself", n.ID)
+		}
+		if slices.Contains(n.Supersedes, old.ID) {
+			continue
+		}
+		// An id that comes from a path would be lost with a rename.
+		if old.ImplicitID {
+			if err := m.rewrite(old, func(*vault.Note) error { return nil }); err != nil {
+				return err
+			}
+		}
+		n.Supersedes = textutil.Unique(slices.Concat(n.Supersedes, []string{old.ID}, old.Supersedes))
+		if n.InInbox() || !old.InInbox() {
+			n.Body = strings.TrimSpace(n.Body + "\n\n" + m.Labels().Replaces + " " + vault.Link(n, old) + ".")
+		}
+	}
+	return nil
+}
+
+// Summarize saves an agent's account of its session. It amends earlier, the
+// summary that the same session saved before, while nobody has touched that.
+func (m *Memory) Summarize(progress vault.Progress, source string, earlier *vault.Note) (*vault.Note, error) {
+	headline, _, _ := strings.Cut(strings.TrimSpace(m.Scrub(cmp.Or(progress.Request, progress.Completed, progress.Learned))), "\n")
+	if headline == "" {
+		return nil, errors.New("a summary needs at least a request, or what was completed or learned")
+	}
+	n := &vault.Note{
+		Type: vault.Summary, Title: textutil.Clip(headline, 160), Source: source,
+		Body: vault.SummaryBody(progress, m.Labels()),
+	}
+	m.sign(n)
+	if earlier != nil && m.untouched(earlier) {
+		n.ID, n.Name, n.Created, n.Supersedes = earlier.ID, earlier.Name, earlier.Created, earlier.Supersedes
+	} else if earlier != nil && m.Vault.Exists(earlier.Name) {
+		m.Prepare(n, false)
+		if err := m.Supersede(n, earlier); err != nil {
+			return nil, err
+		}
+	}
+	return n, m.Save(n)
+}
+
+// untouched reports whether a note is as it was saved, and unknown to git.
+func (m *Memory) untouched(n *vault.Note) bool {
+	data, err := m.Vault.ReadFile(n.Name)
+	if err != nil || vault.DigestOf(data) != n.Digest {
+		return false
+	}
+	if m.Repo == nil {
+		return true
+	}
+	tracked, _ := m.Repo.Tracked(m.PathOf(n.Name))
+	return len(tracked) == 0
+}
+
+// Related returns the notes that say much the same as n and, if n is a
+// decision, the other standing decisions on its subject.
+func (m *Memory) Related(n *vault.Note) (duplicates, rivals []*vault.Note, err error) {
+	const candidates, sameSubject = 8, 0.25
+	err = m.read(index.Quick, func(r *reader) error {
+		duplicates, rivals = nil, nil
+		words, title := index.WordsOf(n), index.WordsOf(&vault.Note{Title: n.Title})
+		looked := 0
+		for hit := range r.Search(n.Title+"\n"+n.Description, index.Filter{ExceptState: index.StateRetired}) {
+			if looked++; looked > candidates {
+				break
+			}
+			other, err := r.whole(hit.Doc)
+			if err != nil || other.ID == n.ID || len(other.SupersededBy) > 0 {
+				continue
+			}
+			switch {
+			case words.Likeness(index.WordsOf(other)) >= index.NearDuplicate:
+				duplicates = append(duplicates, other)
+			case n.Type == vault.Decision && other.Type == vault.Decision &&
+				title.Likeness(index.WordsOf(&vault.Note{Title: other.Title})) >= sameSubject:
+				rivals = append(rivals, other)
+			}
+		}
+		return nil
+	})
+	return duplicates, rivals, err
+}

@@ -1,0 +1,118 @@
+package memory
+
+import (
+	"maps"
+	"slices"
+
+	"memvault/index"
+	"memvault/internal/importer"
+	"memvault/vault"
+)
+
+// importBatch is how many notes share one wait for the disk.
+const importBatch = 1000
+
+// ImportOptions say how to import.
+type ImportOptions struct {
+	// Inbox is where the notes that have no Name go.
+	Inbox  bool
+	DryRun bool
+	// Restoring brings back notes that were deleted other than by Remove.
+	Restoring bool
+}
+
+// An ImportReport accounts for every record of an import.
+type ImportReport struct {
+	Added int `json:"added"`
+	// Inbox is how many of the added notes are in the inbox.
+	Inbox int `json:"inbox"`
+	// Present were there already, and Removed had been removed.
+	Present int `json:"present"`
+	Removed int `json:"removed"`
+	// Skipped counts the records that made no note, by reason.
+	Skipped map[string]int `json:"skipped"`
+	DryRun  bool           `json:"dry_run,omitempty"`
+	Notes   []*vault.Note  `json:"-"`
+}
+
+// Import writes those of the notes that the vault does not have and never
+// had, so it can be repeated, also after an interruption.
+func (m *Memory) Import(batch importer.Batch, opts ImportOptions) (ImportReport, error) {
+	report := ImportReport{Skipped: map[string]int{}, DryRun: opts.DryRun}
+	maps.Copy(report.Skipped, batch.Skipped)
+	err := m.locked(func() error {
+		if err := m.selectNew(batch.Notes, opts, &report); err != nil || opts.DryRun {
+			return err
+		}
+		for notes := range slices.Chunk(report.Notes, importBatch) {
+			m.progress("importing", report.Added, len(report.Notes))
+			if err := m.writePrepared(notes); err != nil {
+				return err
+			}
+			report.Added += len(notes)
+			if err := m.importedLedger().add(notes); err != nil {
+				m.Log.Warn("cannot record an import", "error", err)
+			}
+		}
+		m.progress("importing", report.Added, len(report.Notes))
+		return m.Refresh(index.Fresh)
+	})
+	if opts.DryRun {
+		report.Added = len(report.Notes)
+	}
+	return report, err
+}
+
+// selectNew prepares the notes that are to be written, in report.Notes.
+func (m *Memory) selectNew(notes []*vault.Note, opts ImportOptions, report *ImportReport) error {
+	present := map[string]bool{}
+	err := m.read(index.Fresh, func(r *reader) error {
+		for d := range r.All(index.Filter{}) {
+			present[d.ID()] = true
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	wasRemoved, names := m.removedBefore(opts.Restoring), map[string]bool{}
+	for i, n := range notes {
+		m.progress("checking", i+1, len(notes))
+		if present[n.ID] {
+			report.Present++
+			continue
+		}
+		inbox := opts.Inbox
+		if n.Name != "" && (names[n.Name] || m.Vault.Exists(n.Name)) {
+			inbox, n.Name = n.InInbox(), ""
+		}
+		if m.Prepare(n, inbox); wasRemoved(n) {
+			report.Removed++
+			continue
+		}
+		if len(n.Render()) > vault.MaxNoteSize {
+			report.Skipped["over 1 MiB"]++
+			continue
+		}
+		present[n.ID], names[n.Name] = true, true
+		report.Notes = append(report.Notes, n)
+		if n.InInbox() {
+			report.Inbox++
+		}
+	}
+	return nil
+}
+
+// removedBefore returns a test for a note that the vault had, and lacks now.
+func (m *Memory) removedBefore(restoring bool) func(*vault.Note) bool {
+	removed, stems := m.removedLedger().ids(), map[string]bool{}
+	if !restoring {
+		maps.Copy(removed, m.importedLedger().ids())
+		for _, path := range m.everCommitted() {
+			stems[vault.NameStem(path)] = true
+		}
+	}
+	return func(n *vault.Note) bool {
+		return removed[n.ID] || stems[vault.NameStem(vault.FileName(n, false))]
+	}
+}

@@ -1,0 +1,78 @@
+// Package memory is memvault's core. The command line, the hooks, the MCP
+// server and the viewer all work through it, and every write to a vault goes
+// through it, so that nothing reaches disk unredacted.
+package memory
+
+import (
+	"log/slog"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"memvault/internal/config"
+	"memvault/templates"
+)
+
+// A Memory is an open vault with its settings. It holds no file open, so it
+// needs no closing.
+type Memory struct {
+	Place
+	Config *config.Config
+	Log    *slog.Logger
+	// Now is the clock.
+	Now func() time.Time
+	// Progress, if set, is told how far long work has come. It may be called
+	// from several goroutines.
+	Progress func(task string, done, total int)
+
+	// behind says that a hook left index work for the detached child.
+	behind bool
+}
+
+// Open finds the vault and reads its settings. It creates nothing.
+func Open(opts Options) (*Memory, error) {
+	place, err := Locate(opts)
+	if err != nil {
+		return nil, err
+	}
+	return place.Open()
+}
+
+// Open reads the settings of a vault that has been found.
+func (p Place) Open() (*Memory, error) {
+	settings, err := config.Load(p.Vault.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Memory{Place: p, Config: settings, Log: p.Logger(settings.LogLevel), Now: time.Now}, nil
+}
+
+// Project returns the vault's name among other projects.
+func (m *Memory) Project() string {
+	if m.Config.Project != "" {
+		return m.Config.Project
+	}
+	return m.folderName()
+}
+
+// folderName is the name of the repository, the same in all its work trees.
+func (p Place) folderName() string {
+	dir := p.Root
+	if p.Repo != nil {
+		if dir = p.Repo.CommonDir; strings.HasPrefix(filepath.Base(dir), ".") {
+			dir = filepath.Dir(dir)
+		}
+	}
+	return strings.TrimSuffix(filepath.Base(dir), ".git")
+}
+
+// Labels returns the fixed words in the vault's language.
+func (m *Memory) Labels() templates.Labels {
+	return templates.For(m.Config.Language)
+}
+
+func (m *Memory) progress(task string, done, total int) {
+	if m.Progress != nil {
+		m.Progress(task, done, total)
+	}
+}

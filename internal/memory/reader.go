@@ -1,0 +1,129 @@
+package memory
+
+import (
+	"cmp"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"memvault/index"
+	"memvault/vault"
+)
+
+// A reader is the index, open for one request, and turns what it finds into
+// notes with everything computed.
+type reader struct {
+	index.Set
+	m *Memory
+}
+
+// read calls use with an index that is up to date. It may call it twice.
+func (m *Memory) read(care index.Care, use func(*reader) error) error {
+	return index.Use(func(set index.Set) error {
+		err := use(&reader{Set: set, m: m})
+		m.behind = m.behind || set[0].Behind
+		return err
+	}, m.indexOptions(care))
+}
+
+// Refresh brings the index on disk up to date.
+func (m *Memory) Refresh(care index.Care) error {
+	return m.read(care, func(*reader) error { return nil })
+}
+
+func (m *Memory) indexOptions(care index.Care) index.Options {
+	options := index.Options{
+		Vault: m.Vault, Dir: filepath.Join(m.State.Worktree, "index"), Care: care,
+		Progress: func(done, total int) { m.progress("indexing", done, total) },
+	}
+	if m.Repo != nil {
+		firstCommits := sync.OnceValue(func() map[string]time.Time {
+			times, _ := m.Repo.FirstCommitTimes(m.PathOf("")) // without them, files' own times serve
+			return times
+		})
+		options.FirstCommit = func(name string) time.Time { return firstCommits()[m.PathOf(name)] }
+	}
+	return options
+}
+
+// card returns a note without its body, or nil if it has just been deleted.
+func (r *reader) card(d index.Doc) *vault.Note {
+	n := d.Note()
+	if n != nil {
+		r.mark(d, n)
+	}
+	return n
+}
+
+// whole returns a note with its body.
+func (r *reader) whole(d index.Doc) (*vault.Note, error) {
+	n, err := d.Index().Vault.Read(d.Name())
+	if err != nil {
+		return nil, err
+	}
+	n.Created = cmp.Or(n.Created, d.Created())
+	r.mark(d, n)
+	return n, nil
+}
+
+// cards returns a page of notes, or with a limit of 0 all from offset on.
+func (r *reader) cards(docs iter.Seq[index.Doc], offset, limit int) []*vault.Note {
+	notes := []*vault.Note{}
+	for d := range docs {
+		if offset > 0 {
+			offset--
+		} else if n := r.card(d); n != nil {
+			if notes = append(notes, n); len(notes) == limit {
+				break
+			}
+		}
+	}
+	return notes
+}
+
+// mark fills in what is computed about a note that is about to be shown.
+func (r *reader) mark(d index.Doc, n *vault.Note) {
+	n.Path, n.Project = r.m.PathOf(n.Name), r.m.Project()
+	for _, successor := range successors(d, n) {
+		n.SupersededBy = append(n.SupersededBy, successor.ID())
+	}
+	if n.InInbox() {
+		n.Trust = vault.TrustInbox
+	}
+}
+
+// hidden reports whether a marked note is out of automatic recall.
+func (r *reader) hidden(_ index.Doc, n *vault.Note) bool {
+	return n.Retired() || len(n.SupersededBy) > 0
+}
+
+// successors returns the notes that supersede n, oldest first. A proposal that
+// was rejected supersedes nothing.
+func successors(d index.Doc, n *vault.Note) []index.Doc {
+	docs := index.Set{d.Index()}.Having(index.FieldSupersedes, n.Keys()...)
+	return slices.DeleteFunc(docs, func(successor index.Doc) bool {
+		other := successor.Note()
+		return successor == d || other == nil || strings.HasPrefix(other.Status, "rejected")
+	})
+}
+
+// reread returns the note that has just been written, as a reader finds it.
+func (m *Memory) reread(name string) (n *vault.Note, err error) {
+	err = m.read(index.Quick, func(r *reader) error {
+		for _, d := range r.Having(index.FieldKey, vault.LinkKey(name)) {
+			if d.Name() == name {
+				n, err = r.whole(d)
+				return err
+			}
+		}
+		// A large vault may not be indexed yet.
+		if n, err = m.Vault.Read(name); err == nil {
+			n.Path, n.Project = m.PathOf(name), m.Project()
+		}
+		return err
+	})
+	return n, err
+}

@@ -1,0 +1,57 @@
+package memory
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"memvault/index"
+	"memvault/vault"
+)
+
+// A Removal is a note that has been removed.
+type Removal struct {
+	*vault.Note
+	// InHistory says that a commit still holds the note.
+	InHistory bool `json:"in_history"`
+}
+
+// Remove deletes notes and wipes every local copy. Neither capture nor an
+// import brings them back. If any id is unknown, it removes none.
+func (m *Memory) Remove(ids ...string) ([]Removal, error) {
+	var removals []Removal
+	err := m.locked(func() error {
+		notes, err := m.Find(ids...)
+		if err != nil {
+			return err
+		}
+		if err := m.removedLedger().add(notes); err != nil {
+			m.Log.Warn("cannot record a removal", "error", err)
+		}
+		history := m.everCommitted()
+		for _, n := range notes {
+			if err := m.Vault.Remove(n.Name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+			removals = append(removals, Removal{n, slices.Contains(history, n.Path)})
+		}
+		return nil
+	})
+	if len(removals) > 0 {
+		err = errors.Join(err, m.Refresh(index.Purge))
+	}
+	return removals, err
+}
+
+// everCommitted returns the path of each note that a commit holds. Without
+// git's answer there is no history to respect.
+func (m *Memory) everCommitted() []string {
+	if m.Repo == nil {
+		return nil
+	}
+	paths, err := m.Repo.EverAdded(m.PathOf(""))
+	if err != nil {
+		m.Log.Info("cannot read the vault's history", "error", err)
+	}
+	return paths
+}

@@ -1,0 +1,105 @@
+package recall
+
+import (
+	"strings"
+	"unicode"
+
+	"memvault/internal/textutil"
+	"memvault/templates"
+	"memvault/vault"
+)
+
+const (
+	openTag  = "<memvault-context>"
+	closeTag = "</memvault-context>"
+
+	// maxBytes is under the 10,000 at which clients cut or drop an injection.
+	maxBytes = 9_500
+
+	maxIDBytes          = 80
+	maxTitleBytes       = 200
+	maxDescriptionBytes = 280
+)
+
+// Wrap marks lines as reference material. No text in them can end the wrapper.
+func Wrap(labels templates.Labels, lines ...string) string {
+	return openTag + "\n" + labels.Reference + "\n" + defuse(strings.Join(lines, "\n")) + "\n" + closeTag
+}
+
+// defuse spoils closing tags, and opening ones that speak for us or the client.
+// The replacement is as long as what it replaces, so budgets hold.
+func defuse(text string) string {
+	pieces := strings.Split(text, "<")
+	var out strings.Builder
+	out.WriteString(pieces[0])
+	for _, after := range pieces[1:] {
+		name := strings.ToLower(strings.TrimLeftFunc(after, func(r rune) bool {
+			return unicode.IsSpace(r) || !unicode.IsGraphic(r)
+		}))
+		if strings.HasPrefix(name, "/") || strings.HasPrefix(name, "memvault") || strings.HasPrefix(name, "system") {
+			out.WriteString("[" + after)
+		} else {
+			out.WriteString("<" + after)
+		}
+	}
+	return out.String()
+}
+
+// Line returns a note on one line: its id, its title, any detail and its marks.
+func Line(n *vault.Note, detail string, labels templates.Labels) string {
+	line := "- " + textutil.Clip(n.ID, maxIDBytes) + " " + n.Icon() + " " + textutil.Clip(n.Title, maxTitleBytes)
+	if detail != "" {
+		line += " — " + textutil.Clip(textutil.OneLine(detail), maxDescriptionBytes)
+	}
+	if marks := Marks(n, labels); len(marks) > 0 {
+		line += " [" + strings.Join(marks, "; ") + "]"
+	}
+	return line
+}
+
+// Marks returns the reasons to doubt a note.
+func Marks(n *vault.Note, labels templates.Labels) []string {
+	var marks []string
+	if n.Status != "" && (n.Retired() || n.Status == "proposed" || n.Status == "draft") {
+		marks = append(marks, textutil.Clip(n.Status, 40))
+	}
+	if len(n.SupersededBy) > 0 {
+		marks = append(marks, labels.SupersededBy+" "+textutil.Clip(n.SupersededBy[len(n.SupersededBy)-1], maxIDBytes))
+	}
+	switch n.Code {
+	case vault.CodeChanged:
+		marks = append(marks, labels.CodeChanged)
+	case vault.CodeGone:
+		marks = append(marks, labels.CodeGone)
+	}
+	if n.Trust != "" && n.Trust != vault.TrustMerged {
+		marks = append(marks, labels.Unmerged)
+	}
+	return marks
+}
+
+// A budget is what is left to spend, in tokens and in bytes.
+type budget struct {
+	tokens, bytes int
+}
+
+// spend takes a line out of the budget if it fits.
+func (b *budget) spend(line string) bool {
+	tokens, bytes := textutil.Tokens(line+"\n"), len(line)+1
+	if tokens > b.tokens || bytes > b.bytes {
+		return false
+	}
+	b.tokens, b.bytes = b.tokens-tokens, b.bytes-bytes
+	return true
+}
+
+// split takes a share, in percent of whole, out of the budget.
+func (b *budget) split(whole budget, percent int) budget {
+	share := budget{min(b.tokens, whole.tokens*percent/100), min(b.bytes, whole.bytes*percent/100)}
+	b.tokens, b.bytes = b.tokens-share.tokens, b.bytes-share.bytes
+	return share
+}
+
+func (b *budget) add(unspent budget) {
+	b.tokens, b.bytes = b.tokens+unspent.tokens, b.bytes+unspent.bytes
+}
