@@ -117,3 +117,12 @@ func IsNote(name string) bool {
 	}
 	return IsNoteFile(base)
 }
+
+// IsOwnFolder reports whether memvault makes a folder of this name in a vault.
+func IsOwnFolder(base string) bool {
+	switch base {
+	case "decisions", "plans", "sessions", "observations", Inbox:
+		return true
+	}
+	return false
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memvault/index"
+	"memvault/internal/config"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -114,10 +115,15 @@ func (m *Memory) Summarize(progress vault.Progress, source string, earlier *vaul
 		Body: vault.SummaryBody(progress, m.Labels()),
 	}
 	m.sign(n)
-	if earlier != nil && m.untouched(earlier) {
+	// One server may outlive a cleared session, so another request starts anew.
+	continued := earlier != nil && m.Vault.Exists(earlier.Name) &&
+		index.WordsOf(&vault.Note{Title: n.Title}).Likeness(index.WordsOf(&vault.Note{Title: earlier.Title})) >= index.NearDuplicate
+	amended := continued && m.untouched(earlier)
+	if amended {
 		n.ID, n.Name, n.Created, n.Supersedes = earlier.ID, earlier.Name, earlier.Created, earlier.Supersedes
-	} else if earlier != nil && m.Vault.Exists(earlier.Name) {
-		m.Prepare(n, false)
+	}
+	m.Prepare(n, m.Config.Capture.Keep == config.KeepNever)
+	if continued && !amended {
 		if err := m.Supersede(n, earlier); err != nil {
 			return nil, err
 		}

@@ -31,14 +31,16 @@ type ImportReport struct {
 	Removed int `json:"removed"`
 	// Skipped counts the records that made no note, by reason.
 	Skipped map[string]int `json:"skipped"`
-	DryRun  bool           `json:"dry_run,omitempty"`
-	Notes   []*vault.Note  `json:"-"`
+	// Warnings name the records that could not be read.
+	Warnings []string      `json:"warnings,omitempty"`
+	DryRun   bool          `json:"dry_run,omitempty"`
+	Notes    []*vault.Note `json:"-"`
 }
 
 // Import writes those of the notes that the vault does not have and never
 // had, so it can be repeated, also after an interruption.
 func (m *Memory) Import(batch importer.Batch, opts ImportOptions) (ImportReport, error) {
-	report := ImportReport{Skipped: map[string]int{}, DryRun: opts.DryRun}
+	report := ImportReport{Skipped: map[string]int{}, Warnings: batch.Warnings, DryRun: opts.DryRun}
 	maps.Copy(report.Skipped, batch.Skipped)
 	err := m.locked(func() error {
 		if err := m.selectNew(batch.Notes, opts, &report); err != nil || opts.DryRun {
@@ -83,7 +85,8 @@ func (m *Memory) selectNew(notes []*vault.Note, opts ImportOptions, report *Impo
 			continue
 		}
 		inbox := opts.Inbox
-		if n.Name != "" && (names[n.Name] || m.Vault.Exists(n.Name)) {
+		// A name is made from the title, so it may hold what the title must lose.
+		if n.Name != "" && (names[n.Name] || m.Vault.Exists(n.Name) || m.Scrub(n.Title+" "+n.Name) != n.Title+" "+n.Name) {
 			inbox, n.Name = n.InInbox(), ""
 		}
 		if m.Prepare(n, inbox); wasRemoved(n) {

@@ -127,3 +127,12 @@ func (m *Memory) reread(name string) (n *vault.Note, err error) {
 	})
 	return n, err
 }
+
+// Reindex builds the index from nothing, and returns the number of notes.
+func (m *Memory) Reindex() (count int, err error) {
+	err = m.read(index.Rebuild, func(r *reader) error {
+		count = r.Count()
+		return nil
+	})
+	return count, err
+}

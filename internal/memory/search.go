@@ -52,7 +52,6 @@ func (m *Memory) Search(q Query) (notes []*vault.Note, err error) {
 	if len(q.Text) > MaxQuerySize {
 		return nil, ErrQueryTooLong
 	}
-	q.Files = m.filesOrNames(q.Files)
 	err = m.read(index.Fresh, func(r *reader) error {
 		notes, err = r.search(q)
 		return err
@@ -128,9 +127,9 @@ func successorsFirst(hits iter.Seq[index.Hit], filter index.Filter) iter.Seq[ind
 	}
 }
 
-// filesOrNames returns the paths that a user typed as notes spell them. What
+// FilesOrNames returns the paths that a user typed as notes spell them. What
 // is not a path in the repository may still be a file's base name.
-func (m *Memory) filesOrNames(typed []string) []string {
+func (m *Memory) FilesOrNames(typed []string) []string {
 	var files []string
 	for _, name := range typed {
 		file, err := m.FileOf(name)

@@ -2,6 +2,7 @@
 package textutil
 
 import (
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -72,4 +73,13 @@ func Unique(items []string) []string {
 		}
 	}
 	return unique
+}
+
+// ClipTokens shortens s to about limit tokens, ending it with an ellipsis.
+func ClipTokens(s string, limit int) string {
+	if Tokens(s) <= limit {
+		return s
+	}
+	fits := sort.Search(min(len(s), 4*limit), func(size int) bool { return Tokens(Clip(s, size+1)) > limit })
+	return Clip(s, fits)
 }

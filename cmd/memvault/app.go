@@ -1,0 +1,130 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memvault/internal/memory"
+	"memvault/internal/terminal"
+	"memvault/vault"
+)
+
+// An app is what every command shares: the streams and the global flags.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	options        memory.Options
+	json           bool
+
+	answers *bufio.Reader
+}
+
+// open opens the vault, and says what is amiss in its settings.
+func (a *app) open() (*memory.Memory, error) {
+	m, err := memory.Open(a.options)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range m.Config.Warnings {
+		a.sayf("%s", warning)
+	}
+	if m.Config.ReadOnly != nil {
+		a.sayf("%v", m.Config.ReadOnly)
+	}
+	m.Progress = terminal.Progress(a.stderr)
+	return m, nil
+}
+
+// withMemory makes a command's RunE from work on the open vault.
+func (a *app) withMemory(work func(m *memory.Memory, args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		m, err := a.open()
+		if err != nil {
+			return err
+		}
+		return work(m, args)
+	}
+}
+
+// sayf writes a message, which is not data, to standard error.
+func (a *app) sayf(format string, args ...any) {
+	_, _ = fmt.Fprintf(a.stderr, "memvault: "+format+"\n", args...)
+}
+
+// print writes value as JSON under --json, and otherwise text.
+func (a *app) print(value any, text string) error {
+	if a.json {
+		return a.printJSON(value)
+	}
+	if text == "" {
+		return nil
+	}
+	_, err := fmt.Fprintln(a.stdout, strings.TrimSuffix(text, "\n"))
+	return err
+}
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// printNotes writes notes as JSON, or with a printer of package terminal.
+func (a *app) printNotes(notes []*vault.Note, printer func(io.Writer, []*vault.Note) error) error {
+	for _, n := range notes {
+		if n.Fault != nil {
+			a.sayf("%s:%d: %s", n.Path, n.Fault.Line, n.Fault.Reason)
+		}
+	}
+	if a.json {
+		return a.printJSON(append([]*vault.Note{}, notes...))
+	}
+	return printer(a.stdout, notes)
+}
+
+// interactive reports whether there is a person to ask.
+func (a *app) interactive() bool {
+	return terminal.IsTerminal(a.stdin) && terminal.IsTerminal(a.stderr)
+}
+
+// ask returns the answer to a question in lower case.
+func (a *app) ask(question string) (string, error) {
+	if a.answers == nil {
+		a.answers = bufio.NewReader(a.stdin)
+	}
+	_, _ = fmt.Fprint(a.stderr, question+" ")
+	answer, err := a.answers.ReadString('\n')
+	return strings.ToLower(strings.TrimSpace(answer)), err
+}
+
+// path returns a path from the command line as -C would have it.
+func (a *app) path(typed string) string {
+	if filepath.IsAbs(typed) {
+		return typed
+	}
+	return filepath.Join(a.options.Dir, typed)
+}
+
+// input opens a file from the command line, where "-" is standard input.
+func (a *app) input(typed string) (io.ReadCloser, error) {
+	if typed == "-" {
+		return io.NopCloser(a.stdin), nil
+	}
+	return os.Open(a.path(typed))
+}
+
+// plural returns "1 note" or "2 notes".
+func plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}

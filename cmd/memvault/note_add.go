@@ -1,0 +1,40 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memvault/internal/memory"
+)
+
+func newNoteAddCommand(app *app) *cobra.Command {
+	request := memory.NewNote{Source: "person"}
+	cmd := &cobra.Command{
+		Use:   "add TITLE",
+		Short: "Write a note, and print its id",
+		Example: `  memvault note add "Keep all money in integer cents" --type decision \
+    --file checkout/total.go:14-22 --body "Floats lost a cent."`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: app.withMemory(func(m *memory.Memory, args []string) (err error) {
+			request.Title = strings.Join(args, " ")
+			if request.Body, err = app.bodyText(request.Body); err != nil {
+				return err
+			}
+			n, err := m.Add(request)
+			if err != nil {
+				return err
+			}
+			return app.print(n, n.ID)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&request.Type, "type", "", "the `TYPE`: decision, bugfix, feature, refactor, change, discovery, plan or any word")
+	flags.StringVar(&request.Description, "description", "", "one line of `TEXT` that adds to the title")
+	flags.StringVar(&request.Body, "body", "", "the note's Markdown `TEXT`, or - to read standard input")
+	flags.StringSliceVar(&request.Tags, "tag", nil, "add a `TAG`")
+	flags.StringArrayVar(&request.Files, "file", nil, "a file that the note is about, as `PATH[:A[-B]]`")
+	flags.StringSliceVar(&request.Supersedes, "supersedes", nil, "the `ID` of a note that this one replaces")
+	flags.BoolVar(&request.Inbox, "inbox", false, "keep the note on this machine, out of git")
+	return cmd
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"memvault/internal/memory"
+)
+
+func newNoteEditCommand(app *app) *cobra.Command {
+	var changes memory.Changes
+	cmd := &cobra.Command{
+		Use:   "edit ID",
+		Short: "Change a note, keeping the rest of its file",
+		Long: `Change what the flags name. Unknown properties, comments, order and line ends
+stay as they are. Without flags, open the note in $VISUAL or $EDITOR.`,
+		Example: `  memvault note edit k7f3 --status deprecated
+  memvault note edit k7f3 --tag money --append "Checked again in March."`,
+		Args: cobra.ExactArgs(1),
+	}
+	cmd.RunE = app.withMemory(func(m *memory.Memory, args []string) (err error) {
+		asked := false
+		cmd.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) { asked = asked || flag.Changed })
+		if !asked {
+			return app.editByHand(m, args[0])
+		}
+		if changes.Append, err = app.bodyText(changes.Append); err != nil {
+			return err
+		}
+		if changes.Body != nil {
+			if *changes.Body, err = app.bodyText(*changes.Body); err != nil {
+				return err
+			}
+		}
+		n, err := m.Edit(args[0], changes)
+		if err != nil {
+			return err
+		}
+		return app.print(n, n.ID)
+	})
+	flags := cmd.Flags()
+	set := func(field **string, name, usage string) {
+		flags.Func(name, usage, func(value string) error {
+			*field = &value
+			return nil
+		})
+	}
+	set(&changes.Title, "title", "set the title to `TEXT`")
+	set(&changes.Type, "type", "set the `TYPE`")
+	set(&changes.Description, "description", "set the description to `TEXT`")
+	set(&changes.Status, "status", "set the `STATUS`: deprecated, rejected, superseded or done retire a note")
+	set(&changes.Body, "body", "replace the body with `TEXT`, or - to read standard input")
+	flags.StringVar(&changes.Append, "append", "", "add `TEXT` to the body, or - to read standard input")
+	flags.StringSliceVar(&changes.AddTags, "tag", nil, "add a `TAG`")
+	flags.StringSliceVar(&changes.RemoveTags, "remove-tag", nil, "remove a `TAG`")
+	flags.StringArrayVar(&changes.AddFiles, "file", nil, "add a file, as `PATH[:A[-B]]`")
+	flags.StringArrayVar(&changes.RemoveFiles, "remove-file", nil, "remove a file's `PATH` and its anchors")
+	flags.StringSliceVar(&changes.Supersedes, "supersedes", nil, "the `ID` of a note that this one replaces")
+	return cmd
+}
+
+// editByHand opens a note in the user's editor, which may have arguments.
+func (a *app) editByHand(m *memory.Memory, id string) error {
+	if !a.interactive() {
+		return usagef("say what to change, such as --title or --body")
+	}
+	notes, err := m.Find(id)
+	if err != nil {
+		return err
+	}
+	file, editor := m.Vault.Path(notes[0].Name), cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
+	cmd := exec.Command("sh", "-c", cmp.Or(editor, "vi")+` "$1"`, "editor", file)
+	if runtime.GOOS == "windows" {
+		cmd = exec.Command(cmp.Or(editor, "notepad"), file)
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = a.stdin, a.stdout, a.stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("running your editor: %w; set EDITOR to choose another", err)
+	}
+	return nil
+}

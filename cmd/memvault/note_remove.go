@@ -1,0 +1,33 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memvault/internal/memory"
+)
+
+func newNoteRemoveCommand(app *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "remove ID...",
+		Aliases: []string{"rm"},
+		Short:   "Delete notes and every local copy of them",
+		Long:    "Delete notes and every local copy of them. Neither capture nor an import brings them back.",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: app.withMemory(func(m *memory.Memory, ids []string) error {
+			removals, err := m.Remove(ids...)
+			if err != nil {
+				return err
+			}
+			var text strings.Builder
+			for _, removal := range removals {
+				text.WriteString("Removed " + removal.Path + "\n")
+				if removal.InHistory {
+					app.sayf("git history still holds %s", removal.Path)
+				}
+			}
+			return app.print(removals, text.String())
+		}),
+	}
+}

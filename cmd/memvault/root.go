@@ -1,0 +1,62 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func newRootCommand(app *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "memvault",
+		Short:         "Memory for coding agents, as Markdown in your repository",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(app.stdin)
+	root.SetOut(app.stdout)
+	root.SetErr(app.stderr)
+	flags := root.PersistentFlags()
+	flags.StringVarP(&app.options.Dir, "directory", "C", "", "run as if started in `DIR`")
+	flags.StringVar(&app.options.Vault, "vault", "", "use the vault in `DIR`")
+	flags.BoolVar(&app.json, "json", false, "print data as JSON")
+
+	addGroup(root, "Find notes:",
+		newSearchCommand(app),
+		newTimelineCommand(app),
+		newShowCommand(app),
+		newContextCommand(app),
+	)
+	addGroup(root, "Write notes:",
+		newNoteCommand(app),
+		newKeepCommand(app),
+		newImportCommand(app),
+		newExportCommand(app),
+	)
+	addGroup(root, "Set up and maintain:",
+		newConfigCommand(app),
+		newStatsCommand(app),
+		newReindexCommand(app),
+		newVersionCommand(app),
+	)
+	addGroup(root, "Run by agents:",
+		newServeCommand(app),
+	)
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+// parent returns a command that only holds others. Without it, cobra answers a
+// mistyped subcommand with help and success.
+func parent(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return usagef("%s needs a subcommand", use) },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"memvault": main})
+}
+
+// TestScripts runs each file in testdata as a terminal session, with a home
+// folder of its own. $EXAMPLE is the example vault.
+func TestScripts(t *testing.T) {
+	example, err := filepath.Abs("../../.memory-example")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, ".home")
+			for name, value := range map[string]string{
+				"HOME": home, "USERPROFILE": home, "EXAMPLE": example,
+				"AppData": filepath.Join(home, "config"), "LocalAppData": filepath.Join(home, "cache"),
+				"GIT_CONFIG_NOSYSTEM": "1", "GIT_CEILING_DIRECTORIES": filepath.Dir(env.WorkDir),
+			} {
+				env.Setenv(name, value)
+			}
+			if err := os.Mkdir(home, 0o700); err != nil {
+				return err
+			}
+			gitconfig := "[user]\nname = dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
+			return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitconfig), 0o600)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"capture": captureCommand,
+			"exits":   exitsCommand,
+			"write":   writeCommand,
+		},
+	})
+}
+
+// captureCommand is `capture NAME [KEY]`. It puts the last output in a
+// variable, or that key of the JSON object, or of the first in an array.
+func captureCommand(ts *testscript.TestScript, _ bool, args []string) {
+	value := strings.TrimSpace(ts.ReadFile("stdout"))
+	if len(args) == 2 {
+		var object map[string]any
+		ts.Check(json.NewDecoder(strings.NewReader(strings.TrimPrefix(value, "["))).Decode(&object))
+		value = fmt.Sprint(object[args[1]])
+	}
+	ts.Setenv(args[0], value)
+}
+
+// exitsCommand is `exits STATUS PROGRAM ARG...`.
+func exitsCommand(ts *testscript.TestScript, _ bool, args []string) {
+	got := "exit status 0"
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		got = err.Error()
+	}
+	if want := "exit status " + args[0]; got != want {
+		ts.Fatalf("got %s, want %s", got, want)
+	}
+}
+
+// writeCommand is `write FILE TEXT [TIMES]`, with Go's escapes in TEXT. It
+// writes in place, as some editors do.
+func writeCommand(ts *testscript.TestScript, _ bool, args []string) {
+	text, err := strconv.Unquote(`"` + strings.ReplaceAll(args[1], `"`, `\"`) + `"`)
+	ts.Check(err)
+	if len(args) == 3 {
+		times, err := strconv.Atoi(args[2])
+		ts.Check(err)
+		text = strings.Repeat(text, times)
+	}
+	ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[0])), 0o755))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o644))
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memvault/internal/memory"
+	"memvault/internal/terminal"
+)
+
+func newSearchCommand(app *app) *cobra.Command {
+	var (
+		query  memory.Query
+		filter filterFlags
+	)
+	cmd := &cobra.Command{
+		Use:     "search [QUERY]",
+		Aliases: []string{"query"},
+		Short:   "Find notes, one line a hit",
+		Long: `Find notes, best first. A query is any text: nothing in it is syntax.
+Put -- before one that starts with a hyphen. Without a query, list the newest notes.`,
+		Example: `  memvault search why is money in cents
+  memvault search --type bugfix --file checkout --since 2027-01-01 rounding`,
+		RunE: app.withMemory(func(m *memory.Memory, args []string) (err error) {
+			if query.Limit < 1 || query.Offset < 0 {
+				return usagef("--limit must be 1 or more, and --offset 0 or more")
+			}
+			if query.Filter, err = filter.filter(m); err != nil {
+				return err
+			}
+			query.Text = strings.Join(args, " ")
+			notes, err := m.Search(query)
+			if err != nil {
+				return err
+			}
+			if len(notes) == 0 && !app.json {
+				app.sayf("no note matches")
+			}
+			return app.printNotes(notes, terminal.List)
+		}),
+	}
+	filter.addTo(cmd)
+	cmd.Flags().BoolVar(&query.Keyword, "keyword", false, "search by words alone, not by meaning")
+	cmd.Flags().IntVarP(&query.Limit, "limit", "n", memory.DefaultLimit, "show at most `N` notes")
+	cmd.Flags().IntVar(&query.Offset, "offset", 0, "skip the first `N` notes")
+	return cmd
+}

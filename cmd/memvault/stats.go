@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"memvault/internal/memory"
+)
+
+func newStatsCommand(app *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "stats",
+		Short: "Count the notes, and what memory has cost",
+		Args:  cobra.NoArgs,
+		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
+			stats, err := m.Stats()
+			if err != nil {
+				return err
+			}
+			var text strings.Builder
+			fmt.Fprintf(&text, "%s: %s in %s, %d of them in the inbox\n", stats.Project, plural(stats.Notes, "note"), stats.Vault, stats.Inbox)
+			if stats.Notes > 0 {
+				fmt.Fprintf(&text, "From %s to %s\n", stats.Oldest.Format(time.DateOnly), stats.Newest.Format(time.DateOnly))
+			}
+			for _, kind := range slices.Sorted(maps.Keys(stats.Types)) {
+				fmt.Fprintf(&text, "%7d  %s\n", stats.Types[kind], kind)
+			}
+			return app.print(stats, text.String())
+		}),
+	}
+}

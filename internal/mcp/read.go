@@ -1,0 +1,173 @@
+package mcp
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"memvault/internal/memory"
+	"memvault/internal/recall"
+	"memvault/internal/textutil"
+	"memvault/vault"
+)
+
+const (
+	maxRows = 200
+	// maxRowTokens keeps the first layer cheap, however long a title is.
+	maxRowTokens = 36
+	noMatch      = "No note matches."
+)
+
+func readTools() []tool {
+	return []tool{{
+		name:        "search",
+		description: "Step 1: find notes from earlier sessions, one line each. Read the promising ones with get_observations.",
+		params: []param{
+			{name: "query", kind: text},
+			{name: "limit", kind: number},
+			{name: "offset", kind: number},
+			{name: "type", kind: text, description: "observations, sessions, or types such as decision,bugfix"},
+			{name: "obs_type", kind: text},
+			{name: "dateStart", kind: text},
+			{name: "dateEnd", kind: text},
+			{name: "orderBy", kind: text, description: "date_desc or date_asc"},
+		},
+		run: with(search),
+	}, {
+		name:        "timeline",
+		description: "Step 2: what happened around a note (anchor id, or the best hit for query), or lately.",
+		params: []param{
+			{name: "anchor", kind: text},
+			{name: "query", kind: text},
+			{name: "depth_before", kind: number},
+			{name: "depth_after", kind: number},
+		},
+		run: with(timeline),
+	}, {
+		name:        "get_observations",
+		description: "Step 3: read whole notes by id.",
+		params:      []param{{name: "ids", kind: textList, required: true}},
+		run:         with(getObservations),
+	}, {
+		name:        "mem_query",
+		description: "The best notes for a question, whole, in one call.",
+		params: []param{
+			{name: "query", kind: text, required: true},
+			{name: "max_tokens", kind: number},
+		},
+		run: with(memQuery),
+	}}
+}
+
+type searchArgs struct {
+	Query, DateStart, DateEnd, OrderBy, PlatformSource string
+	Limit, Offset                                      json.Number
+	Type                                               list
+	ObsType                                            list `json:"obs_type"`
+}
+
+func search(c call, args searchArgs) (_ string, err error) {
+	q := memory.Query{Text: args.Query, Limit: count(args.Limit, 0, maxRows), Offset: count(args.Offset, 0, math.MaxInt32)}
+	if q.Since, q.Until, err = memory.Period(args.DateStart, args.DateEnd); err != nil {
+		return "", err
+	}
+	q.Agent, q.Types = args.PlatformSource, args.ObsType
+	for _, kind := range args.Type {
+		switch strings.ToLower(kind) {
+		case "observations":
+			q.ExceptTypes = []string{vault.Summary}
+		case "sessions", "prompts": // a summary's Request is all that is kept of a prompt
+			q.Types = append(q.Types, vault.Summary)
+		default:
+			q.Types = append(q.Types, kind)
+		}
+	}
+	switch args.OrderBy {
+	case "date_desc":
+		q.Order = memory.NewestFirst
+	case "date_asc":
+		q.Order = memory.OldestFirst
+	}
+	notes, err := c.Search(q)
+	return c.rows(notes), err
+}
+
+type timelineArgs struct {
+	Anchor list
+	Query  string
+	Before json.Number `json:"depth_before"`
+	After  json.Number `json:"depth_after"`
+}
+
+func timeline(c call, args timelineArgs) (string, error) {
+	span := memory.Span{Before: count(args.Before, memory.DefaultDepth, maxRows), After: count(args.After, memory.DefaultDepth, maxRows)}
+	switch {
+	case len(args.Anchor) > 0:
+		span.Anchor = args.Anchor[0]
+	case args.Query != "":
+		best, err := c.Search(memory.Query{Text: args.Query, Limit: 1})
+		if len(best) == 0 {
+			return noMatch, err
+		}
+		span.Anchor = best[0].ID
+	default:
+		span.Before = max(count(args.Before, memory.DefaultLimit, maxRows), 1)
+	}
+	notes, err := c.Timeline(span)
+	return c.rows(notes), err
+}
+
+// getObservations returns the notes that exist even if others do not, since a
+// model that asked for ten should not have to ask again.
+func getObservations(c call, args struct{ IDs list }) (string, error) {
+	var texts []string
+	for ids := args.IDs; len(ids) > 0; {
+		notes, err := c.Show(ids...)
+		if missing, ok := errors.AsType[*memory.NotFoundError](err); ok && len(ids) > 1 {
+			texts = append(texts, "\n"+err.Error())
+			ids = slices.DeleteFunc(ids, func(id string) bool { return id == missing.ID })
+			continue
+		}
+		if err != nil {
+			return "", err
+		}
+		for _, n := range notes {
+			texts = append(texts, "\n"+recall.Whole(n, c.Labels()))
+		}
+		return recall.Wrap(c.Labels(), texts...), nil
+	}
+	return "", errors.New("get_observations needs the id of a note; search to find one")
+}
+
+type queryArgs struct {
+	Query     string
+	MaxTokens json.Number `json:"max_tokens"`
+}
+
+func memQuery(c call, args queryArgs) (string, error) {
+	const best, mostTokens = 5, 20_000
+	notes, err := c.Search(memory.Query{Text: args.Query, Limit: best, Whole: true})
+	if len(notes) == 0 {
+		return noMatch, err
+	}
+	return recall.Within(notes, count(args.MaxTokens, c.Config.Recall.MaxMemoryTokens, mostTokens), c.Labels()), nil
+}
+
+// rows returns one short line a note.
+func (c call) rows(notes []*vault.Note) string {
+	if len(notes) == 0 {
+		return noMatch
+	}
+	lines := make([]string, len(notes))
+	for i, n := range notes {
+		start, end := n.ID+" "+n.Created.Format(time.DateOnly)+" "+n.Type+" ", ""
+		if marks := recall.Marks(n, c.Labels()); len(marks) > 0 {
+			end = " [" + strings.Join(marks, "; ") + "]"
+		}
+		lines[i] = start + textutil.ClipTokens(n.Title, max(maxRowTokens-textutil.Tokens(start+end), 10)) + end
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,97 @@
+// Package mcp serves memory to agents over the Model Context Protocol. Tools
+// and parameters have claude-mem's names where it has them.
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"memvault/internal/memory"
+)
+
+const instructions = "memvault is this repository's memory: decisions, fixes and findings from earlier sessions. " +
+	"Ask mem_query before you decide or debug, or use search, then timeline or get_observations. " +
+	"Save each decision and root cause with mem_store."
+
+// A Server answers for the vault that its options lead to. It opens the vault
+// for each call, so it holds no lock, sees every change, and starts without one.
+type Server struct {
+	options memory.Options
+	sdk     *sdk.Server
+	// summaries has the summary that each session saved last.
+	summaries summaries
+}
+
+// New returns a server with every tool.
+func New(options memory.Options, version string) *Server {
+	s := &Server{options: options}
+	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "memvault", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+	for _, t := range slices.Concat(
+		readTools(),
+		s.writeTools(),
+	) {
+		s.sdk.AddTool(t.describe(), s.handler(t))
+	}
+	return s
+}
+
+// ServeStdio serves one client on standard input and output until it leaves.
+func (s *Server) ServeStdio(ctx context.Context) error {
+	return s.sdk.Run(ctx, &sdk.StdioTransport{})
+}
+
+// A call is one request to a tool.
+type call struct {
+	*memory.Memory
+	request *sdk.CallToolRequest
+}
+
+// source says which agent wrote a note's words.
+func (c call) source() string {
+	if params := c.request.Session.InitializeParams(); params != nil && params.ClientInfo != nil {
+		// Clients call themselves claude-code, codex-mcp-client and the like.
+		if agent, _, _ := strings.Cut(strings.ToLower(params.ClientInfo.Name), "-"); agent != "" {
+			return agent + "/agent"
+		}
+	}
+	return "agent"
+}
+
+// handler reports every failure as the tool's result, which the model can read
+// and act on. The server outlives a bad call.
+func (s *Server) handler(t tool) sdk.ToolHandler {
+	return func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		result := &sdk.CallToolResult{}
+		if text, err := s.run(t, request); err != nil {
+			result.SetError(err)
+		} else {
+			result.Content = []sdk.Content{&sdk.TextContent{Text: text}}
+		}
+		return result, nil
+	}
+}
+
+func (s *Server) run(t tool, request *sdk.CallToolRequest) (text string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%s failed: %v", t.name, cause)
+		}
+	}()
+	var given map[string]json.RawMessage
+	_ = json.Unmarshal(request.Params.Arguments, &given) // without an object, nothing is given
+	for _, p := range t.params {
+		if p.required && given[p.name] == nil {
+			return "", fmt.Errorf("%s needs %s", t.name, p.name)
+		}
+	}
+	m, err := memory.Open(s.options)
+	if err != nil {
+		return "", err
+	}
+	return t.run(call{m, request})
+}

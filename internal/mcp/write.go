@@ -1,0 +1,115 @@
+package mcp
+
+import (
+	"errors"
+	"strings"
+	"sync"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"memvault/internal/config"
+	"memvault/internal/memory"
+	"memvault/vault"
+)
+
+func (s *Server) writeTools() []tool {
+	return []tool{{
+		name:        "mem_store",
+		description: "Save a decision, root cause or finding for later sessions and the team. Say why, and what was rejected.",
+		effect:      adds,
+		params: []param{
+			{name: "title", kind: text, required: true, description: "Stands alone, and is true after the fix"},
+			{name: "body", kind: text},
+			{name: "type", kind: text, description: "decision, bugfix, feature, refactor, change, discovery or plan"},
+			{name: "tags", kind: textList},
+			{name: "files", kind: textList, description: "path or path:10-20"},
+			{name: "supersedes", kind: textList, description: "ids that this replaces"},
+		},
+		run: with(memStore),
+	}, {
+		name:        "mem_summarize",
+		description: "Save this session's progress summary.",
+		effect:      adds,
+		params: []param{
+			{name: "request", kind: text},
+			{name: "investigated", kind: text},
+			{name: "learned", kind: text},
+			{name: "completed", kind: text},
+			{name: "next_steps", kind: text},
+			{name: "notes", kind: text},
+		},
+		run: with(s.summaries.save),
+	}, {
+		name:        "mem_forget",
+		description: "Delete a note. To replace one, use mem_store with supersedes.",
+		effect:      deletes,
+		params:      []param{{name: "id", kind: text, required: true}},
+		run:         with(memForget),
+	}}
+}
+
+type storeArgs struct {
+	Title, Body, Type, Description string
+	Tags, Files, Supersedes        list
+}
+
+func memStore(c call, args storeArgs) (string, error) {
+	n, err := c.Add(memory.NewNote{
+		Title: args.Title, Body: args.Body, Type: args.Type, Description: args.Description,
+		Tags: args.Tags, Files: args.Files, Supersedes: args.Supersedes,
+		Source: c.source(), Inbox: c.Config.Capture.Keep == config.KeepNever,
+	})
+	if err != nil {
+		return "", err
+	}
+	answer := saved(n)
+	duplicates, rivals, err := c.Related(n)
+	if err != nil {
+		c.Log.Warn("cannot look for related notes", "error", err)
+	}
+	if len(duplicates) > 0 {
+		answer += "\nNear-duplicates; mem_forget the new note if it adds nothing:\n" + c.rows(duplicates)
+	}
+	if len(rivals) > 0 {
+		answer += "\nIt may supersede these. If so, mem_forget it and save it again with supersedes:\n" + c.rows(rivals)
+	}
+	return answer, nil
+}
+
+func saved(n *vault.Note) string {
+	return "Saved " + n.ID + " as " + n.Path
+}
+
+// summaries lets a session amend its summary, instead of leaving one a call.
+type summaries struct {
+	mu   sync.Mutex
+	last map[*sdk.ServerSession]*vault.Note
+}
+
+func (s *summaries) save(c call, progress vault.Progress) (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	n, err := c.Summarize(progress, c.source(), s.last[c.request.Session])
+	if err != nil {
+		return "", err
+	}
+	if s.last == nil {
+		s.last = map[*sdk.ServerSession]*vault.Note{}
+	}
+	s.last[c.request.Session] = n
+	return saved(n), nil
+}
+
+func memForget(c call, args struct{ ID list }) (string, error) {
+	if len(args.ID) == 0 {
+		return "", errors.New("mem_forget needs the id of a note")
+	}
+	removals, err := c.Remove(args.ID...)
+	lines := make([]string, len(removals))
+	for i, removal := range removals {
+		if lines[i] = "Removed " + removal.ID + "."; removal.InHistory {
+			lines[i] += " Git history still holds it."
+		}
+	}
+	return strings.Join(lines, "\n"), err
+}
