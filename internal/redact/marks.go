@@ -1,0 +1,88 @@
+package redact
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+	"strings"
+)
+
+// A probe says what to hash at a place in a text. It holds a tag that lets most
+// places be skipped, the value's length and the salt.
+type probe [2 + 2 + 8]byte
+
+// A mark stands for a value: its probe, then its hash.
+type mark [len(probe{}) + 12]byte
+
+// tagOf hashes the first bytes of a value to 12 bits.
+func tagOf(value string) uint16 {
+	first := uint32(value[0]) | uint32(value[1])<<8 | uint32(value[2])<<16 | uint32(value[3])<<24
+	return uint16(first * 2654435761 >> 20)
+}
+
+func (p probe) tag() uint16 { return binary.LittleEndian.Uint16(p[:]) }
+func (p probe) length() int { return int(binary.LittleEndian.Uint16(p[2:])) }
+
+func (p probe) mark(value string) (m mark) {
+	sum := sha256.Sum256(append(p[:], value...))
+	copy(m[copy(m[:], p[:]):], sum[:])
+	return m
+}
+
+// Load adds what Learned returned, in this process or others, joined in any order.
+func (s *Session) Load(learned []byte) {
+	for record := range slices.Chunk(learned, len(mark{})) {
+		if len(record) == len(mark{}) {
+			s.add(mark(record))
+		}
+	}
+}
+
+// Learned returns the hashes of the values met since it was last called.
+func (s *Session) Learned() []byte {
+	learned := s.learned
+	s.learned = nil
+	return learned
+}
+
+func (s *Session) add(m mark) {
+	p := probe(m[:])
+	if s.marks == nil {
+		// With one salt, keys of one vendor share a probe, however many there are.
+		s.marks, s.probes, s.salt = map[mark]bool{}, map[uint16][]probe{}, [8]byte(p[4:])
+	}
+	s.marks[m] = true
+	if !slices.Contains(s.probes[p.tag()], p) {
+		s.probes[p.tag()] = append(s.probes[p.tag()], p)
+	}
+}
+
+// known returns the length of the longest remembered value that lower starts with.
+func (s *Session) known(lower string) int {
+	longest := 0
+	for _, p := range s.probes[tagOf(lower)] {
+		if n := p.length(); n > longest && n <= len(lower) && s.marks[p.mark(lower[:n])] {
+			longest = n
+		}
+	}
+	return longest
+}
+
+func (s *Session) remember(value string) {
+	value = lowerASCII(strings.TrimSpace(value))
+	if len(value) < shortestValue || len(value) > longestValue || strings.Contains(value, "redacted") ||
+		listed(commonValues, value) || listed(plainWords, value) || s.known(value) == len(value) {
+		return
+	}
+	if s.marks == nil {
+		_, _ = rand.Read(s.salt[:]) // never fails
+	}
+	var p probe
+	binary.LittleEndian.PutUint16(p[:], tagOf(value))
+	binary.LittleEndian.PutUint16(p[2:], uint16(len(value)))
+	copy(p[4:], s.salt[:])
+	m := p.mark(value)
+	s.add(m)
+	s.learned = append(s.learned, m[:]...)
+}
