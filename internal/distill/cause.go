@@ -14,6 +14,24 @@ const (
 type cause struct {
 	Text   string `json:"text,omitempty"`
 	Weight int    `json:"weight,omitempty"`
+	// Midway says that it came up between edits, as stumbles do.
+	Midway bool `json:"midway,omitempty"`
+}
+
+// gist returns the sentence of the cause that says what went wrong. Those
+// before it often only set the scene.
+func (c cause) gist() string {
+	line, _, _ := strings.Cut(c.Text, "\n")
+	for i, text := range splitSentences(line) {
+		var s sentence
+		if s.set(text); defects.in(s.folded) || consequences.in(s.folded) {
+			if i > 0 && !s.dependent() && !s.leads() && !pronouns.in(s.folded) {
+				return gist(text)
+			}
+			break
+		}
+	}
+	return gist(c.Text)
 }
 
 // findCause returns the passage most likely to give the cause. That is often
@@ -34,9 +52,9 @@ func findCause(messages []message) cause {
 					continue
 				}
 				text := p.cause(i)
-				weight += causeWeight(text, outcome) + [...]int{diagnosis: 1, underway: -1, closing: 2}[m.phase]
+				weight += min(causeWeight(text, outcome), weight+1) + [...]int{diagnosis: 1, underway: -1, closing: 2}[m.phase]
 				if text != "" && weight >= someCause && (weight > best.Weight || weight == best.Weight && m.phase != closing) {
-					best = cause{text, weight}
+					best = cause{Text: strings.Replace(text, " currently ", " ", 1), Weight: weight, Midway: m.phase == underway}
 				}
 			}
 		}
@@ -54,7 +72,7 @@ func openingFact(m message) *sentence {
 			case first != nil && s.reportsChange():
 				return first
 			case first != nil:
-			case !s.usable() || s.section != noSection || s.reportsChange() || s.reportsCheck() || s.leads() || completions.in(s.folded):
+			case !s.usable() || s.section != noSection || s.reportsChange() || s.reportsCheck() || s.leads() || width(s.text) < 70 && completions.in(s.folded):
 				return nil
 			default:
 				first = s
@@ -74,13 +92,13 @@ func claimWeight(p *paragraph, i int) int {
 		return 5
 	case causeClaims.in(s.folded):
 		return 4
-	case s.reportsChange() || s.reportsCheck() || s.section != noSection && s.section != findingSection:
+	case s.reportsChange() || s.reportsCheck() || intentions.in(s.folded) || s.section != noSection && s.section != findingSection:
 		return 0
 	case s.mood == revealed:
 		return 3
 	case s.mood == conceded:
 		return 2
-	case defects.in(s.folded) && (consequences.in(s.folded) || pastStates.in(s.folded)),
+	case s.explains, defects.in(s.folded) && (consequences.in(s.folded) || pastStates.in(s.folded)),
 		consequences.in(s.folded) && pastStates.in(s.folded):
 		return 1
 	}
@@ -121,7 +139,7 @@ func (p *paragraph) cause(i int) string {
 	}
 	own := paragraph{sentences: append(append(p.sentences[:i:i], first), p.sentences[i+1:]...), items: p.items}
 	return own.passage(i, func(s *sentence) bool {
-		return s.section == first.section && !s.reportsChange() && !s.reportsCheck() && !remedyLeads.in(s.folded) && adviceLeads.prefix(s.folded) == 0
+		return s.section == first.section && !s.reportsChange() && !s.reportsCheck() && !hopes.in(s.folded) && !remedyLeads.in(s.folded) && adviceLeads.prefix(s.folded) == 0
 	})
 }
 

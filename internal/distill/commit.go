@@ -51,7 +51,7 @@ func (c *commit) readSubject(subject string) {
 		c.kind = vault.Bugfix
 	}
 	c.routine = c.routine || lintWork.in(folded)
-	if !vagueSubjects.in(folded) && len(termsOf(subject)) >= 2 {
+	if !vagueSubjects.in(folded) && specific(subject) {
 		c.subject = capitalize(strings.TrimRight(plainText(subject), ".。"))
 	}
 }

@@ -13,9 +13,6 @@ import (
 // SummaryKey is the Key of a session's summary.
 const SummaryKey = "summary"
 
-// maxKept is how many notes a session tracks on one branch, beside its summary.
-const maxKept = 3
-
 // Options is what the rules need to know beyond the session itself.
 type Options struct {
 	// Language is that of the labels in notes: en, zh or ja.
@@ -101,16 +98,6 @@ func (s *Session) Next(turn event.Turn, opts Options) []Draft {
 	}
 	s.forget()
 	return drafts
-}
-
-// hasRoomFor reports whether the branch's reviewer can be asked to read one
-// more note of this session. A decision always has room.
-func (s *Session) hasRoomFor(w *work) bool {
-	kept := 0
-	for _, other := range s.Works {
-		kept += rank(other != w && other.Kept && other.Branch == w.Branch)
-	}
-	return w.Kept || w.Type == vault.Decision || kept < maxKept
 }
 
 // appendChanged appends a draft unless it is as it was last time, which digest

@@ -2,7 +2,6 @@ package distill
 
 import (
 	"iter"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -32,9 +31,11 @@ type paragraph struct {
 	listed    bool
 	// heading is the nearest heading above the paragraph.
 	heading string
+	// table is the Markdown of a table, which has no sentences to use.
+	table string
 }
 
-// A reader turns Markdown into paragraphs. It leaves out code, tables and quotations.
+// A reader turns Markdown into paragraphs. It leaves out code and quotations.
 type reader struct {
 	source  []byte
 	heading string
@@ -66,6 +67,8 @@ func (r *reader) blocks(parent ast.Node) []paragraph {
 			items := r.items(node)
 			if last := len(paragraphs) - 1; last >= 0 && led && paragraphs[last].leads() {
 				paragraphs[last].items = append(paragraphs[last].items, items...)
+			} else if chain, ok := asChain(items); ok {
+				paragraphs = append(paragraphs, chain)
 			} else {
 				paragraphs = append(paragraphs, items...)
 			}
@@ -92,6 +95,20 @@ func (r *reader) items(list ast.Node) []paragraph {
 	return items
 }
 
+// asChain joins a list under "What went wrong" into one paragraph, since its
+// items are the steps of one explanation.
+func asChain(items []paragraph) (paragraph, bool) {
+	var chain paragraph
+	for _, item := range items {
+		if item.sentences[0].section != causeSection || item.last().section != causeSection || len(item.items) > 0 {
+			return chain, false
+		}
+		item.last().set(withStop(item.last().text))
+		chain.heading, chain.sentences = item.heading, append(chain.sentences, item.sentences...)
+	}
+	return chain, len(items) > 1
+}
+
 // enter starts what is under a heading. One that names no section, such as a
 // file's name, stays in the section of the heading above it.
 func (r *reader) enter(heading string, level int) {
@@ -108,11 +125,13 @@ func (r *reader) paragraph(node *ast.Paragraph) (paragraph, bool) {
 		r.enter(cleanInline(first), 7)
 		raw = rest
 	}
-	if raw == "" || strings.HasPrefix(raw, "|") {
-		return paragraph{}, false
+	if strings.HasPrefix(raw, "|") {
+		return paragraph{heading: r.heading, sentences: []sentence{{chatter: true}}, table: raw}, true
 	}
-	if _, inTable, ok := strings.Cut(raw, "\n|"); ok {
-		raw = raw[:len(raw)-len(inTable)-len("\n|")]
+	// A table may follow on the next line, and some clients rule lines around an aside.
+	raw, _, _ = strings.Cut(raw, "\n|")
+	if raw, _, _ = strings.Cut(raw, "`──"); raw == "" || strings.Contains(raw, "──") {
+		return paragraph{}, false
 	}
 	if r.level == 0 && node.Parent().Kind() != ast.KindListItem && node.PreviousSibling() != nil && node.PreviousSibling().Kind() == ast.KindList {
 		r.section = noSection // a label holds for its list alone
@@ -169,46 +188,4 @@ func everyParagraph(paragraphs []paragraph) iter.Seq[*paragraph] {
 			}
 		}
 	}
-}
-
-var (
-	fileLink = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("!?\\[`?([^]`]+)`?\\]\\(([^)]+)\\)")
-	})
-	// Line numbers are wrong after the next edit.
-	lineNumber = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(\.[a-z]{1,5})(?::|#L)\d+(?:[-:–]L?\d+)?([^\w/]|$)|,? (?:\((?:at |on )?lines? ~?[\d, –-]+\)|(?:at|on|around) lines? ~?\d+(?:[-–]\d+)?)`)
-	})
-)
-
-// cleanInline takes the dressing off a paragraph: emphasis, emoji, links to
-// local files and line numbers.
-func cleanInline(text string) string {
-	if strings.Contains(text, "](") {
-		text = fileLink().ReplaceAllStringFunc(text, func(link string) string {
-			parts := fileLink().FindStringSubmatch(link)
-			if strings.HasPrefix(parts[2], "http") && link[0] != '!' {
-				return link
-			}
-			return "`" + parts[1] + "`"
-		})
-	}
-	if strings.ContainsAny(text, "123456789") {
-		text = lineNumber().ReplaceAllString(text, "$1$2")
-	}
-	folded := fold(text)
-	var clean strings.Builder
-	for i, r := range text {
-		switch {
-		case folded[i] == '_':
-			clean.WriteRune(r)
-		case r == '’':
-			clean.WriteByte('\'')
-		case r == '*' && (strings.HasPrefix(text[i:], "**") || strings.HasSuffix(text[:i], "*")):
-		case r >= 0x1f000 && r <= 0x1faff, r >= 0x2600 && r <= 0x27bf, r == 0xfe0f:
-		default:
-			clean.WriteRune(r)
-		}
-	}
-	return strings.TrimSpace(clean.String())
 }

@@ -29,7 +29,7 @@ func (w *work) title(labels *templates.CaptureLabels) string {
 	if len(w.Files) > 0 {
 		area = areaOf(w.Files[0])
 	}
-	if symptom := w.symptom(); (w.Title.Score < passingTitle || w.Title.Terse && width(symptom) < maxTitle) && symptom != "" && area != "" {
+	if symptom := cmp.Or(w.symptom(), w.errorSymptom()); (w.Title.Score < passingTitle || w.Title.Terse && width(symptom) < maxTitle) && symptom != "" && area != "" {
 		symptom, _ = fit(plainText(firstSentence(symptom)), maxTitle)
 		if termsOf(area).within(termsOf(symptom), 100) {
 			return labels.Fixed + labels.Colon + symptom
@@ -40,7 +40,7 @@ func (w *work) title(labels *templates.CaptureLabels) string {
 	case w.Title.Text != "":
 		return w.Title.Text
 	case w.Request.Standalone && !w.Request.Statement || area == "" || w.Type == vault.Discovery || w.Type == vault.Decision:
-		text, _ := fit(firstSentence(cmp.Or(w.Request.Text, w.Choice, w.Finding)), maxTitle)
+		text, _ := fit(firstSentence(cmp.Or(w.Request.Text, w.Choice, w.Finding, w.Cause.Text, w.Type)), maxTitle)
 		return capitalize(plainText(courtesies.strip(text)))
 	}
 	return fmt.Sprintf(labels.ChangedIn, w.Files[0])
@@ -49,23 +49,28 @@ func (w *work) title(labels *templates.CaptureLabels) string {
 // description returns the most telling line that the title does not hold.
 func (w *work) description(title string, labels *templates.CaptureLabels) string {
 	if w.Type == vault.Bugfix && w.Cause.Text != "" {
-		return labels.Cause + labels.Colon + gist(w.Cause.Text)
+		return labels.Cause + labels.Colon + w.Cause.gist()
 	}
 	if symptom := w.symptom(); symptom != "" && novel(symptom, title) {
 		return labels.Problem + labels.Colon + gist(symptom)
 	}
 	var sentences []string
 	for line := range strings.Lines(strings.Join(append(slices.Clone(w.Changes), w.Finding), "\n")) {
-		if !strings.HasPrefix(line, "**") && !strings.HasSuffix(line, ":\n") {
+		if !strings.HasPrefix(line, "**") && !strings.HasPrefix(line, "|") && !strings.HasSuffix(line, ":\n") {
 			sentences = append(sentences, splitSentences(strings.TrimLeft(line, " -"))...)
 		}
 	}
 	reasoned := slices.DeleteFunc(slices.Clone(sentences), func(text string) bool { return w.Finding != "" || !reasons.in(fold(text)) })
 	for _, text := range slices.Concat(w.Reasons, []string{w.Choice}, reasoned, sentences) {
 		s := sentence{folded: fold(text)}
-		if text := gist(text); novel(text, title) && (!s.dependent() || w.Type == vault.Decision) && width(text) < 2*maxRequest {
+		// What only runs on from the title is no description, unless it gives a reason.
+		repeats := termsOf(title).within(termsOf(firstSentence(text)), 90) && (w.Finding != "" || !reasons.in(s.folded))
+		if text := gist(text); !repeats && novel(text, title) && len(termsOf(fold(text))) > 2 && (!s.dependent() || w.Type == vault.Decision) && width(text) < 2*maxRequest {
 			return text
 		}
+	}
+	if w.Request.Standalone && novel(w.Request.Text, title) {
+		return w.Request.Text
 	}
 	return ""
 }
@@ -76,6 +81,8 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 		passages = textutil.Unique(passages)
 		head := "**" + label + strings.TrimSpace(labels.Colon) + "**"
 		switch {
+		case len(passages) == 1 && label != labels.Error && !strings.Contains(passages[0], "\n"):
+			parts = append(parts, head+" "+withStop(passages[0]))
 		case len(passages) == 1:
 			parts = append(parts, head+" "+passages[0])
 		case len(passages) > 1:
@@ -102,7 +109,7 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 		add(labels.Error, errorLine)
 		add(labels.Decision, w.Choice)
 		add(labels.Why, w.Reasons...)
-		add(labels.Change, slices.DeleteFunc(slices.Clone(w.Changes), func(change string) bool { return !novel(change, w.Choice) })...)
+		add(labels.Change, slices.DeleteFunc(slices.Clone(w.Changes[:min(len(w.Changes), 2)]), func(change string) bool { return renames.in(fold(change)) || !novel(change, w.Choice) })...)
 	case w.Type == vault.Bugfix:
 		if symptom := w.symptom(); novel(symptom, w.title(labels)) {
 			add(labels.Problem, symptom)
@@ -115,6 +122,7 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 		add(labels.Why, w.Reasons...)
 		add(labels.Change, w.Changes...)
 	}
+	add(labels.Tried, w.Tried...)
 	add(labels.Rejected, w.Rejected...)
 	add(labels.TradeOff, w.Costs...)
 	add(labels.Checked, w.checked(labels))
@@ -170,7 +178,7 @@ func (w *work) tags(headline string) []string {
 	}
 	concept := "what-changed"
 	switch {
-	case len(w.Costs) > 0 || len(w.Rejected) > 0:
+	case len(w.Costs) > 0 || len(w.Rejected) > 0 && w.Type != vault.Bugfix:
 		concept = "trade-off"
 	case w.Rule:
 		concept = "pattern"

@@ -1,8 +1,6 @@
 package distill
 
-import (
-	"strings"
-)
+import "strings"
 
 const maxPassage = 600
 
@@ -19,7 +17,7 @@ func (p *paragraph) passage(i int, belongs func(*sentence) bool) string {
 	var text string
 	for j := start; j < len(p.sentences); j++ {
 		s := &p.sentences[j]
-		if j > i && (!s.usable() || !belongs(s) || j > i+3 || len(text)+len(s.text) > maxPassage) {
+		if j > i && (!s.usable() || !belongs(s) || j > i+4 || len(text)+len(s.text) > maxPassage) {
 			break
 		}
 		next := s.text
@@ -102,54 +100,11 @@ func gist(passage string) string {
 		line, _, _ = strings.Cut(flatten(passage), "\n")
 	}
 	sentences := splitSentences(line)
-	text, _ := fit(sentences[0], 160)
+	text, _ := fit(sentences[0], 170)
 	if len(sentences) > 1 && width(text) < 70 && width(text+sentences[1]) <= 160 {
 		text = join(text, sentences[1])
 	}
 	return withStop(text)
-}
-
-func plainText(markdown string) string {
-	if strings.Contains(markdown, "](") {
-		markdown = fileLink().ReplaceAllString(markdown, "$1")
-	}
-	return strings.ReplaceAll(markdown, "`", "")
-}
-
-// fit cuts a sentence at the last clause that leaves it within limit, or else
-// at the first, and reports whether it then fits.
-func fit(text string, limit int) (string, bool) {
-	if width(text) > limit {
-		text = cutAt(text, clauseEnds, limit)
-	}
-	return text, width(text) <= limit
-}
-
-// cutAt cuts text before one of ends: the last that leaves it within limit, or
-// else the first. It keeps enough to say something, and brackets in pairs.
-func cutAt(text string, ends cues, limit int) string {
-	const least = 24
-	folded := fold(text)
-	cut := len(text)
-	for from := 0; from < len(text); {
-		start, end := ends.find(folded[from:])
-		if start < 0 {
-			break
-		}
-		head := folded[:from+start]
-		from += end
-		balanced := strings.Count(head, "(") == strings.Count(head, ")") && strings.Count(head, `"`)%2 == 0 &&
-			strings.Count(head, "（") == strings.Count(head, "）")
-		// A colon before a value, as in "retry: true", ends no clause.
-		setting := folded[len(head):from] == ": " && values.prefix(folded[from:]) > 0
-		if !balanced || setting || width(head) < least || forwardEndings.in(head) {
-			continue
-		}
-		if cut == len(text) || width(head) <= limit {
-			cut = len(head)
-		}
-	}
-	return text[:cut]
 }
 
 // novel reports whether text says something that none of the others does.

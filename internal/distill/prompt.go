@@ -39,7 +39,10 @@ func readPrompt(text string) prompt {
 	line, rest, _ := strings.Cut(text, "\n")
 	if planPreambles.prefix(p.opening) > 0 {
 		if title := planTitle(rest); title != "" {
-			p.plan, line = rest, title
+			p.plan, p.opening = rest, ""
+			p.request = request{Text: withStop(title), Standalone: true}
+			p.order = fold(title)
+			return p
 		}
 	}
 	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, ">") {
@@ -84,11 +87,20 @@ func readRequest(line string) request {
 	order := courtesies.strip(text)
 	asks := strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || questions.prefix(folded) > 0
 	orders := order != text || isVerb(firstWord(order)) || research.prefix(folded) > 0 || requestWords.in(folded)
+	if askedNicely.prefix(folded) > 0 && order != "" {
+		text = capitalize(withStop(strings.TrimRight(order, "?")))
+	}
 	return request{
 		Text:       text,
-		Standalone: !reply && len(termsOf(text)) >= 3 && !deictics.in(folded) && acceptances.prefix(folded) == 0,
+		Standalone: !reply && len(termsOf(text)) >= 3 && !leans(folded) && acceptances.prefix(folded) == 0,
 		Statement:  !asks && !orders && !persons.in(folded),
 	}
+}
+
+// leans reports whether a request points at something that it has not named.
+func leans(folded string) bool {
+	at, _ := deictics.find(folded)
+	return at >= 0 && len(termsOf(folded[:at])) < 4
 }
 
 // withoutPlea takes ", can you fix it" off the description of a problem.
@@ -104,10 +116,19 @@ func (p *prompt) typed() bool {
 	return p.text != "" && len(p.text) <= maxTyped && strings.Count(p.text, "\n") <= 4 && !strings.Contains(p.text, "```")
 }
 
+// complains reports whether the prompt says that something is wrong.
+func (p *prompt) complains() bool {
+	first, _, _ := strings.Cut(p.opening, "\n\n")
+	return complaints.in(first) || p.pastedError() != ""
+}
+
 // pastedError returns the error line of the output that the user pasted.
 func (p *prompt) pastedError() string {
 	_, pasted, _ := strings.Cut(textutil.Clip(p.text, 8<<10), "\n")
-	if line := errorLine(pasted, false); line != "" || p.plan != "" {
+	if p.opening == "" {
+		return "" // a plan
+	}
+	if line := errorLine(pasted, false); line != "" {
 		return line
 	}
 	// The line after a shell prompt is output, whatever it looks like.

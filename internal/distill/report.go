@@ -54,17 +54,30 @@ func (s *sentence) minor() bool {
 // which is not said twice. Of routine work, the minor changes are all there is.
 func readReport(messages []message, known string, routine bool) report {
 	var r report
-	for _, m := range messages {
+	for _, m := range messages[reportStart(messages):] {
 		for i := range m.paragraphs {
-			if m.phase == closing {
-				r.readParagraph(&m.paragraphs[i], known, routine)
-			}
+			r.readParagraph(&m.paragraphs[i], known, routine)
 		}
 	}
 	if len(r.Changes) == 0 {
 		r.Changes = appendNovel(nil, lastRemedy(messages))
 	}
 	return r
+}
+
+// reportStart returns the index of the last message after the edits that tells
+// of a change. Those before it only tell of progress.
+func reportStart(messages []message) int {
+	start := len(messages)
+	for start > 0 && messages[start-1].phase == closing {
+		start--
+		for p := range everyParagraph(messages[start].paragraphs) {
+			if slices.ContainsFunc(p.sentences, func(s sentence) bool { return s.usable() && s.reportsChange() }) {
+				return start
+			}
+		}
+	}
+	return max(start, len(messages)-rank(start < len(messages)))
 }
 
 func (r *report) readParagraph(p *paragraph, known string, routine bool) {
@@ -86,11 +99,12 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 			if text := s.closed(); !s.dependent() || strings.HasPrefix(s.folded, "both ") {
 				r.Checks = appendNovel(r.Checks, text)
 			}
-		case !routine && (onTests || s.minor()):
+		case !routine && (onTests || s.aboutTests()):
 			return
+		case !routine && s.minor():
 		case s.reportsChange() || s.leads() && p.listsChanges():
 			r.addChange(p.change(i, known))
-		case s.section == reasonSection || reasons.in(s.folded) && !hedges.in(s.folded):
+		case s.explains || s.section == reasonSection || reasons.in(s.folded) && !hedges.in(s.folded):
 			r.Reasons = appendNovel(r.Reasons, p.passage(i, alone))
 		}
 	}
@@ -104,7 +118,7 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 // refers back to is left out if the note has just given that as the cause.
 func (p *paragraph) change(i int, cause string) string {
 	text := p.passage(i, continuesChange)
-	if i > 0 && p.sentences[i-1].in(cause) {
+	if i > 0 && (p.sentences[i-1].in(cause) || p.sentences[i-1].explains) {
 		text = strings.TrimSpace(strings.TrimPrefix(text, p.sentences[i-1].text))
 	}
 	for _, ending := range [...]string{", and committed.", " and committed.", " and pushed."} {
@@ -117,12 +131,12 @@ func (p *paragraph) change(i int, cause string) string {
 
 // in reports whether the sentence went into a passage, with or without its lead.
 func (s *sentence) in(passage string) bool {
-	return strings.Contains(fold(passage), strings.TrimRight(causeLeads.strip(s.folded), ".:"))
+	return strings.Contains(strings.Replace(fold(passage), " currently ", " ", 1), strings.Replace(strings.TrimRight(causeLeads.strip(s.folded), ".:"), " currently ", " ", 1))
 }
 
 func continuesChange(s *sentence) bool {
 	return !s.reportsCheck() && !s.minor() && !looseEnds.in(s.folded) && !doubts.in(s.folded) && !rejections.in(s.folded) &&
-		!costs.in(s.folded) && !causeClaims.in(s.folded) && (s.section == noSection || s.section == changeSection)
+		!s.explains && !hopes.in(s.folded) && !costs.in(s.folded) && !causeClaims.in(s.folded) && (s.section == noSection || s.section == changeSection)
 }
 
 // listsChanges reports whether the paragraph names a part of the code and lists
@@ -141,7 +155,7 @@ func (r *report) holds(s *sentence) bool {
 }
 
 func (r *report) addChange(text string) {
-	if len(termsOf(text)) >= 2 && novel(text, r.Changes...) && (len(r.Changes) == 0 || len(strings.Join(r.Changes, ""))+len(text) <= maxChanges) {
+	if specific(text) && novel(text, r.Changes...) && (len(r.Changes) == 0 || len(strings.Join(r.Changes, ""))+len(text) <= maxChanges) {
 		r.Changes = append(r.Changes, text)
 	}
 }

@@ -1,6 +1,7 @@
 package distill
 
 import (
+	"slices"
 	"strings"
 
 	"memvault/vault"
@@ -32,7 +33,7 @@ func rulesOf(s *step) []*work {
 			w := newRule(order, why)
 			w.Created, w.Branch = s.time, s.branch
 			// Without "from now on", it takes the agent's word that this was meant as a rule.
-			w.Unsure = !sure && !acknowledgements.in(fold(s.final().text)) && len(s.edits) > 0
+			w.Unsure = !sure && len(s.edits) > 0 && (p.complains() || !acknowledgements.in(fold(s.final().text)))
 			w.Routine = manners.in(fold(w.Title.Text))
 			rules = append(rules, w)
 		}
@@ -64,12 +65,13 @@ func ruleIn(text string) (order string, sure bool) {
 		// "We never close the file" may be a complaint; "never close it" is not.
 		described := strings.HasPrefix(fold(order), "we ") && !modals.in(fold(order)) && !sure
 		verb := firstWord(strings.TrimLeft(folded[n:], " ,"))
-		if isVerb(verb) && (!described || habits.prefix(verb) == len(verb)) {
+		if sure || isVerb(verb) && (!described || habits.prefix(verb) == len(verb)) {
 			return bare, sure
 		}
 	case sure && (isVerb(firstWord(bare)) || prohibitions.prefix(folded) > 0 || bare != order && !wishes.in(fold(order)) || obligations.in(folded)):
 		return bare, true
-	case order != text && (habits.prefix(folded) > 0 || prohibitions.prefix(folded) > 0), modals.in(folded) && !deictics.in(folded):
+	case order != text && (habits.prefix(folded) > 0 || prohibitions.prefix(folded) > 0),
+		modals.in(folded) && strings.Contains(folded, " must ") && !deictics.in(folded):
 		return bare, false
 	}
 	return "", false
@@ -102,4 +104,32 @@ func newRule(order, why string) *work {
 		w.Title.Score = fromFix
 	}
 	return w
+}
+
+// takeRules takes the rules that a prompt lays down, changes or takes back.
+func (s *Session) takeRules(st *step, recalled *recollection) {
+	if retraction.in(st.prompt.opening) && st.prompt.typed() {
+		for _, w := range slices.Backward(s.Works) {
+			if w.Rule && !w.Undone && s.Turns-w.Turn <= 1 {
+				s.touch(w).Undone = true
+			}
+		}
+	}
+	for _, rule := range rulesOf(st) {
+		if recalled.has(rule.Title.Text) || slices.ContainsFunc(s.Works, func(w *work) bool { return w.Title.Text == rule.Title.Text && !w.Undone }) {
+			continue
+		}
+		said := termsOf(rule.Choice)
+		for _, w := range s.Works {
+			switch {
+			case w.Undone:
+			case w.Rule && w.Turn < s.Turns && st.prompt.overrules() && termsOf(rule.Title.Text).within(termsOf(w.Choice), 50):
+				rule.Replaces = w.Key
+			case w.Type == vault.Bugfix && !w.Routine && !w.Unsure && !w.sensitive() && said.shared(w.topic()) >= 3:
+				// The fix that prompted the rule shows where it applies.
+				rule.Cause, rule.Files, rule.Edits = w.Cause, w.Files, w.Edits
+			}
+		}
+		s.add(rule)
+	}
 }

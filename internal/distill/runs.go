@@ -66,17 +66,6 @@ func (r *runs) fail(f failure, edited bool) {
 	}
 }
 
-// failedOutput reports whether a test runner's output says that a test failed.
-func failedOutput(output string) bool {
-	for line := range strings.Lines(output) {
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "FAIL") || strings.HasPrefix(line, "--- FAIL") || strings.HasPrefix(line, "test result: FAILED") {
-			return true
-		}
-	}
-	return false
-}
-
 // cured returns the failure that the edits put an end to: the last one, since
 // earlier ones are mostly the agent finding out how to run things.
 func (r *runs) cured() failure {

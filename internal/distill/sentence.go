@@ -2,7 +2,6 @@ package distill
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"memvault/internal/textutil"
@@ -28,6 +27,8 @@ type sentence struct {
 	personal bool
 	// finished marks what the agent said that it did: "I replaced…".
 	finished bool
+	// explains marks the first half of "The list was empty, so I guarded it".
+	explains bool
 }
 
 func (s *sentence) set(text string) {
@@ -71,8 +72,12 @@ func (s *sentence) closed() string {
 func (r *reader) sentences(text string) []sentence {
 	var sentences []sentence
 	section := r.section
-	for _, raw := range splitSentences(text) {
-		raw = r.cutOpeners(raw)
+	pending := splitSentences(text)
+	for len(pending) > 0 {
+		raw, deed, explains := cutDeed(r.cutOpeners(pending[0]))
+		if pending = pending[1:]; deed != "" {
+			pending = append([]string{deed}, pending...)
+		}
 		if named, rest := cutLabel(raw); named != noSection {
 			if section, raw = named, rest; rest == "" {
 				r.section, r.level = named, 0
@@ -81,7 +86,7 @@ func (r *reader) sentences(text string) []sentence {
 		if raw == "" {
 			continue
 		}
-		s := sentence{section: section, mood: r.mood}
+		s := sentence{section: section, mood: r.mood, explains: explains}
 		r.mood = plain
 		s.rewrite(raw)
 		if len(sentences) > 0 {
@@ -125,126 +130,4 @@ func splitSentences(text string) []string {
 		}
 	}
 	return append(sentences, textutil.OneLine(text[start:]))
-}
-
-// cutOpeners takes "Done." and "You're right —" off the start of a sentence.
-func (r *reader) cutOpeners(text string) string {
-	for {
-		folded := fold(text)
-		length, mood := interjections.prefix(folded), r.mood
-		if n := concessions.prefix(folded); n > length {
-			length, mood = n, max(mood, conceded)
-		}
-		if n := revelations.prefix(folded); n > length {
-			length, mood = n, revealed
-		}
-		rest := strings.TrimLeft(text[length:], " ")
-		after := strings.TrimLeft(rest, ".,!:;—–-。，！：、 ")
-		hyphenated := strings.HasPrefix(text[length:], "-") || strings.HasPrefix(text[length:], ".") && after == text[length+1:] && after != ""
-		if length == 0 || after == rest && rest != "" || hyphenated {
-			return text
-		}
-		text, r.mood = after, mood
-	}
-}
-
-// cutLabel splits "Root cause: …" into its section and the rest.
-func cutLabel(text string) (section, string) {
-	head := fold(text[:min(len(text), 60)])
-	at := strings.IndexAny(head, ":：")
-	if at < 0 {
-		return noSection, text
-	}
-	rest := strings.TrimLeft(text[at:], ":： ")
-	return sectionOf(head[:at]), rest
-}
-
-// sectionOf returns the section that a whole heading or label names.
-func sectionOf(folded string) section {
-	folded = strings.TrimLeft(labelFillers.strip(strings.TrimLeft(folded, "0123456789. ")), " ")
-	for _, names := range sectionNames {
-		if n := names.cues.prefix(folded); n > 0 && strings.TrimRight(folded[n:], "s?") == "" {
-			return names.section
-		}
-	}
-	return noSection
-}
-
-// rewrite turns the agent's speech into a statement, or marks it as none.
-func (s *sentence) rewrite(text string) {
-	text = connectives.strip(text)
-	if n := reports.prefix(fold(text)); n > 0 {
-		text, s.mood = strings.TrimLeft(text[n:], " ,，"), revealed
-	}
-	if n := guesses.prefix(fold(text)); n > 0 {
-		text = "Probably " + strings.TrimLeft(text[n:], " ")
-	}
-	if rest := firstPerson.strip(text); rest != text && (imperativeOf(firstWord(rest)) != "" || disclaimers.prefix(fold(rest)) > 0) {
-		text = rest
-	}
-	folded := fold(text)
-	if at, _ := narration.find(folded); at >= 0 {
-		// "The list is empty, so I'll guard it" has a fact in its first clause.
-		cut, _ := clauseEnds.find(folded[:at] + " ")
-		if s.chatter = cut < 25; !s.chatter {
-			text = withStop(text[:cut])
-		}
-	}
-	s.set(capitalize(text))
-	s.finished = imperativeOf(firstWord(text)) != "" || finishedWork.in(s.folded)
-	s.chatter = s.chatter || text == "" || strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || pleasantries.in(s.folded)
-	s.personal = persons.in(strings.ReplaceAll(strings.ReplaceAll(s.folded, "i/o", ""), "i.e", ""))
-}
-
-// resolve names the "it" of "It now…" and "Changed it to…", where the sentence
-// before starts with a piece of code or holds only one.
-func (s *sentence) resolve(previous *sentence) {
-	parts := strings.Split(previous.text, "`")
-	if len(parts) < 3 || len(parts) > 3 && parts[0] != "" {
-		return
-	}
-	for _, form := range [...][2]string{{"It now ", "It"}, {"Changed it to ", "it"}, {"Updated it to ", "it"}, {"现在它", "它"}, {"它现在", "它"}} {
-		if strings.HasPrefix(s.text, form[0]) {
-			s.set(strings.Replace(s.text, form[1], "`"+parts[1]+"`", 1))
-		}
-	}
-}
-
-func firstWord(text string) string {
-	word, _, _ := strings.Cut(text, " ")
-	return strings.ToLower(word)
-}
-
-// capitalize raises the first letter, unless the word looks like a name in code.
-func capitalize(text string) string {
-	word, _, _ := strings.Cut(text, " ")
-	word = strings.TrimRight(word, ",:;.")
-	if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) && r != '\'' }) {
-		return text
-	}
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
-}
-
-// withStop ends text as a sentence.
-func withStop(text string) string {
-	text = strings.TrimRight(text, " ,;:.—–-，、；：。")
-	switch {
-	case text == "" || strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || strings.HasSuffix(text, "!") || strings.HasSuffix(text, "！"):
-		return text
-	case hasCJK(fold(text)):
-		return text + "。"
-	}
-	return text + "."
-}
-
-// width is the length of text as it looks: a CJK character counts twice.
-func width(text string) int {
-	total := 0
-	for _, r := range text {
-		if total++; textutil.IsCJK(r) {
-			total++
-		}
-	}
-	return total
 }

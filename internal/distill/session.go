@@ -1,6 +1,7 @@
 package distill
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,34 +41,6 @@ func (s *Session) takeStep(st *step, recalled *recollection) {
 	}
 }
 
-// takesBack reports whether the step undoes earlier work and does nothing else.
-func (s *step) takesBack(w *work) bool {
-	asked := s.prompt.typed() && reversals.in(s.prompt.opening)
-	if len(s.edits) == 0 && covers(s.undone, w.Files[0]) {
-		return asked || s.saysUndone() || !w.Committed
-	}
-	return asked && s.saysUndone() && (slices.Contains(s.files(), w.Files[0]) || len(s.edits) == 0 && len(s.undone) == 0)
-}
-
-// saysUndone reports whether the last message tells of changes taken back, and
-// of none that stay.
-func (s *step) saysUndone() bool {
-	undone := false
-	for p := range everyParagraph(s.final().paragraphs) {
-		for i := range p.sentences {
-			said := &p.sentences[i]
-			_, more, _ := strings.Cut(said.folded, " and ")
-			switch {
-			case undoings.in(said.folded) && imperativeOf(firstWord(more)) == "":
-				undone = true
-			case said.finished:
-				return false
-			}
-		}
-	}
-	return undone
-}
-
 func (s *Session) takeChange(st *step) {
 	var earlier *talk
 	if s.Talk.Turn > 0 && s.Talk.leadsTo(&st.prompt) {
@@ -98,46 +71,6 @@ func (s *Session) takeChange(st *step) {
 	s.Talk = talk{}
 }
 
-// reported says whether a change is the subject of an earlier note.
-func (s *Session) reported(change string) bool {
-	said := termsOf(firstSentence(change))
-	return slices.ContainsFunc(s.Works, func(w *work) bool {
-		return len(w.Edits) > 0 && said.shared(termsOf(w.Title.Text)) >= 3 && (termsOf(w.Title.Text).within(said, 70) || !novel(change, w.Changes...) || said.within(termsOf(w.Title.Text, w.written()), 60))
-	})
-}
-
-// ownerOf returns the earlier work that a step carries on, or nil.
-func (s *Session) ownerOf(st *step, own *work) *work {
-	asked := termsOf(st.prompt.request.Text)
-	reply := st.prompt.text != "" && !st.prompt.request.Standalone || followUps.in(st.prompt.opening)
-	for i, w := range slices.Backward(s.Works) {
-		if w.Undone || w.Rule || w.Type == vault.Discovery || s.Turns-w.Turn > talkTurns+2 {
-			continue
-		}
-		latest := !slices.ContainsFunc(s.Works[i+1:], func(later *work) bool { return len(later.Edits) > 0 && !later.Routine })
-		sameFile := slices.ContainsFunc(own.Files, func(file string) bool { return slices.Contains(w.Files, file) })
-		related := asked.within(w.topic(), 60)
-		switch {
-		case w.Type == vault.Decision && len(w.Files) == 0:
-			// It was agreed, and is now carried out.
-			if latest && (len(asked) < 2 || related) {
-				return w
-			}
-		case own.Routine:
-			if sameFile || latest && !w.Routine && (reply || related || w.Turn == s.Turns || len(asked) < 5 && tests.in(st.prompt.order)) {
-				return w
-			}
-		case w.Routine || !latest || w.Turn == s.Turns && w.Committed:
-		case st.prompt.overrules() && (sameFile || reply || related),
-			!st.prompted && !w.Committed,
-			w.Unsure && len(w.Changes) == 0 && (sameFile || reply),
-			sameFile && !w.Committed && (reply || related) && (own.Cause.Weight < clearCause || !novel(own.Cause.Text, w.Cause.Text)):
-			return w
-		}
-	}
-	return nil
-}
-
 // takeCommit gives the message of a commit to the work that it commits.
 func (s *Session) takeCommit(st *step) {
 	said := termsOf(st.commit)
@@ -148,10 +81,16 @@ func (s *Session) takeCommit(st *step) {
 			best, most = w, shared
 		}
 	}
-	if best != nil {
-		s.touch(best).addCommit(readCommit(st.commit))
-		best.addRuns(st)
+	c := readCommit(st.commit)
+	if best == nil {
+		// The changes were made by the user, a script or an earlier session.
+		if !st.committed || c.subject == "" || c.why == "" || s.knows(&work{Title: title{Text: c.subject}}) {
+			return
+		}
+		best = s.add(&work{Created: st.time, Branch: st.branch, Type: cmp.Or(kindOf(fold(c.subject)), vault.Change), Request: st.prompt.request, Files: st.staged[:min(len(st.staged), maxFiles)]})
 	}
+	s.touch(best).addCommit(c)
+	best.addRuns(st)
 }
 
 // takeTalk takes a step that changed nothing: an answer, or an agreement.
@@ -178,26 +117,26 @@ func (s *Session) takeTalk(st *step, recalled *recollection) {
 	}
 	t := talkOf(st)
 	t.Turn = s.Turns
+	if s.Talk.Turn == s.Turns-1 && s.Talk.Complaint && t.Error == "" && (!t.Request.Standalone || s.Talk.leadsTo(&st.prompt)) {
+		// The same investigation goes on.
+		t.Complaint, t.Error = true, s.Talk.Error
+		if t.Cause.Weight < s.Talk.Cause.Weight {
+			t.Cause = s.Talk.Cause
+		}
+		t.Discovery = s.Talk.Discovery
+		if s.Talk.Request.Standalone {
+			t.Request = s.Talk.Request
+		}
+	}
 	if w := discoveryOf(st, &t, recalled.terms()); w != nil && !s.knows(w) {
+		if earlier := s.find(t.Discovery); earlier != nil && !earlier.Kept {
+			s.touch(earlier).Undone = true
+		}
 		t.Discovery = s.add(w).Key
 	}
 	// A question in between leaves a proposal standing; a refusal does not.
 	if t.Discovery != "" || t.Cause.Text != "" || t.Proposal.Choice != "" || len(t.Proposal.Options) > 0 || !strings.ContainsAny(st.prompt.text, "?？") {
 		s.Talk = t
-	}
-}
-
-// conclude takes the end of a turn whose edits came in an earlier part.
-func (w *work) conclude(st *step) {
-	w.addRuns(st)
-	if len(w.Changes) == 0 {
-		if found := findCause(st.messages); w.Type == vault.Bugfix && found.Weight > w.Cause.Weight {
-			w.Cause = found
-		}
-		w.report = readReport(st.messages, w.Cause.Text, w.Routine)
-	}
-	if found := findTitle(st.messages, w.topic(), w.Routine); found.Score > w.Title.Score {
-		w.Title = found
 	}
 }
 
@@ -207,34 +146,6 @@ func (s *Session) knows(discovery *work) bool {
 	return slices.ContainsFunc(s.Works, func(w *work) bool {
 		return !w.Undone && said.within(termsOf(append([]string{w.Title.Text, w.Cause.Text, w.Choice, w.Finding}, w.Changes...)...), 70)
 	})
-}
-
-// takeRules takes the rules that a prompt lays down, changes or takes back.
-func (s *Session) takeRules(st *step, recalled *recollection) {
-	if retraction.in(st.prompt.opening) && st.prompt.typed() {
-		for _, w := range slices.Backward(s.Works) {
-			if w.Rule && !w.Undone && s.Turns-w.Turn <= 1 {
-				s.touch(w).Undone = true
-			}
-		}
-	}
-	for _, rule := range rulesOf(st) {
-		if recalled.has(rule.Title.Text) || slices.ContainsFunc(s.Works, func(w *work) bool { return w.Title.Text == rule.Title.Text && !w.Undone }) {
-			continue
-		}
-		said := termsOf(rule.Choice)
-		for _, w := range s.Works {
-			switch {
-			case w.Undone:
-			case w.Rule && w.Turn < s.Turns && st.prompt.overrules() && termsOf(rule.Title.Text).within(termsOf(w.Choice), 50):
-				rule.Replaces = w.Key
-			case w.Type == vault.Bugfix && !w.Routine && !w.Unsure && !w.sensitive() && said.shared(w.topic()) >= 3:
-				// The fix that prompted the rule shows where it applies.
-				rule.Cause, rule.Files, rule.Edits = w.Cause, w.Files, w.Edits
-			}
-		}
-		s.add(rule)
-	}
 }
 
 func (s *Session) add(w *work) *work {

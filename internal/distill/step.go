@@ -42,7 +42,12 @@ type step struct {
 	branch      string
 	interrupted bool
 	messages    []message
-	commit      string
+	// committed says that a commit was seen to succeed in this repository.
+	committed bool
+	staged    []string
+	// subject is what the closing message calls the step, if it is one of several.
+	subject string
+	commit  string
 
 	edits []Edit
 	read  []string
@@ -51,62 +56,6 @@ type step struct {
 	// undone are the files whose changes a command threw away; "." is all.
 	undone []string
 	runs   runs
-}
-
-// readSteps splits a turn at each commit that more work follows.
-func readSteps(turn event.Turn) []*step {
-	current := &step{interrupted: turn.Interrupted}
-	steps := []*step{current}
-	for _, e := range turn.Events {
-		if e.Kind == event.ToolEnd && e.Tool != nil && e.Tool.Action == event.Edit && current.commit != "" && len(current.edits) > 0 {
-			current = &step{prompt: current.prompt, prompted: true, interrupted: turn.Interrupted}
-			steps = append(steps, current)
-		}
-		current.take(e)
-	}
-	for _, s := range steps {
-		if extra := len(s.messages) - firstMessages - lastMessages; extra > 0 {
-			s.messages = slices.Delete(s.messages, firstMessages, firstMessages+extra)
-		}
-		for i := range s.messages {
-			s.messages[i].paragraphs = parse(s.messages[i].text)
-		}
-	}
-	shareClosing(steps)
-	return steps
-}
-
-// shareClosing deals a turn's last message out among its steps, each paragraph
-// to the commit that it speaks of.
-func shareClosing(steps []*step) {
-	last := steps[len(steps)-1]
-	if len(steps) == 1 || len(last.messages) == 0 {
-		return
-	}
-	final := last.messages[len(last.messages)-1]
-	last.messages = last.messages[:len(last.messages)-1]
-	var parts []paragraph
-	for _, p := range final.paragraphs {
-		if !p.listed && len(p.items) > 1 {
-			parts = append(parts, p.items...)
-		} else {
-			parts = append(parts, p)
-		}
-	}
-	shares := make([][]paragraph, len(steps))
-	for _, p := range parts {
-		said := termsOf(p.heading, p.whole())
-		best, most := len(steps)-1, 0
-		for i, s := range steps {
-			if shared := said.shared(termsOf(append(s.files(), s.commit)...)); shared > most {
-				best, most = i, shared
-			}
-		}
-		shares[best] = append(shares[best], p)
-	}
-	for i, s := range steps {
-		s.messages = append(s.messages, message{phase: closing, paragraphs: shares[i]})
-	}
 }
 
 func (s *step) take(e event.Event) {
@@ -179,6 +128,12 @@ func (s *step) takeShell(tool *event.Tool) {
 		if c[0] == "cd" && len(c) > 1 && !inRepository(c[1]) {
 			return
 		}
+		switch sub, args := c.git(); sub {
+		case "add":
+			s.staged = append(s.staged, slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return len(path.Ext(arg)) < 2 || !inRepository(arg) })...)
+		case "commit":
+			s.committed = true
+		}
 		if file := c.written(); file != "" {
 			s.edit(file, document)
 		}
@@ -231,6 +186,11 @@ func (s *step) files() []string {
 		files[i] = e.Path
 	}
 	return textutil.Unique(files)
+}
+
+// announcesFix reports whether the agent called its work a fix before it began.
+func (s *step) announcesFix() bool {
+	return slices.ContainsFunc(s.messages, func(m message) bool { return m.phase == diagnosis && fixWords.in(fold(m.text)) })
 }
 
 // final returns the agent's last message.

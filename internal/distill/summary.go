@@ -36,7 +36,7 @@ func (s *Session) summary(language string) Draft {
 		default:
 			completed = append(completed, w.outcome(note.Title, &labels))
 			if w.Type == vault.Bugfix && w.Cause.Text != "" {
-				learned = append(learned, gist(w.Cause.Text))
+				learned = append(learned, w.Cause.gist())
 			}
 			files = append(files, w.Files...)
 		}

@@ -33,7 +33,7 @@ func (t *title) consider(sentence string, worth int, topic terms) {
 	text, penalty := shorten(sentence)
 	folded := fold(text)
 	prose := termsOf(strings.ReplaceAll(folded, "_", " "))
-	if text == "" || firstPronoun(folded) >= 0 || forwardEndings.in(folded) || len(termsOf(text)) < 3 {
+	if text == "" || firstPronoun(folded) >= 0 || forwardEndings.in(folded) || len(termsOf(text)) < 3 || !specific(text) {
 		return
 	}
 	if len(prose) < 2 {
@@ -48,7 +48,12 @@ func (t *title) consider(sentence string, worth int, topic terms) {
 }
 
 var (
-	aside = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \([^()]*(?:\(\)[^()]*)*\)|（[^（）]*）`) })
+	aside         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \([^()]*(?:\(\)[^()]*)*\)|（[^（）]*）`) })
+	changedSoThat = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:Changed|Updated|Modified|Reworked|Adjusted|Patched) (.+?)(?: in \S+)? so (?:that )?it (?:now )?(.+)`)
+	})
+	// place is a path, which the note lists among its files anyway.
+	place = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(" in `[^` ]+\\.[a-z]{1,5}`") })
 	// participle is the start of a clause such as ", joining both errors".
 	participle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`, (?:\w+ly )?\w{2,}ing `) })
 )
@@ -57,6 +62,9 @@ var (
 // long for a title, at a penalty. It returns "" if that is not enough.
 func shorten(text string) (string, int) {
 	text = cutAt(strings.TrimRight(aside().ReplaceAllString(text, ""), ".:。： "), clauseEnds, 0)
+	if width(text) > maxTitle-20 {
+		text = place().ReplaceAllString(text, "")
+	}
 	if at := participle().FindStringIndex(fold(text)); at != nil && at[0] > 24 {
 		text = text[:at[0]]
 	}
@@ -72,6 +80,12 @@ func shorten(text string) (string, int) {
 		text = cutAt(text, phraseEnds, limit)
 	}
 	return "", 0
+}
+
+// specific tells "Fix the login redirect" from "Fix the failing test".
+func specific(text string) bool {
+	said := termsOf(text)
+	return len(said)-said.shared(termsOf(genericWords)) >= 2
 }
 
 // firstPronoun returns the offset of the first word that leans on something
@@ -93,7 +107,8 @@ func firstPronoun(folded string) int {
 // only what describes the code as it is after the change.
 func findTitle(messages []message, topic terms, routine bool) title {
 	var best title
-	for _, m := range messages {
+	start := reportStart(messages)
+	for n, m := range messages {
 		for p := range everyParagraph(m.paragraphs) {
 			for i := range p.sentences {
 				s := &p.sentences[i]
@@ -102,80 +117,12 @@ func findTitle(messages []message, topic terms, routine bool) title {
 				}
 				if remedy := s.remedy(); remedy != "" {
 					best.consider(remedy, fromChange-1, topic)
-				} else if m.phase == closing && !s.reportsCheck() {
-					text, worth := s.headline(p.listed)
+				} else if n >= start && !s.reportsCheck() {
+					text, worth := s.headline(p)
 					best.consider(text, worth, topic)
 				}
 			}
 		}
 	}
 	return best
-}
-
-// headline rewrites a report of a change as a title, and says what it is worth.
-func (s *sentence) headline(listed bool) (string, int) {
-	text := cutItemLabel(s.text)
-	if _, kept, ok := strings.Cut(text, " and "); ok && undoings.in(s.folded) {
-		text = kept
-	}
-	if order, ok := asOrder(text); ok && imperativeOf(firstWord(text)) != "" && !rejections.in(s.folded) {
-		if rest, ok := strings.CutPrefix(order, "Fix by "); ok {
-			order, _ = asOrder(rest)
-			return order, fromChange
-		}
-		if strings.HasPrefix(order, "Fix ") && !strings.HasPrefix(order, "Fix in ") && !strings.HasPrefix(order, "Fix and ") {
-			return cutAt(order, cues{" by "}, 0), fromFix
-		}
-		return withoutContainer(order), fromChange
-	}
-	switch {
-	case s.finished && hasCJK(text):
-		return plainForm(text), fromChange
-	case s.reportsChange() && outcomes.in(s.folded):
-		return text, fromChange
-	case listed && strings.HasPrefix(text, "`") && describesBehaviour(text):
-		return text, fromChange - 1
-	}
-	return "", 0
-}
-
-// cutItemLabel takes the file or name off "refs.go — the probe now retries".
-func cutItemLabel(text string) string {
-	if start, end := (cues{" — ", " – ", " - ", ": "}).find(fold(text)); start >= 0 && !strings.Contains(fold(text)[:start], " ") {
-		return text[end:]
-	}
-	return text
-}
-
-// describesBehaviour reports whether text reads like "`Save` skips empty files".
-func describesBehaviour(text string) bool {
-	words := strings.Fields(fold(text))
-	return len(words) > 3 && (verbBefore(words[1], "s") != "" || verbBefore(words[1], "es") != "")
-}
-
-// withoutContainer turns "Create a.go that provides X" into "Add X": a file's
-// name makes a poor subject.
-func withoutContainer(order string) string {
-	words := strings.Fields(order)
-	if _, end := contents.find(fold(order)); end >= 0 && (words[0] == "Create" || words[0] == "Add") && strings.Contains(words[1], ".") {
-		return "Add" + order[end:]
-	}
-	return order
-}
-
-// plainForm takes the tense and the politeness off a Chinese or Japanese report.
-func plainForm(text string) string {
-	text = cues{"我", "已经", "已", "现已"}.strip(strings.TrimRight(text, "。"))
-	for _, form := range [...][2]string{
-		{"ようにしました", "ようにする"}, {"しました", ""}, {"ないでください", "ない"}, {"してください", "する"}, {"使ってください", "使う"},
-		{"をお勧めします", "を採用する"}, {"をおすすめします", "を採用する"}, {"を推奨します", "を採用する"},
-	} {
-		if base, ok := strings.CutSuffix(text, form[0]); ok {
-			return base + form[1]
-		}
-	}
-	for _, verb := range [...]string{"修复", "添加", "新增", "增加", "删除", "移除", "实现", "重构"} {
-		text = strings.Replace(text, verb+"了", verb, 1)
-	}
-	return text
 }

@@ -18,6 +18,8 @@ var (
 		"failed because", "fails because", "failing because", "broke because", "broken because", "crashed because", "was due to", "is due to",
 		"that's why", "which is why", "the regression was", "the regression is", "the failure was", "the failure is",
 		"real cause", "actual cause",
+		"^traced",
+		"^this causes", "^this caused", "^that caused",
 		"根本原因", "根因", "原因是", "原因在于", "问题出在", "问题在于", "是因为", "是由于", "原因は", "が原因",
 	}
 	// denials rule a cause out.
@@ -47,6 +49,11 @@ var (
 	}
 	// completions only say that the work is over.
 	completions = cues{"complete*", "done", "fixed", "resolved", "implemented", "finished", "ready", "in place", "works", "working", "committed", "已解决", "完成", "完了"}
+	intentions  = cues{"the change is", "the fix is", "the plan is", "the goal is", "the idea is", "fix is to", "will", "would"}
+	vagueVerbs  = cues{"change", "update", "modify", "adjust", "edit", "patch", "improve", "rework", "refactor"}
+	specifics   = cues{"to", "from", "into", "so"}
+	fixWords    = cues{"fix", "fixing", "bug", "修复", "修正"}
+	renames     = cues{"^renamed"}
 	// remedyLeads come before an imperative: "The fix is to use…".
 	remedyLeads = cues{"fix is to", "fix was to", "solution is to", "solution was to", "approach is to", "修复方法是", "解决办法是"}
 	checks      = cues{
@@ -66,7 +73,7 @@ var (
 	measurements = cues{"down from", "up from", "went from", "dropped from", "drops from", "fell from", "faster", "speedup", "降到", "降至", "短縮"}
 	rejections   = cues{
 		"ruled out", "^tried", "^considered", "^chose", "decided against", "didn't help", "did not help", "didn't work", "did not work", "red herring",
-		"would have", "not worth", "排除了", "没有采用", "放弃了", "見送", "採用しません",
+		"not worth", "排除了", "没有采用", "放弃了", "見送", "採用しません",
 	}
 	costs = cues{
 		"tradeoff", "trade-off", "downside", "drawback", "the catch", "the cost is", "at the cost of", "we lose", "代价", "缺点", "トレードオフ", "欠点", "デメリット",
@@ -112,6 +119,7 @@ var (
 	trivia   = cues{"import", "imports", "comment", "comments", "docstring*", "whitespace", "changelog", "readme", "commit$", "pushed"}
 	lintWork = cues{
 		"lint*", "eslint", "pylint", "golangci", "staticcheck", "clippy", "rubocop", "ruff", "flake8", "prettier", "gofmt", "formatter", "formatting",
+		"^merge", "^rebase",
 		"typo", "typos", "spelling", "whitespace", "indentation", "unused import*", "unused variable*", "merge conflict*", "错别字", "拼写", "格式化", "誤字", "タイポ",
 	}
 

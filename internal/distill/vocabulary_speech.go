@@ -31,10 +31,16 @@ var (
 		"it turns out that", "it turns out", "turns out that", "turns out", "the key finding is that", "the main finding is that",
 		"the short answer is that", "research shows that", "我发现", "调查发现", "结论是", "調査の結果、", "結論として、",
 	}
+	announcements = cues{
+		"i found", "i've found", "found", "i see", "i can see", "now i see", "now i can see", "i confirmed", "i've confirmed", "i isolated", "i've isolated",
+		"i identified", "i've identified", "i spotted", "i traced", "i've traced", "i tracked", "i've narrowed", "i narrowed",
+	}
+	troubles    = cues{"issue*", "bug*", "problem*", "cause*", "culprit", "flaw*", "weak*", "fault*", "fail*", "break*", "mismatch*", "race", "gap", "regression", "why"}
 	guesses     = cues{"i think that", "i think", "i suspect that", "i suspect", "i believe that", "i believe", "my guess is that", "my best guess is that"}
 	connectives = cues{"so", "also", "and", "currently", "right now", "basically", "additionally", "finally", "then", "另外", "此外", "目前", "また、"}
 	firstPerson = cues{"i", "i've", "i have", "we've", "also", "just", "then", "successfully", "went ahead and"}
-	disclaimers = cues{"didn't", "did not", "couldn't", "could not", "haven't", "not", "wasn't able", "was not able", "was unable", "left", "ran", "verified", "confirmed", "tested", "chose", "tried", "considered", "kept", "ruled out"}
+	deedJoints  = cues{", so i", " so i", ", and i", "; i", " — i", " - i"}
+	disclaimers = cues{"didn't", "did not", "couldn't", "could not", "haven't", "not", "wasn't able", "was not able", "was unable", "left", "ran", "verified", "confirmed", "tested", "chose", "tried", "considered", "kept", "ruled out", "traced", "went with", "picked"}
 	persons     = cues{"i", "me", "my", "you", "your", "我的", "你", "您"}
 
 	narration = cues{
@@ -80,11 +86,11 @@ var (
 
 	// clauseEnds are where a sentence can stop and still be whole.
 	clauseEnds = cues{
-		", which", ", and the", ", and it", ", and only", ", so", " so that", ", since", " because", ", but", ", then", ", e.g", ", i.e", ", while", ", where", ", as",
+		", which", ", and the", ", and it", ", and only", ", so", " so that", ", since", " because", ", then", ", e.g", ", i.e", ", while", ", where", ", as",
 		" — ", "—", " – ", " - ", "; ", ": ", "，所以", "，因此", "，因为", "，导致", "，这样", "；", "：",
 	}
 	// phraseEnds are worse places to stop, for a sentence that is still too long.
-	phraseEnds = cues{", ", " and ", " by ", " so ", " since ", " instead of ", " rather than ", " via ", " using ", " with ", " without ", " to avoid ", " to prevent ", "，"}
+	phraseEnds = cues{", ", " and ", " by ", " so ", " since ", " instead of ", " rather than ", " via ", " using ", " with ", " without ", " before ", " after ", " to avoid ", " to prevent ", "，"}
 )
 
 // labelFillers can go from the start of a heading: "Here's the root cause".
@@ -120,5 +126,8 @@ const (
 		"our out please re really should so some still such than that the their them then there these they this those to too up us use used uses " +
 		"using ve via want was we were what when where which while who why will with would yeah yes ok okay you your " +
 		"add added fix fixed change changed update updated issue problem bug file files work works new thing things "
+	// genericWords could be in the title of any note.
+	genericWords = "fail failure failing test build ci e2e job error errors lint code logic broken unit integration compile remaining implementation " +
+		"feature function method comment review new existing properly correctly handling case"
 	stopCharacters = "的了是在和与把被我你它这那就都也而及或个们吗吧请"
 )

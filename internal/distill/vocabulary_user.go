@@ -21,12 +21,20 @@ var (
 	// requestWords show an order that starts with no verb we know.
 	requestWords = cues{"please", "should", "^find", "^look", "^go", "^try", "^do", "^get", "^see", "^take", "^work", "^figure", "^review", "^address", "^help", "^finish", "^continue", "^let", "fix", "we need", "want", "请", "帮我", "ください", "して$"}
 	pleas        = cues{", fix", ", please", ", can you", ", could you", ", try", " - fix", " - can you", "，帮我", "，请", "，麻烦"}
+	askedNicely  = cues{"can you", "could you", "would you", "please"}
 	errorReports = cues{"error*", "fails", "failing", "报错", "エラー"}
 
 	complaints = cues{
 		"fix*", "bug*", "error*", "fail*", "broke*", "crash*", "wrong*", "regress*", "incorrect*", "doesn't work", "not working", "isn't working",
 		"hang*", "leak*", "slow*", "flak*", "off by", "exception*", "panic*", "times out", "timing out", "stuck", "debug*",
 		"修复", "报错", "错误", "失败", "崩溃", "不对", "问题", "修正", "直して", "バグ", "エラー", "不具合", "失敗",
+	}
+	breakages = cues{"bug*", "broke*", "crash*", "regress*", "fails", "failing", "root cause", "incorrect*", "wrong*", "报错", "崩溃", "バグ", "不具合"}
+	// reviewRounds ask for many small things at once.
+	reviewRounds  = cues{"review comments", "pr comments", "review feedback", "pr feedback", "these comments", "the comments", "nits"}
+	severalFaults = cues{
+		"two bugs", "three bugs", "four bugs", "both bugs", "these bugs", "two separate", "two unrelated", "three separate", "both are fixed", "fixed both",
+		"both issues", "all three", "两个问题", "三个问题", "两个 bug", "2つの",
 	}
 	featureVerbs  = cues{"^add", "^implement", "^create", "^build", "^support", "^introduce", "^allow", "^enable", "^expose", "^feat*", "添加", "新增", "增加", "实现", "支持", "追加", "実装"}
 	refactorVerbs = cues{
@@ -80,7 +88,7 @@ var (
 		"今後は", "今後", "これからは", "以後", "以降は", "ルール：",
 	}
 	// placeLeads are the standingLeads that may as well start a description.
-	placeLeads    = cues{"in this", "remember to", "in the future", "in future"}
+	placeLeads    = cues{"in this", "remember to", "remember that", "in the future", "in future"}
 	standingEnds  = cues{"from now on", "going forward", "from here on"}
 	standingMarks = cues{"一律", "永远不要", "永远别", "^禁止", "始终使用"}
 	japaneseMarks = cues{"必ず", "常に", "絶対に"}

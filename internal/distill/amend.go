@@ -1,0 +1,146 @@
+package distill
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"memvault/internal/textutil"
+	"memvault/vault"
+)
+
+// explain takes a written account of why the work was needed.
+func (w *work) explain(why string, weight int) {
+	switch {
+	case w.Type != vault.Bugfix:
+		w.Reasons = append([]string{why}, slices.DeleteFunc(w.Reasons, func(r string) bool { return !novel(r, why) })...)
+		w.Reasons = w.Reasons[:min(len(w.Reasons), maxPoints)]
+	case weight > w.Cause.Weight:
+		w.Cause = cause{Text: why, Weight: weight}
+	}
+}
+
+// addCommit takes the commit's word over the agent's chat: it was written last,
+// and to be kept.
+func (w *work) addCommit(c commit) {
+	if w.Committed && c.routine {
+		return
+	}
+	if w.Type != vault.Decision {
+		w.Type = cmp.Or(c.kind, w.Type)
+	}
+	if c.subject != "" && w.Title.Score < fromCommit && (w.Type != vault.Decision || w.Title.Score < fromFix) {
+		w.Title = title{Text: c.subject, Score: fromCommit}
+	}
+	if c.why != "" && !w.Committed {
+		w.explain(c.why, statedCause)
+		w.Unsure = w.Unsure && hedges.in(fold(c.why))
+	}
+	if len(strings.Join(c.changes, "")) > len(strings.Join(w.Changes, ""))/2 && !w.Committed {
+		w.Changes = nil
+		for _, change := range c.changes {
+			w.addChange(change)
+		}
+	}
+	w.Routine = w.Routine || c.routine
+	w.Committed = true
+}
+
+func (w *work) addEdits(s *step) {
+	files := textutil.Unique(append(w.Files, s.files()...))
+	slices.SortStableFunc(files, func(a, b string) int { return rank(!isCode(a)) - rank(!isCode(b)) })
+	w.Files = files[:min(len(files), maxFiles)]
+	// Later edits may have written over earlier ones, so they come first.
+	var edits []Edit
+	for _, e := range slices.Backward(s.edits) {
+		if len(strings.TrimSpace(e.Written)) > 10 && (isCode(e.Path) || !isCode(w.Files[0])) {
+			edits = append(edits, e)
+		}
+	}
+	edits = append(edits, w.Edits...)
+	w.Edits = edits[:min(len(edits), maxEdits)]
+}
+
+func rank(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (w *work) addRuns(s *step) {
+	if cured := s.runs.cured(); cured.cured && w.Cured == "" {
+		w.Error = cmp.Or(cured.line, w.Error)
+		if quotable(cured.command) {
+			w.Cured = cured.command
+		}
+	}
+	if best := s.runs.best(); s.editedCode() || w.Passed == "" {
+		w.Passed = cmp.Or(best, w.Passed)
+	}
+	if s.editedCode() || len(s.runs.passed) > 0 {
+		w.Failing = textutil.Clip(s.runs.failing, 100)
+	}
+}
+
+// absorb adds a later step to the work. Tests, lint fixes and tweaks never
+// replace its cause or its title; a second attempt does.
+func (w *work) absorb(s *step, later *work) {
+	dropped := len(w.Files) > 0 && covers(s.undone, w.Files[0]) || corrections.in(s.prompt.opening)
+	w.Files = slices.DeleteFunc(w.Files, func(file string) bool { return covers(s.undone, file) })
+	w.Edits = slices.DeleteFunc(w.Edits, func(e Edit) bool { return covers(s.undone, e.Path) })
+	w.addEdits(s)
+	w.addRuns(s)
+	if later.Routine || !s.editedCode() {
+		return
+	}
+	if s.prompt.overrules() && len(later.Changes) > 0 {
+		if len(w.Changes) > 0 && dropped {
+			w.Tried = appendNovel(w.Tried, strings.Replace(gist(w.Changes[0]), " now ", " ", 1))
+		}
+		w.Changes, w.Reasons, w.Checks, w.Open, w.Committed = nil, nil, nil, nil, false
+		w.Title = cmp.Or(later.Title, w.Title)
+		if disputes.in(s.prompt.opening) {
+			w.Cause = cmp.Or(later.Cause, w.Cause)
+		}
+	}
+	if w.Title.Score < passingTitle && later.Title.Score > w.Title.Score {
+		w.Title = later.Title
+	}
+	if w.Type == vault.Bugfix && w.Cause.Weight < clearCause && later.Cause.Weight > w.Cause.Weight {
+		w.Cause = later.Cause
+	}
+	for _, change := range later.Changes {
+		w.addChange(change)
+	}
+	for _, points := range [...][2]*[]string{{&w.Reasons, &later.Reasons}, {&w.Rejected, &later.Rejected}, {&w.Costs, &later.Costs}, {&w.Checks, &later.Checks}} {
+		for _, point := range *points[1] {
+			*points[0] = appendNovel(*points[0], point)
+		}
+	}
+	w.Open = later.Open
+	w.Unsure = later.Unsure || hedges.in(fold(firstSentence(w.Cause.Text)))
+}
+
+// overrules reports whether the prompt says that the last attempt was wrong.
+func (p *prompt) overrules() bool {
+	line, _, _ := strings.Cut(p.opening, "\n")
+	return width(line) < maxRequest && (disputes.in(line) || corrections.in(line))
+}
+
+// conclude takes the end of a turn whose edits came in an earlier part.
+func (w *work) conclude(s *step) {
+	w.addRuns(s)
+	if len(w.Changes) > 0 {
+		return
+	}
+	whole := *s
+	whole.prompt, whole.edits = readPrompt(w.Request.Text), []Edit{{Path: w.Files[0]}}
+	told := workOf(&whole, &talk{Cause: w.Cause, Complaint: w.Type == vault.Bugfix})
+	if w.Type != vault.Decision {
+		w.Type, w.Cause, w.report, w.Unsure = told.Type, told.Cause, told.report, told.Unsure
+	}
+	if told.Title.Score > w.Title.Score {
+		w.Title = told.Title
+	}
+}

@@ -1,0 +1,72 @@
+package distill
+
+import (
+	"slices"
+	"strings"
+
+	"memvault/vault"
+)
+
+// sensitive reports whether the note would tell a reader of the repository
+// about a hole in its security.
+func (w *work) sensitive() bool {
+	if w.Rule {
+		return false
+	}
+	for _, text := range slices.Concat([]string{w.Title.Text, w.Request.Text, w.Cause.Text, w.Finding}, w.Changes, w.Reasons, w.Open) {
+		for _, sentence := range splitSentences(strings.ToLower(plainText(text))) {
+			if vulnerabilities.in(sentence) || secrets.in(sentence) && exposures.in(sentence) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// deserves reports whether the note is good enough to put before the team.
+func (w *work) deserves() bool {
+	if w.Routine || w.Unsure || w.Failing != "" || w.sensitive() {
+		return false
+	}
+	titled := w.Title.Score >= passingTitle
+	described := len(w.Changes) > 0 || w.Title.Score >= fromCommit
+	reasoned := len(w.Reasons) > 0 || reasons.in(fold(strings.Join(w.Changes, " ")))
+	switch w.Type {
+	case vault.Bugfix:
+		return (titled || w.symptom() != "" || w.errorSymptom() != "") && described && (w.Cause.Text != "" || w.symptom() != "" && reasoned)
+	case vault.Decision:
+		return titled && (w.Rule || reasoned || reasons.in(fold(w.Choice)))
+	case vault.Discovery:
+		return titled
+	}
+	return titled && described && reasoned && len(w.Files) > 0
+}
+
+// symptom returns the request, if it describes what was wrong.
+func (w *work) symptom() string {
+	if w.Type == vault.Bugfix && w.Request.Standalone && w.Request.Statement {
+		return w.Request.Text
+	}
+	return ""
+}
+
+// errorSymptom returns the error line, if it can stand for a symptom in a title.
+func (w *work) errorSymptom() string {
+	if w.Type == vault.Bugfix && !w.Routine && w.Title.Score < passingTitle && width(w.Error) <= maxTitle && len(termsOf(w.Error)) > 4 {
+		return w.Error
+	}
+	return ""
+}
+
+// hasRoomFor reports whether the branch's reviewer can be asked to read one
+// more note of this session. A decision always has room.
+func (s *Session) hasRoomFor(w *work) bool {
+	kept := 0
+	for _, other := range s.Works {
+		kept += rank(other != w && other.Kept && other.Branch == w.Branch)
+	}
+	return w.Kept || w.Type == vault.Decision || kept < maxKept
+}
+
+// maxKept is how many notes a session tracks on one branch, beside its summary.
+const maxKept = 3

@@ -1,0 +1,102 @@
+package distill
+
+import "strings"
+
+// cutDeed splits "The list was empty, so I guarded it" into a fact and a deed,
+// and reports whether the one explains the other.
+func cutDeed(text string) (fact, deed string, explains bool) {
+	folded := fold(text)
+	start, end := deedJoints.find(folded)
+	if start < 12 || imperativeOf(firstWord(firstPerson.strip(text[end-1:]))) == "" {
+		return text, "", false
+	}
+	return withStop(text[:start]), text[end-1:], strings.Contains(folded[start:end], "so")
+}
+
+// cutOpeners takes "Done." and "You're right —" off the start of a sentence.
+func (r *reader) cutOpeners(text string) string {
+	for {
+		folded := fold(text)
+		length, mood := interjections.prefix(folded), r.mood
+		if n := concessions.prefix(folded); n > length {
+			length, mood = n, max(mood, conceded)
+		}
+		if n := revelations.prefix(folded); n > length {
+			length, mood = n, revealed
+		}
+		rest := strings.TrimLeft(text[length:], " ")
+		after := strings.TrimLeft(rest, ".,!:;—–-。，！：、 ")
+		hyphenated := strings.HasPrefix(text[length:], "-") || strings.HasPrefix(text[length:], ".") && after == text[length+1:] && after != ""
+		if length == 0 || after == rest && rest != "" || hyphenated {
+			return text
+		}
+		text, r.mood = after, mood
+	}
+}
+
+// cutLabel splits "Root cause: …" into its section and the rest.
+func cutLabel(text string) (section, string) {
+	head := fold(text[:min(len(text), 60)])
+	at := strings.IndexAny(head, ":：")
+	if at < 0 {
+		return noSection, text
+	}
+	rest := strings.TrimLeft(text[at:], ":： ")
+	return sectionOf(head[:at]), rest
+}
+
+// sectionOf returns the section that a whole heading or label names.
+func sectionOf(folded string) section {
+	folded = strings.TrimLeft(labelFillers.strip(strings.TrimLeft(folded, "0123456789. ")), " ")
+	for _, names := range sectionNames {
+		if n := names.cues.prefix(folded); n > 0 && strings.TrimRight(folded[n:], "s?") == "" {
+			return names.section
+		}
+	}
+	return noSection
+}
+
+// rewrite turns the agent's speech into a statement, or marks it as none.
+func (s *sentence) rewrite(text string) {
+	text = connectives.strip(text)
+	if n := reports.prefix(fold(text)); n > 0 {
+		text, s.mood = strings.TrimLeft(text[n:], " ,，"), revealed
+	}
+	// "I found the weak spot: …" announces what follows its colon.
+	if lead, rest, ok := strings.Cut(text, ": "); ok && len(lead) < 70 && announcements.prefix(fold(lead)) > 0 && troubles.in(fold(lead)) {
+		text, s.mood = rest, revealed
+	}
+	if n := guesses.prefix(fold(text)); n > 0 {
+		text = "Probably " + strings.TrimLeft(text[n:], " ")
+	}
+	if rest := firstPerson.strip(text); rest != text && (imperativeOf(firstWord(rest)) != "" || disclaimers.prefix(fold(rest)) > 0) {
+		text = rest
+	}
+	folded := fold(text)
+	if at, _ := narration.find(folded); at >= 0 {
+		// "The list is empty, so I'll guard it" has a fact in its first clause.
+		cut, _ := clauseEnds.find(folded[:at] + " ")
+		if s.chatter = cut < 25; !s.chatter {
+			text = withStop(text[:cut])
+		}
+	}
+	s.set(capitalize(text))
+	_, labelled := (&paragraph{listed: true}).cutLabel(text)
+	s.finished = imperativeOf(firstWord(text)) != "" || imperativeOf(firstWord(labelled)) != "" && labelled != fold(labelled) || finishedWork.in(s.folded)
+	s.chatter = s.chatter || text == "" || strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || pleasantries.in(s.folded)
+	s.personal = persons.in(strings.ReplaceAll(strings.ReplaceAll(s.folded, "i/o", ""), "i.e", ""))
+}
+
+// resolve names the "it" of "It now…" and "Changed it to…", where the sentence
+// before starts with a piece of code or holds only one.
+func (s *sentence) resolve(previous *sentence) {
+	parts := strings.Split(previous.text, "`")
+	if len(parts) < 3 || len(parts) > 3 && parts[0] != "" {
+		return
+	}
+	for _, form := range [...][2]string{{"It now ", "It"}, {"Changed it to ", "it"}, {"Updated it to ", "it"}, {"现在它", "它"}, {"它现在", "它"}} {
+		if strings.HasPrefix(s.text, form[0]) {
+			s.set(strings.Replace(s.text, form[1], "`"+parts[1]+"`", 1))
+		}
+	}
+}
