@@ -19,6 +19,10 @@ type importFlags struct {
 func newImportCommand(app *app) *cobra.Command {
 	var flags importFlags
 	cmd := parent("import", "Bring in what is known already; safe to repeat",
+		newImportClaudeMemCommand(app, &flags),
+		newImportMarkdownCommand(app, &flags),
+		newImportGitLogCommand(app, &flags),
+		newImportGitHubCommand(app, &flags),
 		newImportJSONCommand(app, &flags),
 	)
 	cmd.PersistentFlags().BoolVar(&flags.keep, "keep", false, "sort private history as live capture would, instead of all to the inbox")
@@ -50,6 +54,9 @@ func (a *app) printImport(report memory.ImportReport) error {
 		if left[reason] > 0 {
 			fmt.Fprintf(&text, "Left out %d: %s.\n", left[reason], reason)
 		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(report.Settings)) {
+		fmt.Fprintf(&text, "%s the setting %s: %s.\n", verb, key, report.Settings[key])
 	}
 	return a.print(report, text.String())
 }

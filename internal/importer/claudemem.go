@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/config"
 	"memvault/internal/textutil"
 	"memvault/templates"
 	"memvault/vault"
@@ -24,8 +25,8 @@ type ClaudeMem struct {
 	Projects []string
 	// Root is the top of the work tree, where the notes' files are looked for.
 	Root string
-	// Keep sorts the notes as live capture would, instead of leaving all in the inbox.
-	Keep bool
+	// Keep is a value of capture.keep, and sorts the notes as live capture would.
+	Keep string
 	// Labels are the headings of a summary.
 	Labels templates.Labels
 }
@@ -138,8 +139,9 @@ func (c ClaudeMem) add(batch *Batch, n *vault.Note, r, session row, verdict turn
 		n.Files = append(n.Files, repoPath(file, r["project"], c.Root))
 	}
 	n.Files = textutil.Unique(n.Files)
-	if !c.Keep || verdict != worthSharing {
-		n.Name = vault.Inbox + "/"
+	shared := c.Keep == config.KeepAuto && verdict == worthSharing || c.Keep == config.KeepAlways && verdict != confidential
+	if !shared {
+		n.Name = vault.FileName(n, true)
 	}
 	batch.Notes = append(batch.Notes, n)
 }

@@ -133,7 +133,7 @@ func TestClaudeMemNotes(t *testing.T) {
 
 func TestClaudeMemKeepSortsLikeCapture(t *testing.T) {
 	c := claudeMem("shop")
-	c.Keep = true
+	c.Keep = "auto"
 	batch := must(c.Read("testdata/claude-mem.db"))
 	for alias, inbox := range map[string]bool{
 		"#2": false, "#3": false, "#36": false, "#S1": false,

@@ -18,6 +18,9 @@ const (
 
 // A Destination is the vault that notes are imported into.
 type Destination struct {
+	// Progress is told how much of the source has been read.
+	Progress func(done, total int)
+
 	dir     string
 	repo    *repo.Repo
 	notes   map[string]*vault.Note
@@ -29,6 +32,7 @@ type Destination struct {
 // NewDestination describes the vault in dir, which holds notes. r may be nil.
 func NewDestination(dir string, r *repo.Repo, notes []*vault.Note) *Destination {
 	d := &Destination{dir: dir, repo: r, notes: map[string]*vault.Note{}, commits: map[string]*vault.Note{}}
+	d.Progress = func(int, int) {}
 	d.folder, _ = d.repoPath(dir)
 	for _, n := range notes {
 		d.notes[n.ID] = n

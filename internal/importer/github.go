@@ -32,8 +32,7 @@ type GitHub struct {
 	// MaxWait is the longest rate limit that is waited out.
 	MaxWait time.Duration
 	// Wait pauses before a request is made again.
-	Wait     func(context.Context, time.Duration) error
-	Progress func(done, total int)
+	Wait func(context.Context, time.Duration) error
 }
 
 // A thread is a pull request or an issue, whose note takes more requests.
@@ -69,7 +68,7 @@ func (g GitHub) Read(ctx context.Context) (*Batch, error) {
 	slices.SortStableFunc(threads, func(a, b thread) int { return a.closed.Compare(b.closed) })
 	seen := map[int]bool{} // a thread that is updated during the listing can appear twice
 	for i, t := range threads {
-		g.Progress(i+1, len(threads))
+		g.Into.Progress(i+1, len(threads))
 		if seen[t.number] {
 			continue
 		}

@@ -73,8 +73,7 @@ func (m *mockGitHub) importer(t *testing.T, held ...*vault.Note) GitHub {
 	into.folder = ".memory"
 	return GitHub{
 		Repo: GitHubRepo{Owner: "acme", Name: "shop"}, API: server.URL, Token: "dummy", Into: into, MaxWait: 15 * time.Minute,
-		Wait:     func(_ context.Context, d time.Duration) error { m.waits = append(m.waits, d); return nil },
-		Progress: func(int, int) {},
+		Wait: func(_ context.Context, d time.Duration) error { m.waits = append(m.waits, d); return nil },
 	}
 }
 

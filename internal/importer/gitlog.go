@@ -38,7 +38,6 @@ type GitLog struct {
 	Revisions string
 	Since     time.Time
 	Into      *Destination
-	Progress  func(done, total int)
 }
 
 // Read returns a note for each such commit, anchored to the lines that it wrote.
@@ -67,7 +66,7 @@ func (g GitLog) Read(ctx context.Context) (*Batch, error) {
 	objects := r.Objects(ctx).Online()
 	defer objects.Close()
 	for i, n := range slices.Backward(notes) {
-		g.Progress(len(notes)-i, len(notes))
+		g.Into.Progress(len(notes)-i, len(notes))
 		if g.Into.documents(patches[hashes[i]]) {
 			batch.skip(skipHasNotes)
 			continue

@@ -14,7 +14,7 @@ const because = "The provider rounds once for each order, so our totals were a c
 
 func importLog(t *testing.T, tree *repotest.Tree, held ...*vault.Note) *Batch {
 	t.Helper()
-	return must(GitLog{Revisions: "HEAD", Into: destination(tree, held...), Progress: func(int, int) {}}.Read(t.Context()))
+	return must(GitLog{Revisions: "HEAD", Into: destination(tree, held...)}.Read(t.Context()))
 }
 
 func TestGitLog(t *testing.T) {

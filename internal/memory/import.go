@@ -31,6 +31,8 @@ type ImportReport struct {
 	Removed int `json:"removed"`
 	// Skipped counts the records that made no note, by reason.
 	Skipped map[string]int `json:"skipped"`
+	// Settings are those that were carried over from the source.
+	Settings map[string]string `json:"settings,omitempty"`
 	// Warnings name the records that could not be read.
 	Warnings []string      `json:"warnings,omitempty"`
 	DryRun   bool          `json:"dry_run,omitempty"`

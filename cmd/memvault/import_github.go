@@ -1,0 +1,90 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"memvault/internal/importer"
+	"memvault/internal/memory"
+)
+
+func newImportGitHubCommand(app *app, flags *importFlags) *cobra.Command {
+	var since string
+	source := importer.GitHub{Wait: app.waitForGitHub}
+	cmd := &cobra.Command{
+		Use:   "github [OWNER/NAME]",
+		Short: "Import the conclusions of merged pull requests, reviews and closed issues",
+		Long: `Import what was concluded on GitHub since the newest such note in the vault.
+The repository defaults to that of the git remote. The token is read from
+GH_TOKEN or GITHUB_TOKEN, and only needs to read pull requests and issues.
+
+An import that is interrupted, or meets a long rate limit, saves what it has
+read, and the next one goes on from there.`,
+		Example: `  GH_TOKEN=$(gh auth token) memvault import github --since 2026-01-01`,
+		Args:    cobra.MaximumNArgs(1),
+		RunE: app.withMemory(func(m *memory.Memory, args []string) (err error) {
+			if source.Since, _, err = memory.Period(since, ""); err != nil {
+				return usageError{err}
+			}
+			source.Token = cmp.Or(os.Getenv("GH_TOKEN"), os.Getenv("GITHUB_TOKEN"))
+			source.API = cmp.Or(source.API, os.Getenv("GITHUB_API_URL"))
+			if source.Repo, err = githubRepo(m, args, source.API); err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+			batch, readErr := m.ReadGitHub(ctx, source)
+			stop()
+			if errors.Is(readErr, context.Canceled) {
+				readErr = errors.New("interrupted; run this again to go on")
+			}
+			if readErr != nil && len(batch.Notes) == 0 {
+				return readErr
+			}
+			report, err := m.Import(*batch, memory.ImportOptions{DryRun: flags.dryRun})
+			if err != nil {
+				return err
+			}
+			return errors.Join(app.printImport(report), readErr)
+		}),
+	}
+	cmd.Flags().StringVar(&since, "since", "", "read what was closed from this `DATE` on, whatever the vault has")
+	cmd.Flags().StringVar(&source.API, "api-url", "", "the `URL` of an Enterprise server's API (default: GITHUB_API_URL)")
+	cmd.Flags().DurationVar(&source.MaxWait, "max-wait", 10*time.Minute, "the longest rate limit to wait out")
+	return cmd
+}
+
+// githubRepo returns the repository that the user named, or else the remote's.
+func githubRepo(m *memory.Memory, args []string, api string) (importer.GitHubRepo, error) {
+	var address string
+	if len(args) == 1 {
+		address = args[0]
+	} else if m.Repo != nil {
+		address = m.Repo.RemoteURL()
+	}
+	r, ok := importer.ParseGitHubRepo(address)
+	switch {
+	case !ok:
+		return r, usagef("cannot tell which repository on GitHub is meant; name it as OWNER/NAME")
+	case api == "" && r.Host != "" && r.Host != "github.com":
+		// The token is not sent to a host that we have only guessed at.
+		return r, fmt.Errorf("%s is not github.com; for an Enterprise server, add --api-url https://%[1]s/api/v3, or else name the repository as OWNER/NAME", r.Host)
+	}
+	return r, nil
+}
+
+func (a *app) waitForGitHub(ctx context.Context, delay time.Duration) error {
+	a.sayf("waiting %v before asking GitHub again", delay.Round(time.Second))
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(delay):
+		return nil
+	}
+}

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"memvault/internal/memory"
+)
+
+func newImportMarkdownCommand(app *app, flags *importFlags) *cobra.Command {
+	return &cobra.Command{
+		Use:   "markdown [FILE|FOLDER]...",
+		Short: "Import decision records, an Obsidian or Basic Memory folder, or agents' rules",
+		Long: `Copy Markdown into the vault, leaving the originals as they are. Decision records
+keep their status and what they supersede, and links lead to the new notes.
+
+With no source, look in the usual places: folders such as docs/adr, Cursor's
+rules, and Claude Code's memory of this repository.`,
+		Example: `  memvault import markdown --dry-run
+  memvault import markdown docs/adr ~/notes/shop`,
+		RunE: app.withMemory(func(m *memory.Memory, sources []string) error {
+			for i, source := range sources {
+				sources[i] = app.path(source)
+			}
+			report, err := m.ImportMarkdown(sources, flags.dryRun)
+			if err != nil {
+				return err
+			}
+			return app.printImport(report)
+		}),
+	}
+}
