@@ -24,6 +24,7 @@ func newImportCommand(app *app) *cobra.Command {
 		newImportGitLogCommand(app, &flags),
 		newImportGitHubCommand(app, &flags),
 		newImportJSONCommand(app, &flags),
+		newImportTranscriptsCommand(app, &flags),
 	)
 	cmd.PersistentFlags().BoolVar(&flags.keep, "keep", false, "sort private history as live capture would, instead of all to the inbox")
 	cmd.PersistentFlags().BoolVar(&flags.dryRun, "dry-run", false, "say what would be imported, and write nothing")

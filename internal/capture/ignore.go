@@ -6,13 +6,15 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"memvault/internal/event"
 )
 
-// ignores reports whether work on a file of the tree goes unrecorded. The vault
-// is among those, or recalled memory would be captured again.
-func (s *Scrubber) ignores(file string) bool {
-	return isKeyFile(file) || matchesAny(s.Settings.IgnorePaths, file) ||
-		strings.HasPrefix(file, ".git/") || s.Tree.Vault != "" && strings.HasPrefix(file, s.Tree.Vault+"/")
+// ignores reports whether a tool's work on a file of the tree goes unrecorded.
+// Editing a note is no work to take a note on.
+func (s *Scrubber) ignores(action event.Action, file string) bool {
+	return isKeyFile(file) || matchesAny(s.Settings.IgnorePaths, file) || strings.HasPrefix(file, ".git/") ||
+		action == event.Edit && s.Tree.Vault != "" && strings.HasPrefix(file, s.Tree.Vault+"/")
 }
 
 func isKeyFile(file string) bool {

@@ -69,7 +69,7 @@ func (s *Scrubber) tool(t event.Tool, dir string) (*event.Tool, bool) {
 	given := t.Paths
 	t.Paths = nil
 	for i, file := range given[:min(len(given), maxPaths)] {
-		if rel, ok := s.Tree.Rel(dir, file); ok && !s.ignores(rel) {
+		if rel, ok := s.Tree.Rel(dir, file); ok && !s.ignores(t.Action, rel) {
 			t.Paths = append(t.Paths, s.Redactor.Text(rel))
 			continue
 		}

@@ -59,16 +59,16 @@ func (s Store) LastHeard() map[string]time.Time {
 	return heard
 }
 
-// Redactor returns one that knows the secrets of all sessions under way, for
-// text that comes with no session, as an MCP call's does.
-func (s Store) Redactor() *redact.Session {
-	var redactor redact.Session
+// Secrets returns what redact.Session.Load takes, for all sessions under way.
+// It is for text that comes with no session, as an MCP call's does.
+func (s Store) Secrets() []byte {
+	var learned []byte
 	for _, j := range s.list("secrets") {
 		if j.IsPending() || time.Since(modified(j.file(eventsFile))) < 24*time.Hour {
-			j.loadSecrets(&redactor)
+			learned = append(learned, j.secrets()...)
 		}
 	}
-	return &redactor
+	return learned
 }
 
 func (s Store) list(folder string) []Journal {
@@ -103,13 +103,13 @@ func (j Journal) Exists() bool {
 // Redactor returns one that knows the secrets of the session so far.
 func (j Journal) Redactor() *redact.Session {
 	var redactor redact.Session
-	j.loadSecrets(&redactor)
+	redactor.Load(j.secrets())
 	return &redactor
 }
 
-func (j Journal) loadSecrets(redactor *redact.Session) {
+func (j Journal) secrets() []byte {
 	learned, _ := os.ReadFile(j.secretsFile())
-	redactor.Load(learned)
+	return learned
 }
 
 // SaveSecrets records what the session's redactor has learned.

@@ -80,6 +80,7 @@ func (m *Memory) selectNew(notes []*vault.Note, opts ImportOptions, report *Impo
 		return err
 	}
 	wasRemoved, names := m.removedBefore(opts.Restoring), map[string]bool{}
+	secrets := m.journals().Secrets()
 	for i, n := range notes {
 		m.progress("checking", i+1, len(notes))
 		if present[n.ID] {
@@ -91,7 +92,7 @@ func (m *Memory) selectNew(notes []*vault.Note, opts ImportOptions, report *Impo
 		if n.Name != "" && (names[n.Name] || m.Vault.Exists(n.Name) || m.Scrub(n.Title+" "+n.Name) != n.Title+" "+n.Name) {
 			inbox, n.Name = n.InInbox(), ""
 		}
-		if m.Prepare(n, inbox); wasRemoved(n) {
+		if m.prepare(n, inbox, secrets); wasRemoved(n) {
 			report.Removed++
 			continue
 		}

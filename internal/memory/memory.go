@@ -24,6 +24,9 @@ type Memory struct {
 	// Progress, if set, is told how far long work has come. It may be called
 	// from several goroutines.
 	Progress func(task string, done, total int)
+	// Program is memvault's own executable, for the detached child that follows
+	// a hook. Without it, none is started.
+	Program string
 
 	// behind says that a hook left index work for the detached child.
 	behind bool

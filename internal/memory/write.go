@@ -17,7 +17,11 @@ const writeLockWait = time.Minute
 // Prepare redacts a new note and gives it what it lacks: an id, a date and a
 // file name. Save does this too; call it first to link to the note.
 func (m *Memory) Prepare(n *vault.Note, inbox bool) {
-	n.MapText(m.Scrub)
+	m.prepare(n, inbox, m.journals().Secrets())
+}
+
+func (m *Memory) prepare(n *vault.Note, inbox bool, secrets []byte) {
+	m.scrubNote(n, secrets)
 	n.Tidy()
 	if n.ID == "" {
 		n.ID = vault.NewID()

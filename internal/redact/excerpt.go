@@ -26,6 +26,16 @@ func (s *Session) Excerpt(text string, limit int) string {
 	return headAndTail(dropData(s.Text(text)), limit)
 }
 
+// Intact returns the start of an excerpt, up to the first thing left out of it.
+func Intact(excerpt string) string {
+	for _, mark := range [...]string{cutMark, dataMark, Mask} {
+		if before, _, found := strings.Cut(excerpt, mark); found {
+			excerpt = before[:strings.LastIndexByte(before, '\n')+1]
+		}
+	}
+	return excerpt
+}
+
 // headAndTail cuts the middle out of a long text, between words if it can.
 func headAndTail(text string, limit int) string {
 	if len(text) <= limit {

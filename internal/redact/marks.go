@@ -1,9 +1,11 @@
 package redact
 
 import (
+	"bytes"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"slices"
 	"strings"
 )
@@ -32,8 +34,8 @@ func (p probe) mark(value string) (m mark) {
 
 // Load adds what Learned returned, in this process or others, joined in any order.
 func (s *Session) Load(learned []byte) {
-	for record := range slices.Chunk(learned, len(mark{})) {
-		if len(record) == len(mark{}) {
+	for line := range bytes.SplitSeq(learned, []byte("\n")) {
+		if record, err := hex.AppendDecode(nil, line); err == nil && len(record) == len(mark{}) {
 			s.add(mark(record))
 		}
 	}
@@ -84,5 +86,6 @@ func (s *Session) remember(value string) {
 	copy(p[4:], s.salt[:])
 	m := p.mark(value)
 	s.add(m)
-	s.learned = append(s.learned, m[:]...)
+	// The line break comes first, so that a torn write spoils no later hash.
+	s.learned = hex.AppendEncode(append(s.learned, '\n'), m[:])
 }

@@ -1,0 +1,136 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"memvault/internal/event"
+	"memvault/internal/fsutil"
+	"memvault/internal/journal"
+	"memvault/internal/llm"
+	"memvault/vault"
+)
+
+// Distill turns every finished turn into notes, and returns when they are on
+// disk. The notes are those that this call wrote, and not the background's.
+func (m *Memory) Distill(ctx context.Context) ([]*vault.Note, error) {
+	if m.Config.ReadOnly != nil {
+		return nil, m.Config.ReadOnly
+	}
+	if !exists(m.journals().Dir) {
+		return []*vault.Note{}, nil
+	}
+	unlock, err := fsutil.Lock(m.distillLock(), backgroundWait)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := m.distillPending(ctx)
+	unlock()
+	return notes, errors.Join(err, m.pruneJournals())
+}
+
+// distillLock lets one distiller at a time work for all worktrees, so that at
+// most one model call is under way and no two write the same finding.
+func (m *Memory) distillLock() string {
+	return filepath.Join(m.State.Shared, "distill.lock")
+}
+
+func (m *Memory) distillPending(ctx context.Context) ([]*vault.Note, error) {
+	if m.Config.ReadOnly != nil {
+		return nil, m.Config.ReadOnly
+	}
+	d := m.newDistiller()
+	var errs []error
+	if model, err := llm.New(m.Config.Extract); err == nil {
+		d.model = model
+	} else if !errors.Is(err, llm.ErrOff) {
+		m.Log.Warn("the rules write the notes", "error", err)
+	}
+	for _, j := range m.journals().Pending() {
+		errs = append(errs, d.distill(ctx, j))
+	}
+	return d.written, errors.Join(errs...)
+}
+
+// distill takes a session's finished turns. A kill at any point loses nothing
+// and doubles nothing: how far the journal was read and which notes that made
+// due are saved in one step, before any note is written.
+func (d *distiller) distill(ctx context.Context, j journal.Journal) error {
+	s, err := d.load(j)
+	if err != nil {
+		return err
+	}
+	redactor := j.Redactor()
+	for recorded, err := range j.Turns(s.Offset) {
+		if err != nil {
+			return err
+		}
+		s.locate(recorded)
+		tree := d.tree(s.Tree)
+		cursor := s.Cursor
+		turn, err := tree.scrubber(tree.Place, "", redactor).Complete(recorded, &cursor)
+		if err != nil {
+			d.m.Log.Warn("cannot read a transcript", "error", err)
+		}
+		if err := j.SaveSecrets(redactor); err != nil {
+			return err
+		}
+		if err := d.take(ctx, s, turn, recorded.End); err != nil {
+			return err
+		}
+		s.Offset, s.Cursor = recorded.End, cursor
+	}
+	if err := d.file(s); err != nil {
+		return err
+	}
+	return j.Settle(s.Offset)
+}
+
+// locate notes whose turn this is, what it was told, and in which worktree its
+// notes belong: that of the session's last edit, or else the agent's own.
+func (s *session) locate(turn journal.Turn) {
+	const mostRecalled = 16
+	for _, entry := range turn.Entries {
+		if entry.Kind == journal.Recalled {
+			s.Recalled = append(s.Recalled[max(0, len(s.Recalled)-mostRecalled+1):], entry.Text)
+			continue
+		}
+		s.Agent, s.ID = entry.Agent, entry.Session
+		edit := entry.Tool != nil && entry.Tool.Action == event.Edit
+		if edit || !s.Edited && entry.Tool == nil || s.Tree == "" {
+			s.Tree = entry.Tree
+		}
+		s.Edited = s.Edited || edit
+	}
+}
+
+// pruneJournals deletes old journals, looking at most once an hour.
+func (m *Memory) pruneJournals() error {
+	stamp := filepath.Join(m.journals().Dir, "pruned")
+	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < time.Hour || !exists(m.journals().Dir) {
+		return nil
+	}
+	unlock, err := fsutil.Lock(m.distillLock(), 0)
+	if errors.Is(err, fsutil.ErrLocked) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer unlock()
+	load := func(j journal.Journal) (s session) {
+		if j.LoadState(&s) != nil {
+			return session{}
+		}
+		return s
+	}
+	err = m.journals().Prune(time.Duration(m.Config.Capture.JournalDays)*24*time.Hour,
+		func(j journal.Journal) int64 { return load(j).Offset },
+		func(j journal.Journal) error {
+			old := load(j)
+			return j.SaveState(session{Epoch: old.Epoch + 1, Cursor: old.Cursor})
+		})
+	return errors.Join(err, os.WriteFile(stamp, nil, 0o600))
+}
