@@ -9,10 +9,11 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 
+	"memvault/internal/markdown"
 	"memvault/internal/textutil"
 )
 
-var markdown = sync.OnceValue(func() parser.Parser { return parser.New() })
+var commonMark = sync.OnceValue(func() parser.Parser { return parser.New() })
 
 // readBody adds what the Markdown says about the note: a title if it has
 // none, #tags and links.
@@ -37,7 +38,7 @@ func (n *Note) readBody() {
 func (n *Note) walkBody() string {
 	source := []byte(n.Body)
 	var prose strings.Builder
-	_ = ast.Walk(markdown().Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(commonMark().Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			if _, isBlock := node.(ast.BlockNode); isBlock {
 				prose.WriteByte('\n')
@@ -47,7 +48,7 @@ func (n *Note) walkBody() string {
 		switch node := node.(type) {
 		case *ast.Heading:
 			if n.Title == "" {
-				n.Title = plainText(node, source)
+				n.Title = markdown.Text(node, source)
 			}
 		case *ast.Link:
 			if target := node.Destination.Value(source); isNoteTarget(target) {
@@ -67,27 +68,6 @@ func (n *Note) walkBody() string {
 		return ast.WalkContinue, nil
 	})
 	return prose.String()
-}
-
-func plainText(node ast.Node, source []byte) string {
-	switch node := node.(type) {
-	case *ast.Text:
-		if node.SoftLineBreak() {
-			return node.Value.Value(source) + " "
-		}
-		return node.Value.Value(source)
-	case *ast.CodeSpan:
-		return node.Value.Value(source)
-	case *ast.RawHTML:
-		return node.Value.Value(source)
-	case *ast.AutoLink:
-		return node.Label.Value(source)
-	}
-	var all strings.Builder
-	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		all.WriteString(plainText(child, source))
-	}
-	return all.String()
 }
 
 func (n *Note) addWikilinks(prose string) {

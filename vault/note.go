@@ -24,6 +24,11 @@ const (
 	Untyped   = "note"
 )
 
+// Types returns the types that memvault knows, the weightiest first.
+func Types() []string {
+	return []string{Decision, Bugfix, Feature, Discovery, Refactor, Change, Plan, Summary}
+}
+
 // How far a note has come through git.
 const (
 	TrustMerged = "merged"

@@ -55,7 +55,7 @@ func (a *app) withMemory(work func(m *memory.Memory, args []string) error) func(
 
 // sayf writes a message, which is not data, to standard error.
 func (a *app) sayf(format string, args ...any) {
-	_, _ = fmt.Fprintf(a.stderr, "memvault: "+format+"\n", args...)
+	_, _ = fmt.Fprintln(a.stderr, "memvault:", terminal.Inert(fmt.Sprintf(format, args...)))
 }
 
 // print writes value as JSON under --json, and otherwise text.
@@ -66,7 +66,7 @@ func (a *app) print(value any, text string) error {
 	if text == "" {
 		return nil
 	}
-	_, err := fmt.Fprintln(a.stdout, strings.TrimSuffix(text, "\n"))
+	_, err := fmt.Fprintln(a.stdout, terminal.Inert(strings.TrimSuffix(text, "\n")))
 	return err
 }
 

@@ -39,6 +39,7 @@ func newRootCommand(app *app) *cobra.Command {
 	addGroup(root, "Run by agents:",
 		newServeCommand(app),
 	)
+	addCompletions(app, root)
 	return root
 }
 
