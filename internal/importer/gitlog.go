@@ -73,6 +73,9 @@ func (g GitLog) Read(ctx context.Context) (*Batch, error) {
 		}
 		main := g.Into.mainPatches(patches[hashes[i]])
 		n.Files = paths(main)
+		if n.Type == vault.Change && len(main) > 0 && main[0].IsNew && !supporting().MatchString(main[0].Path) {
+			n.Type = vault.Feature
+		}
 		for j, p := range main[:min(len(main), maxAnchors)] {
 			if len(p.Added) == 0 || j > 0 && supporting().MatchString(p.Path) {
 				continue

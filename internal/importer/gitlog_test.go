@@ -60,7 +60,8 @@ func TestGitLog(t *testing.T) {
 
 func TestWhatExplains(t *testing.T) {
 	for message, want := range map[string]string{
-		"":               "",
+		"": "",
+		"Sort the rows. Two checkouts at once would lock each other out.": "Two checkouts at once would lock each other out.",
 		"Because I can.": "",
 		"- add the cart\n- add its tests\n- update the docs\n- rename two files":  "",
 		"Update the handler and the router and the two tests.":                    "",

@@ -142,7 +142,9 @@ func (m *markdownReader) read(file, root string, committed time.Time) {
 		m.batch.reject(err)
 		return
 	}
-	text := textutil.Decode(data)
+	// Titles and descriptions are cut from the text, where a secret's end, or
+	// the name of the property that holds it, would no longer give it away.
+	text := redact.Text(textutil.Decode(data))
 	if strings.ContainsRune(text, 0) {
 		m.batch.reject(fmt.Errorf("%s is not text; save it as UTF-8", file))
 		return
@@ -174,9 +176,7 @@ func (m *markdownReader) read(file, root string, committed time.Time) {
 		n.Created = modified(file)
 	}
 	// Other notes link to the name, so it is settled now, and holds no secret.
-	var secrets redact.Session
-	secrets.Text(text)
-	n.Title = secrets.Text(n.Title)
+	n.Title = redact.Text(n.Title)
 	n.Name = vault.FileName(n, private)
 }
 

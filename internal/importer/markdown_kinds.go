@@ -5,6 +5,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"memvault/internal/textutil"
 	"memvault/vault"
@@ -72,8 +73,12 @@ func notANote(place string, n *vault.Note) string {
 func (d *document) adapt(place, text string) (private bool) {
 	n := d.note
 	d.chooseTitle(text)
-	if !indexFile().MatchString(place) {
+	if !indexFile().MatchString(place) && stem(d.file) != n.Title {
 		n.Aliases = append(n.Aliases, stem(d.file))
+	}
+	// Obsidian's users link to categories, where we have one plain word.
+	if strings.Contains(n.Type, "[[") {
+		n.Tags, n.Type = append(n.Tags, tags(strings.Split(n.Type, ","))...), vault.Untyped
 	}
 	// To us, the source is who wrote the words.
 	if webAddress().MatchString(n.Source) {
@@ -96,6 +101,8 @@ func (d *document) adapt(place, text string) (private bool) {
 		d.adaptRule(extension == ".cursorrules")
 	case isRecord(place, n):
 		d.adaptRecord()
+	default:
+		n.Status = strings.Trim(n.Status, "[]")
 	}
 	// What an agent noted about its user is not for the team, nor is another vault's inbox.
 	_, below, _ := strings.Cut(place, "/")
@@ -119,7 +126,7 @@ func (d *document) chooseTitle(text string) {
 	}
 	n.Title = textutil.OneLine(cmp.Or(property(n, "name"), stem(d.file)))
 	delete(n.Properties, "name")
-	if !strings.Contains(n.Title, " ") && strings.ContainsFunc(n.Title, func(c rune) bool { return c >= 'a' && c <= 'z' }) {
+	if !strings.Contains(n.Title, " ") && n.Title == strings.ToLower(n.Title) && strings.ContainsFunc(n.Title, unicode.IsLetter) {
 		n.Title = capitalize(textutil.OneLine(strings.NewReplacer("-", " ", "_", " ").Replace(n.Title)))
 	}
 }

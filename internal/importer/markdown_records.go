@@ -24,6 +24,7 @@ var (
 	statusWord    = lazyRegexp(`(?i)\b(accepted|approved|proposed|draft|rejected|deprecated|super[sc]eded)\b`)
 	supersession  = lazyRegexp(`(?i)(partial\w* |partly )?\b(super[sc]eded[-_ ]by|replaced[-_ ]by|super[sc]edes|replaces)\b[*_:\s]*(.*)`)
 	supersedeLine = lazyRegexp(`(?im)^[-*| ]*[*_]*super[sc]ede(s|d by)\b.*$`)
+	madrFiller    = lazyRegexp(`(?i),? because (it )?comes out best.*`)
 	linkInText    = lazyRegexp(`\[\[[^\]]+\]\]|\[[^\]]*\]\([^)]+\)`)
 )
 
@@ -87,9 +88,7 @@ func (d *document) adaptRecord() {
 		n.Aliases = append(n.Aliases, fmt.Sprintf("ADR-%04d", d.record))
 	}
 	n.Title = cmp.Or(recordTitle().ReplaceAllString(n.Title, ""), n.Title)
-	if outcome, _ := passages(section(n.Body, "decision outcome", "decision")); n.Description == "" && len(outcome) > 0 {
-		n.Description = describe(sentences(outcome[0])[0])
-	}
+	n.Description = cmp.Or(n.Description, outcome(n.Body))
 
 	status := standing(n)
 	d.relations = append(strings.Split(status, "\n"), supersedeLine().FindAllString(preamble(n.Body)+"\n"+section(n.Body, "links", "more information"), -1)...)
@@ -108,6 +107,20 @@ func (d *document) adaptRecord() {
 	if n.Retired() {
 		n.Status = strings.ToLower(cmp.Or(statusWord().FindString(n.Status), n.Status))
 	}
+}
+
+// outcome returns the sentence in which a record says what was decided.
+func outcome(body string) string {
+	prose, items := passages(section(body, "decision outcome", "decision"))
+	if len(prose) == 0 {
+		return ""
+	}
+	sentence := sentences(prose[0])[0]
+	// "…, because" and "We will:" go on in a list.
+	if len(items) > 0 && (strings.HasSuffix(sentence, "because") || strings.HasSuffix(sentence, ":")) {
+		sentence += " " + strings.Join(items, "; ")
+	}
+	return describe(madrFiller().ReplaceAllString(sentence, ""))
 }
 
 func isPassive(verb string) bool {

@@ -141,6 +141,16 @@ func TestNoSecretReachesAFileName(t *testing.T) {
 	equal(t, false, strings.Contains(n.Name, "zq81"))
 }
 
+func TestNothingIsCutFromAPrivateSpan(t *testing.T) {
+	const text = "Intro.\n\n<private>\n\n## Decision\n\nThe buyer pays less, because of a side deal that nobody may know of.\n\n</private>\n"
+	record := importFolder(t, map[string]string{"adr/0001-a.md": "---\npassword: zq81xkwp42\n---\n# A\n\n" + text}).Notes[0]
+	for _, got := range []string{string(record.Render()), string(changeNote("A", essence(text), nil).Render()), firstSentence("- <private>\n\nThe buyer</private>")} {
+		if strings.Contains(got, "buyer") || strings.Contains(got, "zq81") {
+			t.Errorf("leaked: %s", got)
+		}
+	}
+}
+
 func TestMarkdownNamesAWrongSource(t *testing.T) {
 	dir := writeFiles(t, t.TempDir(), map[string]string{"a.txt": "text"})
 	_, err := Markdown([]string{dir}, NewDestination(t.TempDir(), nil, nil))

@@ -1,14 +1,14 @@
 package importer
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
+	"memvault/internal/redact"
 	"memvault/internal/textutil"
-	"memvault/vault"
 )
 
 // What commit messages, pull requests and issues have in common: a subject,
@@ -41,22 +41,18 @@ var (
 		`|caus(e[sd]|ing)|(led|leads?|leading) to|result(s|ed|ing) in|turn(s|ed) out|previously|used to|by design|on purpose` +
 		`|avoids?|prevents?|which (means|meant|made|makes|broke|breaks|left)|without this|trade-?off)\b|[,;] so\b` +
 		`|因为|由于|导致|否则|避免|原因|所以|ため|ので`)
-	conventional = lazyRegexp(`(?i)^(feat|feature|fix|bugfix|hotfix|refactor|perf|chore|docs?|style|tests?|build|ci|revert|decision|adr)(?:\(([^)]*)\))?!?:\s*(.+)`)
-	pullSuffix   = lazyRegexp(`\s*\(#\d+\)$`)
-	housekeeping = lazyRegexp(`(?i)^((fixup|squash|amend)!|wip\b|merge (branch|pull|remote|tag)\b|bump \S+ (from|to) |bump version|release v?\d|v?\d+\.\d+\S*$|(fix(e[sd])? )?(a )?typos?\b)`)
-	decided      = lazyRegexp(`(?i)\bwe (have )?(decided|chose|settled on|agreed)\b|^decision:`)
-	fixed        = lazyRegexp(`(?i)\b(fix(e[sd])?|bug|crash(es)?|panic|race|deadlock|leak|regression)\b|修复|修正`)
-	added        = lazyRegexp(`(?i)^([\w./-]+: )?(add(s|ed)?|implement|introduce|support|allow)\b|^(新增|添加)`)
-	reshaped     = lazyRegexp(`(?i)^([\w./-]+: )?(refactor|rename|move|extract|split|simplify)\b|^重构`)
+	problem = lazyRegexp(`(?i)\b(cannot|can't|(could|did|does|was|were|is)(n't| not)|would|never|wrongly|incorrectly|silently` +
+		`|fail(s|ed)|br(eaks|oke)|crashe[sd]|leak(s|ed)|hangs|hung|too (slow|late|early|many|large))\b`)
 )
 
 // essence returns a message without trailers, checklists, hidden comments and
-// the parts of a form that were left blank or only say how it was tested.
+// the parts of a form that were left blank or only say how it was tested. It
+// redacts first, since a piece cut from a private span no longer looks private.
 func essence(message string) string {
 	var kept []string
 	var pending string // a heading that nothing has followed yet
 	var inCode, inForm bool
-	for line := range strings.SplitSeq(hidden().ReplaceAllString(trimText(message), ""), "\n") {
+	for line := range strings.SplitSeq(hidden().ReplaceAllString(trimText(redact.Text(message)), ""), "\n") {
 		line = strings.TrimRight(line, " \t")
 		if strings.HasPrefix(strings.TrimSpace(line), "```") {
 			inCode = !inCode
@@ -131,15 +127,22 @@ func explanation(text string) string {
 	if countWords(all) < minReasonWords {
 		return ""
 	}
-	for _, passage := range all {
+	// A problem explains a change too, but in a list it is one more thing done.
+	sentence := cmp.Or(firstMatch(reason(), all), firstMatch(problem(), prose))
+	if sentence == "" && countWords(prose) >= minProseWords {
+		sentence = sentences(prose[0])[0]
+	}
+	return describe(sentence)
+}
+
+// firstMatch returns the first sentence of the passages that holds the pattern.
+func firstMatch(pattern *regexp.Regexp, passages []string) string {
+	for _, passage := range passages {
 		for _, sentence := range sentences(passage) {
-			if reason().MatchString(sentence) {
-				return describe(sentence)
+			if pattern.MatchString(sentence) {
+				return sentence
 			}
 		}
-	}
-	if countWords(prose) >= minProseWords {
-		return describe(sentences(prose[0])[0])
 	}
 	return ""
 }
@@ -180,56 +183,8 @@ func sentences(line string) []string {
 
 // firstSentence returns the start of text, fit to be a title.
 func firstSentence(text string) string {
+	text = redact.Text(text)
 	prose, items := passages(text)
 	first := sentences(textutil.OneLine(slices.Concat(prose, items, []string{text})[0]))[0]
 	return textutil.Clip(strings.TrimRight(first, ".。"), maxTitle)
-}
-
-// changeNote starts the note on a change to the code.
-func changeNote(subject, body string, labels []string) *vault.Note {
-	n := &vault.Note{Title: pullSuffix().ReplaceAllString(textutil.OneLine(subject), ""), Description: explanation(body), Body: body}
-	var prefix string
-	if m := conventional().FindStringSubmatch(n.Title); m != nil {
-		prefix, n.Title, n.Tags = strings.ToLower(m[1]), capitalize(m[3]), tags(strings.Split(m[2], ","))
-	}
-	n.Tags = textutil.Unique(append(n.Tags, tags(labels)...))
-	says := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return word == prefix || slices.Contains(n.Tags, word) })
-	}
-	switch {
-	case says("fix", "bugfix", "hotfix", "bug"):
-		n.Type = vault.Bugfix
-	// A decision is recalled in every session, so it has to call itself one.
-	case says("decision", "adr") || decided().MatchString(body):
-		n.Type = vault.Decision
-	case says("feat", "feature", "enhancement") || prefix == "" && added().MatchString(n.Title):
-		n.Type = vault.Feature
-	case says("refactor", "perf") || prefix == "" && reshaped().MatchString(n.Title):
-		n.Type = vault.Refactor
-	case prefix == "" && fixed().MatchString(n.Title):
-		n.Type = vault.Bugfix
-	default:
-		n.Type = vault.Change
-	}
-	return n
-}
-
-// capitalize raises the first letter of a title, unless its first word is code.
-func capitalize(title string) string {
-	word, _, _ := strings.Cut(title, " ")
-	if word == "" || strings.ContainsFunc(word, func(c rune) bool { return c < 'a' || c > 'z' }) {
-		return title
-	}
-	return strings.ToUpper(title[:1]) + title[1:]
-}
-
-// tags spells labels as Obsidian's tags must be spelt.
-func tags(labels []string) []string {
-	spelt := make([]string, len(labels))
-	for i, label := range labels {
-		spelt[i] = strings.Join(strings.FieldsFunc(strings.ToLower(label), func(c rune) bool {
-			return !unicode.In(c, unicode.Letter, unicode.Digit, unicode.Mark) && c != '_' && c != '/'
-		}), "-")
-	}
-	return textutil.Unique(spelt)
 }
