@@ -94,12 +94,22 @@ func (w *work) absorb(s *step, later *work) {
 	if later.Routine || !s.editedCode() {
 		return
 	}
-	if s.prompt.overrules() && len(later.Changes) > 0 {
+	later.Title.weighAgainst(w.topic())
+	if s.prompt.overrules() && len(later.Changes) > 0 && (dropped || !w.builds()) {
 		if len(w.Changes) > 0 && dropped {
 			w.Tried = appendNovel(w.Tried, strings.Replace(gist(w.Changes[0]), " now ", " ", 1))
 		}
-		w.Changes, w.Reasons, w.Checks, w.Open, w.Committed = nil, nil, nil, nil, false
-		w.Title = cmp.Or(later.Title, w.Title)
+		w.Changes, w.Checks, w.Open, w.Committed = nil, nil, nil, false
+		if w.Type != vault.Feature {
+			w.Reasons = nil
+		}
+		if w.Type != vault.Feature || w.Title.Score < fromRequest {
+			w.Title = cmp.Or(later.Title, w.Title)
+		}
+		if w.Type == vault.Decision {
+			// What was agreed no longer holds, and nothing says why.
+			w.Type, w.Choice, w.Cause, w.Rejected, w.Costs = vault.Change, "", cause{}, nil, nil
+		}
 		if disputes.in(s.prompt.opening) {
 			w.Cause = cmp.Or(later.Cause, w.Cause)
 		}

@@ -75,6 +75,7 @@ func (w *work) titleDecision(asked request) {
 	}
 	// A decision holds for good, so its title is not about "now".
 	w.Title.Text = strings.Replace(w.Title.Text, " now ", " ", 1)
+	w.Title.weighAgainst(termsOf(asked.Text, w.Choice))
 	choice, _ := shorten(plainForm(w.Choice))
 	_, isOrder := asOrder(choice)
 	if _, purpose, ok := strings.Cut(strings.TrimRight(asked.Text, "?."), " for "); ok && isOrder && len(termsOf(choice)) < 4 && novel(purpose, choice) {

@@ -2,6 +2,7 @@ package distill
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"memvault/vault"
@@ -14,14 +15,14 @@ const (
 )
 
 // discoveryOf returns what a turn of research found, or nil for a routine answer.
-func discoveryOf(s *step, t *talk, recalled terms) *work {
+func discoveryOf(s *step, t *talk, recalled *recollection) *work {
 	asked := research.in(s.prompt.opening)
 	answer := s.final().paragraphs
 	if s.interrupted || s.looks == 0 || !asked && s.looks < thoroughLooks && t.Cause.Weight < clearCause {
 		return nil
 	}
 	finding := findingOf(answer)
-	if width(finding) < 100 || !asked && width(finding) < 160 || termsOf(finding).within(recalled, 70) {
+	if width(finding) < 100 || !asked && width(finding) < 160 || termsOf(finding).within(termsOf(recalled.texts...), 70) {
 		return nil
 	}
 	w := &work{Created: s.time, Branch: s.branch, Type: vault.Discovery, Request: t.Request, Finding: finding}
@@ -37,6 +38,10 @@ func discoveryOf(s *step, t *talk, recalled terms) *work {
 	// A why that one look answers is an explanation of the code, which says it better.
 	thorough := s.looks >= thoroughLooks || s.looks > 1 && asked || asked && !strings.HasPrefix(s.prompt.order, "why")
 	w.Routine = !thorough || !asked && t.Cause.Weight < clearCause || statusQuestions.in(s.prompt.order)
+	for p := range everyParagraph(answer) {
+		// Edits that we did not see, a subagent's perhaps, may have made the finding untrue.
+		w.Routine = w.Routine || slices.ContainsFunc(p.sentences, func(s sentence) bool { return repairs.in(s.folded) })
+	}
 	for _, file := range s.read {
 		if len(w.Files) < maxFiles/2 && strings.Contains(s.final().text, file[strings.LastIndexByte(file, '/')+1:]) {
 			w.Files = append(w.Files, file)

@@ -125,7 +125,7 @@ func (s *Session) Worthwhile(turn event.Turn) bool {
 		if len(st.edits) > 0 && !workOf(st, nil).Routine {
 			return true
 		}
-		if t := talkOf(st); len(st.edits) == 0 && discoveryOf(st, &t, nil) != nil {
+		if t := talkOf(st); len(st.edits) == 0 && discoveryOf(st, &t, &recollection{}) != nil {
 			return true
 		}
 	}

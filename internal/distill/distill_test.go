@@ -3,7 +3,7 @@ package distill_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -61,6 +61,12 @@ func TestWhatGoesWhere(t *testing.T) {
 			name:   "another task after a proposal",
 			script: "user: Which queue?\nagent: I recommend using SQS rather than Kafka, because nobody has to run it.\nuser: ok now widen the sidebar on the settings page\nedit: a.css\nagent: The settings sidebar is now 320px wide.",
 			want:   "inbox change, inbox summary",
+		},
+
+		{
+			name:   "second thoughts",
+			script: "user: Which queue for mail?\nagent: I recommend using SQS for outgoing mail rather than Kafka, because nobody has to run it.\nuser: agreed\nagent: Good.\nuser: actually, hold off\nagent: OK.",
+			want:   "inbox decision, inbox summary",
 		},
 
 		{name: "fix saved by the agent", script: fix + "store: bugfix: Rotate thumbnails by EXIF orientation", want: "tracked summary"},
@@ -164,11 +170,7 @@ func TestChangedRuleReplacesTheFirst(t *testing.T) {
 // Hooks know only the last of the agent's messages.
 func TestHookEventsAlone(t *testing.T) {
 	for _, name := range []string{"fix-and-rule", "fix-and-rule.zh", "headed-report", "terse-agent", "research"} {
-		data, err := os.ReadFile(filepath.Join("testdata", name+".txt"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		script, _, _ := strings.Cut(string(data), notesMark)
+		script, _ := readScript(t, filepath.Join("testdata", name+".txt"))
 		turns := turnsOf(script)
 		want := render(replay(t, turns, distill.Options{}))
 		for i, turn := range turns {
@@ -249,22 +251,52 @@ func TestWorthwhile(t *testing.T) {
 	}
 }
 
-func FuzzNext(f *testing.F) {
-	files, _ := filepath.Glob("testdata/*.txt")
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			f.Fatal(err)
+// Sessions spliced from halves of real lines reach what random bytes do not.
+func TestSplicedSessionsGiveWellFormedNotes(t *testing.T) {
+	lines := strings.Split(strings.Join(scripts(t), "\n"), "\n")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 400 {
+		var script strings.Builder
+		for at, n := 0, 0; n < 30; at, n = at+1, n+1 {
+			if n == 0 || random.IntN(5) == 0 {
+				at = random.IntN(len(lines))
+			}
+			line, other := lines[at%len(lines)], lines[random.IntN(len(lines))]
+			switch random.IntN(8) {
+			case 0:
+				line = line[:random.IntN(len(line)+1)]
+			case 1:
+				line = line[:random.IntN(len(line)+1)] + other[random.IntN(len(other)+1):]
+			}
+			script.WriteString(line + "\n")
 		}
-		script, _, _ := strings.Cut(string(data), notesMark)
+		checkForm(t, script.String())
+	}
+}
+
+func FuzzNext(f *testing.F) {
+	for _, script := range scripts(f) {
 		f.Add(script)
 	}
-	f.Fuzz(func(t *testing.T, script string) {
-		for _, d := range replay(t, turnsOf("user:\n"+strings.ToValidUTF8(script, "")), distill.Options{}) {
-			n := d.Note
-			if n.Title == "" || strings.Contains(n.Title+n.Description, "\n") || !utf8.ValidString(n.Title+n.Description+n.Body) {
-				t.Errorf("malformed note %q, %q, %q", n.Title, n.Description, n.Body)
-			}
+	f.Fuzz(checkForm)
+}
+
+func scripts(t testing.TB) []string {
+	t.Helper()
+	files, _ := filepath.Glob("testdata/*.txt")
+	var all []string
+	for _, file := range files {
+		script, _ := readScript(t, file)
+		all = append(all, script)
+	}
+	return all
+}
+
+func checkForm(t *testing.T, script string) {
+	for _, d := range replay(t, turnsOf("user:\n"+strings.ToValidUTF8(script, "")), distill.Options{}) {
+		n := d.Note
+		if n.Title == "" || strings.Contains(n.Title+n.Description, "\n") || !utf8.ValidString(n.Title+n.Description+n.Body) {
+			t.Errorf("malformed note %q, %q, %q", n.Title, n.Description, n.Body)
 		}
-	})
+	}
 }

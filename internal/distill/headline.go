@@ -40,7 +40,7 @@ func (s *sentence) headline(p *paragraph) (string, int) {
 	return "", 0
 }
 
-// cutLabel splits a sentence of the paragraph such as "refs.go — the probe now
+// cutLabel splits a sentence of the paragraph such as "mail.go — sending now
 // retries" or, in a list, "Error handling: failures are now logged".
 func (p *paragraph) cutLabel(text string) (label, rest string) {
 	folded := fold(text)

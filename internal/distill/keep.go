@@ -33,11 +33,14 @@ func (w *work) deserves() bool {
 	reasoned := len(w.Reasons) > 0 || reasons.in(fold(strings.Join(w.Changes, " ")))
 	switch w.Type {
 	case vault.Bugfix:
-		return (titled || w.symptom() != "" || w.errorSymptom() != "") && described && (w.Cause.Text != "" || w.symptom() != "" && reasoned)
+		return (titled || w.symptom() != "" || w.errorSymptom() != "") && described && (w.Cause.Text != "" || w.symptom() != "" && (reasoned || consequences.in(fold(w.symptom()))))
 	case vault.Decision:
 		return titled && (w.Rule || reasoned || reasons.in(fold(w.Choice)))
 	case vault.Discovery:
 		return titled
+	case vault.Change:
+		// Nothing marks it out as more than an edit, unless it was explained on purpose.
+		reasoned = len(w.Reasons) > 0
 	}
 	return titled && described && reasoned && len(w.Files) > 0
 }

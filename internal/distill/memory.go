@@ -15,10 +15,6 @@ type recollection struct {
 	texts []string
 }
 
-func (r *recollection) terms() terms {
-	return termsOf(r.texts...)
-}
-
 // has reports whether the very words were recalled. A rule and its opposite
 // have the same terms, so those will not do.
 func (r *recollection) has(words string) bool {

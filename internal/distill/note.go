@@ -57,7 +57,8 @@ func (w *work) description(title string, labels *templates.CaptureLabels) string
 	var sentences []string
 	for line := range strings.Lines(strings.Join(append(slices.Clone(w.Changes), w.Finding), "\n")) {
 		if !strings.HasPrefix(line, "**") && !strings.HasPrefix(line, "|") && !strings.HasSuffix(line, ":\n") {
-			sentences = append(sentences, splitSentences(strings.TrimLeft(line, " -"))...)
+			_, line = (&paragraph{}).cutLabel(strings.TrimPrefix(strings.TrimSpace(line), "- "))
+			sentences = append(sentences, splitSentences(capitalize(line))...)
 		}
 	}
 	reasoned := slices.DeleteFunc(slices.Clone(sentences), func(text string) bool { return w.Finding != "" || !reasons.in(fold(text)) })

@@ -68,6 +68,8 @@ func (s *Session) ownerOf(st *step, own *work) *work {
 		case st.prompt.overrules() && (sameFile || reply || related),
 			!st.prompted && !w.Committed,
 			sameFile && !w.Committed && own.Type == vault.Change && st.prompt.typed(),
+			// A fault in what this session has just built was never the repository's.
+			sameFile && !w.Committed && own.Type == vault.Bugfix && w.builds() && (reply || asked.shared(w.topic()) > 0),
 			w.Unsure && len(w.Changes) == 0 && (sameFile || reply),
 			sameFile && !w.Committed && (reply || related) && (own.Cause.Weight < clearCause || !novel(own.Cause.Text, w.Cause.Text)):
 			return w

@@ -47,6 +47,7 @@ func readPrompt(text string) prompt {
 	}
 	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, ">") {
 		p.request = readRequest(textutil.Clip(strings.TrimLeft(line, "# "), 2*maxTyped))
+		p.request.Statement = p.request.Statement && !strings.HasPrefix(line, "#")
 	}
 	p.order = fold(courtesies.strip(p.request.Text))
 	return p
@@ -77,7 +78,7 @@ func readRequest(line string) request {
 	if first == "" {
 		return request{}
 	}
-	// In "Yeah I think we need that, like…" the request comes after the assent.
+	// In "Yes that makes sense, so…" the request comes after the assent.
 	if assent, rest, ok := strings.Cut(first, ", "); ok && acceptances.prefix(fold(assent)) > 0 && len(termsOf(assent)) < 3 && len(termsOf(rest)) > 3 {
 		first = cues{"like", "so", "and", "i mean"}.strip(rest)
 	}
@@ -119,7 +120,7 @@ func (p *prompt) typed() bool {
 // complains reports whether the prompt says that something is wrong.
 func (p *prompt) complains() bool {
 	first, _, _ := strings.Cut(p.opening, "\n\n")
-	return complaints.in(first) || p.pastedError() != ""
+	return complaints.in(first) || p.request.Statement && defects.in(p.order) || p.pastedError() != ""
 }
 
 // pastedError returns the error line of the output that the user pasted.

@@ -28,7 +28,7 @@ func (s *sentence) reportsChange() bool {
 }
 
 func (s *sentence) reportsCheck() bool {
-	return s.section == checkSection || !s.finished && (checks.in(s.folded) && checkSubjects.in(s.folded) || s.measures())
+	return s.section == checkSection || strings.HasPrefix(s.folded, "checked ") || !s.finished && (checks.in(s.folded) && checkSubjects.in(s.folded) || s.measures())
 }
 
 func (s *sentence) measures() bool {

@@ -29,11 +29,7 @@ func TestSessions(t *testing.T) {
 	}
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
-			data, err := os.ReadFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			script, want, _ := strings.Cut(strings.ReplaceAll(string(data), "\r\n", "\n"), notesMark)
+			script, want := readScript(t, file)
 			language := strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(file, ".txt")), ".")
 			got := render(replay(t, turnsOf(script), distill.Options{Language: language}))
 			if *update {
@@ -45,6 +41,16 @@ func TestSessions(t *testing.T) {
 			}
 		})
 	}
+}
+
+func readScript(t testing.TB, file string) (script, notes string) {
+	t.Helper()
+	data, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	script, notes, _ = strings.Cut(strings.ReplaceAll(string(data), "\r\n", "\n"), notesMark)
+	return script, notes
 }
 
 // turnsOf reads a script: lines of "verb: text", each with indented lines that

@@ -104,6 +104,9 @@ func (s *Session) takeTalk(st *step, recalled *recollection) {
 			s.touch(last).Unsure = true
 		}
 	}
+	if n := len(s.Works) - 1; n >= 0 && s.Works[n].Type == vault.Decision && s.Turns-s.Works[n].Turn == 1 && secondThoughts.in(st.prompt.opening) && len(rulesOf(st)) == 0 {
+		s.touch(s.Works[n]).Unsure = true
+	}
 	if s.Talk.Turn > 0 && st.prompt.accepts(&s.Talk.Proposal, false) {
 		w := &work{Created: st.time, Branch: st.branch, Request: s.Talk.Request}
 		if w.decide(&s.Talk, &st.prompt) {
@@ -128,7 +131,7 @@ func (s *Session) takeTalk(st *step, recalled *recollection) {
 			t.Request = s.Talk.Request
 		}
 	}
-	if w := discoveryOf(st, &t, recalled.terms()); w != nil && !s.knows(w) {
+	if w := discoveryOf(st, &t, recalled); w != nil && !s.knows(w) {
 		if earlier := s.find(t.Discovery); earlier != nil && !earlier.Kept {
 			s.touch(earlier).Undone = true
 		}

@@ -10,13 +10,13 @@ const maxTitle = 90
 
 // What a title's source is worth, before what it says is counted.
 const (
-	fromRemark   = 2  // a sentence that does not say what changed
+	fromRemark   = 3  // a sentence that does not say what changed
 	fromChange   = 4  // "Replaced X with Y", "X now does Y"
 	fromRequest  = 6  // "Add X to Y", as the user put it
 	fromFix      = 8  // "Fixed X", "I recommend X"
 	fromPlan     = 15 // a plan's heading
 	fromCommit   = 20
-	passingTitle = 4 // the least that a tracked note's title scores
+	passingTitle = 5 // the least that a tracked note's title scores
 )
 
 // A title is a candidate for a note's title.
@@ -37,13 +37,22 @@ func (t *title) consider(sentence string, worth int, topic terms) {
 		return
 	}
 	if len(prose) < 2 {
-		penalty += 2
+		penalty++
 	}
-	if score := worth + min(prose.shared(topic), 4) - penalty; score > t.Score {
+	// Names in code match too easily to count for more than one.
+	bearing := max(prose.shared(topic), min(termsOf(text).shared(topic), 1))
+	if score := worth + min(bearing, 4) - penalty; score > t.Score {
 		*t = title{Text: capitalize(plainText(text)), Score: score, Terse: len(prose) < 3 && worth <= fromChange}
 		if strings.HasPrefix(text, "`") {
 			t.Text = plainText(text)
 		}
+	}
+}
+
+// weighAgainst lets a title pass that bears on a topic unknown when it was chosen.
+func (t *title) weighAgainst(topic terms) {
+	if t.Score == passingTitle-1 && termsOf(t.Text).shared(topic) > 0 {
+		t.Score = passingTitle
 	}
 }
 
@@ -54,7 +63,7 @@ var (
 	})
 	// place is a path, which the note lists among its files anyway.
 	place = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(" in `[^` ]+\\.[a-z]{1,5}`") })
-	// participle is the start of a clause such as ", joining both errors".
+	// participle is the start of a clause such as ", leaving the rest".
 	participle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`, (?:\w+ly )?\w{2,}ing `) })
 )
 
@@ -120,6 +129,10 @@ func findTitle(messages []message, topic terms, routine bool) title {
 				} else if n >= start && !s.reportsCheck() {
 					text, worth := s.headline(p)
 					best.consider(text, worth, topic)
+					// What a change achieves may say more than the change.
+					if _, end := purposes.find(fold(text)); end > 0 && !hopes.in(s.folded) {
+						best.consider(strings.TrimSpace(text[end:]), min(worth, fromChange)-1, topic)
+					}
 				}
 			}
 		}

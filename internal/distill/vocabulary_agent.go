@@ -27,6 +27,7 @@ var (
 	pastStates   = cues{"was", "were", "wasn't", "weren't", "had", "didn't", "previously", "used to", "之前", "原来", "原先", "ていました", "ていた"}
 	consequences = cues{
 		"because", "due to", ", so", "so the", "which means", "which meant", "which made", "meaning", "causing", "caused", "causes", "leading to", "led to",
+		"which makes",
 		"resulting in", "as a result", "since", "因为", "由于", "导致", "所以", "造成", "ため", "ので", "せいで",
 	}
 	defects = cues{
@@ -53,6 +54,8 @@ var (
 	vagueVerbs  = cues{"change", "update", "modify", "adjust", "edit", "patch", "improve", "rework", "refactor"}
 	specifics   = cues{"to", "from", "into", "so"}
 	fixWords    = cues{"fix", "fixing", "bug", "修复", "修正"}
+	repairs     = cues{"^fixed", "^changed", "^updated", "^replaced", "has been fixed", "is now fixed", "^已修复"}
+	purposes    = cues{", so", ", so that", "so that"}
 	renames     = cues{"^renamed"}
 	// remedyLeads come before an imperative: "The fix is to use…".
 	remedyLeads = cues{"fix is to", "fix was to", "solution is to", "solution was to", "approach is to", "修复方法是", "解决办法是"}
@@ -66,7 +69,7 @@ var (
 		"` pass*", "` succeeds", "^all", "the fix", "测试", "验证", "テスト", "確認しました",
 	}
 	// trials are checks that say more than "the tests pass".
-	trials = cues{"^verified", "^confirmed", "^tested", "manually", "reproduc*", "by hand", "手动", "手動"}
+	trials = cues{"^verified", "^confirmed", "^tested", "manually", "reproduc*", "by hand", "手动", "手動", "^checked"}
 	// contents lead from a new file to what is in it.
 	contents     = cues{"that provides", "which provides", "that implements", "which implements", "that adds", "providing", "implementing", "containing"}
 	costLeads    = cues{"the tradeoff is that", "tradeoff is that", "the trade-off is that", "trade-off is that", "the downside is that", "the catch is that", "代价是", "缺点是"}
@@ -114,9 +117,14 @@ var (
 		"明白", "好的", "收到", "记住", "了解", "承知", "わかりました",
 	}
 
-	tests    = cues{"test", "tests", "spec", "specs", "subtest*", "fixture*", "assertion*", "mock*", "coverage", "测试", "テスト"}
-	flakes   = cues{"flak*", "intermittent*", "randomly", "偶发", "不稳定", "不安定"}
-	trivia   = cues{"import", "imports", "comment", "comments", "docstring*", "whitespace", "changelog", "readme", "commit$", "pushed"}
+	tests  = cues{"test", "tests", "spec", "specs", "subtest*", "fixture*", "assertion*", "mock*", "coverage", "测试", "テスト"}
+	flakes = cues{"flak*", "intermittent*", "randomly", "偶发", "不稳定", "不安定"}
+	trivia = cues{"import", "imports", "comment", "comments", "docstring*", "whitespace", "changelog", "readme", "commit$", "pushed"}
+	// slips are causes that teach nothing.
+	slips = cues{
+		"missing import", "syntax error", "missing comma", "missing semicolon", "missing bracket", "missing brace", "missing paren*", "misspel*",
+		"after the merge", "after the rebase", "leftover", "语法错误", "構文エラー",
+	}
 	lintWork = cues{
 		"lint*", "eslint", "pylint", "golangci", "staticcheck", "clippy", "rubocop", "ruff", "flake8", "prettier", "gofmt", "formatter", "formatting",
 		"^merge", "^rebase",

@@ -14,6 +14,7 @@ var (
 	}
 	concessions = cues{
 		"you're right", "you are right", "you're correct", "you're absolutely right", "good point", "good catch", "great catch",
+		"i see", "now i see", "now i understand", "i understand now",
 		"fair point", "agreed", "that's a valid concern", "你说得对", "确实", "没错", "おっしゃる通りです", "ご指摘の通りです",
 	}
 	revelations = cues{
@@ -53,7 +54,8 @@ var (
 	presentations = cues{"here's", "here is", "here are"}
 	pleasantries  = cues{
 		"want me to", "would you like", "if you want", "if you'd like", "let me know", "feel free", "happy to", "hope this", "^try",
-		"^here's", "^here is", "^here are", "look correct", "looks correct", "looks good", "^no response requested", "^build complete",
+		"^here's", "^here is", "^here are", "look correct", "looks correct", "looks good",
+		"production-ready", "ready for review", "ready to merge", "ready to use", "ready to commit", "successfully identified",
 		"需要我", "要不要", "如果需要", "如需", "必要であれば", "お知らせください",
 	}
 

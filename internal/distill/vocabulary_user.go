@@ -20,7 +20,7 @@ var (
 	questionEndings = cues{"吗$", "呢$", "ですか$", "ますか$", "でしょうか$", "right$"}
 	// requestWords show an order that starts with no verb we know.
 	requestWords = cues{"please", "should", "^find", "^look", "^go", "^try", "^do", "^get", "^see", "^take", "^work", "^figure", "^review", "^address", "^help", "^finish", "^continue", "^let", "fix", "we need", "want", "请", "帮我", "ください", "して$"}
-	pleas        = cues{", fix", ", please", ", can you", ", could you", ", try", " - fix", " - can you", "，帮我", "，请", "，麻烦"}
+	pleas        = cues{", fix", ", please", ", can you", ", could you", ", try", " - fix", " - can you", "，帮我", "，请", "，麻烦", ", we should", ", we need to", ", let's", ", any idea", ", what"}
 	askedNicely  = cues{"can you", "could you", "would you", "please"}
 	errorReports = cues{"error*", "fails", "failing", "报错", "エラー"}
 
@@ -75,8 +75,9 @@ var (
 		"still", "didn't work", "doesn't work", "didn't help", "didn't fix", "not fixed", "same error", "same problem", "that's not", "that broke",
 		"还是", "仍然", "没用", "没有解决", "まだ", "直っていない", "直ってない",
 	}
-	corrections = cues{"^no", "^nope", "^actually", "instead", "^不对", "^不要", "代わりに"}
-	reversals   = cues{"revert*", "undo", "roll back", "roll it back", "rollback", "back out", "back it out", "scrap", "discard", "撤销", "回滚", "还原", "元に戻", "取り消"}
+	corrections    = cues{"^no", "^nope", "^actually", "instead", "^不对", "^不要", "代わりに"}
+	secondThoughts = cues{"^actually", "on second thought*", "changed my mind", "^wait", "还是算了", "やっぱり"}
+	reversals      = cues{"revert*", "undo", "roll back", "roll it back", "rollback", "back out", "back it out", "scrap", "discard", "撤销", "回滚", "还原", "元に戻", "取り消"}
 
 	// standingLeads make what follows a rule for all later work, and can go.
 	standingLeads = cues{

@@ -85,7 +85,7 @@ func workOf(s *step, earlier *talk) *work {
 	w.addRuns(s)
 	w.Unsure = s.interrupted || hedges.in(fold(firstSentence(w.Cause.Text))) || doubts.in(fold(s.final().text))
 
-	w.Title = findTitle(s.messages, termsOf(w.Cause.Text, w.Request.Text), minor)
+	w.Title = findTitle(s.messages, termsOf(w.Cause.Text, w.Request.Text, context), minor)
 	if s.subject != "" && termsOf(s.subject).shared(termsOf(w.Title.Text)) == 0 {
 		w.Title.Text = strings.TrimSuffix(s.subject+": "+w.Title.Text, ": ")
 	}
@@ -124,7 +124,12 @@ func (w *work) isRoutine(s *step) bool {
 	at, _ := lintWork.find(s.prompt.order)
 	asked := at >= 0 && at < 40 && !strings.Contains(s.prompt.order[:at], " and ")
 	asked = asked || reviewRounds.in(s.prompt.order) && w.Cause.Weight <= clearCause
-	return asked || lintWork.in(cause.folded) || !flaky && len(s.edits) > 0 && (!s.editedCode() || cause.aboutTests() && !causeClaims.in(fold(s.final().text)))
+	return asked || lintWork.in(cause.folded) || slips.in(cause.folded) || !flaky && len(s.edits) > 0 && (!s.editedCode() || cause.aboutTests() && !causeClaims.in(fold(s.final().text)))
+}
+
+// builds reports whether the work makes something new.
+func (w *work) builds() bool {
+	return w.Type == vault.Feature || w.Type == vault.Refactor || w.Type == vault.Decision
 }
 
 // written returns the text of the work's edits.
