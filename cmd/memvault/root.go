@@ -27,6 +27,7 @@ func newRootCommand(app *app) *cobra.Command {
 	addGroup(root, "Write notes:",
 		newNoteCommand(app),
 		newKeepCommand(app),
+		newDistillCommand(app),
 		newImportCommand(app),
 		newExportCommand(app),
 	)

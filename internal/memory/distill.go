@@ -75,6 +75,9 @@ func (d *distiller) distill(ctx context.Context, j journal.Journal) error {
 		if err != nil {
 			d.m.Log.Warn("cannot read a transcript", "error", err)
 		}
+		for i := range turn.Events {
+			turn.Events[i].Branch = s.Branch
+		}
 		if err := j.SaveSecrets(redactor); err != nil {
 			return err
 		}
@@ -103,7 +106,9 @@ func (s *session) locate(turn journal.Turn) {
 		if edit || !s.Edited && entry.Tool == nil || s.Tree == "" {
 			s.Tree = entry.Tree
 		}
-		s.Edited = s.Edited || edit
+		if s.Edited = s.Edited || edit; entry.Tree == s.Tree {
+			s.Branch = entry.Branch
+		}
 	}
 }
 

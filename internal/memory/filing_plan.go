@@ -74,10 +74,6 @@ func (f *filing) planNote(sl *slot, keep bool, joining []*vault.Note) error {
 	}
 	n := sl.Note
 	n.Supersedes, n.Author, n.Created = nil, f.author(), n.Created.UTC().Truncate(time.Second)
-	if f.Repo != nil && f.importing == nil && (sl.Due || n.Branch == "") {
-		sl.Note.Branch = cmp.Or(n.Branch, f.Repo.Branch())
-		n.Branch = sl.Note.Branch
-	}
 	if sl.amendable {
 		f.planAmendment(sl, &n, keep)
 		return nil

@@ -21,7 +21,8 @@ type session struct {
 	// Offset and Cursor say how far the journal and the transcript were read.
 	Offset int64          `json:"offset,omitempty"`
 	Cursor capture.Cursor `json:"cursor,omitzero"`
-	// Tree is the worktree where the work is done.
+	// Tree is the worktree where the work is done, and Branch was its branch.
+	Branch   string          `json:"branch,omitempty"`
 	Tree     string          `json:"tree,omitempty"`
 	Edited   bool            `json:"edited,omitempty"`
 	Recalled []string        `json:"recalled,omitempty"`

@@ -1,0 +1,245 @@
+package memory_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"memvault/internal/event"
+	"memvault/internal/memory"
+	"memvault/vault"
+)
+
+func TestCaptureWritesAFixWithItsSession(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.fixCents()
+	notes := a.distill("bugfix", "summary")
+	fix, summary := notes["bugfix"], notes["summary"]
+	got := fmt.Sprint(fix.Author, " ", fix.Source, " ", fix.Branch, " ", fix.Files, " ", len(fix.Anchors))
+	if got != "dev claude/rules main [checkout.py] 1" || fix.Session != summary.ID || !strings.Contains(fix.Body, filepath.Base(summary.Name)) {
+		t.Errorf("got %s", fix.Render())
+	}
+
+	before := a.files(".memory")
+	a.chat("thanks!", "You're welcome.")
+	if a.distill("bugfix", "summary"); !maps.Equal(before, a.files(".memory")) {
+		t.Error("small talk changed a note")
+	}
+	a.fixUploads()
+	if amended := a.distill("bugfix", "bugfix", "summary")["summary"]; amended.ID != summary.ID || !strings.Contains(amended.Body, "leases") {
+		t.Errorf("got %s", amended.Render())
+	}
+}
+
+func TestCaptureIgnoresNoise(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	read := func(i int) {
+		a.report(event.ToolEnd, "", &event.Tool{Name: "Read", Action: event.Read, Paths: []string{fmt.Sprint("file", i, ".py")}})
+	}
+	a.chat("hello", "Hello! What shall we work on?")
+	a.report(event.Prompt, "show me file1.py", nil)
+	read(1)
+	a.report(event.TurnEnd, "It holds one function.", nil)
+	a.distill()
+
+	a.report(event.Prompt, centsPrompt, nil)
+	for i := range 200 {
+		read(i)
+	}
+	a.workOnCents()
+	a.distill() // the turn is not over
+	a.report(event.TurnEnd, centsAnswer, nil)
+	a.distill("bugfix", "summary")
+}
+
+func TestCaptureKeepSetting(t *testing.T) {
+	a := newScriptedAgent(t, "capture:\n  keep: never\n")
+	a.fixCents()
+	a.distill("inbox/bugfix", "inbox/summary")
+}
+
+func TestCaptureNeverTouchesAFrozenNote(t *testing.T) {
+	for name, freeze := range map[string]func(*scriptedAgent, *vault.Note){
+		"staged":    func(a *scriptedAgent, _ *vault.Note) { a.Git("add", ".memory") },
+		"committed": func(a *scriptedAgent, _ *vault.Note) { a.Commit("Remember") },
+		"edited": func(a *scriptedAgent, n *vault.Note) {
+			a.Write(".memory/"+n.Name, string(n.Render())+"\nA paragraph of mine.\n")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newScriptedAgent(t, "")
+			a.fixCents()
+			first := a.distill("bugfix", "summary")["summary"]
+			freeze(a, first)
+			before := a.files(".memory")
+			a.fixUploads()
+			second := a.distill("bugfix", "bugfix", "summary", "summary")["summary"]
+			if !slices.Equal(second.Supersedes, []string{first.ID}) || second.Session != first.ID {
+				t.Errorf("got the follow-up %s", second.Render())
+			}
+			if after := a.files(".memory"); after[first.Name] != before[first.Name] {
+				t.Errorf("the summary became %s", after[first.Name])
+			}
+		})
+	}
+}
+
+func TestCaptureBringsNoRemovedNoteBack(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.fixCents()
+	notes := a.distill("bugfix", "summary")
+	if _, err := a.memory().Remove(notes["bugfix"].ID); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Remove(filepath.Join(a.Dir, ".memory", notes["summary"].Name)); err != nil {
+		t.Fatal(err)
+	}
+	a.fixUploads()
+	a.distill("bugfix")
+	a.Write(a.stateFile(), "{")
+	a.chat("thanks!", "You're welcome.")
+	a.distill("bugfix")
+}
+
+func TestCaptureFinishesAFailedWriteOnce(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.Write(".memory/observations", "in the way")
+	a.fixCents()
+	if _, err := a.memory().Distill(t.Context()); err == nil {
+		t.Fatal("the write did not fail")
+	}
+	state := a.stateFile()
+	beforeWriting := a.files(".git")[strings.TrimPrefix(state, ".git/")]
+	if err := os.Remove(filepath.Join(a.Dir, ".memory/observations")); err != nil {
+		t.Fatal(err)
+	}
+	a.distill("bugfix", "summary")
+
+	// As if the distiller had been killed after writing, before it could say so.
+	a.Write(state, beforeWriting)
+	a.fixUploads()
+	a.distill("bugfix", "bugfix", "summary")
+}
+
+func TestCaptureFinishesAKilledAgentsTurn(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.report(event.Prompt, centsPrompt, nil)
+	a.workOnCents()
+	a.report(event.Message, centsAnswer, nil)
+	a.session = "second"
+	a.report(event.SessionStart, "", nil)
+	a.distill() // the first may still be at work
+
+	long := time.Now().Add(-30 * 24 * time.Hour)
+	for name := range a.files(".git/memvault/journal") {
+		if err := os.Chtimes(filepath.Join(a.Dir, ".git/memvault/journal", name), long, long); err != nil {
+			t.Fatal(err)
+		}
+	}
+	a.distill("inbox/bugfix", "inbox/summary")
+	for name := range a.files(".git/memvault/journal") {
+		if strings.HasSuffix(name, ".jsonl") {
+			t.Errorf("%s outlasted journal_days", name)
+		}
+	}
+
+	// The session is resumed, and its notes must not take the ids of the old ones.
+	a.session = "first"
+	a.fixUploads()
+	a.distill("bugfix", "inbox/bugfix", "inbox/summary", "summary")
+}
+
+func TestCaptureWritesNoNearDuplicate(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.fixCents()
+	a.session = "second"
+	a.fixCents()
+	a.distill("bugfix", "summary")
+
+	for i, rule := range []string{"cents, never floats", "floats, never cents", "floats, never cents"} {
+		a.session = fmt.Sprint("rule", i)
+		a.chat("From now on we keep all money in "+rule+", because of rounding", "Understood.")
+		if _, err := a.memory().Distill(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if decisions := a.files(".memory/decisions"); len(decisions) != 2 {
+		t.Errorf("want a rule and its reversal, got %v", decisions)
+	}
+}
+
+func TestCaptureDoesNotDoubleTheAgentsOwnSummary(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.fixCents()
+	a.distill("bugfix", "summary")
+	a.report(event.Prompt, "save a summary", nil)
+	own, err := a.memory().Summarize(vault.Progress{Request: "Find the lost cent"}, "claude", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a.report(event.ToolEnd, "", &event.Tool{Name: "mem_summarize", Action: event.Memory, Output: "Saved " + own.ID + "."})
+	a.report(event.TurnEnd, "Saved.", nil)
+	if notes := a.distill("bugfix", "summary"); notes["summary"].ID != own.ID || notes["bugfix"].Session != own.ID {
+		t.Errorf("got %s", notes["bugfix"].Render())
+	}
+}
+
+func TestCaptureLandsWhereTheWorkWasDone(t *testing.T) {
+	for _, cwd := range []string{"../feature/web", "."} {
+		main := newScriptedAgent(t, "")
+		main.Git("worktree", "add", "--quiet", "-b", "cents", "../feature")
+		a := &scriptedAgent{Tree: main.Beside("feature"), t: t, session: "first", cwd: filepath.Join(main.Dir, cwd)}
+		a.fixCents()
+		main.distill()
+		if fix := a.distill("bugfix", "summary")["bugfix"]; fix.Branch != "cents" || !slices.Equal(fix.Files, []string{"checkout.py"}) {
+			t.Errorf("from %s: got %s", cwd, fix.Render())
+		}
+	}
+}
+
+func TestCaptureStoresNoSecret(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	key, password, commit := "ghp"+"_"+strings.Repeat("a1B2c3D4e", 4), "tulip"+"42x", strings.Repeat("1a2b3c4d5e", 4)
+	a.report(event.Prompt, centsPrompt+" Use "+key+" and <PRIVATE>the vault code is bluebird</private>.", nil)
+	a.run("psql postgres://app:"+password+"@db/shop", "token="+key, false)
+	a.report(event.ToolEnd, "", &event.Tool{Name: "Read", Action: event.Read, Paths: []string{".env"}, Output: "HOST=hidden.test\nAPI_KEY=" + "zebra77stripes"})
+	a.workOnCents()
+	if _, err := a.memory().Add(memory.NewNote{Title: "Log in with bluebird", Tags: []string{password}, Inbox: true}); err != nil {
+		t.Fatal(err)
+	}
+	a.report(event.TurnEnd, strings.Replace(centsAnswer, "as floats", "as floats (since "+commit+", seen with Bluebird, zebra77stripes and "+password+")", 1), nil)
+	if fix := a.distill("bugfix", "inbox/note", "summary")["bugfix"]; !strings.Contains(fix.Body, commit) {
+		t.Errorf("the commit is gone from %s", fix.Body)
+	}
+	a.wantNowhere(key, password, "bluebird", "zebra77stripes", "hidden.test", filepath.Dir(a.Dir))
+}
+
+func TestCaptureCommitsNoPrompt(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.report(event.Prompt, centsPrompt+"\n\nIt began last week.\n\nMy manager calls it marmalade-marker, see "+filepath.Dir(a.Dir)+"/notes.", nil)
+	a.workOnCents()
+	a.report(event.TurnEnd, centsAnswer, nil)
+	a.distill("bugfix", "summary")
+	a.Commit("Remember")
+	if history := a.Git("log", "--patch"); strings.Contains(history, "marmalade") || strings.Contains(history, filepath.Dir(a.Dir)) {
+		t.Errorf("git holds %s", history)
+	}
+}
+
+func TestCaptureClipsHugeOutput(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	data := base64.StdEncoding.EncodeToString([]byte(strings.Repeat("a picture of a shop", 800_000)))
+	a.run("base64 shop.png", data, false)
+	a.run("ls web", "page.html", false)
+	a.wantNowhere(data[:40], data[len(data)-40:])
+	journal := strings.Join(slices.Collect(maps.Values(a.files(".git/memvault/journal"))), "")
+	if !strings.Contains(journal, "base64 shop.png") || !strings.Contains(journal, "page.html") || len(journal) > 4096 {
+		t.Errorf("got the journal %.5000s", journal)
+	}
+}
