@@ -77,7 +77,10 @@ func (f *file) apply(before, after *Note) {
 			f.set(field.key, func(key string) string { return renderList(key, *field.list) })
 		}
 	}
-	if after.Body != before.Body {
+	if added, appended := strings.CutPrefix(after.Body, before.Body+"\n"); appended {
+		f.body = strings.TrimRight(f.close+f.body, "\r\n") + f.lines("\n"+strings.TrimRight(textutil.UnixLines(added), "\n")+"\n")
+		f.close = ""
+	} else if after.Body != before.Body {
 		f.close = f.lines("---\n")
 		f.body = ""
 		if body := trimBlankLines(textutil.UnixLines(after.Body)); body != "" {

@@ -109,6 +109,10 @@ func (n *Note) set(p property) bool {
 	if !ok {
 		return false
 	}
+	// YAML takes "tags: #a #b" for a comment, but a comment would start "# ".
+	if key == "tags" && len(items) == 0 && p.comment != "" && !strings.HasPrefix(p.comment, "# ") {
+		items = []string{p.comment}
+	}
 	if key == "created" {
 		return n.setCreated(strings.Join(items, ", "), p.line)
 	}

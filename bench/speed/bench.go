@@ -1,0 +1,163 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"memvault/bench/corpus"
+	"memvault/vault"
+)
+
+// A bench times steps on one vault. Every answer is checked, because a hook
+// that fails exits 0 and looks fast.
+type bench struct {
+	options
+	*corpus.Corpus
+	*result
+	prose  corpus.Prose
+	random *rand.Rand
+	work   string
+	env    []string
+	// err is the first failure, after which steps do nothing.
+	err error
+}
+
+// A sample is one run of a step, or the median of several.
+type sample struct {
+	wall, cpu time.Duration
+	peakMiB   float64
+}
+
+// A result is the figures for one size of vault.
+type result struct {
+	size    int
+	steps   []string
+	samples map[string]sample
+}
+
+func newBench(work string, prose corpus.Prose, size int, o options) (*bench, error) {
+	c, err := corpus.Write(filepath.Join(work, "shop"+strconv.Itoa(size)), prose, size, o.seed)
+	if err != nil {
+		return nil, err
+	}
+	home := filepath.Join(work, "home"+strconv.Itoa(size))
+	b := &bench{
+		options: o, Corpus: c, result: &result{size: size, samples: map[string]sample{}},
+		prose: prose, random: rand.New(rand.NewPCG(o.seed, 1)), work: work,
+		env: []string{"HOME=" + home, "PATH=" + filepath.Join(work, "bin") + ":/usr/local/bin:/usr/bin:/bin"},
+	}
+	// Detached children become ours, to be waited for and charged.
+	return b, errors.Join(os.Mkdir(home, 0o700), unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
+}
+
+// measure records the median of several runs of a step, after one to warm up.
+func (b *bench) measure(name string, runs int, step func(i int) sample) {
+	var samples []sample
+	for i := 0; i <= runs && b.err == nil; i++ {
+		if s := step(i); i > 0 {
+			samples = append(samples, s)
+		}
+		b.reap()
+	}
+	if b.err != nil && len(samples) < runs {
+		return
+	}
+	b.record(name, samples...)
+}
+
+func (b *bench) record(name string, samples ...sample) {
+	var walls, cpus []time.Duration
+	peak := 0.0
+	for _, s := range samples {
+		walls, cpus, peak = append(walls, s.wall), append(cpus, s.cpu), max(peak, s.peakMiB)
+	}
+	if len(samples) == 0 {
+		return
+	}
+	slices.Sort(walls)
+	slices.Sort(cpus)
+	b.steps, b.samples[name] = append(b.steps, name), sample{walls[len(walls)/2], cpus[len(cpus)/2], peak}
+}
+
+func (b *bench) command(args ...string) *exec.Cmd {
+	program := args[0]
+	if program == "memvault" || program == "empty" {
+		program = filepath.Join(b.work, "bin", program)
+	}
+	cmd := exec.Command(program, args[1:]...)
+	cmd.Dir, cmd.Env = b.Dir, b.env
+	return cmd
+}
+
+// exec runs a program to its end, and checks that its output holds want.
+func (b *bench) exec(input []byte, want string, args ...string) sample {
+	if b.err != nil {
+		return sample{}
+	}
+	var stdout, stderr bytes.Buffer
+	cmd := b.command(args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &stdout, &stderr
+	start := time.Now()
+	err := cmd.Run()
+	wall := time.Since(start)
+	if err != nil || !strings.Contains(stdout.String(), want) {
+		b.fail(fmt.Errorf("%q: wanted %q, got %v\n%.500s%.500s", args, want, err, &stdout, &stderr)) //nolint:errorlint // err may be nil.
+		return sample{}
+	}
+	return sample{wall: wall, cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
+}
+
+func (b *bench) fail(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
+
+// reap waits for every detached child, and returns what they used.
+func (b *bench) reap() sample {
+	var total sample
+	start := time.Now()
+	for {
+		var usage unix.Rusage
+		if _, err := unix.Wait4(-1, nil, 0, &usage); errors.Is(err, unix.EINTR) {
+			continue
+		} else if err != nil {
+			total.wall = time.Since(start)
+			return total
+		}
+		total.cpu += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+}
+
+// peakMiB returns the most memory that a running process has held. What the
+// system reports at exit would include ours from before the exec.
+func peakMiB(pid int) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, after, _ := strings.Cut(string(status), "VmHWM:")
+	var kib float64
+	_, _ = fmt.Sscan(after, &kib)
+	return kib / 1024
+}
+
+// anyNote returns a note at random.
+func (b *bench) anyNote() *vault.Note {
+	return b.Notes[b.random.IntN(len(b.Notes))]
+}
+
+// anyQuery returns words that some note has.
+func (b *bench) anyQuery() string {
+	return corpus.Phrase(b.anyNote().Description, 6)
+}
