@@ -150,7 +150,7 @@ func (m *Memory) Related(n *vault.Note) (duplicates, rivals []*vault.Note, err e
 	const candidates, sameSubject = 8, 0.25
 	err = m.read(index.Quick, func(r *reader) error {
 		duplicates, rivals = nil, nil
-		words, title := index.WordsOf(n), index.WordsOf(&vault.Note{Title: n.Title})
+		words, title := ownWords(n), index.WordsOf(&vault.Note{Title: n.Title})
 		looked := 0
 		for hit := range r.Search(n.Title+"\n"+n.Description, index.Filter{ExceptState: index.StateRetired}) {
 			if looked++; looked > candidates {
@@ -161,7 +161,7 @@ func (m *Memory) Related(n *vault.Note) (duplicates, rivals []*vault.Note, err e
 				continue
 			}
 			switch {
-			case words.Likeness(index.WordsOf(other)) >= index.NearDuplicate:
+			case words.Likeness(ownWords(other)) >= index.NearDuplicate:
 				duplicates = append(duplicates, other)
 			case n.Type == vault.Decision && other.Type == vault.Decision &&
 				title.Likeness(index.WordsOf(&vault.Note{Title: other.Title})) >= sameSubject:
@@ -171,4 +171,14 @@ func (m *Memory) Related(n *vault.Note) (duplicates, rivals []*vault.Note, err e
 		return nil
 	})
 	return duplicates, rivals, err
+}
+
+// ownWords returns a note's words without the closing lines that link to other
+// notes, which in a short note would outweigh the rest.
+func ownWords(n *vault.Note) index.Words {
+	paragraphs := strings.Split(n.Body, "\n\n")
+	for len(paragraphs) > 1 && strings.HasSuffix(strings.TrimRight(paragraphs[len(paragraphs)-1], ".\n"), ".md)") {
+		paragraphs = paragraphs[:len(paragraphs)-1]
+	}
+	return index.WordsOf(&vault.Note{Title: n.Title, Description: n.Description, Body: strings.Join(paragraphs, "\n\n")})
 }
