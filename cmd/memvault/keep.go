@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,13 +15,17 @@ import (
 
 func newKeepCommand(app *app) *cobra.Command {
 	var types []string
+	var rewrite bool
 	cmd := &cobra.Command{
 		Use:   "keep [ID...]",
 		Short: "Move notes out of the inbox, to where git sees them",
 		Long: `Move notes out of the inbox. With no id, go through the inbox on a terminal,
-to keep, edit, drop or skip each note; without a terminal, list it.`,
+to keep, edit, drop or skip each note; without a terminal, list it.
+
+With a model in extract.with, a note can be rewritten first, for one call each.`,
 		Example: `  memvault keep
-  memvault keep --type decision`,
+  memvault keep --type decision
+  memvault keep --rewrite k7f3q9`,
 		RunE: app.withMemory(func(m *memory.Memory, ids []string) error {
 			if len(ids) == 0 || len(types) > 0 {
 				inbox, err := m.Inbox(types...)
@@ -36,6 +42,11 @@ to keep, edit, drop or skip each note; without a terminal, list it.`,
 					ids = append(ids, n.ID)
 				}
 			}
+			if rewrite {
+				if err := rewordInbox(m, ids); err != nil {
+					return err
+				}
+			}
 			kept, err := m.Keep(ids...)
 			if err != nil {
 				return err
@@ -44,7 +55,22 @@ to keep, edit, drop or skip each note; without a terminal, list it.`,
 		}),
 	}
 	cmd.Flags().StringSliceVar(&types, "type", nil, "keep every inbox note of this `TYPE`")
+	cmd.Flags().BoolVar(&rewrite, "rewrite", false, "have the model rewrite each note first")
 	return cmd
+}
+
+// rewordInbox rewrites the notes that are in the inbox. Keep refuses the others.
+func rewordInbox(m *memory.Memory, ids []string) error {
+	notes, err := m.Show(ids...)
+	if err != nil || slices.ContainsFunc(notes, func(n *vault.Note) bool { return !n.InInbox() }) {
+		return err
+	}
+	for _, n := range notes {
+		if err := m.Reword(context.Background(), n.ID); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // triage asks about each note of the inbox, until the user has had enough.
@@ -58,7 +84,7 @@ func (a *app) triage(m *memory.Memory, inbox []*vault.Note) error {
 		if err != nil {
 			return err
 		}
-		answer, err := a.ask("\n" + plural(len(inbox), "note") + " left. [k]eep, [e]dit, [d]rop, [s]kip or [q]uit?")
+		answer, err := a.ask("\n" + plural(len(inbox), "note") + " left. [k]eep, [e]dit, [r]ewrite, [d]rop, [s]kip or [q]uit?")
 		switch {
 		case answer == "q" || answer == "quit" || errors.Is(err, io.EOF):
 			return nil
@@ -72,6 +98,10 @@ func (a *app) triage(m *memory.Memory, inbox []*vault.Note) error {
 			inbox = inbox[1:]
 		case answer == "e" || answer == "edit":
 			err = a.editByHand(m, id)
+		case answer == "r" || answer == "rewrite":
+			if err := m.Reword(context.Background(), id); err != nil {
+				a.sayf("%v", err)
+			}
 		}
 		if err != nil {
 			return err

@@ -30,6 +30,9 @@ func newStatsCommand(app *app) *cobra.Command {
 			for _, kind := range slices.Sorted(maps.Keys(stats.Types)) {
 				fmt.Fprintf(&text, "%7d  %s\n", stats.Types[kind], kind)
 			}
+			fmt.Fprintf(&text, "Model: %s and %d of %d tokens today; %s and %d tokens in all\n",
+				plural(stats.Model.Calls, "call"), stats.Model.Tokens, m.Config.Extract.DailyTokens,
+				plural(stats.Model.TotalCalls, "call"), stats.Model.TotalTokens)
 			return app.print(stats, text.String())
 		}),
 	}

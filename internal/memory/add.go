@@ -176,9 +176,21 @@ func (m *Memory) Related(n *vault.Note) (duplicates, rivals []*vault.Note, err e
 // ownWords returns a note's words without the closing lines that link to other
 // notes, which in a short note would outweigh the rest.
 func ownWords(n *vault.Note) index.Words {
-	paragraphs := strings.Split(n.Body, "\n\n")
-	for len(paragraphs) > 1 && strings.HasSuffix(strings.TrimRight(paragraphs[len(paragraphs)-1], ".\n"), ".md)") {
-		paragraphs = paragraphs[:len(paragraphs)-1]
+	prose, _ := splitClosingLinks(n.Body)
+	return index.WordsOf(&vault.Note{Title: n.Title, Description: n.Description, Body: prose})
+}
+
+// splitClosingLinks splits off the last paragraphs of a body that are one short
+// line with a link to a note, as memvault adds them.
+func splitClosingLinks(body string) (prose, links string) {
+	const longestLead = 30
+	end := len(strings.TrimRight(body, "\n"))
+	for {
+		at := strings.LastIndex(body[:end], "\n\n")
+		lead, link, _ := strings.Cut(body[max(at, 0):end], "[")
+		if at < 0 || len(lead) > longestLead || strings.Contains(link, "\n") || !strings.HasSuffix(strings.TrimSuffix(link, "."), ".md)") {
+			return body[:end], body[end:]
+		}
+		end = at
 	}
-	return index.WordsOf(&vault.Note{Title: n.Title, Description: n.Description, Body: strings.Join(paragraphs, "\n\n")})
 }

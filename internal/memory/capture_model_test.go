@@ -109,3 +109,17 @@ func TestNoModelCallPastTheBudget(t *testing.T) {
 		t.Errorf("got %s after %d calls", fix.Source, len(model.asked()))
 	}
 }
+
+func TestRewordKeepsTheLinks(t *testing.T) {
+	a := newScriptedAgent(t, "capture:\n  keep: never\n")
+	a.fixCents()
+	before := a.distill("inbox/bugfix", "inbox/summary")["inbox/bugfix"]
+	newMockModel(t, `{"title": "Sum prices as whole cents", "description": "Floats lost a cent.", "body": "New words."}`)
+	if err := a.memory().Reword(t.Context(), before.ID); err != nil {
+		t.Fatal(err)
+	}
+	after := a.distill("inbox/bugfix", "inbox/summary")["inbox/bugfix"]
+	if !strings.HasPrefix(after.Body, "New words.\n\nFrom [") || after.Source != "mock" || !slices.Equal(after.Anchors, before.Anchors) {
+		t.Errorf("got %s", after.Render())
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"memvault/index"
+	"memvault/internal/llm"
 )
 
 // Stats describes a vault.
@@ -15,11 +16,13 @@ type Stats struct {
 	Types   map[string]int `json:"types"`
 	Oldest  time.Time      `json:"oldest,omitzero"`
 	Newest  time.Time      `json:"newest,omitzero"`
+	// Model is what models have cost this user, in all repositories.
+	Model llm.Usage `json:"model"`
 }
 
 // Stats counts the vault's notes.
 func (m *Memory) Stats() (Stats, error) {
-	stats := Stats{Project: m.Project(), Vault: m.PathOf("")}
+	stats := Stats{Project: m.Project(), Vault: m.PathOf(""), Model: llm.ReadUsage()}
 	err := m.read(index.Fresh, func(r *reader) error {
 		stats.Notes, stats.Types = r.Count(), r.Values(index.FieldType, "")
 		stats.Inbox = r.Values(index.FieldState, "")[index.StateInbox]
