@@ -94,7 +94,7 @@ const maxRenames = 16
 // the work tree, leaving out lines that are not committed yet.
 func (r *Repo) Blame(ctx context.Context, path string, first, last int) ([]Revision, error) {
 	// blame takes a plain path, not a pathspec.
-	out, err := r.run(ctx, call{args: []string{"blame", "--incremental", "-w", "-L", strconv.Itoa(first) + "," + strconv.Itoa(last), "--", path}, online: true})
+	out, err := r.run(ctx, call{args: []string{"blame", "--incremental", "--no-textconv", "-w", "-L", strconv.Itoa(first) + "," + strconv.Itoa(last), "--", path}, online: true})
 	var commits []Revision
 	hash := ""
 	for line := range strings.SplitSeq(out, "\n") {

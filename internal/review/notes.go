@@ -1,0 +1,111 @@
+package review
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"memvault/internal/marks"
+	"memvault/internal/repo"
+	"memvault/vault"
+)
+
+// Notes parses those of a commit's files that are notes of the vault at
+// vaultPath, and whose bytes pass wanted, if it is given.
+func Notes(objects *repo.Objects, vaultPath string, files []repo.Entry, wanted func([]byte) bool) ([]*vault.Note, error) {
+	files = slices.DeleteFunc(slices.Clone(files), func(file repo.Entry) bool {
+		name, inside := strings.CutPrefix(file.Path, vaultPath+"/")
+		return !inside || !vault.IsNote(name)
+	})
+	notes := make([]*vault.Note, len(files))
+	var parsing errgroup.Group
+	parsing.SetLimit(runtime.GOMAXPROCS(0))
+	next := 0
+	err := objects.EachBlob(files, func(file repo.Entry, data []byte) {
+		slot := &notes[next]
+		if next++; len(data) <= vault.MaxNoteSize && (wanted == nil || wanted(data)) {
+			parsing.Go(func() error {
+				*slot = vault.Parse(file.Path[len(vaultPath)+1:], data)
+				(*slot).Path = file.Path
+				return nil
+			})
+		}
+	})
+	_ = parsing.Wait()
+	return slices.DeleteFunc(notes, func(n *vault.Note) bool { return n == nil }), err
+}
+
+// deciding returns a commit's decisions, and its notes that supersede any.
+func deciding(objects *repo.Objects, vaultPath, commit string) ([]*vault.Note, error) {
+	files, err := objects.Files(commit, vaultPath)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := Notes(objects, vaultPath, files, marks.MayDecide)
+	return slices.DeleteFunc(notes, func(n *vault.Note) bool { return n.Type != vault.Decision && len(n.Supersedes) == 0 }), err
+}
+
+// AddedWith returns the notes that a commit added, as they were then.
+func AddedWith(ctx context.Context, r *repo.Repo, objects *repo.Objects, vaultPath, commit string) ([]*vault.Note, error) {
+	diffs, err := r.DiffOf(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	return Notes(objects, vaultPath, Added(diffs), nil)
+}
+
+// Added returns the files that are new in diffs, and not merely moved.
+func Added(diffs []repo.Diff) []repo.Entry {
+	moved := map[string]bool{}
+	for _, d := range diffs {
+		moved[d.From.Hash] = true
+	}
+	var added []repo.Entry
+	for _, d := range diffs {
+		if d.From.Path == "" && !moved[d.To.Hash] {
+			added = append(added, d.To)
+		}
+	}
+	return added
+}
+
+func byID(notes []*vault.Note) map[string]*vault.Note {
+	found := make(map[string]*vault.Note, len(notes))
+	for _, n := range notes {
+		found[n.ID] = n
+	}
+	return found
+}
+
+// keysOf returns every name by which a link or `supersedes` can mean n.
+func keysOf(n *vault.Note) []string {
+	return append(n.Keys(), vault.LinkKey(n.Title))
+}
+
+// byKey finds notes by any of their names. An id wins over another's title.
+func byKey(notes []*vault.Note) map[string]*vault.Note {
+	found := make(map[string]*vault.Note, 4*len(notes))
+	for _, n := range notes {
+		for _, key := range keysOf(n) {
+			found[key] = n
+		}
+	}
+	for _, n := range notes {
+		found[strings.ToLower(n.ID)] = n
+	}
+	return found
+}
+
+// ancestors returns the known notes that n supersedes.
+func ancestors(n *vault.Note, known map[string]*vault.Note) []*vault.Note {
+	var found []*vault.Note
+	for _, reference := range n.Supersedes {
+		if a := known[vault.LinkKey(reference)]; a != nil && a.ID != n.ID && !slices.Contains(found, a) {
+			found = append(found, a)
+		}
+	}
+	return found
+}
