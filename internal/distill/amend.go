@@ -154,3 +154,19 @@ func (w *work) conclude(s *step) {
 		w.Title = told.Title
 	}
 }
+
+// justify takes the answer to a question about the approach as the reason for
+// it, and reports whether the step was such an answer.
+func (w *work) justify(s *step) bool {
+	answer := s.final().paragraphs
+	asks := s.prompt.typed() && strings.ContainsAny(s.prompt.text, "?？") && termsOf(w.Title.Text).shared(termsOf(s.prompt.text)) >= 2
+	if !asks || len(w.Reasons) > 0 || len(answer) == 0 || answer[0].sentences[0].dependent() || answer[0].sentences[0].mood != plain {
+		return false
+	}
+	why := answer[0].whole()
+	if folded := fold(why); !reasons.in(folded) || hedges.in(folded) || len(why) > maxPassage || !novel(why, w.Cause.Text) {
+		return false
+	}
+	w.Reasons = []string{why}
+	return true
+}

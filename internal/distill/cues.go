@@ -43,7 +43,7 @@ func (c cues) prefix(folded string) int {
 // strip returns text without the cues that it starts with.
 func (c cues) strip(text string) string {
 	for {
-		n := c.prefix(fold(text))
+		n := c.prefix(foldStart(text))
 		if n == 0 {
 			return text
 		}
@@ -81,6 +81,11 @@ func splitsWord(text string, at int) bool {
 
 func isWordByte(b byte) bool {
 	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || b == '_'
+}
+
+// foldStart folds as much of text as a cue or a label at its start can cover.
+func foldStart(text string) string {
+	return fold(text[:min(len(text), 60)])
 }
 
 // fold returns text in lower case with its code spans blanked, so that no cue

@@ -31,7 +31,8 @@ func (s *sentence) headline(p *paragraph) (string, int) {
 	case s.finished && hasCJK(text):
 		return plainForm(text), fromChange
 	case s.reportsChange() && outcomes.in(s.folded):
-		return text, fromChange
+		// "No longer" names the fault too.
+		return text, fromChange + rank(strings.Contains(s.folded, " no longer "))
 	case s.section == changeSection && isVerb(firstWord(text)) && !copulas.in(fold(cutAt(text, clauseEnds, 0))):
 		return text, fromChange
 	case (p.listed || s.section == changeSection) && strings.HasPrefix(text, "`") && describesBehaviour(text):

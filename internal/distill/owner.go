@@ -47,12 +47,14 @@ func (s *Session) reported(change string) bool {
 func (s *Session) ownerOf(st *step, own *work) *work {
 	asked := termsOf(st.prompt.request.Text)
 	reply := st.prompt.text != "" && !st.prompt.request.Standalone || followUps.in(st.prompt.opening)
-	for i, w := range slices.Backward(s.Works) {
-		if w.Undone || w.Rule || w.Type == vault.Discovery || s.Turns-w.Turn > talkTurns+2 {
-			continue
-		}
-		latest := !slices.ContainsFunc(s.Works[i+1:], func(later *work) bool { return len(later.Edits) > 0 && !later.Routine })
-		sameFile := slices.ContainsFunc(own.Files, func(file string) bool { return slices.Contains(w.Files, file) })
+	open := slices.DeleteFunc(slices.Clone(s.Works), func(w *work) bool {
+		return w.Undone || w.Rule || w.Type == vault.Discovery || s.Turns-w.Turn > talkTurns+2
+	})
+	// Routine edits go with the work that touched their files, if there is any.
+	placed := slices.ContainsFunc(open, own.sharesFile)
+	for i, w := range slices.Backward(open) {
+		latest := !slices.ContainsFunc(open[i+1:], func(later *work) bool { return len(later.Edits) > 0 && !later.Routine })
+		sameFile := own.sharesFile(w)
 		related := asked.within(w.topic(), 60)
 		switch {
 		case w.Type == vault.Decision && len(w.Files) == 0:
@@ -61,7 +63,7 @@ func (s *Session) ownerOf(st *step, own *work) *work {
 				return w
 			}
 		case own.Routine:
-			if sameFile || latest && !w.Routine && (reply || related || w.Turn == s.Turns || len(asked) < 5 && tests.in(st.prompt.order)) {
+			if sameFile || !placed && latest && !w.Routine && (reply || related || w.Turn == s.Turns || len(asked) < 5 && tests.in(st.prompt.order)) {
 				return w
 			}
 		case w.Routine || !latest || w.Turn == s.Turns:
@@ -76,4 +78,8 @@ func (s *Session) ownerOf(st *step, own *work) *work {
 		}
 	}
 	return nil
+}
+
+func (w *work) sharesFile(other *work) bool {
+	return slices.ContainsFunc(w.Files, func(file string) bool { return slices.Contains(other.Files, file) })
 }

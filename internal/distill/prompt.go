@@ -1,7 +1,9 @@
 package distill
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"memvault/internal/textutil"
 )
@@ -82,7 +84,7 @@ func readRequest(line string) request {
 	if assent, rest, ok := strings.Cut(first, ", "); ok && acceptances.prefix(fold(assent)) > 0 && len(termsOf(assent)) < 3 && len(termsOf(rest)) > 3 {
 		first = cues{"like", "so", "and", "i mean"}.strip(rest)
 	}
-	text, _ := fit(withoutPlea(first), maxRequest)
+	text, _ := fit(withoutPlea(localPlace().ReplaceAllString(first, "$1")), maxRequest)
 	text = capitalize(withStop(textutil.Clip(text, 2*maxRequest)))
 	folded := fold(text)
 	order := courtesies.strip(text)
@@ -97,6 +99,9 @@ func readRequest(line string) request {
 		Statement:  !asks && !orders && !persons.in(folded),
 	}
 }
+
+// localPlace is a path outside the repository, which means nothing to a teammate.
+var localPlace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` (?:in|at|under) ~/\S*?([,.:]?(?: |$))`) })
 
 // leans reports whether a request points at something that it has not named.
 func leans(folded string) bool {

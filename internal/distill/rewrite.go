@@ -16,7 +16,7 @@ func cutDeed(text string) (fact, deed string, explains bool) {
 // cutOpeners takes "Done." and "You're right —" off the start of a sentence.
 func (r *reader) cutOpeners(text string) string {
 	for {
-		folded := fold(text)
+		folded := foldStart(text)
 		length, mood := interjections.prefix(folded), r.mood
 		if n := concessions.prefix(folded); n > length {
 			length, mood = n, max(mood, conceded)
@@ -36,7 +36,7 @@ func (r *reader) cutOpeners(text string) string {
 
 // cutLabel splits "Root cause: …" into its section and the rest.
 func cutLabel(text string) (section, string) {
-	head := fold(text[:min(len(text), 60)])
+	head := foldStart(text)
 	at := strings.IndexAny(head, ":：")
 	if at < 0 {
 		return noSection, text

@@ -100,12 +100,12 @@ func (r *reader) sentences(text string) []sentence {
 func splitSentences(text string) []string {
 	var sentences []string
 	folded := fold(text)
-	start, depth := 0, 0
+	start, depth, lastClose := 0, 0, strings.LastIndexAny(folded, ")）")
 	for i, r := range folded {
 		end := i + utf8.RuneLen(r)
 		switch r {
 		case '(', '（':
-			if strings.ContainsAny(folded[i:], ")）") {
+			if i < lastClose {
 				depth++
 			}
 			continue

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"memvault/internal/textutil"
 	"memvault/vault"
@@ -91,64 +90,6 @@ func (s *Session) takeCommit(st *step) {
 	}
 	s.touch(best).addCommit(c)
 	best.addRuns(st)
-}
-
-// takeTalk takes a step that changed nothing: an answer, or an agreement.
-func (s *Session) takeTalk(st *step, recalled *recollection) {
-	if last := s.lastChange(); last != nil && s.Turns-last.Turn <= 1 {
-		if !st.prompted {
-			s.touch(last).conclude(st)
-			return
-		}
-		if disputes.in(st.prompt.order) && complaints.in(st.prompt.opening) && !strings.ContainsAny(st.prompt.order, "?？") {
-			s.touch(last).Unsure = true
-		}
-	}
-	if n := len(s.Works) - 1; n >= 0 && s.Works[n].Type == vault.Decision && s.Turns-s.Works[n].Turn == 1 && secondThoughts.in(st.prompt.opening) && len(rulesOf(st)) == 0 {
-		s.touch(s.Works[n]).Unsure = true
-	}
-	if s.Talk.Turn > 0 && st.prompt.accepts(&s.Talk.Proposal, false) {
-		w := &work{Created: st.time, Branch: st.branch, Request: s.Talk.Request}
-		if w.decide(&s.Talk, &st.prompt) {
-			if found := s.find(s.Talk.Discovery); found != nil {
-				s.touch(found).Undone = true
-			}
-			s.add(w)
-			s.Talk = talk{}
-			return
-		}
-	}
-	t := talkOf(st)
-	t.Turn = s.Turns
-	if s.Talk.Turn == s.Turns-1 && s.Talk.Complaint && t.Error == "" && (!t.Request.Standalone || s.Talk.leadsTo(&st.prompt)) {
-		// The same investigation goes on.
-		t.Complaint, t.Error = true, s.Talk.Error
-		if t.Cause.Weight < s.Talk.Cause.Weight {
-			t.Cause = s.Talk.Cause
-		}
-		t.Discovery = s.Talk.Discovery
-		if s.Talk.Request.Standalone {
-			t.Request = s.Talk.Request
-		}
-	}
-	if w := discoveryOf(st, &t, recalled); w != nil && !s.knows(w) {
-		if earlier := s.find(t.Discovery); earlier != nil && !earlier.Kept {
-			s.touch(earlier).Undone = true
-		}
-		t.Discovery = s.add(w).Key
-	}
-	// A question in between leaves a proposal standing; a refusal does not.
-	if t.Discovery != "" || t.Cause.Text != "" || t.Proposal.Choice != "" || len(t.Proposal.Options) > 0 || !strings.ContainsAny(st.prompt.text, "?？") {
-		s.Talk = t
-	}
-}
-
-// knows reports whether a discovery only says again what another note says.
-func (s *Session) knows(discovery *work) bool {
-	said := termsOf(discovery.Title.Text, firstSentence(discovery.Finding))
-	return slices.ContainsFunc(s.Works, func(w *work) bool {
-		return !w.Undone && said.within(termsOf(append([]string{w.Title.Text, w.Cause.Text, w.Choice, w.Finding}, w.Changes...)...), 70)
-	})
 }
 
 func (s *Session) add(w *work) *work {

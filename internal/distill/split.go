@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memvault/internal/event"
+	"memvault/internal/textutil"
 )
 
 // readSteps splits a turn into its pieces of work: at each commit that more work
@@ -24,8 +25,11 @@ func readSteps(turn event.Turn) []*step {
 		if extra := len(s.messages) - firstMessages - lastMessages; extra > 0 {
 			s.messages = slices.Delete(s.messages, firstMessages, firstMessages+extra)
 		}
-		for i := range s.messages {
-			s.messages[i].paragraphs = parse(s.messages[i].text)
+		room := maxSaid
+		for i := len(s.messages) - 1; i >= 0; i-- {
+			// Long messages crowd out earlier long ones, never the short.
+			text := textutil.Clip(s.messages[i].text, max(room, maxMessage/8))
+			s.messages[i].paragraphs, room = parse(text), room-len(text)
 		}
 	}
 	if len(steps) == 1 {

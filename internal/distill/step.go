@@ -14,6 +14,7 @@ const (
 	// Of a long turn, the first and last messages say what matters.
 	firstMessages, lastMessages = 20, 30
 	maxMessage                  = 12 << 10
+	maxSaid                     = 4 * maxMessage
 	maxWritten                  = 2 << 10
 )
 

@@ -40,10 +40,14 @@ func (s *Session) summary(language string) Draft {
 			}
 			files = append(files, w.Files...)
 		}
+		if !w.Rule && len(w.Reasons) > 0 && !w.Routine && w.Type == vault.Decision {
+			learned = append(learned, w.Cause.gist())
+			decided = append(decided, labels.Why+labels.Colon+gist(w.Reasons[0]))
+		}
 		open = append(open, w.open(&labels)...)
 	}
 	progress := vault.Progress{
-		Request: s.request(main, works), Learned: points(append(learned, s.Learned...)),
+		Request: requestOf(main, works), Learned: points(append(learned, s.Learned...)),
 		Completed: points(completed), NextSteps: points(open), Notes: points(decided),
 	}
 	if len(s.Read) > 0 {
@@ -76,13 +80,21 @@ func (w *work) weight() int {
 }
 
 // request returns the line that best says what the session was asked to do.
-func (s *Session) request(main *work, works []*work) string {
+func requestOf(main *work, works []*work) string {
 	for _, w := range append([]*work{main}, works...) {
 		if w.Request.Standalone && (!w.Routine || w == main) {
-			return w.Request.Text
+			return w.asked()
 		}
 	}
-	return main.Request.Text
+	return main.asked()
+}
+
+// asked returns the request, with the error line if it points at one.
+func (w *work) asked() string {
+	if folded := fold(w.Request.Text); w.Error != "" && deictics.in(folded) && errorReports.in(folded) {
+		return strings.TrimRight(w.Request.Text, ".。") + ": `" + w.Error + "`"
+	}
+	return w.Request.Text
 }
 
 func points(items []string) string {

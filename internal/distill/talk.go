@@ -1,5 +1,12 @@
 package distill
 
+import (
+	"slices"
+	"strings"
+
+	"memvault/vault"
+)
+
 // A talk is a turn that changed nothing, but that later work may rest on.
 type talk struct {
 	Turn    int     `json:"turn"`
@@ -32,4 +39,73 @@ func (t *talk) leadsTo(p *prompt) bool {
 	asked := termsOf(p.request.Text)
 	about := termsOf(t.Request.Text, t.Cause.Text, t.Proposal.Choice)
 	return len(asked) < 2 || asked.shared(about) >= 2 || !p.request.Standalone && (asked.shared(about) > 0 || acceptances.prefix(p.opening) > 0)
+}
+
+// takeTalk takes a step that changed nothing: an answer, or an agreement.
+func (s *Session) takeTalk(st *step, recalled *recollection) {
+	if last := s.lastChange(); last != nil && s.Turns-last.Turn <= 1 && !st.prompted {
+		s.touch(last).conclude(st)
+		return
+	}
+	s.takeVerdict(st)
+	if s.Talk.Turn > 0 && st.prompt.accepts(&s.Talk.Proposal, false) {
+		w := &work{Created: st.time, Branch: st.branch, Request: s.Talk.Request}
+		if w.decide(&s.Talk, &st.prompt) {
+			if found := s.find(s.Talk.Discovery); found != nil {
+				s.touch(found).Undone = true
+			}
+			s.add(w)
+			s.Talk = talk{}
+			return
+		}
+	}
+	t := talkOf(st)
+	t.Turn = s.Turns
+	if s.Talk.Turn == s.Turns-1 && s.Talk.Complaint && t.Error == "" && (!t.Request.Standalone || s.Talk.leadsTo(&st.prompt)) {
+		// The same investigation goes on.
+		t.Complaint, t.Error = true, s.Talk.Error
+		if t.Cause.Weight < s.Talk.Cause.Weight {
+			t.Cause = s.Talk.Cause
+		}
+		t.Discovery = s.Talk.Discovery
+		if s.Talk.Request.Standalone {
+			t.Request = s.Talk.Request
+		}
+	}
+	if w := discoveryOf(st, &t, recalled); w != nil && !s.knows(w) {
+		if earlier := s.find(t.Discovery); earlier != nil && !earlier.Kept {
+			s.touch(earlier).Undone = true
+		}
+		t.Discovery = s.add(w).Key
+	}
+	// A question in between leaves a proposal standing; a refusal does not.
+	if t.Discovery != "" || t.Cause.Text != "" || t.Proposal.Choice != "" || len(t.Proposal.Options) > 0 || !strings.ContainsAny(st.prompt.text, "?？") {
+		s.Talk = t
+	}
+}
+
+// takeVerdict takes what a step says of the work just before it.
+func (s *Session) takeVerdict(st *step) {
+	p := &st.prompt
+	if last := s.lastChange(); last != nil {
+		switch age := s.Turns - last.Turn; {
+		case age <= 1 && disputes.in(p.order) && complaints.in(p.opening) && !strings.ContainsAny(p.order, "?？"):
+			s.touch(last).Unsure = true
+		case age <= talkTurns && last.justify(st):
+			s.touch(last)
+		}
+	}
+	if n := len(s.Works); n > 0 && secondThoughts.in(p.opening) && len(rulesOf(st)) == 0 {
+		if last := s.Works[n-1]; last.Type == vault.Decision && s.Turns-last.Turn == 1 {
+			s.touch(last).Unsure = true
+		}
+	}
+}
+
+// knows reports whether a discovery only says again what another note says.
+func (s *Session) knows(discovery *work) bool {
+	said := termsOf(discovery.Title.Text, firstSentence(discovery.Finding))
+	return slices.ContainsFunc(s.Works, func(w *work) bool {
+		return !w.Undone && said.within(termsOf(append([]string{w.Title.Text, w.Cause.Text, w.Choice, w.Finding}, w.Changes...)...), 70)
+	})
 }

@@ -118,7 +118,9 @@ func findTitle(messages []message, topic terms, routine bool) title {
 	var best title
 	start := reportStart(messages)
 	for n, m := range messages {
+		labels := itemLabels(m.paragraphs)
 		for p := range everyParagraph(m.paragraphs) {
+			before := best
 			for i := range p.sentences {
 				s := &p.sentences[i]
 				if !s.usable() || !routine && (s.minor() || isTest(plainText(p.heading))) || hedges.in(s.folded) {
@@ -135,7 +137,27 @@ func findTitle(messages []message, topic terms, routine bool) title {
 					}
 				}
 			}
+			if label := labels[p]; best != before && novel(label, best.Text) && width(label+best.Text) < maxTitle {
+				best.Text = label + ": " + best.Text
+			}
 		}
 	}
 	return best
+}
+
+// itemLabels returns, for the items listed under the name of a part, such as
+// "Upload form:", that name. It says what an item leaves unsaid.
+func itemLabels(paragraphs []paragraph) map[*paragraph]string {
+	labels := map[*paragraph]string{}
+	for i := range paragraphs {
+		lead := paragraphs[i].last()
+		name := strings.TrimRight(aside().ReplaceAllString(lead.text, ""), ":：")
+		if !lead.usable() || lead.finished || strings.Count(name, " ") > 2 || strings.ContainsAny(name, "`./") || !specific(name) || completions.in(lead.folded) {
+			continue
+		}
+		for j := range paragraphs[i].items {
+			labels[&paragraphs[i].items[j]] = name
+		}
+	}
+	return labels
 }

@@ -14,7 +14,7 @@ var (
 	followsOn = cues{"yes", "yeah", "yep", "no", "nope", "hm", "hmm", "wait", "right", "actually", "嗯", "はい"}
 	deictics  = cues{"it", "this", "that$", "^that", "do that", "these", "those", "them", "the same", "here", "above", "^but", "它", "这个", "那个", "これ", "それ"}
 	questions = cues{
-		"what", "why", "how", "when", "where", "which", "who", "is", "are", "does", "did", "do we", "do you", "do i", "should", "shouldn't", "can", "could", "would",
+		"what", "why", "how", "when do", "when does", "when is", "when did", "where is", "where are", "where do", "where does", "which", "who", "is", "are", "does", "did", "do we", "do you", "do i", "should", "shouldn't", "can", "could", "would",
 		"为什么", "怎么", "是不是", "なぜ",
 	}
 	questionEndings = cues{"吗$", "呢$", "ですか$", "ますか$", "でしょうか$", "right$"}

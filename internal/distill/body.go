@@ -1,0 +1,102 @@
+package distill
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"memvault/internal/textutil"
+	"memvault/templates"
+	"memvault/vault"
+)
+
+func (w *work) body(labels *templates.CaptureLabels) string {
+	var parts []string
+	add := func(label string, passages ...string) {
+		passages = textutil.Unique(passages)
+		head := "**" + label + strings.TrimSpace(labels.Colon) + "**"
+		switch {
+		case len(passages) == 1 && label != labels.Error && !strings.Contains(passages[0], "\n"):
+			parts = append(parts, head+" "+withStop(passages[0]))
+		case len(passages) == 1:
+			parts = append(parts, head+" "+passages[0])
+		case len(passages) > 1:
+			parts = append(parts, head+"\n"+bullets(passages))
+		}
+	}
+	errorLine := ""
+	if w.Error != "" {
+		errorLine = "`" + w.Error + "`"
+	}
+	switch {
+	case w.Rule:
+		parts = append(parts, w.Choice)
+		add(labels.Background, w.Cause.Text)
+		return strings.Join(append(parts, labels.Rule), "\n\n")
+	case w.Type == vault.Discovery:
+		parts = append(parts, w.Finding)
+		add(labels.Error, errorLine)
+	case w.Type == vault.Decision:
+		if w.Cause.Text == "" && w.Request.Standalone {
+			add(labels.Question, w.Request.Text)
+		}
+		add(labels.Background, w.Cause.Text)
+		add(labels.Error, errorLine)
+		add(labels.Decision, w.Choice)
+		add(labels.Why, w.Reasons...)
+		add(labels.Change, slices.DeleteFunc(slices.Clone(w.Changes[:min(len(w.Changes), 2)]), func(change string) bool { return renames.in(fold(change)) || !novel(change, w.Choice) })...)
+	case w.Type == vault.Bugfix:
+		if symptom := w.symptom(); novel(symptom, w.title(labels)) {
+			add(labels.Problem, symptom)
+		}
+		add(labels.Error, errorLine)
+		add(labels.Cause, w.Cause.Text)
+		add(labels.Fix, w.Changes...)
+		add(labels.Why, w.Reasons...)
+	default:
+		add(labels.Why, w.Reasons...)
+		add(labels.Change, w.Changes...)
+	}
+	add(labels.Tried, w.Tried...)
+	add(labels.Rejected, w.Rejected...)
+	add(labels.TradeOff, w.Costs...)
+	add(labels.Checked, w.checked(labels))
+	add(labels.Open, w.open(labels)...)
+	if w.Type == vault.Decision {
+		parts = append(parts, labels.Accepted)
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// checked says how the work was checked: by the commands that were seen to
+// pass, and by what the agent said beyond "the tests pass".
+func (w *work) checked(labels *templates.CaptureLabels) string {
+	var text string
+	if w.Cured != "" && w.Failing == "" {
+		text = fmt.Sprintf(labels.Cured, "`"+w.Cured+"`")
+	} else if w.Passed != "" {
+		text = fmt.Sprintf(labels.Passed, "`"+w.Passed+"`")
+	}
+	for _, check := range w.Checks {
+		s := sentence{folded: fold(check)}
+		if text == "" || s.measures() || trials.in(s.folded) && !strings.Contains(check, cmp.Or(w.Passed, "\n")) {
+			text = join(text, withStop(check))
+		}
+	}
+	if tests := slices.DeleteFunc(slices.Clone(w.Files), func(file string) bool { return !isTest(file) }); len(tests) > 0 && len(tests) <= maxPoints && isCode(w.Files[0]) {
+		for i, file := range tests {
+			tests[i] = "`" + path.Base(file) + "`"
+		}
+		text = join(text, fmt.Sprintf(labels.Tested, strings.Join(tests, labels.Comma)))
+	}
+	return text
+}
+
+func (w *work) open(labels *templates.CaptureLabels) []string {
+	if w.Failing == "" {
+		return w.Open
+	}
+	return append([]string{fmt.Sprintf(labels.StillFails, "`"+w.Failing+"`")}, w.Open...)
+}
