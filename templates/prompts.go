@@ -8,4 +8,6 @@ var (
 	ExtractPrompt string
 	//go:embed prompts/rewrite.md
 	RewritePrompt string
+	//go:embed prompts/merge.md
+	MergePrompt string
 )

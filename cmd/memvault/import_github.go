@@ -12,11 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/importer"
+	"memvault/internal/llm"
 	"memvault/internal/memory"
 )
 
 func newImportGitHubCommand(app *app, flags *importFlags) *cobra.Command {
 	var since string
+	var model modelFlags
 	source := importer.GitHub{Wait: app.waitForGitHub}
 	cmd := &cobra.Command{
 		Use:   "github [OWNER/NAME]",
@@ -38,6 +40,10 @@ read, and the next one goes on from there.`,
 			if source.Repo, err = githubRepo(m, args, source.API); err != nil {
 				return err
 			}
+			// A model that is missing should not be found out after an hour of reading.
+			if _, err := llm.New(m.Config.Extract); err != nil && model.use {
+				return err
+			}
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 			batch, readErr := m.ReadGitHub(ctx, source)
 			stop()
@@ -46,6 +52,11 @@ read, and the next one goes on from there.`,
 			}
 			if readErr != nil && len(batch.Notes) == 0 {
 				return readErr
+			}
+			if model.use {
+				if err := app.reword(m, batch, model.yes, flags.dryRun); err != nil {
+					return err
+				}
 			}
 			report, err := m.Import(*batch, memory.ImportOptions{DryRun: flags.dryRun})
 			if err != nil {
@@ -57,7 +68,22 @@ read, and the next one goes on from there.`,
 	cmd.Flags().StringVar(&since, "since", "", "read what was closed from this `DATE` on, whatever the vault has")
 	cmd.Flags().StringVar(&source.API, "api-url", "", "the `URL` of an Enterprise server's API (default: GITHUB_API_URL)")
 	cmd.Flags().DurationVar(&source.MaxWait, "max-wait", 10*time.Minute, "the longest rate limit to wait out")
+	model.addTo(cmd)
 	return cmd
+}
+
+// reword has the model rewrite the batch's new notes, once the cost is agreed.
+func (a *app) reword(m *memory.Memory, batch *importer.Batch, agreed, dryRun bool) error {
+	fresh, err := m.Import(*batch, memory.ImportOptions{DryRun: true})
+	if err != nil {
+		return err
+	}
+	if err := a.agreeToCost(m, len(fresh.Notes), m.EstimateRewording(fresh.Notes), agreed || dryRun); err != nil || dryRun {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	return m.RewordBatch(ctx, batch, fresh.Notes)
 }
 
 // githubRepo returns the repository that the user named, or else the remote's.

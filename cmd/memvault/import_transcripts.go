@@ -71,10 +71,10 @@ func (a *app) agreeToCost(m *memory.Memory, calls, tokens int, agreed bool) erro
 		return nil
 	}
 	if !a.interactive() {
-		return errors.New("nothing was imported; add --yes to accept the cost")
+		return errors.New("nothing was done; add --yes to accept the cost")
 	}
 	if answer, _ := a.ask("Go on? [y/N]"); answer != "y" && answer != "yes" {
-		return errors.New("nothing was imported")
+		return errors.New("nothing was done")
 	}
 	return nil
 }

@@ -33,6 +33,8 @@ func newRootCommand(app *app) *cobra.Command {
 	)
 	addGroup(root, "Set up and maintain:",
 		newConfigCommand(app),
+		newReflectCommand(app),
+		newPruneCommand(app),
 		newStatsCommand(app),
 		newReindexCommand(app),
 		newVersionCommand(app),

@@ -44,6 +44,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"capture": captureCommand,
 			"exits":   exitsCommand,
+			"mockapi": mockAPICommand,
 			"write":   writeCommand,
 		},
 	})

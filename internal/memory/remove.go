@@ -33,7 +33,8 @@ func (m *Memory) Remove(ids ...string) ([]Removal, error) {
 			if err := m.Vault.Remove(n.Name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
-			removals = append(removals, Removal{n, slices.Contains(history, n.Path)})
+			_, committed := slices.BinarySearch(history, n.Path)
+			removals = append(removals, Removal{n, committed})
 		}
 		return nil
 	})

@@ -1,0 +1,82 @@
+package index
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// extraProbes is how many words are compared beyond the fewest that would find
+// every match. Each one more rules out most chance candidates unread.
+const extraProbes = 3
+
+// Cluster returns the groups of two or more sets, by position, in which each
+// has at least the given Likeness to the group's first.
+//
+// It does not compare every pair. Two sets that are so alike must share some of
+// their rarest words, so only those are looked up.
+func Cluster(sets []Words, likeness float64) [][]int {
+	frequency := map[string]int{}
+	for _, set := range sets {
+		for word := range set {
+			frequency[word]++
+		}
+	}
+	groups := make([][]int, len(sets))
+	leaders := map[string][]int32{} // by each of their rarest words
+	shared := make([]int, len(sets))
+	var candidates []int32
+	for i, set := range sets {
+		overlap := int(math.Ceil(likeness*float64(len(set)) - 1e-9)) // at the least
+		probes := rarest(set, frequency, len(set)-overlap+1+extraProbes)
+		candidates = candidates[:0]
+		for _, word := range probes {
+			for _, leader := range leaders[word] {
+				if shared[leader]++; shared[leader] == 1 {
+					candidates = append(candidates, leader)
+				}
+			}
+		}
+		best, bestLikeness := -1, 0.0
+		for _, candidate := range candidates {
+			if shared[candidate] >= min(overlap, 1+extraProbes) {
+				if l := set.Likeness(sets[candidate]); l >= likeness && l > bestLikeness {
+					best, bestLikeness = int(candidate), l
+				}
+			}
+			shared[candidate] = 0
+		}
+		if best >= 0 {
+			groups[best] = append(groups[best], i)
+			continue
+		}
+		groups[i] = []int{i}
+		for _, word := range probes {
+			leaders[word] = append(leaders[word], int32(i))
+		}
+	}
+	return slices.DeleteFunc(groups, func(group []int) bool { return len(group) < 2 })
+}
+
+// rarest returns up to count words of a set, in one order for all sets.
+func rarest(set Words, frequency map[string]int, count int) []string {
+	type counted struct {
+		word  string
+		notes int
+	}
+	all := make([]counted, 0, len(set))
+	for word := range set {
+		all = append(all, counted{word, frequency[word]})
+	}
+	slices.SortFunc(all, func(a, b counted) int {
+		if a.notes != b.notes {
+			return a.notes - b.notes
+		}
+		return cmp.Compare(a.word, b.word)
+	})
+	words := make([]string, min(count, len(all)))
+	for i := range words {
+		words[i] = all[i].word
+	}
+	return words
+}

@@ -1,0 +1,47 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"memvault/internal/extract"
+	"memvault/internal/importer"
+	"memvault/internal/llm"
+	"memvault/vault"
+)
+
+// EstimateRewording returns the most tokens that RewordBatch would use on the notes.
+func (m *Memory) EstimateRewording(notes []*vault.Note) (tokens int) {
+	for _, n := range notes {
+		tokens += extract.RewriteRequest(n, m.Config.Language).Cost()
+	}
+	return tokens
+}
+
+// RewordBatch has the model rewrite notes of a batch, those that a dry run of Import
+// has found to be new and has redacted. Where it fails, the note stays as it
+// is, and the batch gains a warning.
+func (m *Memory) RewordBatch(ctx context.Context, batch *importer.Batch, notes []*vault.Note) error {
+	const maxFailures = 3
+	model, err := llm.New(m.Config.Extract)
+	if err != nil {
+		return err
+	}
+	defer m.progress("rewording", len(notes), len(notes))
+	failures := 0
+	for i, n := range notes {
+		m.progress("rewording", i, len(notes))
+		err := extract.Rewrite(ctx, model, n, m.Config.Language)
+		if err == nil {
+			n.Name, n.Source, failures = "", model.Name(), 0
+			continue
+		}
+		if failures++; failures == maxFailures || errors.Is(err, llm.ErrLimit) || ctx.Err() != nil {
+			batch.Warnings = append(batch.Warnings, fmt.Sprintf("the last %d keep their own words: %v", len(notes)-i, err))
+			break
+		}
+		batch.Warnings = append(batch.Warnings, fmt.Sprintf("%q keeps its own words: %v", n.Title, err))
+	}
+	return nil
+}

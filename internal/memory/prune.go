@@ -1,0 +1,73 @@
+package memory
+
+import (
+	"slices"
+	"time"
+
+	"memvault/index"
+	"memvault/vault"
+)
+
+// A Stale note is one that Prunable proposes to remove.
+type Stale struct {
+	*vault.Note
+	// Reason is "old" or "code gone".
+	Reason string `json:"reason"`
+}
+
+// Prunable returns, oldest first, the summaries and observations that were
+// written before a time, or whose code is gone. Decisions, plans and notes of
+// the user's own types are never among them.
+func (m *Memory) Prunable(before time.Time) (stale []Stale, err error) {
+	types := []string{vault.Summary, vault.Bugfix, vault.Feature, vault.Refactor, vault.Change, vault.Discovery}
+	err = m.read(index.Fresh, func(r *reader) error {
+		stale = []Stale{}
+		cited := r.citedByStanding()
+		going := map[index.Doc]bool{}
+		for d := range r.Oldest(index.Filter{Types: types}) {
+			n := r.card(d)
+			if n == nil || cited[d] {
+				continue
+			}
+			// Removing a note would revive those that it supersedes.
+			replaced := r.Having(index.FieldKey, linkKeys(n.Supersedes)...)
+			if slices.ContainsFunc(replaced, func(old index.Doc) bool { return !going[old] }) {
+				continue
+			}
+			// However old, a note still explains lines that are as it knew them.
+			explainsCode := len(n.Anchors) > 0 && n.Code == vault.CodeCurrent && !r.hidden(d, n)
+			switch {
+			case n.Code == vault.CodeGone:
+				stale, going[d] = append(stale, Stale{n, "code gone"}), true
+			case d.Created().Before(before) && !explainsCode:
+				stale, going[d] = append(stale, Stale{n, "old"}), true
+			}
+		}
+		return nil
+	})
+	return stale, err
+}
+
+// citedByStanding returns the observations that a standing decision or an open
+// plan links to: they are its evidence.
+func (r *reader) citedByStanding() map[index.Doc]bool {
+	cited := map[index.Doc]bool{}
+	for d := range r.All(index.Filter{Types: []string{vault.Decision, vault.Plan}, ExceptState: index.StateRetired}) {
+		n, err := d.Index().Vault.Read(d.Name())
+		if err != nil || len(n.Targets) == 0 || len(successors(d, n)) > 0 {
+			continue
+		}
+		for _, target := range r.Having(index.FieldKey, n.Targets...) {
+			cited[target] = target.Passes(index.Filter{ExceptTypes: []string{vault.Summary}})
+		}
+	}
+	return cited
+}
+
+func linkKeys(references []string) []string {
+	keys := make([]string, len(references))
+	for i, reference := range references {
+		keys[i] = vault.LinkKey(reference)
+	}
+	return keys
+}
