@@ -2,14 +2,16 @@ package memory
 
 import (
 	"errors"
-	"io/fs"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"memvault/index"
 	"memvault/internal/distill"
+	"memvault/internal/fsutil"
 	"memvault/vault"
 )
+
+var errEditedMeanwhile = errors.New("a note was edited while it was being amended")
 
 // A filing brings one worktree's vault in step with a session's drafts.
 type filing struct {
@@ -52,7 +54,11 @@ func (d *distiller) file(s *session) error {
 		if root := c.Tree; c.Due && !done[root] {
 			done[root] = true
 			f := &filing{distiller: d, tree: d.tree(root), s: s, root: root}
-			errs = append(errs, f.locked(f.run))
+			err := f.locked(f.run)
+			if errors.Is(err, errEditedMeanwhile) {
+				err = f.locked(f.run)
+			}
+			errs = append(errs, err)
 		}
 	}
 	return errors.Join(append(errs, d.save(s))...)
@@ -69,7 +75,7 @@ func (f *filing) run() error {
 			return err
 		}
 	}
-	f.summary = &slot{captured: &captured{Draft: distill.Draft{Withdrawn: true}}}
+	f.slots, f.summary = nil, &slot{captured: &captured{Draft: distill.Draft{Withdrawn: true}}}
 	for _, c := range f.s.Notes {
 		switch {
 		case c.Tree != f.root:
@@ -122,8 +128,12 @@ func (f *filing) resume(c *captured) {
 	if c.Writing = nil; writing == nil {
 		return
 	}
+	fsutil.RemoveTemps(filepath.Dir(f.Vault.Path(writing.Name)), writing.ID)
 	n, err := f.Vault.Read(writing.Name)
 	switch last := c.last(); {
+	case err != nil && slices.Contains(f.everCommitted(), f.PathOf(writing.Name)):
+		writing.Frozen = true // and on a branch that is no longer checked out
+		c.wrote(*writing)
 	case err != nil || n.ID != writing.ID:
 	case last != nil && last.Digest == n.Digest.String():
 		last.Name = writing.Name // renamed, but not yet amended
@@ -151,93 +161,4 @@ func (f *filing) freezeWhatGitHas() {
 			sl.amendable, sl.last().Frozen = false, true
 		}
 	}
-}
-
-// apply makes the planned changes, having first saved what they are.
-func (f *filing) apply() error {
-	var writes []*slot
-	for _, sl := range f.all() {
-		if n := sl.next; n != nil {
-			digest := vault.DigestOf(n.Render())
-			if sl.amendable && n.Name == sl.onDisk.Name && digest == sl.onDisk.Digest {
-				continue
-			}
-			sl.Writing = &filed{ID: n.ID, Name: n.Name, Digest: digest.String(), Said: sl.words(), Tree: f.root, Branch: n.Branch}
-			writes = append(writes, sl)
-			f.count(sl)
-		}
-	}
-	if f.report.DryRun {
-		return nil
-	}
-	if err := f.save(f.s); err != nil {
-		return err
-	}
-	if err := f.put(writes); err != nil {
-		return err
-	}
-	for _, sl := range f.all() {
-		if sl.Withdrawn && sl.amendable {
-			if err := f.withdraw(sl.onDisk); err != nil {
-				return err
-			}
-			sl.last().Withdrawn = true
-		}
-		sl.Due = false
-	}
-	return nil
-}
-
-func (f *filing) count(sl *slot) {
-	f.written = append(f.written, sl.next)
-	if f.report.Added++; sl.next.InInbox() {
-		f.report.Inbox++
-	}
-}
-
-func (f *filing) put(writes []*slot) error {
-	if len(writes) == 0 {
-		return nil
-	}
-	var notes, fresh, bystanders []*vault.Note
-	moves := map[string]string{}
-	for _, sl := range writes {
-		notes = append(notes, sl.next)
-		if !sl.amendable {
-			fresh = append(fresh, sl.next)
-		} else if from := sl.onDisk.Name; from != sl.next.Name {
-			if err := f.Vault.Move(from, sl.next.Name); err != nil {
-				return err
-			}
-			moves[from] = sl.next.Name
-		}
-	}
-	if err := f.writePrepared(notes); err != nil {
-		return err
-	}
-	for _, sl := range writes {
-		sl.wrote(*sl.Writing)
-		sl.Writing = nil
-	}
-	// So that a note deleted by hand stays deleted, even if the state is lost.
-	if err := f.importedLedger().add(fresh); err != nil {
-		f.Log.Warn("cannot record a captured note", "error", err)
-	}
-	for _, sl := range f.slots {
-		if sl.onDisk != nil && !sl.amendable && len(moves) > 0 && strings.Contains(sl.onDisk.Body, "](") {
-			bystanders = append(bystanders, sl.onDisk)
-		}
-	}
-	return f.move(bystanders, moves)
-}
-
-// withdraw deletes a note that its session has taken back.
-func (f *filing) withdraw(n *vault.Note) error {
-	if err := f.removedLedger().add([]*vault.Note{n}); err != nil {
-		return err
-	}
-	if err := f.Vault.Remove(n.Name); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
 }
