@@ -35,9 +35,11 @@ const (
 
 // The terms of FieldState.
 const (
-	StateInbox   = "inbox"
-	StateRetired = "retired" // by its status, or a plan with every phase ticked
-	StateFaulty  = "faulty"
+	StateInbox     = "inbox"
+	StateRetired   = "retired" // by its status, or a plan with every phase ticked
+	StateFaulty    = "faulty"
+	StateEncrypted = "encrypted"
+	StateLocked    = "locked"
 )
 
 // How many times a word counts, by where it stands.
@@ -57,7 +59,7 @@ type card struct {
 
 func encodeCard(n *vault.Note) []byte {
 	c := card{Note: *n, Targets: n.Targets, ImplicitID: n.ImplicitID, Fault: n.Fault}
-	c.Body, c.Computed = "", vault.Computed{}
+	c.Body, c.Computed = "", vault.Computed{Encrypted: n.Encrypted, Locked: n.Locked}
 	data, _ := json.Marshal(c) // a parsed note holds only what JSON can
 	return data
 }
@@ -161,6 +163,12 @@ func statesOf(n *vault.Note) []string {
 	}
 	if n.Retired() || n.Type == vault.Plan && isFinished(n) {
 		states = append(states, StateRetired)
+	}
+	if n.Encrypted {
+		states = append(states, StateEncrypted)
+	}
+	if n.Locked {
+		states = append(states, StateLocked)
 	}
 	if n.Fault != nil {
 		states = append(states, StateFaulty)

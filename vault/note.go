@@ -91,6 +91,8 @@ type Computed struct {
 	Snippet      string   `json:"snippet,omitempty"`
 	Links        []string `json:"links,omitempty"`
 	Backlinks    []string `json:"backlinks,omitempty"`
+	// Foreign says that the note is another project's.
+	Foreign bool `json:"-"`
 	// Encrypted says that the file is encrypted or, of a new note, is to be.
 	Encrypted bool `json:"encrypted,omitempty"`
 	// Locked says that the user has no key to the note, so only its id is known.

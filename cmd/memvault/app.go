@@ -22,24 +22,33 @@ type app struct {
 	stdout, stderr io.Writer
 	options        memory.Options
 	json           bool
+	scope          memory.Scope
 
 	answers *bufio.Reader
 }
 
-// open opens the vault, and says what is amiss in its settings.
+// open opens the vault.
 func (a *app) open() (*memory.Memory, error) {
 	m, err := memory.Open(a.options)
 	if err != nil {
 		return nil, err
 	}
+	a.attach(m)
+	return m, nil
+}
+
+// attach gives a vault's messages to the user, starting with what is amiss in
+// its settings.
+func (a *app) attach(m *memory.Memory) {
 	for _, warning := range m.Config.Warnings {
 		a.sayf("%s", warning)
 	}
-	if m.Config.ReadOnly != nil {
+	if m.Config.ReadOnly != nil && m.HasVault() {
 		a.sayf("%v", m.Config.ReadOnly)
 	}
 	m.Progress = terminal.Progress(a.stderr)
-	return m, nil
+	m.Notify = func(message string) { a.sayf("%s", message) }
+	m.ForAgent = !terminal.IsTerminal(a.stdout)
 }
 
 // withMemory makes a command's RunE from work on the open vault.

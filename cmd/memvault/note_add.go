@@ -10,13 +10,17 @@ import (
 
 func newNoteAddCommand(app *app) *cobra.Command {
 	request := memory.NewNote{Source: "person"}
+	var project string
 	cmd := &cobra.Command{
 		Use:   "add TITLE",
 		Short: "Write a note, and print its id",
 		Example: `  memvault note add "Keep all money in integer cents" --type decision \
     --file checkout/total.go:14-22 --body "Floats lost a cent."`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: app.withMemory(func(m *memory.Memory, args []string) (err error) {
+		RunE: app.withOrWithoutVault(func(m *memory.Memory, args []string) (err error) {
+			if m, err = m.InProject(project); err != nil {
+				return err
+			}
 			request.Title = strings.Join(args, " ")
 			if request.Body, err = app.bodyText(request.Body); err != nil {
 				return err
@@ -36,5 +40,7 @@ func newNoteAddCommand(app *app) *cobra.Command {
 	flags.StringArrayVar(&request.Files, "file", nil, "a file that the note is about, as `PATH[:A[-B]]`")
 	flags.StringSliceVar(&request.Supersedes, "supersedes", nil, "the `ID` of a note that this one replaces")
 	flags.BoolVar(&request.Inbox, "inbox", false, "keep the note on this machine, out of git")
+	flags.BoolVar(&request.Encrypt, "encrypt", false, "encrypt the note to the vault's keys")
+	flags.StringVar(&project, "project", "", "write to the local project with this `NAME`")
 	return cmd
 }

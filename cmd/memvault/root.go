@@ -19,10 +19,11 @@ func newRootCommand(app *app) *cobra.Command {
 	flags.BoolVar(&app.json, "json", false, "print data as JSON")
 
 	addGroup(root, "Find notes:",
-		newSearchCommand(app),
-		newTimelineCommand(app),
-		newShowCommand(app),
+		app.addScopeFlags(newSearchCommand(app)),
+		app.addScopeFlags(newTimelineCommand(app)),
+		app.addScopeFlags(newShowCommand(app)),
 		newContextCommand(app),
+		newCodeCommand(app),
 	)
 	addGroup(root, "Write notes:",
 		newNoteCommand(app),
@@ -30,6 +31,11 @@ func newRootCommand(app *app) *cobra.Command {
 		newDistillCommand(app),
 		newImportCommand(app),
 		newExportCommand(app),
+	)
+	addGroup(root, "Work as a team:",
+		newProjectCommand(app),
+		newKeyCommand(app),
+		newReencryptCommand(app),
 	)
 	addGroup(root, "Set up and maintain:",
 		newConfigCommand(app),

@@ -22,7 +22,7 @@ func newSearchCommand(app *app) *cobra.Command {
 Put -- before one that starts with a hyphen. Without a query, list the newest notes.`,
 		Example: `  memvault search why is money in cents
   memvault search --type bugfix --file checkout --since 2027-01-01 rounding`,
-		RunE: app.withMemory(func(m *memory.Memory, args []string) (err error) {
+		RunE: app.withProjects(func(m *memory.Memory, args []string) (err error) {
 			if query.Limit < 1 || query.Offset < 0 {
 				return usagef("--limit must be 1 or more, and --offset 0 or more")
 			}

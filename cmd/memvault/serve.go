@@ -1,19 +1,112 @@
 package main
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"os/signal"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"memvault/internal/mcp"
+	"memvault/internal/memory"
+	"memvault/internal/textutil"
 )
 
+type serveFlags struct {
+	address, tokenFile string
+	access             mcp.Access
+	syncEvery          time.Duration
+}
+
 func newServeCommand(app *app) *cobra.Command {
-	return &cobra.Command{
+	var f serveFlags
+	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve memory to an agent over MCP",
-		Long:  "Serve memory over MCP on standard input and output, until the input closes.",
-		Args:  cobra.NoArgs,
+		Long: `Serve memory over MCP on standard input and output, until the input closes.
+
+With --http, serve a team's agents instead. They must send the bearer token in
+MEMVAULT_TOKEN or --token-file. They can read this vault and the projects that
+you added, but no inbox, encrypted note or source code.`,
+		Example: "  memvault serve --http :8765 --token-file token --sync 5m",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if f.address != "" {
+				return serveHTTP(cmd.Context(), app, f)
+			}
+			if f != (serveFlags{}) {
+				return usagef("these flags are for --http")
+			}
 			return mcp.New(app.options, version()).ServeStdio(cmd.Context())
 		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.address, "http", "", "listen on `ADDR`, on loopback unless it names a host")
+	flags.StringVar(&f.tokenFile, "token-file", "", "read the bearer token from `FILE`")
+	flags.BoolVar(&f.access.Write, "write", false, "let clients add and remove notes in this vault")
+	flags.BoolVar(&f.access.Decrypt, "decrypt", false, "let clients read the encrypted notes that your keys open")
+	flags.DurationVar(&f.syncEvery, "sync", 0, "sync the mirrors at this `INTERVAL`, such as 5m")
+	return cmd
+}
+
+func serveHTTP(ctx context.Context, app *app, f serveFlags) error {
+	token := os.Getenv("MEMVAULT_TOKEN")
+	if f.tokenFile != "" {
+		data, err := os.ReadFile(app.path(f.tokenFile))
+		if err != nil {
+			return err
+		}
+		token = textutil.Decode(data)
+	}
+	if f.access.Token = strings.TrimSpace(token); f.access.Token == "" {
+		return usagef("--http needs a token in MEMVAULT_TOKEN or --token-file; `openssl rand -hex 32` makes one")
+	}
+	if f.syncEvery < 0 {
+		return usagef("--sync must be a positive interval, such as 5m")
+	}
+	m, err := memory.OpenOrEmpty(app.options)
+	if err != nil {
+		return err
+	}
+	host, port, err := net.SplitHostPort(f.address)
+	if err != nil {
+		host, port = "", f.address
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
+	if err != nil {
+		return fmt.Errorf("%w; give --http as PORT or HOST:PORT", err)
+	}
+	app.sayf("serving MCP at http://%s/mcp", listener.Addr())
+	if address, ok := listener.Addr().(*net.TCPAddr); ok && !address.IP.IsLoopback() {
+		app.sayf("the token and the notes cross the network unencrypted; put a TLS proxy in front")
+	}
+
+	var syncing sync.WaitGroup
+	defer syncing.Wait()
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if f.syncEvery > 0 {
+		syncing.Go(func() { keepSyncing(ctx, app, m, f.syncEvery) })
+	}
+	return mcp.ServeHTTP(ctx, listener, mcp.NewHandler(app.options, version(), f.access))
+}
+
+func keepSyncing(ctx context.Context, app *app, m *memory.Memory, interval time.Duration) {
+	for {
+		if _, err := m.SyncProjects(ctx); err != nil && ctx.Err() == nil {
+			app.sayf("%v", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(interval):
+		}
 	}
 }

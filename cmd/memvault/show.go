@@ -15,7 +15,7 @@ func newShowCommand(app *app) *cobra.Command {
 or more characters of one, an alias, or the note's path.`,
 		Example: "  memvault show k7f3",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: app.withMemory(func(m *memory.Memory, ids []string) error {
+		RunE: app.withProjects(func(m *memory.Memory, ids []string) error {
 			notes, err := m.Show(ids...)
 			if err != nil {
 				return err

@@ -21,7 +21,7 @@ or all since a date.`,
   memvault timeline --since 2027-01-01`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	cmd.RunE = app.withMemory(func(m *memory.Memory, args []string) (err error) {
+	cmd.RunE = app.withProjects(func(m *memory.Memory, args []string) (err error) {
 		if span.Before < 0 || span.After < 0 {
 			return usagef("--before and --after must be 0 or more")
 		}

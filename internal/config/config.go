@@ -36,6 +36,10 @@ type Config struct {
 	Recall   Recall  `yaml:"recall"`
 	Capture  Capture `yaml:"capture"`
 	Extract  Extract `yaml:"extract" scope:"user"`
+	// Encrypt says that every new note is encrypted.
+	Encrypt bool `yaml:"encrypt"`
+	// Identities are the files of the user's private keys, if not the usual ones.
+	Identities []string `yaml:"identities" scope:"user"`
 
 	// ReadOnly says why the vault must not be written, if it must not.
 	ReadOnly error `yaml:"-"`

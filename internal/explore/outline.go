@@ -176,3 +176,12 @@ func (s *Symbol) marks() string {
 	}
 	return " [notes: " + strings.Join(s.Notes, " ") + "]"
 }
+
+// Text returns what a search found or Unfold returned, one symbol after another.
+func Text(symbols []Symbol) string {
+	texts := make([]string, len(symbols))
+	for i := range symbols {
+		texts[i] = symbols[i].String()
+	}
+	return strings.Join(texts, "\n")
+}

@@ -118,20 +118,24 @@ func (r *Ring) locked(change func() error) error {
 	return change()
 }
 
-// Find returns the listed key that text is the name, or the whole key, of.
-func (r *Ring) Find(text string) (Recipient, error) {
+// Find returns the listed key that each text is the name, or the whole key, of.
+func (r *Ring) Find(texts ...string) ([]Recipient, error) {
 	listed, err := r.Recipients()
 	if err != nil {
-		return Recipient{}, err
+		return nil, err
 	}
-	given, _ := parseRecipient(strings.TrimSpace(text))
-	listed = slices.DeleteFunc(listed, func(r Recipient) bool {
-		return r.Key != given.Key && (r.Name == "" || !strings.EqualFold(r.Name, text))
-	})
-	if len(listed) != 1 {
-		return Recipient{}, fmt.Errorf("%d listed keys answer to that; give a whole key from `memvault key list`", len(listed))
+	var found []Recipient
+	for _, text := range texts {
+		given, _ := parseRecipient(strings.TrimSpace(text))
+		matches := slices.DeleteFunc(slices.Clone(listed), func(r Recipient) bool {
+			return r.Key != given.Key && (r.Name == "" || !strings.EqualFold(r.Name, text))
+		})
+		if len(matches) != 1 {
+			return nil, fmt.Errorf("%d listed keys answer to that; give a whole key from `memvault key list`", len(matches))
+		}
+		found = append(found, matches[0])
 	}
-	return listed[0], nil
+	return found, nil
 }
 
 // Encrypt returns an armored age file that the user and each accepted
@@ -171,6 +175,7 @@ func (r *Ring) audience() ([]age.Recipient, error) {
 	}
 	if !has(listed, own.Key) {
 		listed = append(listed, own)
+		r.Notify("the vault does not list your key, so others will not encrypt to it; run `memvault key add`")
 	}
 	var recipients []age.Recipient
 	for _, candidate := range listed {

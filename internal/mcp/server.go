@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"memvault/internal/memory"
+	"memvault/internal/textutil"
 )
 
 const instructions = "memvault is this repository's memory: decisions, fixes and findings from earlier sessions. " +
@@ -23,21 +25,37 @@ const instructions = "memvault is this repository's memory: decisions, fixes and
 type Server struct {
 	options memory.Options
 	sdk     *sdk.Server
+	started time.Time
+	// guest is set over HTTP, where the clients are not the user's own agents.
+	guest *memory.Guest
 	// summaries has the summary that each session saved last.
 	summaries summaries
 }
 
 // New returns a server with every tool.
 func New(options memory.Options, version string) *Server {
-	s := &Server{options: options}
+	s := newServer(options, version, nil)
+	s.offer(append(s.noteTools(), codeTools()...))
+	return s
+}
+
+func newServer(options memory.Options, version string, guest *memory.Guest) *Server {
+	s := &Server{options: options, started: time.Now(), guest: guest}
 	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "memvault", Version: version}, &sdk.ServerOptions{Instructions: instructions})
-	for _, t := range slices.Concat(
-		readTools(),
+	return s
+}
+
+func (s *Server) noteTools() []tool {
+	return slices.Concat(
+		acrossProjects(readTools()),
 		s.writeTools(),
-	) {
+	)
+}
+
+func (s *Server) offer(tools []tool) {
+	for _, t := range tools {
 		s.sdk.AddTool(t.describe(), s.handler(t))
 	}
-	return s
 }
 
 // ServeStdio serves one client on standard input and output until it leaves.
@@ -49,6 +67,9 @@ func (s *Server) ServeStdio(ctx context.Context) error {
 type call struct {
 	*memory.Memory
 	request *sdk.CallToolRequest
+	ctx     context.Context
+	// exposure is what the client has read, as far as it bears on what it writes.
+	exposure memory.Exposure
 }
 
 // source says which agent wrote a note's words.
@@ -65,9 +86,9 @@ func (c call) source() string {
 // handler reports every failure as the tool's result, which the model can read
 // and act on. The server outlives a bad call.
 func (s *Server) handler(t tool) sdk.ToolHandler {
-	return func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		result := &sdk.CallToolResult{}
-		if text, err := s.run(t, request); err != nil {
+		if text, err := s.run(ctx, t, request); err != nil {
 			result.SetError(err)
 		} else {
 			result.Content = []sdk.Content{&sdk.TextContent{Text: text}}
@@ -76,7 +97,7 @@ func (s *Server) handler(t tool) sdk.ToolHandler {
 	}
 }
 
-func (s *Server) run(t tool, request *sdk.CallToolRequest) (text string, err error) {
+func (s *Server) run(ctx context.Context, t tool, request *sdk.CallToolRequest) (text string, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%s failed: %v", t.name, cause)
@@ -89,9 +110,20 @@ func (s *Server) run(t tool, request *sdk.CallToolRequest) (text string, err err
 			return "", fmt.Errorf("%s needs %s", t.name, p.name)
 		}
 	}
-	m, err := memory.Open(s.options)
+	open := memory.Open
+	if t.vaultless {
+		open = memory.OpenOrEmpty
+	}
+	m, err := open(s.options)
 	if err != nil {
 		return "", err
 	}
-	return t.run(call{m, request})
+	c := call{Memory: m, request: request, ctx: ctx}
+	var notices []string
+	if m.Guest = s.guest; s.guest == nil {
+		m.ForAgent, c.exposure = true, m.ExposureSince(s.started)
+		m.Notify = func(message string) { notices = append(notices, "memvault: "+message) }
+	}
+	text, err = t.run(c)
+	return strings.Join(append(textutil.Unique(notices), text), "\n"), err
 }

@@ -17,6 +17,8 @@ type tool struct {
 	effect            effect
 	params            []param
 	run               func(call) (string, error)
+	// vaultless says that the tool can work where there is no vault.
+	vaultless bool
 }
 
 // An effect is what a tool does to the vault.

@@ -57,7 +57,7 @@ func memStore(c call, args storeArgs) (string, error) {
 	n, err := c.Add(memory.NewNote{
 		Title: args.Title, Body: args.Body, Type: args.Type, Description: args.Description,
 		Tags: args.Tags, Files: args.Files, Supersedes: args.Supersedes,
-		Source: c.source(), Inbox: c.Config.Capture.Keep == config.KeepNever,
+		Source: c.source(), Inbox: c.Config.Capture.Keep == config.KeepNever || c.exposure.Any(), Encrypt: c.exposure.Encrypted,
 	})
 	if err != nil {
 		return "", err
@@ -89,14 +89,16 @@ type summaries struct {
 func (s *summaries) save(c call, progress vault.Progress) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	n, err := c.Summarize(progress, c.source(), s.last[c.request.Session])
+	n, err := c.Summarize(progress, c.source(), s.last[c.request.Session], c.exposure)
 	if err != nil {
 		return "", err
 	}
 	if s.last == nil {
 		s.last = map[*sdk.ServerSession]*vault.Note{}
 	}
-	s.last[c.request.Session] = n
+	if c.Guest == nil { // over HTTP, no session outlives its request
+		s.last[c.request.Session] = n
+	}
 	return saved(n), nil
 }
 

@@ -23,6 +23,7 @@ type NewNote struct {
 	Supersedes []string
 	Source     string
 	Inbox      bool
+	Encrypt    bool
 }
 
 // Add writes a new note.
@@ -44,6 +45,8 @@ func (m *Memory) Add(request NewNote) (*vault.Note, error) {
 	if len(replaced) > 0 {
 		n.Type = cmp.Or(n.Type, replaced[0].Type)
 	}
+	// What replaces an encrypted note is likely to repeat its secret.
+	n.Encrypted = request.Encrypt || slices.ContainsFunc(replaced, func(old *vault.Note) bool { return old.Encrypted })
 	m.sign(n)
 	if m.Prepare(n, request.Inbox); n.Title == "" {
 		return nil, errors.New("a note needs a title")
@@ -105,7 +108,7 @@ func (m *Memory) Supersede(n *vault.Note, replaced ...*vault.Note) error {
 
 // Summarize saves an agent's account of its session. It amends earlier, the
 // summary that the same session saved before, while nobody has touched that.
-func (m *Memory) Summarize(progress vault.Progress, source string, earlier *vault.Note) (*vault.Note, error) {
+func (m *Memory) Summarize(progress vault.Progress, source string, earlier *vault.Note, exposure Exposure) (*vault.Note, error) {
 	headline, _, _ := strings.Cut(strings.TrimSpace(m.Scrub(cmp.Or(progress.Request, progress.Completed, progress.Learned))), "\n")
 	if headline == "" {
 		return nil, errors.New("a summary needs at least a request, or what was completed or learned")
@@ -119,10 +122,15 @@ func (m *Memory) Summarize(progress vault.Progress, source string, earlier *vaul
 	continued := earlier != nil && m.Vault.Exists(earlier.Name) &&
 		index.WordsOf(&vault.Note{Title: n.Title}).Likeness(index.WordsOf(&vault.Note{Title: earlier.Title})) >= index.NearDuplicate
 	amended := continued && m.untouched(earlier)
+	n.Encrypted = exposure.Encrypted
+	// An earlier summary that is more public than this one may be is left as it is.
+	if continued && (exposure.Any() && !earlier.InInbox() || n.Encrypted && !earlier.Encrypted) {
+		amended = false
+	}
 	if amended {
 		n.ID, n.Name, n.Created, n.Supersedes = earlier.ID, earlier.Name, earlier.Created, earlier.Supersedes
 	}
-	m.Prepare(n, m.Config.Capture.Keep == config.KeepNever)
+	m.Prepare(n, m.Config.Capture.Keep == config.KeepNever || exposure.Any())
 	if continued && !amended {
 		if err := m.Supersede(n, earlier); err != nil {
 			return nil, err

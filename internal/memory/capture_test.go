@@ -179,7 +179,7 @@ func TestCaptureDoesNotDoubleTheAgentsOwnSummary(t *testing.T) {
 	a.fixCents()
 	a.distill("bugfix", "summary")
 	a.report(event.Prompt, "save a summary", nil)
-	own, err := a.memory().Summarize(vault.Progress{Request: "Find the lost cent"}, "claude", nil)
+	own, err := a.memory().Summarize(vault.Progress{Request: "Find the lost cent"}, "claude", nil, memory.Exposure{})
 	if err != nil {
 		t.Fatal(err)
 	}

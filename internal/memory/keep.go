@@ -37,7 +37,16 @@ func (m *Memory) Keep(ids ...string) ([]*vault.Note, error) {
 			if !n.InInbox() {
 				return fmt.Errorf("%s is not in the inbox: it is %s", n.ID, n.Path)
 			}
-			moves[n.Name] = m.unusedName(path.Join(vault.Folder(n), path.Base(n.Name)))
+			if m.Config.Encrypt && !n.Encrypted {
+				if _, err := m.encrypt([]*vault.Note{n}); err != nil {
+					return err
+				}
+			}
+			name := path.Join(vault.Folder(n), path.Base(n.Name))
+			if n.Encrypted {
+				name = vault.FileName(n, false)
+			}
+			moves[n.Name] = m.unusedName(name)
 			keptIDs, linking = append(keptIDs, n.ID), append(linking, n.Backlinks...)
 		}
 		others, err := m.Show(linking...)

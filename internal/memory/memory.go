@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"memvault/internal/config"
+	"memvault/internal/keys"
 	"memvault/templates"
 )
 
@@ -27,7 +28,17 @@ type Memory struct {
 	// Program is memvault's own executable, for the detached child that follows
 	// a hook. Without it, none is started.
 	Program string
+	// Notify, if set, is given what the user should know. Otherwise the log is.
+	Notify func(message string)
+	Keys   *keys.Ring
+	// ForAgent says that an agent sees the notes that are read. See Exposure.
+	ForAgent bool
+	// Guest is set when the reader is not the user.
+	Guest *Guest
 
+	// noVault is why there is no vault here, if there is none.
+	noVault error
+	scoped
 	// behind says that a hook left index work for the detached child.
 	behind bool
 }
@@ -47,7 +58,9 @@ func (p Place) Open() (*Memory, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Memory{Place: p, Config: settings, Log: p.Logger(settings.LogLevel), Now: time.Now}, nil
+	m := &Memory{Place: p, Config: settings, Log: p.Logger(settings.LogLevel), Now: time.Now}
+	m.useKeys()
+	return m, nil
 }
 
 // Project returns the vault's name among other projects.
@@ -77,5 +90,13 @@ func (m *Memory) Labels() templates.Labels {
 func (m *Memory) progress(task string, done, total int) {
 	if m.Progress != nil {
 		m.Progress(task, done, total)
+	}
+}
+
+func (m *Memory) notify(message string) {
+	if m.Notify != nil {
+		m.Notify(message)
+	} else {
+		m.Log.Warn(message)
 	}
 }

@@ -18,15 +18,19 @@ import (
 type reader struct {
 	index.Set
 	m *Memory
+	// others mark the notes of other vaults.
+	others map[*Memory]*reader
 }
 
 // read calls use with an index that is up to date. It may call it twice.
 func (m *Memory) read(care index.Care, use func(*reader) error) error {
-	return index.Use(func(set index.Set) error {
+	return m.readSources(care, func(set index.Set) error {
 		err := use(&reader{Set: set, m: m})
-		m.behind = m.behind || set[0].Behind
+		if set[0].Behind {
+			cmp.Or(m.home, m).behind = true
+		}
 		return err
-	}, m.indexOptions(care))
+	})
 }
 
 // Refresh brings the index on disk up to date.
@@ -86,6 +90,10 @@ func (r *reader) cards(docs iter.Seq[index.Doc], offset, limit int) []*vault.Not
 
 // mark fills in what is computed about a note that is about to be shown.
 func (r *reader) mark(d index.Doc, n *vault.Note) {
+	defer r.m.expose(n)
+	if r.markOther(d, n) {
+		return
+	}
 	n.Path, n.Project = r.m.PathOf(n.Name), r.m.Project()
 	for _, successor := range successors(d, n) {
 		n.SupersededBy = append(n.SupersededBy, successor.ID())
@@ -97,7 +105,7 @@ func (r *reader) mark(d index.Doc, n *vault.Note) {
 
 // hidden reports whether a marked note is out of automatic recall.
 func (r *reader) hidden(_ index.Doc, n *vault.Note) bool {
-	return n.Retired() || len(n.SupersededBy) > 0
+	return n.Locked || n.Retired() || len(n.SupersededBy) > 0
 }
 
 // successors returns the notes that supersede n, oldest first. A proposal that

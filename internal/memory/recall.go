@@ -16,6 +16,7 @@ func (m *Memory) Recall(e event.Event) (string, error) {
 	if m.Config.Recall.Mode == config.RecallManual || e.Kind != event.SessionStart {
 		return "", nil
 	}
+	m = m.forRecall(e)
 	care, told := index.Fresh, recall.Told{}
 	if e.Session != "" {
 		care, told = index.Quick, recall.OpenTold(filepath.Join(m.State.Shared, "told"), e.Session)

@@ -130,7 +130,9 @@ func (m *Memory) Export(filter index.Filter, visit func(*vault.Note) error) erro
 	return m.read(index.Thorough, func(r *reader) error {
 		for d := range r.Oldest(filter) {
 			n, err := r.whole(d)
-			if err == nil {
+			if err == nil && n.Locked {
+				m.notify("left out " + n.Path + ", which is locked")
+			} else if err == nil {
 				err = visit(n)
 			}
 			if err != nil {

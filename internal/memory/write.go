@@ -30,16 +30,19 @@ func (m *Memory) prepare(n *vault.Note, inbox bool, secrets []byte) {
 		n.Created = m.Now().UTC().Truncate(time.Second)
 	}
 	n.Type = cmp.Or(n.Type, vault.Untyped)
-	if n.Name == "" {
+	if inbox = m.chooseEncryption(n, inbox); n.Name == "" {
 		n.Name = m.unusedName(vault.FileName(n, inbox))
 	}
 }
 
 // unusedName keeps a new note from replacing another whose name is the same.
 func (m *Memory) unusedName(name string) string {
-	unused := name
+	unused, suffix := name, ".md"
+	if vault.IsEncrypted(name) {
+		suffix = vault.EncryptedSuffix
+	}
 	for i := 2; m.Vault.Exists(unused); i++ {
-		unused = strings.TrimSuffix(name, ".md") + "-" + strconv.Itoa(i) + ".md"
+		unused = strings.TrimSuffix(name, suffix) + "-" + strconv.Itoa(i) + suffix
 	}
 	return unused
 }
@@ -72,6 +75,9 @@ func (m *Memory) writePrepared(notes []*vault.Note) error {
 func (m *Memory) write(files ...vault.File) error {
 	if m.Config.ReadOnly != nil {
 		return m.Config.ReadOnly
+	}
+	if err := m.readyToWrite(files); err != nil {
+		return err
 	}
 	return m.Vault.Write(files...)
 }

@@ -60,6 +60,12 @@ func Line(n *vault.Note, detail string, labels templates.Labels) string {
 // Marks returns the reasons to doubt a note.
 func Marks(n *vault.Note, labels templates.Labels) []string {
 	var marks []string
+	if n.Foreign {
+		marks = append(marks, "@"+n.Project)
+	}
+	if n.Encrypted {
+		marks = append(marks, "🔒")
+	}
 	if n.Status != "" && (n.Retired() || n.Status == "proposed" || n.Status == "draft") {
 		marks = append(marks, textutil.Clip(n.Status, 40))
 	}
