@@ -45,11 +45,16 @@ func Lookup(name string) (Agent, error) {
 	if i := slices.IndexFunc(all, func(a Agent) bool { return a.Name == name }); i >= 0 {
 		return all[i], nil
 	}
+	return Agent{}, fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(Names(), ", "))
+}
+
+// Names returns the name of every agent.
+func Names() []string {
 	var names []string
-	for _, a := range all {
+	for _, a := range Agents() {
 		names = append(names, a.Name)
 	}
-	return Agent{}, fmt.Errorf("unknown agent %q; use one of %s", name, strings.Join(names, ", "))
+	return names
 }
 
 // A call is a translated payload. It has no Kind if memvault has no use for it.

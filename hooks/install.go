@@ -11,8 +11,8 @@ import (
 
 // A Change is what became of one of an agent's files.
 type Change struct {
-	Agent string `json:"agent"`
-	Scope Scope  `json:"scope"`
+	Agent string `json:"agent,omitempty"`
+	Scope Scope  `json:"scope,omitempty"`
 	wiring.Change
 }
 

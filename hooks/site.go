@@ -1,10 +1,13 @@
 package hooks
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"memvault/internal/memory"
 )
 
 // Scope says whose settings are wired.
@@ -28,10 +31,20 @@ type Site struct {
 	State string
 }
 
-// NewSite returns the site of the given scope for the project at root, whose
-// local state is in the folder state.
-func NewSite(scope Scope, root, state string) (Site, error) {
-	s := Site{Scope: scope, Root: root, State: state}
+// Sites returns a project's site and, if the user has a home, theirs.
+func Sites(place memory.Place) []Site {
+	var sites []Site
+	for _, scope := range []Scope{Project, User} {
+		if s, err := NewSite(scope, place); err == nil {
+			sites = append(sites, s)
+		}
+	}
+	return sites
+}
+
+// NewSite returns the site of one scope for a project.
+func NewSite(scope Scope, place memory.Place) (Site, error) {
+	s := Site{Scope: scope, Root: place.Root, State: place.State.Shared}
 	var err error
 	if s.Home, err = os.UserHomeDir(); scope == Project {
 		return s, nil // a project can do without a home
@@ -79,6 +92,14 @@ func (s Site) Found() []Agent {
 	return found
 }
 
+// CheckProgram says if agents would not find memvault as the site names it.
+func (s Site) CheckProgram() error {
+	if _, err := exec.LookPath(s.program()); err != nil {
+		return errors.New("memvault is not on PATH, so the hooks will do nothing; put it there, or use --scope user")
+	}
+	return nil
+}
+
 // Takes reports whether the agent has settings in the site's scope.
 func (s Site) Takes(a Agent) bool { return len(a.files(s)) > 0 }
 
@@ -98,4 +119,13 @@ func (s Site) inHome(names ...string) string { return filepath.Join(s.Home, file
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+// Name returns a path as the user would say it: from the project's top, or from ~.
+func (s Site) Name(path string) string {
+	rel, err := filepath.Rel(s.pick(s.Root, s.Home), path)
+	if err != nil || !filepath.IsLocal(rel) {
+		return path
+	}
+	return s.pick("", "~/") + filepath.ToSlash(rel)
 }

@@ -39,6 +39,9 @@ func main() {
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	app := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	if len(args) > 0 && args[0] == "hook" && app.hook(args[1:]) {
+		return 0
+	}
 	root := newRootCommand(app)
 	root.SetArgs(args)
 	// Whatever cobra refuses before a command starts is wrong usage.

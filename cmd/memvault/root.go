@@ -1,6 +1,9 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
 
 func newRootCommand(app *app) *cobra.Command {
 	root := &cobra.Command{
@@ -13,10 +16,7 @@ func newRootCommand(app *app) *cobra.Command {
 	root.SetIn(app.stdin)
 	root.SetOut(app.stdout)
 	root.SetErr(app.stderr)
-	flags := root.PersistentFlags()
-	flags.StringVarP(&app.options.Dir, "directory", "C", "", "run as if started in `DIR`")
-	flags.StringVar(&app.options.Vault, "vault", "", "use the vault in `DIR`")
-	flags.BoolVar(&app.json, "json", false, "print data as JSON")
+	app.addGlobalFlags(root.PersistentFlags())
 
 	addGroup(root, "Find notes:",
 		app.addScopeFlags(newSearchCommand(app)),
@@ -38,6 +38,9 @@ func newRootCommand(app *app) *cobra.Command {
 		newReencryptCommand(app),
 	)
 	addGroup(root, "Set up and maintain:",
+		newInitCommand(app),
+		newUninstallCommand(app),
+		newDoctorCommand(app),
 		newConfigCommand(app),
 		newReflectCommand(app),
 		newPruneCommand(app),
@@ -46,10 +49,17 @@ func newRootCommand(app *app) *cobra.Command {
 		newVersionCommand(app),
 	)
 	addGroup(root, "Run by agents:",
+		newHookCommand(app),
 		newServeCommand(app),
 	)
 	addCompletions(app, root)
 	return root
+}
+
+func (a *app) addGlobalFlags(flags *pflag.FlagSet) {
+	flags.StringVarP(&a.options.Dir, "directory", "C", "", "run as if started in `DIR`")
+	flags.StringVar(&a.options.Vault, "vault", "", "use the vault in `DIR`")
+	flags.BoolVar(&a.json, "json", false, "print data as JSON")
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

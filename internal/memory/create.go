@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -35,6 +36,9 @@ func Create(opts CreateOptions) (Place, []string, error) {
 		if place, err = place.inFolder(opts.Folder, isNew); err != nil {
 			return place, nil, err
 		}
+	}
+	if place.outsideCheckout(context.Background()) {
+		return place, nil, errors.New(place.sparseFinding().Detail)
 	}
 	settings, err := config.Load(place.Vault.Dir)
 	if err != nil {

@@ -74,8 +74,8 @@ func (m *Memory) Observe(e event.Event) error {
 }
 
 // LastCapture returns when each agent last reported work in this repository.
-func (m *Memory) LastCapture() map[string]time.Time {
-	return m.journals().LastHeard()
+func (p Place) LastCapture() map[string]time.Time {
+	return p.journals().LastHeard()
 }
 
 func (p Place) journals() journal.Store {
