@@ -69,9 +69,9 @@ func rank(b bool) int {
 }
 
 func (w *work) addRuns(s *step) {
-	if cured := s.runs.cured(); cured.cured && w.Cured == "" {
+	if cured, ok := s.runs.cured(); ok && w.Cured == "" {
 		w.Error = cmp.Or(cured.line, w.Error)
-		if quotable(cured.command) {
+		if cured.curedBy == cured.command && quotable(cured.command) {
 			w.Cured = cured.command
 		}
 	}
@@ -79,7 +79,11 @@ func (w *work) addRuns(s *step) {
 		w.Passed = cmp.Or(best, w.Passed)
 	}
 	if s.editedCode() || len(s.runs.passed) > 0 {
-		w.Failing = textutil.Clip(s.runs.failing, 100)
+		w.Failing = textutil.Clip(s.runs.failing.command, 100)
+	}
+	// The agent's own sentence on such failures is among the loose ends.
+	if oldFailures.in(fold(s.final().text)) {
+		w.Failing = ""
 	}
 }
 

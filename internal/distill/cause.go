@@ -72,7 +72,8 @@ func openingFact(m message) *sentence {
 			case first != nil && s.reportsChange():
 				return first
 			case first != nil:
-			case !s.usable() || s.section != noSection || s.reportsChange() || s.reportsCheck() || s.leads() || width(s.text) < 70 && completions.in(s.folded):
+			case !s.usable() || s.section != noSection || s.reportsChange() || s.reportsCheck() || s.leads() ||
+				len(termsOf(s.text)) < 5 || width(s.text) < 70 && completions.in(s.folded):
 				return nil
 			default:
 				first = s
@@ -88,8 +89,8 @@ func claimWeight(p *paragraph, i int) int {
 	switch {
 	case !s.usable() || rejections.in(s.folded) || denials.in(s.folded):
 		return 0
-	case s.section == causeSection && (i == 0 || p.sentences[i-1].section != causeSection):
-		return 5
+	case s.section.diagnoses() && (i == 0 || p.sentences[i-1].section != s.section):
+		return 4 + rank(s.section == causeSection)
 	case causeClaims.in(s.folded):
 		return 4
 	case s.reportsChange() || s.reportsCheck() || intentions.in(s.folded) || s.section != noSection && s.section != findingSection:
@@ -149,7 +150,7 @@ func planContext(plan string) string {
 	var context string
 	for i := range paragraphs {
 		p := &paragraphs[i]
-		if section := p.sentences[0].section; section != causeSection && section != reasonSection || !p.sentences[0].usable() {
+		if section := p.sentences[0].section; !section.diagnoses() && section != reasonSection || !p.sentences[0].usable() {
 			continue
 		}
 		text := p.cause(0)

@@ -101,7 +101,7 @@ func (w *work) findHeadline(answer []paragraph, question terms) string {
 			}
 			// An answer comes first, or says that it is the answer.
 			worth := fromRemark - min(position, 3) - rank(p.listed)
-			if position++; s.mood == revealed || s.section == findingSection && i == 0 || s.section == causeSection && i == 0 || causeClaims.in(s.folded) {
+			if position++; s.mood == revealed || s.section == findingSection && i == 0 || s.section.diagnoses() && i == 0 || causeClaims.in(s.folded) {
 				worth = fromRemark + 1
 			}
 			before := w.Title

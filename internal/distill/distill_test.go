@@ -183,6 +183,23 @@ func TestHookEventsAlone(t *testing.T) {
 	}
 }
 
+func TestWhatCommandsProve(t *testing.T) {
+	const failure = "\n  FAILED test_thumb.py\n  ValueError: image is sideways\n"
+	for _, c := range []struct{ before, after, want, not string }{
+		{"run: pytest | tail" + failure, "run: pytest | tail\n", "`pytest` failed before the change", "still"},
+		{"fail: pytest -k thumb" + failure, "run: pytest\n", "`ValueError: image is sideways`", "failed before"},
+		{"fail: pytest\n  ModuleNotFoundError: No module named 'PIL'\n", "run: uv run pytest\n", "`uv run pytest` passed", "PIL"},
+		{"fail: ls thumbs\n  ls: cannot access 'thumbs'\n", "run: ls thumbs\n", "**Fix:**", "cannot access"},
+		{"", "run: npm test | tail -1\n  Tests: 2 failed, 9 passed\nrun: npm run build\n", "`npm test` still failed", "tracked"},
+		{"", "run: pytest\n  Command running in background with ID: 1\n", "**Fix:**", "passed"},
+	} {
+		script := strings.NewReplacer("edit:", c.before+"edit:", "agent:", c.after+"agent:").Replace(fix)
+		if got := render(replay(t, turnsOf(script), distill.Options{})); !strings.Contains(got, c.want) || strings.Contains(got, c.not) {
+			t.Errorf("want %q and not %q:%s", c.want, c.not, got)
+		}
+	}
+}
+
 func TestManyCallsAndOneFix(t *testing.T) {
 	var calls strings.Builder
 	for i := range 100 {

@@ -49,11 +49,18 @@ func errorLine(output string, failed bool) string {
 	return best
 }
 
+var failureCount = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[=:,] +)[1-9]\d* (?:failed|failing|failures?)\b`)
+})
+
 // failedOutput reports whether a test runner's output says that a test failed.
 func failedOutput(output string) bool {
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "FAIL") || strings.HasPrefix(line, "--- FAIL") || strings.HasPrefix(line, "test result: FAILED") {
+			return true
+		}
+		if strings.Contains(line, " fail") && failureCount().MatchString(line) {
 			return true
 		}
 	}

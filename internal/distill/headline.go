@@ -45,7 +45,7 @@ func (s *sentence) headline(p *paragraph) (string, int) {
 // retries" or, in a list, "Error handling: failures are now logged".
 func (p *paragraph) cutLabel(text string) (label, rest string) {
 	folded := fold(text)
-	start, end := (cues{" — ", " – ", " - ", ": ", "："}).find(folded)
+	start, end := (cues{" — ", " – ", " - ", " → ", ": ", "："}).find(folded)
 	if start < 0 || strings.Count(folded[:start], " ") > 3*rank(p.listed) || imperativeOf(firstWord(text)) != "" || width(text[:start]) > 60 {
 		return "", text
 	}
@@ -83,4 +83,12 @@ func plainForm(text string) string {
 		text = strings.Replace(text, verb+"了", verb, 1)
 	}
 	return text
+}
+
+// headingOrder returns the title in a heading such as "Summary: Fix the export".
+func headingOrder(heading string) string {
+	if section, rest := cutLabel(heading); section == changeSection && kindOf(fold(rest)) != "" {
+		return rest
+	}
+	return ""
 }

@@ -49,7 +49,11 @@ func cleanInline(text string) string {
 			clean.WriteRune(r)
 		}
 	}
-	return strings.TrimSpace(clean.String())
+	text = strings.TrimSpace(clean.String())
+	if len(text) > 3 && text[1:3] == ". " && unicode.IsDigit(rune(text[0])) {
+		return text[3:] // the number of a bold heading
+	}
+	return text
 }
 
 func firstWord(text string) string {

@@ -33,7 +33,7 @@ func (w *work) deserves() bool {
 	reasoned := len(w.Reasons) > 0 || reasons.in(fold(strings.Join(w.Changes, " ")))
 	switch w.Type {
 	case vault.Bugfix:
-		return (titled || w.symptom() != "" || w.errorSymptom() != "") && described && (w.Cause.Text != "" || w.symptom() != "" && (reasoned || consequences.in(fold(w.symptom()))))
+		return (titled || w.titleSymptom() != "") && described && (w.Cause.Text != "" || w.symptom() != "" && (reasoned || consequences.in(fold(w.symptom()))))
 	case vault.Decision:
 		return titled && (w.Rule || reasoned || reasons.in(fold(w.Choice)))
 	case vault.Discovery:
@@ -53,10 +53,15 @@ func (w *work) symptom() string {
 	return ""
 }
 
-// errorSymptom returns the error line, if it can stand for a symptom in a title.
-func (w *work) errorSymptom() string {
-	if w.Type == vault.Bugfix && !w.Routine && w.Title.Score < passingTitle && width(w.Error) <= maxTitle && len(termsOf(w.Error)) > 4 {
-		return w.Error
+// titleSymptom returns what was wrong, from the request or the error line, if
+// that is short enough for a title.
+func (w *work) titleSymptom() string {
+	text := w.symptom()
+	if text == "" && w.Type == vault.Bugfix && w.Title.Score < passingTitle && len(termsOf(w.Error)) > 4 {
+		text = w.Error
+	}
+	if text, fits := fit(plainText(firstSentence(text)), maxTitle); fits && !w.Routine && len(w.Files) > 0 && specific(text) {
+		return text
 	}
 	return ""
 }

@@ -1,39 +1,12 @@
 package distill
 
 import (
-	"iter"
 	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 )
-
-// A section is what a heading or a label says of the text under it.
-type section int
-
-const (
-	noSection section = iota
-	causeSection
-	reasonSection
-	changeSection
-	checkSection
-	costSection
-	openSection
-	findingSection
-	adviceSection
-)
-
-// A paragraph is a paragraph or a list item, with the list that it leads to.
-type paragraph struct {
-	sentences []sentence
-	items     []paragraph
-	listed    bool
-	// heading is the nearest heading above the paragraph.
-	heading string
-	// table is the Markdown of a table, which has no sentences to use.
-	table string
-}
 
 // A reader turns Markdown into paragraphs. It leaves out code and quotations.
 type reader struct {
@@ -64,6 +37,10 @@ func (r *reader) blocks(parent ast.Node) []paragraph {
 				paragraphs = append(paragraphs, p)
 			}
 		case *ast.List:
+			// Some clients rule lines around a lesson that is no part of the report.
+			if before, ok := node.PreviousSibling().(*ast.Paragraph); ok && strings.HasSuffix(r.text(&before.BaseBlock), "──`") {
+				break
+			}
 			items := r.items(node)
 			if last := len(paragraphs) - 1; last >= 0 && led && paragraphs[last].leads() {
 				paragraphs[last].items = append(paragraphs[last].items, items...)
@@ -100,7 +77,7 @@ func (r *reader) items(list ast.Node) []paragraph {
 func asChain(items []paragraph) (paragraph, bool) {
 	var chain paragraph
 	for _, item := range items {
-		if item.sentences[0].section != causeSection || item.last().section != causeSection || len(item.items) > 0 {
+		if !item.sentences[0].section.diagnoses() || item.last().section != item.sentences[0].section || item.last().section != items[0].last().section || len(item.items) > 0 {
 			return chain, false
 		}
 		item.last().set(withStop(item.last().text))
@@ -113,7 +90,7 @@ func asChain(items []paragraph) (paragraph, bool) {
 // file's name, stays in the section of the heading above it.
 func (r *reader) enter(heading string, level int) {
 	r.heading = strings.TrimRight(heading, ":： ")
-	if named := sectionOf(fold(r.heading)); named != noSection || level <= r.level || r.level == 0 {
+	if named := sectionOf(fold(r.heading)); named != noSection || level <= r.level || r.level == 0 && r.section != changeSection {
 		r.section, r.level = named, level
 	}
 }
@@ -126,21 +103,25 @@ func (r *reader) paragraph(node *ast.Paragraph) (paragraph, bool) {
 		raw = rest
 	}
 	if strings.HasPrefix(raw, "|") {
-		return paragraph{heading: r.heading, sentences: []sentence{{chatter: true}}, table: raw}, true
+		return paragraph{heading: r.heading, sentences: []sentence{{chatter: true}}, table: raw, items: r.fileRows(raw)}, true
 	}
-	// A table may follow on the next line, and some clients rule lines around an aside.
-	raw, _, _ = strings.Cut(raw, "\n|")
-	if raw, _, _ = strings.Cut(raw, "`──"); raw == "" || strings.Contains(raw, "──") {
+	// A table may follow on the next line.
+	if raw, _, _ = strings.Cut(raw, "\n|"); raw == "" || strings.Contains(raw, "──") {
 		return paragraph{}, false
 	}
 	if r.level == 0 && node.Parent().Kind() != ast.KindListItem && node.PreviousSibling() != nil && node.PreviousSibling().Kind() == ast.KindList {
 		r.section = noSection // a label holds for its list alone
 	}
-	p := paragraph{heading: r.heading, sentences: r.sentences(cleanInline(raw))}
+	next := node.NextSibling()
+	beforeList := next != nil && next.Kind() == ast.KindList
+	if raw = cleanInline(raw); beforeList && withStop(raw) != raw && !strings.HasSuffix(raw, ":") && !strings.HasSuffix(raw, "：") {
+		raw += ":"
+	}
+	p := paragraph{heading: r.heading, sentences: r.sentences(raw)}
 	if len(p.sentences) == 0 {
 		return p, false
 	}
-	if next := node.NextSibling(); p.leads() && (next == nil || next.Kind() != ast.KindList) {
+	if p.leads() && !beforeList {
 		last := p.last()
 		if closed := last.closed(); closed != "" {
 			last.set(closed)
@@ -149,6 +130,23 @@ func (r *reader) paragraph(node *ast.Paragraph) (paragraph, bool) {
 		}
 	}
 	return p, true
+}
+
+// fileRows reads a table of files and their changes as a list of changes.
+func (r *reader) fileRows(table string) []paragraph {
+	header, rows, _ := strings.Cut(table, "\n")
+	if fileColumns.prefix(strings.TrimLeft(fold(header), "| ")) == 0 {
+		return nil
+	}
+	var items []paragraph
+	for row := range strings.Lines(rows) {
+		file, change, _ := strings.Cut(strings.Trim(cleanInline(row), "| "), " | ")
+		inner := reader{section: changeSection}
+		if sentences := inner.sentences(file + " — " + change); change != "" && !strings.HasPrefix(change, "-") && len(sentences) > 0 {
+			items = append(items, paragraph{sentences: sentences, listed: true})
+		}
+	}
+	return items
 }
 
 func isBold(line string) bool {
@@ -163,29 +161,4 @@ func (r *reader) text(block *ast.BaseBlock) string {
 		lines = append(lines, strings.TrimSpace(segment.Str(r.source)))
 	}
 	return strings.Join(lines, "\n")
-}
-
-func (p *paragraph) last() *sentence {
-	return &p.sentences[len(p.sentences)-1]
-}
-
-// leads reports whether the paragraph ends in a colon.
-func (p *paragraph) leads() bool {
-	return p.last().leads()
-}
-
-// everyParagraph yields paragraphs and all their items, in reading order.
-func everyParagraph(paragraphs []paragraph) iter.Seq[*paragraph] {
-	return func(yield func(*paragraph) bool) {
-		for i := range paragraphs {
-			if !yield(&paragraphs[i]) {
-				return
-			}
-			for item := range everyParagraph(paragraphs[i].items) {
-				if !yield(item) {
-					return
-				}
-			}
-		}
-	}
 }

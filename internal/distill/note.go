@@ -25,23 +25,18 @@ func (w *work) note(labels *templates.CaptureLabels) vault.Note {
 }
 
 func (w *work) title(labels *templates.CaptureLabels) string {
-	area := ""
-	if len(w.Files) > 0 {
-		area = areaOf(w.Files[0])
-	}
-	if symptom := cmp.Or(w.symptom(), w.errorSymptom()); (w.Title.Score < passingTitle || w.Title.Terse && width(symptom) < maxTitle) && symptom != "" && area != "" {
-		symptom, _ = fit(plainText(firstSentence(symptom)), maxTitle)
-		if termsOf(area).within(termsOf(symptom), 100) {
-			return labels.Fixed + labels.Colon + symptom
+	if symptom := w.titleSymptom(); symptom != "" && (w.Title.Score < passingTitle || w.Title.Terse) {
+		if area := areaOf(w.Files[0]); !termsOf(area).within(termsOf(symptom), 100) {
+			return fmt.Sprintf(labels.FixedIn, area, symptom)
 		}
-		return fmt.Sprintf(labels.FixedIn, area, symptom)
+		return labels.Fixed + labels.Colon + symptom
 	}
 	switch {
 	case w.Title.Text != "":
 		return w.Title.Text
-	case w.Request.Standalone && !w.Request.Statement || area == "" || w.Type == vault.Discovery || w.Type == vault.Decision:
+	case w.Request.Standalone && !w.Request.Statement || len(w.Files) == 0 || w.Type == vault.Discovery || w.Type == vault.Decision:
 		text, _ := fit(firstSentence(cmp.Or(w.Request.Text, w.Choice, w.Finding, w.Cause.Text, w.Type)), maxTitle)
-		return capitalize(plainText(courtesies.strip(text)))
+		return capitalize(textutil.Clip(plainText(cmp.Or(courtesies.strip(text), w.Type)), 2*maxTitle))
 	}
 	return fmt.Sprintf(labels.ChangedIn, w.Files[0])
 }

@@ -24,7 +24,7 @@ func (s *sentence) reportsChange() bool {
 	if s.reportsCheck() || rejections.in(s.folded) || looseEnds.in(s.folded) {
 		return false
 	}
-	return s.finished || s.section == changeSection || outcomes.in(s.folded) && s.section != causeSection && !hopes.in(s.folded)
+	return s.finished || s.section == changeSection || outcomes.in(s.folded) && !s.section.diagnoses() && !hopes.in(s.folded)
 }
 
 func (s *sentence) reportsCheck() bool {
@@ -85,10 +85,11 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 	alone := func(*sentence) bool { return false }
 	for i := range p.sentences {
 		s := &p.sentences[i]
-		if !s.usable() || s.in(known) || r.holds(s) {
+		if !s.usable() || s.section.diagnoses() && known != "" || s.in(known) || r.holds(s) {
 			continue
 		}
 		switch {
+		case chores.prefix(s.folded) > 0 && s.section != changeSection:
 		case s.section == openSection || looseEnds.in(s.folded) || doubts.in(s.folded):
 			r.Open = appendNovel(r.Open, p.passage(i, alone))
 		case rejections.in(s.folded):

@@ -53,6 +53,9 @@ func sectionOf(folded string) section {
 			return names.section
 		}
 	}
+	if changeHeadings.in(folded) {
+		return changeSection
+	}
 	return noSection
 }
 
@@ -80,9 +83,12 @@ func (s *sentence) rewrite(text string) {
 			text = withStop(text[:cut])
 		}
 	}
+	if order, ok := strings.CutPrefix(folded, "now "); ok && isVerb(firstWord(order)) {
+		s.chatter = true // "Now update the caller"
+	}
 	s.set(capitalize(text))
 	_, labelled := (&paragraph{listed: true}).cutLabel(text)
-	s.finished = imperativeOf(firstWord(text)) != "" || imperativeOf(firstWord(labelled)) != "" && labelled != fold(labelled) || finishedWork.in(s.folded)
+	s.finished = imperativeOf(firstWord(text)) != "" || imperativeOf(firstWord(labelled)) != "" || finishedWork.in(s.folded)
 	s.chatter = s.chatter || text == "" || strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || pleasantries.in(s.folded)
 	s.personal = persons.in(strings.ReplaceAll(strings.ReplaceAll(s.folded, "i/o", ""), "i.e", ""))
 }

@@ -14,13 +14,16 @@ type runs struct {
 	// passed are the checks that passed since the code was last edited.
 	passed []check
 	// failing is the test or build that failed when it was last run.
-	failing string
+	failing check
 }
 
 type failure struct {
 	check
-	line  string
-	cured bool
+	line string
+	// inTests says that tests ran and failed, so the command itself was right.
+	inTests bool
+	// curedBy is the command that passed in its place after the edits.
+	curedBy string
 }
 
 type check struct {
@@ -35,46 +38,51 @@ func (r *runs) take(commands []command, tool *event.Tool, edited bool) {
 			main = check{c.String(), p}
 		}
 	}
-	if main.command == "" || main.purpose == linting {
+	if main.command == "" || main.purpose == linting || unfinished.in(foldStart(tool.Output)) {
 		return
 	}
 	// A pipe hides the exit status, and some agents never report it.
-	line := ""
+	f := failure{check: main, inTests: main.purpose == testing && failedOutput(tool.Output)}
 	if tool.Failed || main.purpose != running || !edited {
-		line = errorLine(tool.Output, tool.Failed)
+		f.line = errorLine(tool.Output, tool.Failed || f.inTests)
 	}
-	if tool.Failed || failedOutput(tool.Output) || line != "" && main.purpose != testing {
-		r.fail(failure{check: main, line: line}, edited)
-		return
-	}
-	for i, f := range r.failures {
-		r.failures[i].cured = f.cured || edited && (f.command == main.command || f.purpose == main.purpose && f.purpose != running)
-	}
-	if main.purpose != running {
-		r.failing = ""
-		r.passed = append(slices.DeleteFunc(r.passed, func(c check) bool { return c == main }), main)
-	}
-}
-
-func (r *runs) fail(f failure, edited bool) {
-	switch {
-	case !edited:
+	switch failed := tool.Failed || f.inTests || f.line != "" && main.purpose != testing; {
+	case failed && !edited:
 		r.failures = append(r.failures, f)
-	case f.purpose != running:
-		r.failing = f.command
-		r.passed = slices.DeleteFunc(r.passed, func(c check) bool { return c == f.check })
+	case failed && main.purpose != running:
+		r.failing = main
+		r.passed = slices.DeleteFunc(r.passed, func(c check) bool { return c == main })
+	case !failed:
+		r.pass(main, edited)
 	}
 }
 
-// cured returns the failure that the edits put an end to: the last one, since
-// earlier ones are mostly the agent finding out how to run things.
-func (r *runs) cured() failure {
-	for _, f := range slices.Backward(r.failures) {
-		if f.cured {
-			return f
+func (r *runs) pass(c check, edited bool) {
+	for i, f := range r.failures {
+		if edited && f.curedBy != f.command && (f.command == c.command || f.inTests && c.purpose == testing) {
+			r.failures[i].curedBy = c.command
 		}
 	}
-	return failure{}
+	if !edited {
+		// Whatever was wrong with the command, it was not the code.
+		r.failures = slices.DeleteFunc(r.failures, func(f failure) bool { return f.check == c })
+	}
+	if c.purpose >= r.failing.purpose {
+		r.failing = check{}
+	}
+	if c.purpose != running {
+		r.passed = append(slices.DeleteFunc(r.passed, func(other check) bool { return other == c }), c)
+	}
+}
+
+// cured returns the last failure that the edits put an end to.
+func (r *runs) cured() (failure, bool) {
+	for _, f := range slices.Backward(r.failures) {
+		if f.curedBy != "" {
+			return f, true
+		}
+	}
+	return failure{}, false
 }
 
 // best returns the last check that passed of the most telling kind, if it is

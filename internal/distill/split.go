@@ -72,23 +72,25 @@ func shareClosing(steps []*step) {
 	}
 }
 
-// cases splits a step whose closing message explains several fixes one by one,
-// each with a cause and a change of its own.
+// cases splits a step whose closing message explains several fixes one by one.
 func (s *step) cases() []*step {
 	final := s.final()
 	if len(s.edits) == 0 || s.commit != "" || !severalFaults.in(s.prompt.opening) && !severalFaults.in(fold(firstSentence(final.text))) {
 		return []*step{s}
 	}
+	// No one symptom describes them all.
+	s.prompt.request.Statement = false
 	var steps []*step
+	explained := false
 	unclaimed := s.edits
 	for _, part := range partsOf(final.paragraphs) {
 		told := []message{part.message}
 		found := findCause(told)
-		if found.Text == "" || len(readReport(told, found.Text, false).Changes) == 0 {
+		if len(readReport(told, found.Text, false).Changes) == 0 {
 			continue
 		}
+		explained = explained || found.Text != ""
 		one := &step{prompt: s.prompt, prompted: true, time: s.time, branch: s.branch, messages: told, subject: part.subject}
-		one.prompt.request.Statement = false
 		one.runs = runs{passed: s.runs.passed, failing: s.runs.failing}
 		said := termsOf(part.subject, part.text)
 		mentioned := func(e Edit) bool {
@@ -98,7 +100,7 @@ func (s *step) cases() []*step {
 		unclaimed = slices.DeleteFunc(slices.Clone(unclaimed), mentioned)
 		steps = append(steps, one)
 	}
-	if len(steps) < 2 {
+	if len(steps) < 2 || !explained {
 		return []*step{s}
 	}
 	steps[0].read = s.read

@@ -120,6 +120,9 @@ func findTitle(messages []message, topic terms, routine bool) title {
 	for n, m := range messages {
 		labels := itemLabels(m.paragraphs)
 		for p := range everyParagraph(m.paragraphs) {
+			if order := headingOrder(p.heading); n >= start && order != "" {
+				best.consider(order, fromFix-1, topic)
+			}
 			before := best
 			for i := range p.sentences {
 				s := &p.sentences[i]

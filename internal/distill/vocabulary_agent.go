@@ -56,7 +56,10 @@ var (
 	fixWords    = cues{"fix", "fixing", "bug", "修复", "修正"}
 	repairs     = cues{"^fixed", "^changed", "^updated", "^replaced", "has been fixed", "is now fixed", "^已修复"}
 	purposes    = cues{", so", ", so that", "so that"}
-	renames     = cues{"^renamed"}
+	oldFailures = cues{"pre-existing", "preexisting", "unrelated to", "already failing", "also fails on main", "与本次修改无关", "既存の"}
+	// chores are next steps that will be over before anyone reads the note.
+	chores  = cues{"restart", "refresh", "hard refresh", "reload", "rebuild", "re-run", "rerun", "commit", "push", "open a pr", "review the", "test the", "check the", "重启", "刷新"}
+	renames = cues{"^renamed"}
 	// remedyLeads come before an imperative: "The fix is to use…".
 	remedyLeads = cues{"fix is to", "fix was to", "solution is to", "solution was to", "approach is to", "修复方法是", "解决办法是"}
 	checks      = cues{
@@ -84,6 +87,7 @@ var (
 	looseEnds = cues{
 		"not yet", "still need*", "still fail*", "remains to", "follow-up", "todo", "^didn't", "^did not", "^couldn't", "^could not", "^haven't",
 		"^not run", "^not verified", "^not tested", "^wasn't able", "^was not able", "^was unable", "^left", "untested", "out of scope", "pre-existing",
+		"preexisting", "unrelated to", "already failing",
 		"尚未", "还需要", "仍需", "未能", "没有运行", "未対応", "未確認", "できていません",
 	}
 	hedges = cues{
@@ -119,7 +123,7 @@ var (
 
 	tests  = cues{"test", "tests", "spec", "specs", "subtest*", "fixture*", "assertion*", "mock*", "coverage", "测试", "テスト"}
 	flakes = cues{"flak*", "intermittent*", "randomly", "偶发", "不稳定", "不安定"}
-	trivia = cues{"import", "imports", "comment", "comments", "docstring*", "whitespace", "changelog", "readme", "commit$", "pushed"}
+	trivia = cues{"import", "imports", "comment", "comments", "docstring*", "whitespace", "changelog", "readme", "commit$", "pushed", "documentation", "docs"}
 	// slips are causes that teach nothing.
 	slips = cues{
 		"missing import", "syntax error", "missing comma", "missing semicolon", "missing bracket", "missing brace", "missing paren*", "misspel*",

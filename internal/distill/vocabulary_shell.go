@@ -22,6 +22,8 @@ var (
 		"^fail*", "^traceback", "^raise", "^throw", "^at", "^warning", "^npm err*", "^make:", "command not found", "^self", "^assert", "^ok",
 	}
 
+	unfinished = cues{"running in background", "running in the background", "timed out after"}
+
 	testPaths = cues{"test", "tests", "testdata", "spec", "specs", "e2e", "fixtures", "mocks", "snapshots", "conftest"}
 	// sidePaths hold no behaviour of the product.
 	sidePaths  = cues{".md$", ".mdx$", ".rst$", ".txt$", ".adoc$", ".lock$", "-lock.json$", "-lock.yaml$", "go.sum$", ".gitignore$", ".snap$", "^license"}

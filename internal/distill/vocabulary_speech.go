@@ -84,6 +84,7 @@ var (
 	}
 	values        = cues{"true", "false", "null", "nil", "none", "0", "1"}
 	subordinators = cues{"when$", "whenever$", "if$", "before$", "after$", "until$", "once$", "unless$", "while$", "that$"}
+	fileColumns   = cues{"file", "文件", "ファイル"}
 	abbreviations = cues{"e.g$", "i.e$", "vs$", "etc$", "cf$", "approx$"}
 
 	// clauseEnds are where a sentence can stop and still be whole.
@@ -98,14 +99,18 @@ var (
 // labelFillers can go from the start of a heading: "Here's the root cause".
 var labelFillers = cues{"here's", "here is", "here are", "the", "a", "my", "key", "main", "quick", "short", "brief", "one", "two", "three"}
 
+// changeHeadings start the many ways of heading a list of changes.
+var changeHeadings = cues{"^summary of", "^files modified", "^files created", "^files updated", "^modified files", "^changes i", "^changes implemented", "^solution applied"}
+
 var sectionNames = [...]struct {
 	section section
 	cues    cues
 }{
 	{causeSection, cues{
-		"root cause", "root causes", "cause", "problem", "issue", "bug", "diagnosis", "what was wrong", "what went wrong", "what happened",
-		"what was happening", "what's happening", "why it failed", "root cause analysis", "root cause identified", "根本原因", "根因", "原因", "问题", "问题原因", "問題",
+		"root cause", "root causes", "cause", "issue was", "issue was that", "problem was", "problem was that", "root cause was", "diagnosis", "what was wrong", "what went wrong", "what happened",
+		"what was happening", "what's happening", "why it failed", "root cause analysis", "root cause identified", "根本原因", "根因", "原因", "问题原因",
 	}},
+	{problemSection, cues{"problem", "issue", "bug", "问题", "問題"}},
 	{reasonSection, cues{"why", "reason", "reasons", "rationale", "reasoning", "motivation", "context", "background", "goal", "pros", "理由", "背景", "优点"}},
 	{changeSection, cues{
 		"fix", "fixes", "solution", "change", "changes", "changes made", "summary", "summary of changes", "summary of the changes", "what changed",

@@ -120,6 +120,9 @@ func (w *work) typeOf(s *step, complaint bool, planned string) string {
 func (w *work) isRoutine(s *step) bool {
 	cause := sentence{}
 	cause.set(firstSentence(w.Cause.Text))
+	if w.Cause.Text == "" && w.Request.Statement {
+		cause.set(w.Request.Text)
+	}
 	flaky := flakes.in(s.prompt.opening) && w.Cause.Weight >= clearCause
 	at, _ := lintWork.find(s.prompt.order)
 	asked := at >= 0 && at < 40 && !strings.Contains(s.prompt.order[:at], " and ")
