@@ -70,6 +70,7 @@ func (d *distiller) distill(ctx context.Context, j journal.Journal) error {
 		}
 		s.locate(recorded)
 		tree := d.tree(s.Tree)
+		s.noteExposure(recorded, tree.Memory)
 		cursor := s.Cursor
 		turn, err := tree.scrubber(tree.Place, "", redactor).Complete(recorded, &cursor)
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memvault/internal/fsutil"
+	"memvault/internal/journal"
 	"memvault/vault"
 )
 
@@ -15,7 +16,8 @@ import (
 // It is kept by time and not by session, since neither an MCP call nor a
 // command says which session it serves. So it errs towards the inbox.
 type Exposure struct {
-	Encrypted, OtherProjects bool
+	Encrypted     bool `json:"encrypted,omitempty"`
+	OtherProjects bool `json:"other_projects,omitempty"`
 }
 
 func (m *Memory) exposureFiles() (encrypted, otherProjects string) {
@@ -63,4 +65,14 @@ func (m *Memory) ExposureSince(start time.Time) Exposure {
 // Any reports whether what the agent writes belongs in the inbox.
 func (e Exposure) Any() bool {
 	return e.Encrypted || e.OtherProjects
+}
+
+// noteExposure adds what the session may have read by the end of a turn.
+func (s *session) noteExposure(turn journal.Turn, m *Memory) {
+	if s.Started.IsZero() && len(turn.Entries) > 0 {
+		s.Started = turn.Entries[0].Time
+	}
+	now := m.ExposureSince(s.Started)
+	s.Exposure.Encrypted = s.Exposure.Encrypted || now.Encrypted
+	s.Exposure.OtherProjects = s.Exposure.OtherProjects || now.OtherProjects
 }

@@ -69,10 +69,16 @@ func (f *filing) hasFrozenNote() bool {
 // planNote sets sl.next, unless the vault is to stay as it is.
 func (f *filing) planNote(sl *slot, keep bool, joining []*vault.Note) error {
 	last := sl.last()
+	keep = keep && !sl.Exposure.Any()
+	encrypt := sl.Exposure.Encrypted || f.Config.Encrypt
+	if old := sl.onDisk; old != nil && !sl.Withdrawn && (encrypt && !old.Encrypted || sl.Exposure.Any() && !old.InInbox()) {
+		sl.amendable = false // the file is more public than the new words may be
+	}
 	if sl.Withdrawn || !sl.amendable && (!sl.Due || last != nil && last.Said == sl.words()) {
 		return nil
 	}
 	n := sl.Note
+	n.Encrypted = encrypt
 	n.Supersedes, n.Author, n.Created = nil, f.author(), n.Created.UTC().Truncate(time.Second)
 	if sl.amendable {
 		f.planAmendment(sl, &n, keep)

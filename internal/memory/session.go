@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"memvault/internal/capture"
 	"memvault/internal/distill"
@@ -32,8 +33,11 @@ type session struct {
 	Asked   int64    `json:"asked,omitempty"`
 	Covered []string `json:"covered,omitempty"`
 	// OwnSummary is the answer that the agent got when it saved a summary.
-	OwnSummary string      `json:"own_summary,omitempty"`
-	Notes      []*captured `json:"notes,omitempty"`
+	OwnSummary string `json:"own_summary,omitempty"`
+	// Started is when the session began, and Exposure what it has read since.
+	Started  time.Time   `json:"started,omitzero"`
+	Exposure Exposure    `json:"exposure,omitzero"`
+	Notes    []*captured `json:"notes,omitempty"`
 
 	journal journal.Journal
 }
@@ -42,6 +46,8 @@ type session struct {
 type captured struct {
 	distill.Draft
 	Tree string `json:"tree,omitempty"`
+	// Exposure is the session's when the draft last changed.
+	Exposure Exposure `json:"exposure,omitzero"`
 	// Due says that the vault has yet to be told of the draft.
 	Due bool `json:"due,omitempty"`
 	// Duplicate says that another note already says it.
@@ -76,7 +82,7 @@ func (s *session) put(draft distill.Draft, source string) {
 		s.Notes = append(s.Notes, c)
 	}
 	draft.Note.Source = source
-	c.Draft, c.Tree, c.Due = draft, s.Tree, true
+	c.Draft, c.Tree, c.Due, c.Exposure = draft, s.Tree, true, s.Exposure
 }
 
 func (s *session) note(key string) *captured {
