@@ -71,8 +71,9 @@ func printBudgets(r *result, peer *peerFigures) {
 	wall(stepMCPMeaning, peer.FirstResult.Wall, 1)
 	row("Memory held in a session", " MiB", peer.ResidentMiB, r.samples[stepSession].peakMiB, 1.0/6)
 	wall(stepReindex, ms(r.samples[stepFTS5].wall), 5)
+	wall(stepImport, ms(r.samples[stepReindex].wall), 3)
 	wall(stepEmbed, ms(r.samples[stepReindex].wall), 150)
-	fmt.Printf("\nThe peer is claude-mem %s. For keywords `reindex` it is SQLite FTS5, and for vectors our own keyword `reindex`.\n\n", peer.Version)
+	fmt.Printf("\nThe peer is claude-mem %s. For keywords `reindex` it is SQLite FTS5, and for importing and vectors our own keyword `reindex`.\n\n", peer.Version)
 }
 
 func printHeading(cells ...string) {

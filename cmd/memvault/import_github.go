@@ -18,6 +18,7 @@ import (
 
 func newImportGitHubCommand(app *app, flags *importFlags) *cobra.Command {
 	var since string
+	var maxDays uint16
 	var model modelFlags
 	source := importer.GitHub{Wait: app.waitForGitHub}
 	cmd := &cobra.Command{
@@ -34,6 +35,9 @@ read, and the next one goes on from there.`,
 		RunE: app.withMemory(func(m *memory.Memory, args []string) (err error) {
 			if source.Since, _, err = memory.Period(since, ""); err != nil {
 				return usageError{err}
+			}
+			if maxDays > 0 {
+				source.Horizon = m.Now().AddDate(0, 0, -int(maxDays))
 			}
 			source.Token = cmp.Or(os.Getenv("GH_TOKEN"), os.Getenv("GITHUB_TOKEN"))
 			source.API = cmp.Or(source.API, os.Getenv("GITHUB_API_URL"))
@@ -66,6 +70,7 @@ read, and the next one goes on from there.`,
 		}),
 	}
 	cmd.Flags().StringVar(&since, "since", "", "read what was closed from this `DATE` on, whatever the vault has")
+	cmd.Flags().Uint16Var(&maxDays, "max-days", 0, "read nothing that was closed more than `N` days ago")
 	cmd.Flags().StringVar(&source.API, "api-url", "", "the `URL` of an Enterprise server's API (default: GITHUB_API_URL)")
 	cmd.Flags().DurationVar(&source.MaxWait, "max-wait", 10*time.Minute, "the longest rate limit to wait out")
 	model.addTo(cmd)

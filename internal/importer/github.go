@@ -28,6 +28,8 @@ type GitHub struct {
 	// Since is the earliest closing time. The zero time stands for that of the
 	// newest note that the vault has from this repository.
 	Since time.Time
+	// Horizon is a time before which nothing is read, whatever Since is.
+	Horizon time.Time
 	Into  *Destination
 	// MaxWait is the longest rate limit that is waited out.
 	MaxWait time.Duration
@@ -55,6 +57,9 @@ func (g GitHub) Read(ctx context.Context) (*Batch, error) {
 	since := g.Since
 	if since.IsZero() {
 		since = g.newest()
+	}
+	if since.Before(g.Horizon) {
+		since = g.Horizon
 	}
 	pulls, err := client.mergedPulls(ctx, since, batch)
 	if err != nil {

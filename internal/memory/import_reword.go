@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"memvault/internal/extract"
 	"memvault/internal/importer"
@@ -32,8 +33,13 @@ func (m *Memory) RewordBatch(ctx context.Context, batch *importer.Batch, notes [
 	failures := 0
 	for i, n := range notes {
 		m.progress("rewording", i, len(notes))
-		err := extract.Rewrite(ctx, model, n, m.Config.Language)
+		// The last paragraph links to where the note came from.
+		origin := n.Body[max(strings.LastIndex(n.Body, "\n\n"), 0):]
+		worded := *n
+		worded.Body = strings.TrimSuffix(n.Body, origin)
+		err := extract.Rewrite(ctx, model, &worded, m.Config.Language)
 		if err == nil {
+			n.Title, n.Description, n.Body = worded.Title, worded.Description, worded.Body+origin
 			n.Name, n.Source, failures = "", model.Name(), 0
 			continue
 		}

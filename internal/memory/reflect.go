@@ -2,10 +2,13 @@ package memory
 
 import (
 	"maps"
-	"regexp"
+	"runtime"
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
 
 	"memvault/index"
 	"memvault/vault"
@@ -44,15 +47,7 @@ func (m *Memory) Reflect() (overlaps []Overlap, err error) {
 
 // overlaps compares the notes that pass the filter. None is in two overlaps.
 func (r *reader) overlaps(filter index.Filter) []Overlap {
-	filter.ExceptState = index.StateRetired
-	var docs []index.Doc
-	var notes []*vault.Note
-	for d := range r.Oldest(filter) {
-		// Encrypted text must reach neither a model nor a merged note.
-		if n, err := d.Index().Vault.Read(d.Name()); err == nil && !n.Encrypted && len(successors(d, n)) == 0 {
-			docs, notes = append(docs, d), append(notes, n)
-		}
-	}
+	docs, notes, texts := r.readInForce(filter)
 	overlaps, taken := []Overlap{}, map[int]bool{}
 	add := func(kind, reason string, group []int) {
 		o := Overlap{Kind: kind, Reason: reason}
@@ -72,9 +67,9 @@ func (r *reader) overlaps(filter index.Filter) []Overlap {
 	}
 	// These words start a decision on any subject.
 	choosing := index.WordsOf(&vault.Note{Title: "use keep prefer adopt choose switch support allow always never"})
-	texts, titles := make([]index.Words, len(notes)), make([]index.Words, len(notes))
+	titles := make([]index.Words, len(notes))
 	for i, n := range notes {
-		if texts[i] = index.WordsOf(n); n.Type == vault.Decision {
+		if n.Type == vault.Decision {
 			titles[i] = index.WordsOf(&vault.Note{Title: n.Title})
 			maps.DeleteFunc(titles[i], func(word string, _ bool) bool { return choosing[word] })
 		}
@@ -94,6 +89,32 @@ func (r *reader) overlaps(filter index.Filter) []Overlap {
 	return overlaps
 }
 
+// readInForce reads the notes that nothing has retired or superseded, oldest first.
+func (r *reader) readInForce(filter index.Filter) (docs []index.Doc, notes []*vault.Note, texts []index.Words) {
+	filter.ExceptState = index.StateRetired
+	all := slices.Collect(r.Oldest(filter))
+	read, words := make([]*vault.Note, len(all)), make([]index.Words, len(all))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, d := range all {
+		folder, name := d.Index().Vault, d.Name()
+		workers.Go(func() error {
+			// Encrypted text must reach neither a model nor a merged note.
+			if n, err := folder.Read(name); err == nil && !n.Encrypted {
+				read[i], words[i] = n, ownWords(n)
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait()
+	for i, n := range read {
+		if n != nil && len(successors(all[i], n)) == 0 {
+			docs, notes, texts = append(docs, all[i]), append(notes, n), append(texts, words[i])
+		}
+	}
+	return docs, notes, texts
+}
+
 // rivalSuccessors returns the groups of notes that replace the same one, as two
 // branches can without a conflict in git.
 func rivalSuccessors(notes []*vault.Note) [][]int {
@@ -110,23 +131,28 @@ func rivalSuccessors(notes []*vault.Note) [][]int {
 	return groups
 }
 
-var claimWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\]\([^)]*\)|\b\d+(\.\d+)*|(\b(not|no|never|cannot|without|avoid|stop|disabled?)\b|n['’]t\b|[不没勿禁]|ない|ません)`)
-})
-
 // claims returns what reverses a note while hardly changing its words: its
 // numbers, and whether it has a negation in its title and in its text.
 func claims(n *vault.Note) string {
 	var found []string
-	for part, text := range map[string]string{"title": n.Title, "text": n.Description + "\n" + n.Body} {
-		for _, match := range claimWords().FindAllStringSubmatch(strings.ToLower(text), -1) {
-			if match[2] != "" {
+	prose, _ := splitClosingLinks(n.Body)
+	for part, text := range map[string]string{"title": n.Title, "text": n.Description + "\n" + prose} {
+		for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
+			if isNegation(word) {
 				found = append(found, "not in "+part)
-			} else if match[0][0] != ']' { // a link's address claims nothing
-				found = append(found, match[0])
+			} else if word[0] <= '9' {
+				found = append(found, word)
 			}
 		}
 	}
 	slices.Sort(found)
 	return strings.Join(slices.Compact(found), " ")
+}
+
+func isNegation(word string) bool {
+	switch word {
+	case "not", "t", "no", "never", "cannot", "without", "avoid", "stop", "disable", "disabled": // t is the end of "don't"
+		return true
+	}
+	return word[0] >= utf8.RuneSelf && (strings.ContainsAny(word, "不没勿禁") || strings.Contains(word, "ない") || strings.Contains(word, "ません"))
 }
