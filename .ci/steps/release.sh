@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Checks the release settings and our own workflows. It builds no release,
+# which takes minutes: docs/install.md has that command.
+set -euo pipefail
+prefix=$MEMVAULT_CI_CACHE/release
+[[ -x $prefix/bin/goreleaser ]] || micromamba create -y -q -p "$prefix" -c conda-forge goreleaser actionlint shellcheck
+PATH=$prefix/bin:$PATH
+
+# GoReleaser wants a remote to check its settings against, and a checkout may have none.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+git init -q "$scratch"
+git -C "$scratch" remote add origin https://example.com/example/memvault.git
+cp .goreleaser.yaml "$scratch"
+(cd "$scratch" && goreleaser check)
+
+actionlint .github/workflows/*.yml
+sed 's/SOURCE_REPOSITORY/example\/memvault/; s/SOURCE_REF/main/' templates/github/import.yml | actionlint -
