@@ -181,9 +181,12 @@ func isDigit(b byte) bool {
 }
 
 func (a *analyzer) emitStem(word string, kind termKind, emit func(string, termKind)) {
-	if len(word) > maxTermBytes {
-		return
+	if len(word) <= maxTermBytes {
+		emit(a.stem(word), kind)
 	}
+}
+
+func (a *analyzer) stem(word string) string {
 	stem, known := a.stems[word]
 	if !known {
 		word = strings.Clone(word) // or the cache would keep every note's text alive
@@ -192,7 +195,7 @@ func (a *analyzer) emitStem(word string, kind termKind, emit func(string, termKi
 		stem = env.Current()
 		a.stems[word] = stem
 	}
-	emit(stem, kind)
+	return stem
 }
 
 func isStopWord(word string) bool {

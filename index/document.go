@@ -82,7 +82,7 @@ type document struct {
 func (a *analyzer) document(n *vault.Note, stamp stamp) *document {
 	text, length := a.textTerms(n)
 	d := &document{
-		row:    row{name: n.Name, id: n.ID, created: n.Created.UnixMilli(), stamp: stamp, length: length, digest: n.Digest},
+		row:    row{name: n.Name, id: n.ID, created: n.Created.UnixMilli(), stamp: stamp, length: length, sitting: sittingOf(n), digest: n.Digest},
 		fields: []field{{name: string(fieldText), terms: text}, {name: fieldCard, stored: encodeCard(n)}},
 	}
 	var tags, folders, supersedes []string

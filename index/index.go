@@ -49,6 +49,8 @@ type Options struct {
 	// not there yet is indexed in memory.
 	Dir  string
 	Care Care
+	// Vectors is the folder that holds the vectors of these notes, if any does.
+	Vectors string
 	// Key stands for anything besides the files that notes are read with. An
 	// index made with another key is rebuilt.
 	Key string

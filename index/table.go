@@ -12,15 +12,16 @@ type row struct {
 	created  int64 // in Unix milliseconds
 	stamp    stamp
 	length   uint32 // in words
+	sitting  uint32 // the same for notes that were written together
 	digest   vault.Digest
 }
 
 // A table holds a part's rows in columns that are read in place, so that a
 // process pays only for the pages that it touches. The columns are created,
-// stamp, length, digest and the ends of name and id, followed by that text.
+// stamp, length, sitting, digest and the ends of name and id, and then that text.
 type table struct {
-	count                                           int
-	created, stamps, lengths, digests, ends, labels []byte
+	count                                                     int
+	created, stamps, lengths, sittings, digests, ends, labels []byte
 }
 
 const digestSize = len(vault.Digest{})
@@ -37,6 +38,9 @@ func encodeTable(rows []row) []byte {
 	}
 	for i := range rows {
 		data = le.AppendUint32(data, rows[i].length)
+	}
+	for i := range rows {
+		data = le.AppendUint32(data, rows[i].sitting)
 	}
 	for i := range rows {
 		data = append(data, rows[i].digest[:]...)
@@ -58,7 +62,8 @@ func decodeTable(data []byte) table {
 		cells, data = data[:width*t.count], data[width*t.count:]
 		return cells
 	}
-	t.created, t.stamps, t.lengths, t.digests, t.ends = column(8), column(8), column(4), column(digestSize), column(8)
+	t.created, t.stamps, t.lengths, t.sittings = column(8), column(8), column(4), column(4)
+	t.digests, t.ends = column(digestSize), column(8)
 	t.labels = data
 	return t
 }
@@ -66,6 +71,7 @@ func decodeTable(data []byte) table {
 func (t *table) createdAt(i uint32) int64 { return int64(le.Uint64(t.created[8*i:])) }
 func (t *table) stamp(i uint32) stamp     { return stamp(le.Uint64(t.stamps[8*i:])) }
 func (t *table) length(i uint32) uint32   { return le.Uint32(t.lengths[4*i:]) }
+func (t *table) sitting(i uint32) uint32  { return le.Uint32(t.sittings[4*i:]) }
 func (t *table) name(i uint32) []byte     { return t.label(2 * i) }
 func (t *table) id(i uint32) []byte       { return t.label(2*i + 1) }
 
@@ -82,5 +88,5 @@ func (t *table) label(i uint32) []byte {
 }
 
 func (t *table) row(i uint32) row {
-	return row{string(t.name(i)), string(t.id(i)), t.createdAt(i), t.stamp(i), t.length(i), t.digest(i)}
+	return row{string(t.name(i)), string(t.id(i)), t.createdAt(i), t.stamp(i), t.length(i), t.sitting(i), t.digest(i)}
 }

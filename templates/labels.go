@@ -13,6 +13,8 @@ type Labels struct {
 
 	// The headings of injected context.
 	Decisions, Plans, LastSession, Recent string
+	// The headings of recall during a session. AtFile takes the file's path.
+	AtPrompt, AtFile, AtError string
 	// Reference says how far to trust what is injected.
 	Reference string
 	// Tools names the tools for searching and saving.
@@ -55,6 +57,9 @@ var english = Labels{
 		"Call mem_store when you settle a decision or find a root cause.",
 	Hint:        "This repository has %d notes from earlier work. Search them before you decide or debug.",
 	LeftOut:     "%d more not shown.",
+	AtPrompt:    "Notes that may bear on this request:",
+	AtFile:      "Decisions and past fixes on %s:",
+	AtError:     "This error has been seen before:",
 	Next:        "next",
 	CodeChanged: "code changed since", CodeGone: "code gone", Unmerged: "unmerged", SupersededBy: "superseded by",
 }
@@ -69,6 +74,9 @@ var chinese = Labels{
 		"做出决策或找到根本原因后，请调用 mem_store 保存。",
 	Hint:        "本仓库有 %d 条以往工作的笔记。做决定或排查问题之前，请先搜索。",
 	LeftOut:     "另有 %d 条未显示。",
+	AtPrompt:    "可能与此请求相关的笔记：",
+	AtFile:      "关于 %s 的决策和以往修复：",
+	AtError:     "这个错误以前出现过：",
 	Next:        "下一步",
 	CodeChanged: "代码已改动", CodeGone: "代码已删除", Unmerged: "未合并", SupersededBy: "已被取代，见",
 }
@@ -84,6 +92,9 @@ var japanese = Labels{
 		"方針を決めたときや根本原因を見つけたときは mem_store で保存してください。",
 	Hint:        "このリポジトリには過去の作業のノートが %d 件あります。判断やデバッグの前に検索してください。",
 	LeftOut:     "ほか %d 件は省略しました。",
+	AtPrompt:    "この依頼に関係しそうなノート:",
+	AtFile:      "%s に関する決定と過去の修正:",
+	AtError:     "このエラーは以前にも発生しています:",
 	Next:        "次",
 	CodeChanged: "コード変更あり", CodeGone: "コード削除済み", Unmerged: "未マージ", SupersededBy: "後継:",
 }

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"path/filepath"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"memvault/internal/event"
@@ -9,16 +12,55 @@ import (
 )
 
 func newContextCommand(app *app) *cobra.Command {
-	return &cobra.Command{
+	var (
+		prompt, file, failure string
+		explain               bool
+	)
+	cmd := &cobra.Command{
 		Use:   "context",
 		Short: "Print exactly what a hook would inject",
-		Args:  cobra.NoArgs,
-		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
-			text, err := m.Recall(event.Event{Kind: event.SessionStart})
+		Long: `Print what a hook would inject: at the start of a session, or with a flag, at a
+prompt, at the first read of a file, or when a command fails. Often that is nothing.
+
+It answers as for a session that has been told nothing yet. In a real one, no
+note is injected twice.`,
+		Example: `  memvault context
+  memvault context --prompt "should prices be floats?" --explain
+  memvault context --file checkout/total.go`,
+		Args: cobra.NoArgs,
+	}
+	cmd.RunE = app.withMemory(func(m *memory.Memory, _ []string) error {
+		e := event.Event{Kind: event.SessionStart}
+		switch given := cmd.Flags().Changed; {
+		case given("prompt"):
+			e = event.Event{Kind: event.Prompt, Text: prompt}
+		case given("error"):
+			e = event.Event{Kind: event.ToolEnd, Tool: &event.Tool{Action: event.Shell, Output: failure, Failed: true}}
+		case given("file"):
+			path, err := m.FileOf(file)
 			if err != nil {
 				return err
 			}
-			return app.print(map[string]any{"context": text, "tokens": textutil.Tokens(text)}, text)
-		}),
-	}
+			e = event.Event{Kind: event.ToolEnd, Tool: &event.Tool{Action: event.Read, Paths: []string{filepath.Join(m.Root, path)}}}
+		}
+		injection, err := m.Explain(e)
+		if err != nil {
+			return err
+		}
+		data, text := map[string]any{"context": injection.Text, "tokens": textutil.Tokens(injection.Text)}, injection.Text
+		if explain {
+			if len(injection.Reasons) == 0 {
+				injection.Reasons = []string{"No note was chosen, and none came close."}
+			}
+			data["reasons"] = injection.Reasons
+			text = strings.TrimSpace(text + "\n\n" + strings.Join(injection.Reasons, "\n"))
+		}
+		return app.print(data, text)
+	})
+	cmd.Flags().StringVar(&prompt, "prompt", "", "show what the prompt `TEXT` recalls")
+	cmd.Flags().StringVar(&file, "file", "", "show what reading or editing `PATH` recalls")
+	cmd.Flags().StringVar(&failure, "error", "", "show what a command that fails with `OUTPUT` recalls")
+	cmd.Flags().BoolVar(&explain, "explain", false, "also say why each note was chosen")
+	cmd.MarkFlagsMutuallyExclusive("prompt", "file", "error")
+	return cmd
 }

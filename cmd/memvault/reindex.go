@@ -1,23 +1,40 @@
 package main
 
 import (
+	"context"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"memvault/internal/memory"
 )
 
 func newReindexCommand(app *app) *cobra.Command {
-	return &cobra.Command{
+	var keyword bool
+	cmd := &cobra.Command{
 		Use:   "reindex",
 		Short: "Build the search index again",
-		Long:  "Build the search index again. It keeps itself up to date, so this is rarely needed.",
-		Args:  cobra.NoArgs,
+		Long: `Build the keyword index again, and with a model, make the vectors that notes lack.
+Both keep themselves up to date, so this is only for when you would rather wait.`,
+		Args: cobra.NoArgs,
 		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
 			count, err := m.Reindex()
 			if err != nil {
 				return err
 			}
-			return app.print(map[string]int{"notes": count}, "Indexed "+plural(count, "note")+".")
+			text := "Indexed " + plural(count, "note") + "."
+			var vectors memory.VectorStatus
+			if !keyword {
+				if vectors, err = m.Embed(context.Background()); err != nil {
+					return fmt.Errorf("keywords are indexed, but not meaning: %w", err)
+				}
+			}
+			if vectors.Model != "" {
+				text += fmt.Sprintf(" %s from %s.", plural(vectors.Ready, "vector"), vectors.Model)
+			}
+			return app.print(map[string]any{"notes": count, "vectors": vectors.Ready}, text)
 		}),
 	}
+	cmd.Flags().BoolVar(&keyword, "keyword", false, "index words alone, and leave vectors to the background")
+	return cmd
 }

@@ -45,6 +45,7 @@ func newRootCommand(app *app) *cobra.Command {
 		newReflectCommand(app),
 		newPruneCommand(app),
 		newStatsCommand(app),
+		newModelCommand(app),
 		newReindexCommand(app),
 		newVersionCommand(app),
 	)

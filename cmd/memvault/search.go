@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,7 +30,8 @@ Put -- before one that starts with a hyphen. Without a query, list the newest no
 			if query.Filter, err = filter.filter(m); err != nil {
 				return err
 			}
-			query.Text = strings.Join(args, " ")
+			query.Text, query.Snippets = strings.Join(args, " "), true
+			m.Program, _ = os.Executable() // to make missing vectors in the background
 			notes, err := m.Search(query)
 			if err != nil {
 				return err

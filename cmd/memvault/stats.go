@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/memory"
+	"memvault/internal/recall"
 )
 
 func newStatsCommand(app *app) *cobra.Command {
@@ -33,6 +34,11 @@ func newStatsCommand(app *app) *cobra.Command {
 			fmt.Fprintf(&text, "Model: %s and %d of %d tokens today; %s and %d tokens in all\n",
 				plural(stats.Model.Calls, "call"), stats.Model.Tokens, m.Config.Extract.DailyTokens,
 				plural(stats.Model.TotalCalls, "call"), stats.Model.TotalTokens)
+			for _, moment := range []recall.Moment{recall.Start, recall.Prompt, recall.File, recall.Failure} {
+				cost := stats.Recall[moment]
+				fmt.Fprintf(&text, "Recall at %-7s %s, %s, about %s\n", moment+":",
+					plural(cost.Injections, "injection"), plural(cost.Notes, "note"), plural(cost.Tokens, "token"))
+			}
 			return app.print(stats, text.String())
 		}),
 	}

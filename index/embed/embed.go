@@ -9,6 +9,8 @@ package embed
 import (
 	"context"
 	"math"
+
+	"memvault/index/embed/internal/kernel"
 )
 
 // An Embedder is a source of vectors.
@@ -39,4 +41,10 @@ func Dot(a, b []float32) float32 {
 		sum += v * b[i]
 	}
 	return sum
+}
+
+// Quantize rounds v to 8 bits, and returns what one step is worth.
+func Quantize(v []float32) (values []int8, scale float32) {
+	values = make([]int8, len(v))
+	return values, kernel.Quantize8(values, v)
 }

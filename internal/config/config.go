@@ -36,6 +36,7 @@ type Config struct {
 	Recall   Recall  `yaml:"recall"`
 	Capture  Capture `yaml:"capture"`
 	Extract  Extract `yaml:"extract" scope:"user"`
+	Embed    Embed   `yaml:"embed" scope:"user"`
 	// Encrypt says that every new note is encrypted.
 	Encrypt bool `yaml:"encrypt"`
 	// Identities are the files of the user's private keys, if not the usual ones.
@@ -78,6 +79,12 @@ type Extract struct {
 	Agent          string `yaml:"agent" oneof:"claude codex gemini copilot opencode"`
 	HourlyCalls    int    `yaml:"hourly_calls"`
 	TimeoutSeconds int    `yaml:"timeout_seconds"`
+}
+
+// Embed names a server to get vectors from, in place of the pulled model.
+type Embed struct {
+	BaseURL string `yaml:"base_url"`
+	Model   string `yaml:"model"`
 }
 
 // Default returns the settings that hold when nothing sets them.

@@ -49,6 +49,8 @@ func (m *Memory) Background(ctx context.Context) {
 		}
 		return nil
 	}))
+	// It comes last, since it gives up the process's priority for good.
+	report("embed notes", inTurn(filepath.Join(m.State.Worktree, "embed.lock"), func() error { return m.embedInBackground(ctx) }))
 }
 
 // inTurn does work under the lock at path, unless another child is already

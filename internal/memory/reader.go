@@ -40,7 +40,7 @@ func (m *Memory) Refresh(care index.Care) error {
 
 func (m *Memory) indexOptions(care index.Care) index.Options {
 	options := index.Options{
-		Vault: m.Vault, Dir: filepath.Join(m.State.Worktree, "index"), Care: care,
+		Vault: m.Vault, Dir: filepath.Join(m.State.Worktree, "index"), Vectors: m.vectorsDir(), Care: care,
 		Progress: func(done, total int) { m.progress("indexing", done, total) },
 	}
 	if m.Repo != nil {

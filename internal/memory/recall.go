@@ -1,42 +1,140 @@
 package memory
 
 import (
+	"cmp"
+	"errors"
 	"path/filepath"
+	"time"
 
 	"memvault/index"
 	"memvault/internal/config"
 	"memvault/internal/event"
+	"memvault/internal/fsutil"
 	"memvault/internal/recall"
 	"memvault/vault"
 )
 
+// toldWait is how long a hook waits for those of parallel tool calls.
+const toldWait = 100 * time.Millisecond
+
+// A cue is what an event gives to recall notes by. The zero cue is nothing.
+type cue struct {
+	moment recall.Moment
+	prompt string
+	files  []string
+	errors []string
+}
+
 // Recall returns the text to inject for an event, which is usually "". An
 // event without a session is a preview: it is not recorded as told.
 func (m *Memory) Recall(e event.Event) (string, error) {
-	if m.Config.Recall.Mode == config.RecallManual || e.Kind != event.SessionStart {
-		return "", nil
+	injection, err := m.recall(e, false)
+	return injection.Text, err
+}
+
+// Explain is Recall with the reason for each note.
+func (m *Memory) Explain(e event.Event) (recall.Injection, error) {
+	return m.recall(e, true)
+}
+
+func (m *Memory) recall(e event.Event, explain bool) (injection recall.Injection, err error) {
+	c, mode := m.cueOf(e), m.Config.Recall.Mode
+	if c.moment == "" || mode == config.RecallManual || mode == config.RecallSemiAuto && c.moment != recall.Start {
+		return injection, nil
 	}
-	m = m.forRecall(e)
 	care, told := index.Fresh, recall.Told{}
 	if e.Session != "" {
-		care, told = index.Quick, recall.OpenTold(filepath.Join(m.State.Shared, "told"), e.Session)
+		// What a subagent is told never reaches the agent that started it.
+		listener, dir := e.Session, filepath.Join(m.State.Shared, "told")
+		if e.Subagent {
+			listener += " subagents"
+		}
+		if e.Tool != nil {
+			if unlock, err := fsutil.Lock(dir+".lock", toldWait); err == nil {
+				defer unlock()
+			}
+		}
+		care, told = index.Quick, recall.OpenTold(dir, listener)
 	}
-	// Only a resumed session still has what it was told.
-	if e.Cause != "resume" {
-		told.Forget()
+
+	var (
+		meaning    index.Meaning
+		unrecorded error
+	)
+	switch c.moment {
+	case recall.Start:
+		// Only a resumed session still has what it was told.
+		if e.Cause != "resume" {
+			told.Forget()
+		}
+	case recall.Prompt:
+		var done func()
+		meaning, done = m.promptMeaning(c.prompt)
+		defer done()
+	case recall.File:
+		if c.files, unrecorded = told.FirstVisits(c.files); len(c.files) == 0 {
+			return injection, nil
+		}
 	}
-	var injection recall.Injection
-	err := m.read(care, func(r *reader) error {
-		injection = m.recaller(r, told).AtStart(m.focus())
+	m = m.forRecall(e)
+	err = m.read(care, func(r *reader) error {
+		recaller := m.recaller(r, told)
+		recaller.Explain = explain
+		switch c.moment {
+		case recall.Start:
+			injection = recaller.AtStart(m.focus())
+		case recall.Prompt:
+			injection = recaller.AtPrompt(c.prompt, meaning)
+		case recall.File:
+			injection = recaller.AtFiles(c.files)
+		case recall.Failure:
+			injection = recaller.AtError(c.errors)
+		}
 		return nil
 	})
 	if err != nil {
-		return "", err
+		return recall.Injection{}, err
 	}
-	if err := told.Add(injection); err != nil {
-		m.Log.Warn("cannot record what was injected", "error", err)
+	if e.Session != "" && injection.Text != "" {
+		unrecorded = errors.Join(told.Add(injection), m.costs().Add(c.moment, injection))
 	}
-	return injection.Text, nil
+	if unrecorded != nil {
+		m.Log.Warn("cannot record what was injected", "error", unrecorded)
+	}
+	return injection, nil
+}
+
+func (m *Memory) cueOf(e event.Event) cue {
+	switch {
+	case e.Kind == event.SessionStart:
+		return cue{moment: recall.Start}
+	case e.Kind == event.Prompt && !e.Subagent:
+		if subject := recall.Subject(event.UserText(e.Text)); subject != "" {
+			return cue{moment: recall.Prompt, prompt: subject}
+		}
+	case e.Tool == nil:
+	case e.Tool.Action == event.Shell && e.Kind == event.ToolEnd:
+		if lines := recall.ErrorLines(e.Tool.Output, e.Tool.Failed); len(lines) > 0 {
+			return cue{moment: recall.Failure, errors: lines}
+		}
+	}
+	if e.Tool == nil || e.Tool.Failed || e.Tool.Action != event.Read && e.Tool.Action != event.Edit {
+		return cue{}
+	}
+	c, tree := cue{moment: recall.File}, m.treeOf(e)
+	for _, path := range e.Tool.Paths {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(cmp.Or(e.Dir, m.Dir), path)
+		}
+		if file, inside := tree.relative(path); inside {
+			c.files = append(c.files, file)
+		}
+	}
+	return c
+}
+
+func (p Place) costs() recall.Costs {
+	return recall.Costs(filepath.Join(p.State.Shared, "recall-costs"))
 }
 
 func (m *Memory) recaller(r *reader, told recall.Told) *recall.Recaller {
@@ -45,6 +143,12 @@ func (m *Memory) recaller(r *reader, told recall.Told) *recall.Recaller {
 		Present: func(d index.Doc) *vault.Note {
 			if n := r.card(d); n != nil && !r.hidden(d, n) {
 				return n
+			}
+			return nil
+		},
+		Successors: func(d index.Doc) []index.Doc {
+			if n := d.Note(); n != nil {
+				return successors(d, n)
 			}
 			return nil
 		},

@@ -33,6 +33,9 @@ func (m *Memory) Remove(ids ...string) ([]Removal, error) {
 			if err := m.Vault.Remove(n.Name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
+			if err := m.wipeVectors(n.ID); err != nil {
+				return err
+			}
 			_, committed := slices.BinarySearch(history, n.Path)
 			removals = append(removals, Removal{n, committed})
 		}

@@ -44,6 +44,8 @@ type Query struct {
 	Keyword bool
 	// Whole adds each note's body.
 	Whole bool
+	// Snippets adds the line of each note that matches best.
+	Snippets bool
 }
 
 // Search returns the notes that match, as the files are now. A superseded note
@@ -61,6 +63,7 @@ func (m *Memory) Search(q Query) (notes []*vault.Note, err error) {
 
 func (r *reader) search(q Query) ([]*vault.Note, error) {
 	notes, skip := []*vault.Note{}, q.Offset
+	matcher := index.NewMatcher(q.Text)
 	for hit := range r.ordered(q) {
 		if skip--; skip >= 0 {
 			continue
@@ -72,12 +75,25 @@ func (r *reader) search(q Query) ([]*vault.Note, error) {
 				return nil, err
 			}
 		}
-		n.Score = hit.Score
+		if n.Score = hit.Score; q.Snippets && q.Text != "" {
+			n.Snippet = snippet(matcher, hit.Doc, n)
+		}
 		if notes = append(notes, n); len(notes) == cmp.Or(q.Limit, DefaultLimit) {
 			break
 		}
 	}
 	return notes, nil
+}
+
+// snippet returns the part of a note, beyond its title, that matches best.
+func snippet(matcher *index.Matcher, d index.Doc, n *vault.Note) string {
+	text := n.Description
+	if v := d.Index().Vault; v != nil {
+		if whole, err := v.Read(d.Name()); err == nil {
+			text += "\n" + strings.TrimPrefix(whole.Body, "# "+n.Title)
+		}
+	}
+	return matcher.Snippet(text)
 }
 
 func (r *reader) ordered(q Query) iter.Seq[index.Hit] {
@@ -90,7 +106,13 @@ func (r *reader) ordered(q Query) iter.Seq[index.Hit] {
 			docs(func(d index.Doc) bool { return yield(index.Hit{Doc: d}) })
 		}
 	}
-	hits := r.Search(q.Text, q.Filter)
+	query := index.Query{Text: q.Text, Filter: q.Filter, Now: r.m.Now()}
+	if !q.Keyword {
+		var done func()
+		query.Meaning, done = r.meaningOf(q.Text)
+		defer done()
+	}
+	hits := r.Rank(query)
 	if q.Order == BestFirst {
 		return successorsFirst(hits, q.Filter)
 	}

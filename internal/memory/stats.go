@@ -5,6 +5,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/llm"
+	"memvault/internal/recall"
 )
 
 // Stats describes a vault.
@@ -18,11 +19,13 @@ type Stats struct {
 	Newest  time.Time      `json:"newest,omitzero"`
 	// Model is what models have cost this user, in all repositories.
 	Model llm.Usage `json:"model"`
+	// Recall is what hooks have injected in this clone.
+	Recall map[recall.Moment]recall.Cost `json:"recall"`
 }
 
 // Stats counts the vault's notes.
 func (m *Memory) Stats() (Stats, error) {
-	stats := Stats{Project: m.Project(), Vault: m.PathOf(""), Model: llm.ReadUsage()}
+	stats := Stats{Project: m.Project(), Vault: m.PathOf(""), Model: llm.ReadUsage(), Recall: m.costs().Totals()}
 	err := m.read(index.Fresh, func(r *reader) error {
 		stats.Notes, stats.Types = r.Count(), r.Values(index.FieldType, "")
 		stats.Inbox = r.Values(index.FieldState, "")[index.StateInbox]

@@ -19,12 +19,18 @@ type Recaller struct {
 	Told     Told
 	// Present returns a note with its marks, or nil if it is not in force.
 	Present func(index.Doc) *vault.Note
+	// Successors returns the notes that supersede one, oldest first.
+	Successors func(index.Doc) []index.Doc
+	// Explain asks for Reasons that take work to give.
+	Explain bool
 }
 
 // An Injection is text for an agent, and the notes in it.
 type Injection struct {
 	Text string
 	IDs  []string
+	// Reasons say why each note was chosen, or narrowly left out.
+	Reasons []string
 }
 
 // inForce selects the notes that automatic recall may use, by status and age.

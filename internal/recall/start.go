@@ -55,13 +55,14 @@ func (r *Recaller) AtStart(focus []string) Injection {
 		s.fill(&share, false)
 		left.add(share)
 	}
-	var lines, ids []string
+	var lines, ids, reasons []string
 	for _, s := range sections {
 		s.fill(&left, true)
 		// A resumed session is told only what is new among the same choice.
 		s.chosen = slices.DeleteFunc(s.chosen, func(it item) bool { return r.Told.Has(it.id) })
 		for i, it := range s.chosen {
 			lines, ids = append(lines, s.lead(s.chosen[:i], it)+it.forms[0]), append(ids, it.id)
+			reasons = append(reasons, it.id+": "+s.heading)
 		}
 	}
 	if !r.Told.Any() {
@@ -73,7 +74,7 @@ func (r *Recaller) AtStart(focus []string) Injection {
 	if len(lines) == 0 {
 		return Injection{}
 	}
-	return Injection{Text: Wrap(r.Labels, lines...), IDs: ids}
+	return Injection{Text: Wrap(r.Labels, lines...), IDs: ids, Reasons: reasons}
 }
 
 // fill takes items, in order, while they fit. Shorter forms wait for the last

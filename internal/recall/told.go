@@ -38,13 +38,36 @@ func (t Told) Any() bool {
 
 // Add records an injection.
 func (t Told) Add(injection Injection) error {
-	if t.path == "" || injection.Text == "" {
+	if injection.Text == "" {
+		return nil
+	}
+	return t.append(injection.IDs...)
+}
+
+// FirstVisits returns the files that the session has not touched before, and
+// records that now it has.
+func (t Told) FirstVisits(files []string) (first []string, err error) {
+	var marks []string
+	for _, file := range files {
+		// A hash, since the name of a file can be a secret.
+		if mark := "file " + vault.DeriveID(file); !t.ids[mark] {
+			first, marks = append(first, file), append(marks, mark)
+		}
+	}
+	if len(first) == 0 {
+		return nil, nil
+	}
+	return first, t.append(marks...)
+}
+
+func (t Told) append(lines ...string) error {
+	if t.path == "" {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(t.path), 0o700); err != nil {
 		return err
 	}
-	return fsutil.Append(t.path, []byte(strings.Join(injection.IDs, "\n")+"\n"))
+	return fsutil.Append(t.path, []byte(strings.Join(lines, "\n")+"\n"))
 }
 
 // Forget empties the record, for a session whose context has been emptied.

@@ -52,7 +52,13 @@ func List(w io.Writer, notes []*vault.Note) error {
 		} else {
 			kind = n.Icon() + " " + kind // terminals disagree on the width of an emoji
 		}
-		out.WriteString(s.paint(faint, lead) + s.paint(colourOf(n), kind) + s.paint(plain, title) + s.paint(faint, marks) + "\n")
+		out.WriteString(s.paint(faint, lead) + s.paint(colourOf(n), kind) + s.paint(plain, title) + s.paint(faint, marks))
+		if snippet := textutil.OneLine(n.Snippet); snippet != "" && isScreen {
+			out.WriteString("\n" + s.paint(faint, truncate(gap("", idWidth+2)+snippet, s.width)))
+		} else if snippet != "" {
+			out.WriteString(" — " + s.paint(plain, snippet))
+		}
+		out.WriteString("\n")
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

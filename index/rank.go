@@ -1,0 +1,150 @@
+package index
+
+import (
+	"cmp"
+	"hash/crc32"
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	"memvault/vault"
+)
+
+// The constants of ranking. docs/search.md says how they were chosen.
+var (
+	// With a vector, a note's evidence is these shares of its keyword score and
+	// of its closeness in meaning.
+	keywordShare, meaningShare = 0.66, 0.53
+	// leastCloseness makes a hit of a note that shares no word with the query.
+	leastCloseness = 0.2
+	// halfEvidence is the evidence that scores 0.5.
+	halfEvidence = 0.47
+	// sittingPull is how far a hit is drawn toward the best of its sitting.
+	sittingPull = 0.4
+	// periodEvidence is what a note gains by its date alone.
+	periodEvidence = 0.1
+)
+
+// A Hit is a note that matches a query.
+type Hit struct {
+	Doc
+	// Score runs from 0 to 1 and compares between queries. From about 0.5, the
+	// note clearly bears on the query.
+	Score float64
+	// Keywords and Closeness are what the score was made of.
+	Keywords, Closeness float32
+}
+
+// A Meaning says how close a note is to a query, from -1 to 1, if it knows.
+type Meaning func(Doc) (closeness float64, known bool)
+
+// A Query is a search that uses all that a vault knows.
+type Query struct {
+	Text   string
+	Filter Filter
+	// Now is what "yesterday" is counted from.
+	Now time.Time
+	// Meaning is nil for a search by keywords alone.
+	Meaning Meaning
+}
+
+// Search returns the notes that pass the filter and share a word with text,
+// best first, ties by id.
+func (s Set) Search(text string, f Filter) iter.Seq[Hit] {
+	return bestFirst(s.match(newAnalyzer().queryTerms(text), f, func(h *Hit) bool {
+		h.Score = score(float64(h.Keywords))
+		return h.Keywords > 0
+	}))
+}
+
+// Rank is Search that also forgives typos, and weighs meaning, the time that
+// the query names, and how well a note's neighbours match.
+func (s Set) Rank(q Query) iter.Seq[Hit] {
+	a := newAnalyzer()
+	when, rest := findPeriod(q.Text, q.Now)
+	onlyTime := when != nil && !hasSubject(a.queryTerms(rest))
+	hits := s.match(append(a.queryTerms(q.Text), s.corrections(a, rest)...), q.Filter, func(h *Hit) bool {
+		h.Score = h.evidence(q.Meaning)
+		found := h.Keywords > 0 || float64(h.Closeness) >= leastCloseness
+		if when == nil {
+			return found
+		}
+		nearness := when.nearness(h.Created())
+		h.Score += nearness * (h.Score + periodEvidence)
+		return found || onlyTime && nearness == 1
+	})
+
+	best := map[uint32]float64{}
+	for _, h := range hits {
+		if sitting := h.part.sitting(h.number); h.Score > best[sitting] {
+			best[sitting] = h.Score
+		}
+	}
+	for i, h := range hits {
+		hits[i].Score = score(h.Score * math.Pow(best[h.part.sitting(h.number)]/h.Score, sittingPull))
+	}
+	return bestFirst(hits)
+}
+
+// Confirm scores a few hits of Search again, with their meaning, and sorts them.
+func Confirm(hits []Hit, meaning Meaning) {
+	for i := range hits {
+		hits[i].Score = score(hits[i].evidence(meaning))
+	}
+	slices.SortFunc(hits, compareHits)
+}
+
+// match returns the notes that pass the filter and that keep accepts.
+func (s Set) match(terms []queryTerm, f Filter, keep func(*Hit) bool) []Hit {
+	parts := s.parts()
+	var (
+		hits []Hit
+		hit  Hit
+	)
+	for i, scores := range keywordScores(parts, terms) {
+		for d := range parts[i].docs(parts[i].selected(f)) {
+			if hit = (Hit{Doc: d, Keywords: scores[d.number]}); keep(&hit) {
+				hits = append(hits, hit)
+			}
+		}
+	}
+	return hits
+}
+
+// evidence fills in the hit's closeness and joins it with its keywords. A note
+// without a vector is judged by its keywords, on the same scale.
+func (h *Hit) evidence(meaning Meaning) float64 {
+	keywords := float64(h.Keywords)
+	if meaning == nil {
+		return keywords
+	}
+	closeness, known := meaning(h.Doc)
+	if !known {
+		return keywords
+	}
+	h.Closeness = float32(closeness)
+	return keywordShare*keywords + meaningShare*max(closeness, 0)
+}
+
+// score maps evidence, which has no upper bound, onto 0 to 1.
+func score(evidence float64) float64 {
+	return evidence * evidence / (evidence*evidence + halfEvidence*halfEvidence)
+}
+
+// sittingOf returns a number that a note shares with the others of its
+// session, or if it has none, with the others of its day.
+func sittingOf(n *vault.Note) uint32 {
+	return crc32.ChecksumIEEE([]byte(cmp.Or(n.Session, n.Created.Format(time.DateOnly))))
+}
+
+func bestFirst(hits []Hit) iter.Seq[Hit] {
+	return inOrder(slices.Values(hits), compareHits)
+}
+
+func compareHits(a, b Hit) int {
+	if order := cmp.Compare(b.Score, a.Score); order != 0 {
+		return order
+	}
+	return a.compareIDs(b.Doc)
+}

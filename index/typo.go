@@ -1,0 +1,73 @@
+package index
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"memvault/internal/textutil"
+)
+
+const (
+	// Shorter words are one slip away from too many others.
+	shortestTypo, longestTypo = 5, 30
+	mostTypos                 = 3
+	correctionWeight          = 0.7
+)
+
+// corrections returns, for words of text that no note has, the term one slip
+// away that most notes have.
+func (s Set) corrections(a *analyzer, text string) []queryTerm {
+	var (
+		terms []queryTerm
+		tried int
+		parts = s.parts()
+	)
+	notesWith := func(term string) (count uint64) {
+		for _, p := range parts {
+			count += p.postings(fieldText, term).Count()
+		}
+		return count
+	}
+	for _, word := range textutil.Unique(strings.FieldsFunc(strings.ToLower(fold(text)), func(r rune) bool { return !isWordRune(r) })) {
+		letters := []rune(word)
+		if len(letters) < shortestTypo || len(letters) > longestTypo || slices.ContainsFunc(letters, unicode.IsDigit) ||
+			isStopWord(word) || a.isEveryday(a.stem(word)) || notesWith(a.stem(word)) > 0 {
+			continue
+		}
+		best, most := "", uint64(0)
+		for _, slip := range slips(letters) {
+			stem := a.stem(slip)
+			if count := notesWith(stem); count > most && len(stem) >= shortestTypo-1 && !isStopWord(slip) && !a.isEveryday(stem) {
+				best, most = stem, count
+			}
+		}
+		if most > 0 {
+			terms = append(terms, queryTerm{best, correctionWeight})
+		}
+		if tried++; tried == mostTypos {
+			break
+		}
+	}
+	return terms
+}
+
+// slips returns the words made by dropping, adding, changing or swapping a letter.
+func slips(word []rune) []string {
+	alphabet := "abcdefghijklmnopqrstuvwxyz"
+	if unicode.Is(unicode.Cyrillic, word[0]) {
+		alphabet = "абвгдежзиклмнопрстуфхцчшщъыьэюя"
+	}
+	var words []string
+	for i := range len(word) + 1 {
+		before, rest, after := string(word[:i]), string(word[i:]), string(word[min(i+1, len(word)):])
+		for _, letter := range alphabet {
+			words = append(words, before+string(letter)+rest, before+string(letter)+after)
+		}
+		words = append(words, before+after)
+		if i+1 < len(word) {
+			words = append(words, before+string(word[i+1])+string(word[i])+string(word[i+2:]))
+		}
+	}
+	return words
+}
