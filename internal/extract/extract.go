@@ -24,6 +24,7 @@ const (
 	maxLine   = 300
 	maxBody   = 6 << 10
 	maxAnswer = 2000 // tokens
+	minTitle  = 4    // tokens
 )
 
 // A Question is a turn, and what the model must know to place it.
@@ -146,7 +147,8 @@ func (q Question) draft(note answeredNote) distill.Draft {
 		draft.Key = "model " + vault.DeriveID(note.Type, note.Title)
 	}
 	note.applyTo(&draft.Note)
-	draft.Note.Type, draft.Keep = note.Type, note.Keep
+	// A weak model calls everything worth keeping, under titles such as "Request".
+	draft.Note.Type, draft.Keep = note.Type, note.Keep && textutil.Tokens(draft.Note.Title) >= minTitle
 
 	known := slices.Concat(q.files(), draft.Note.Files)
 	draft.Note.Files = slices.DeleteFunc(textutil.Unique(note.Files), func(file string) bool { return !slices.Contains(known, file) })
