@@ -99,7 +99,9 @@ func IsNoteFile(base string) bool {
 	case "readme.md", "index.md", "log.md":
 		return false
 	}
-	return strings.EqualFold(path.Ext(base), ".md") && !strings.HasPrefix(base, ".")
+	// Cursor's rules are Markdown under another extension.
+	extension := strings.ToLower(path.Ext(base))
+	return (extension == ".md" || extension == ".mdc") && !strings.HasPrefix(base, ".")
 }
 
 // IsNoteFolder reports whether notes are read from a folder with this base name.
