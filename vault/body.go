@@ -102,3 +102,8 @@ func inlineTags(prose string) []string {
 func endsTag(r rune) bool {
 	return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("_-/", r)
 }
+
+// AddParagraph adds text to the end of the body.
+func (n *Note) AddParagraph(text string) {
+	n.Body = trimBlankLines(trimBlankLines(n.Body) + "\n\n" + text)
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -45,10 +44,21 @@ func Edit(data []byte, before, after *Note) ([]byte, error) {
 	}
 	f.apply(before, after)
 	edited := []byte(bom + f.String())
-	if fault := Parse(before.Name, edited).Fault; fault != nil && before.Fault == nil {
-		return nil, fmt.Errorf("the frontmatter is written in a form that cannot be edited safely: %w", fault)
+	if got := Parse(before.Name, edited); got.Fault != nil && before.Fault == nil || !got.hasTextOf(after) {
+		return nil, errors.New("the frontmatter cannot be edited safely; write it as lines of key: value")
 	}
 	return edited, nil
+}
+
+// hasTextOf reports whether each one-line property that want has is the same in n.
+func (n *Note) hasTextOf(want *Note) bool {
+	own := n.fields()
+	for i, f := range want.fields() {
+		if f.text != nil && *f.text != "" && *f.text != *own[i].text {
+			return false
+		}
+	}
+	return true
 }
 
 // A file is a note's text, cut at the fences of its frontmatter.

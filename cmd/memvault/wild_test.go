@@ -21,7 +21,7 @@ func TestOtherPeoplesNotesAreSearchableAndUnchanged(t *testing.T) {
 	}
 	before, notes := s.workTree(), s.notes("export")
 	for file := range before {
-		if extension := filepath.Ext(file); extension != ".md" && extension != ".mdc" {
+		if !strings.HasPrefix(file, wild) || !strings.HasPrefix(filepath.Ext(file), ".md") {
 			continue
 		}
 		at := slices.IndexFunc(notes, func(n *vault.Note) bool { return filepath.Join(s.dir, n.Path) == file })

@@ -100,7 +100,7 @@ func (m *Memory) Supersede(n *vault.Note, replaced ...*vault.Note) error {
 		}
 		n.Supersedes = textutil.Unique(slices.Concat(n.Supersedes, []string{old.ID}, old.Supersedes))
 		if n.InInbox() || !old.InInbox() {
-			n.Body = strings.TrimSpace(n.Body + "\n\n" + m.Labels().Replaces + " " + vault.Link(n, old) + ".")
+			n.AddParagraph(m.Labels().Replaces + " " + vault.Link(n, old) + ".")
 		}
 	}
 	return nil

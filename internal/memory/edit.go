@@ -45,7 +45,7 @@ func (m *Memory) applyChanges(n *vault.Note, c Changes, replaced []*vault.Note) 
 		}
 	}
 	if c.Append != "" {
-		n.Body = strings.TrimLeft(n.Body+"\n\n"+c.Append, "\n")
+		n.AddParagraph(c.Append)
 	}
 	n.Tags = slices.DeleteFunc(append(n.Tags, c.AddTags...), func(tag string) bool {
 		return slices.ContainsFunc(c.RemoveTags, func(gone string) bool { return vault.CleanTag(gone) == tag })
