@@ -28,6 +28,7 @@ func (r *initRun) steps() []func() error {
 	return []func() error{
 		r.checkFlags,
 		r.createVault,
+		r.joinProjects,
 		r.chooseAgents,
 		r.askAboutExtractor,
 		r.wireAgents,
@@ -42,8 +43,8 @@ func newInitCommand(app *app) *cobra.Command {
 		Long: `Create the vault, and give each agent that is found memvault's hooks, MCP server
 and skills. Your other settings are kept as they are, and it is safe to repeat.
 
-On a terminal it asks a few questions. Otherwise it changes nothing outside the
-repository, unless --scope is user.`,
+On a terminal it asks a few questions. Otherwise all that it changes outside the
+repository is memvault's own list of your projects, unless --scope is user.`,
 		Example: `  memvault init
   memvault init --agent claude,codex --scope user
   memvault init --agent none --dir memory`,

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -40,6 +42,12 @@ func TestScripts(t *testing.T) {
 			}
 			gitconfig := "[user]\nname = dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
 			return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitconfig), 0o600)
+		},
+		Condition: func(name string) (bool, error) {
+			if info, ok := debug.ReadBuildInfo(); ok && name == "cgo" {
+				return slices.Contains(info.Settings, debug.BuildSetting{Key: "CGO_ENABLED", Value: "1"}), nil
+			}
+			return false, fmt.Errorf("unknown condition %q", name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"capture": captureCommand,

@@ -19,6 +19,7 @@ func (r *uninstallRun) steps() []func() error {
 	return []func() error{
 		r.checkScope,
 		r.locate,
+		r.leaveProjects,
 		r.unwireAgents,
 	}
 }

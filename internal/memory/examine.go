@@ -54,6 +54,8 @@ func (m *Memory) checks() []func(context.Context) []Finding {
 		m.examineWriting,
 		m.examineIndex,
 		m.examineExtractor,
+		m.examineKeys,
+		m.examineProjects,
 	}
 }
 

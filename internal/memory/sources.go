@@ -2,7 +2,6 @@ package memory
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -75,19 +74,9 @@ func (m *Memory) conceal(set index.Set) {
 		}
 	}
 	if m.home != nil && m.Notify != nil && !m.injecting {
-		m.reportLocked(set)
-	}
-}
-
-func (m *Memory) reportLocked(set index.Set) {
-	locked := set.Having(index.FieldState, index.StateLocked)
-	if len(locked) == 0 {
-		return
-	}
-	if _, err := locked[0].Index().Vault.ReadFile(locked[0].Name()); len(locked) == 1 && err != nil {
-		m.notify(err.Error())
-	} else if err != nil {
-		m.notify(fmt.Sprintf("%d notes are locked, such as %v", len(locked), err))
+		if err := lockedError(set); err != nil {
+			m.notify(err.Error())
+		}
 	}
 }
 

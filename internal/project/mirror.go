@@ -37,8 +37,8 @@ type Status struct {
 
 // Mirror returns the project's mirror, which need not exist yet.
 func (p Project) Mirror() (Mirror, error) {
-	cache, err := cacheDir()
-	return Mirror{filepath.Join(cache, "mirrors", vault.DigestOf([]byte(KeyOfURL(p.URL))).String()[:16])}, err
+	cache, err := os.UserCacheDir()
+	return Mirror{filepath.Join(cache, "memvault", "mirrors", vault.DigestOf([]byte(KeyOfURL(p.URL))).String()[:16])}, err
 }
 
 // VaultDir returns the folder of the mirrored notes.

@@ -63,11 +63,8 @@ func Update(change func(*List) error) error {
 	if listFile() == "" {
 		return errors.New("there is no folder for your list of projects; set HOME")
 	}
-	cache, err := cacheDir()
-	if err != nil {
-		return err
-	}
-	unlock, err := fsutil.Lock(filepath.Join(cache, "projects.lock"), time.Minute)
+	lock := listFile() + ".lock"
+	unlock, err := fsutil.Lock(lock, time.Minute)
 	if err != nil {
 		return err
 	}
@@ -80,7 +77,13 @@ func Update(change func(*List) error) error {
 		return err
 	}
 	if len(list) == 0 {
-		_ = os.Remove(listFile())
+		// An uninstall leaves nothing behind. The folders go only if they are empty.
+		dir := filepath.Dir(listFile())
+		for _, path := range []string{listFile(), lock, dir, filepath.Dir(dir)} {
+			if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink == 0 {
+				_ = os.Remove(path)
+			}
+		}
 		return nil
 	}
 	slices.SortFunc(list, func(a, b Project) int { return strings.Compare(a.Name, b.Name) })
@@ -90,9 +93,6 @@ func Update(change func(*List) error) error {
 	}
 	if old, _ := os.ReadFile(listFile()); bytes.Equal(old, data) {
 		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(listFile()), 0o700); err != nil {
-		return err
 	}
 	return fsutil.WriteFile(listFile(), data, 0o600)
 }
@@ -167,12 +167,4 @@ func CheckName(name string) error {
 		return fmt.Errorf("%q cannot name a project; use one short word, such as %q", name, cleanName(name))
 	}
 	return nil
-}
-
-func cacheDir() (string, error) {
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return "", fmt.Errorf("there is no cache folder: %w", err)
-	}
-	return filepath.Join(dir, "memvault"), nil
 }
