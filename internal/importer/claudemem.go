@@ -64,14 +64,14 @@ func (c ClaudeMem) Read(path string) (*Batch, error) {
 // readProject returns the project's rows, by table.
 func (c ClaudeMem) readProject(path string, batch *Batch) (map[table][]row, error) {
 	rows := map[string]map[table][]row{}
-	notes := map[string]int{}
+	notes, total := map[string]int{}, 0
 	owners := map[string]string{} // a prompt names its session, not its project
 	err := readClaudeMem(path, func(t table, r row) {
 		if r == nil {
 			batch.skip("unreadable")
 			return
 		}
-		project := r["project"]
+		project := r.text("project")
 		switch t {
 		case sessionTable:
 			owners[r["id"]], owners[r.agentSession()] = project, project
@@ -79,6 +79,7 @@ func (c ClaudeMem) readProject(path string, batch *Batch) (map[table][]row, erro
 			project = cmp.Or(project, owners[cmp.Or(r["session_db_id"], r.agentSession())])
 		default:
 			notes[project]++
+			total++
 		}
 		for _, name := range c.Projects {
 			if belongs(project, name) || belongs(r["merged_into_project"], name) {
@@ -93,8 +94,11 @@ func (c ClaudeMem) readProject(path string, batch *Batch) (map[table][]row, erro
 		return nil, err
 	}
 	for _, name := range c.Projects {
-		if rows[name] != nil {
-			return rows[name], nil
+		if ours := rows[name]; ours != nil {
+			for range total - len(ours[observationTable]) - len(ours[summaryTable]) {
+				batch.skip("of other projects")
+			}
+			return ours, nil
 		}
 	}
 	if len(notes) == 0 {

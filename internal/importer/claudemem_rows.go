@@ -57,8 +57,9 @@ func (r row) list(column string) []string {
 	return textutil.Unique(items)
 }
 
+// created reads the epoch if it is plausible in milliseconds, and else the date.
 func (r row) created() time.Time {
-	if ms, err := strconv.ParseFloat(r["created_at_epoch"], 64); err == nil && ms > 0 && ms < 1e14 {
+	if ms, err := strconv.ParseFloat(r["created_at_epoch"], 64); err == nil && ms > 1e11 && ms < 1e14 {
 		return time.UnixMilli(int64(ms)).UTC()
 	}
 	created, _ := vault.ParseTime(r["created_at"])

@@ -81,8 +81,8 @@ func fixture(name string) string {
 
 func TestClaudeMemAccountsForEveryRow(t *testing.T) {
 	var expected map[string]map[string]struct {
-		Summaries, Prompts int
-		Types              map[string]int
+		Observations, Summaries, Prompts int
+		Types                            map[string]int
 	}
 	if err := json.Unmarshal([]byte(fixture("expected.json")), &expected); err != nil {
 		t.Fatal(err)
@@ -106,6 +106,11 @@ func TestClaudeMemAccountsForEveryRow(t *testing.T) {
 				delete(want.Types, "sensitive")
 				want.Types[vault.Summary] = want.Summaries
 				equal(t, want.Types, got)
+				for name, other := range projects {
+					if name != project {
+						skipped["of other projects"] += other.Observations + other.Summaries
+					}
+				}
 				equal(t, skipped, batch.Skipped)
 				equal(t, len(batch.Notes), len(ids))
 			})
@@ -123,7 +128,7 @@ func TestClaudeMemNotes(t *testing.T) {
 	summary := find(t, batch, "#S1")
 	equal(t, n.Session, summary.Session)
 	equal(t, time.UnixMilli(1789377590483).UTC(), summary.Created)
-	equal(t, batch, must(claudeMem("shop").Read("testdata/export.json")))
+	equal(t, batch.Notes, must(claudeMem("shop").Read("testdata/export.json")).Notes)
 
 	old := must(claudeMem("crawler").Read("testdata/claude-mem-v10.db"))
 	equal(t, []string{"crawler/export.py"}, find(t, old, "#26").Files)
@@ -179,7 +184,7 @@ func TestClaudeMemOldColumnsAndBadRows(t *testing.T) {
 	batch := must(claudeMem("shop").Read(path))
 	equal(t, []string{"Stock is locked by row", "Merged in"}, titles(batch))
 	equal(t, "Stock is locked by row. It was a table lock.\n\n- not JSON", batch.Notes[0].Body)
-	equal(t, map[string]int{"empty": 1, "unreadable": 1}, batch.Skipped)
+	equal(t, map[string]int{"empty": 1, "unreadable": 1, "of other projects": 1}, batch.Skipped)
 }
 
 func TestClaudeMemNamesAWrongSource(t *testing.T) {

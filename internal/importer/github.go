@@ -30,7 +30,7 @@ type GitHub struct {
 	Since time.Time
 	// Horizon is a time before which nothing is read, whatever Since is.
 	Horizon time.Time
-	Into  *Destination
+	Into    *Destination
 	// MaxWait is the longest rate limit that is waited out.
 	MaxWait time.Duration
 	// Wait pauses before a request is made again.

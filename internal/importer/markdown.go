@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memvault/internal/event"
 	"memvault/internal/redact"
 	"memvault/internal/repo"
@@ -192,12 +194,12 @@ func (m *markdownReader) identify(d *document) {
 	n := d.note
 	// Where a folder lies differs among teammates, so outside the repository
 	// only the end of the path counts, and the title tells namesakes apart.
-	origin := []string{markdownSource, filepath.Base(filepath.Dir(d.file)), filepath.Base(d.file), n.Title}
+	origin := []string{markdownSource, filepath.Base(filepath.Dir(d.file)), stem(d.file), n.Title}
 	if path, ok := m.into.repoPath(d.file); ok {
 		origin = []string{markdownSource, path}
 		setProperty(n, "origin", path)
 	}
-	derived := vault.DeriveID(origin...)
+	derived := vault.DeriveID(norm.NFC.String(strings.Join(origin, "\x00"))) // macOS may decompose accents
 	for m.byID[derived] != nil {
 		derived = vault.DeriveID(derived)
 	}
