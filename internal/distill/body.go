@@ -38,6 +38,7 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 	case w.Type == vault.Discovery:
 		parts = append(parts, w.Finding)
 		add(labels.Error, errorLine)
+		return strings.Join(parts, "\n\n")
 	case w.Type == vault.Decision:
 		if w.Cause.Text == "" && w.Request.Standalone {
 			add(labels.Question, w.Request.Text)

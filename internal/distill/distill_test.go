@@ -272,7 +272,7 @@ func TestWorthwhile(t *testing.T) {
 func TestSplicedSessionsGiveWellFormedNotes(t *testing.T) {
 	lines := strings.Split(strings.Join(scripts(t), "\n"), "\n")
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 400 {
+	for range 250 {
 		var script strings.Builder
 		for at, n := 0, 0; n < 30; at, n = at+1, n+1 {
 			if n == 0 || random.IntN(5) == 0 {

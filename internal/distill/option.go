@@ -82,7 +82,7 @@ func cutOptionLabel(text string) (label, rest string) {
 			rest = string(rune('1'+i)) + " " + after
 		}
 	}
-	if label = fold(rest[:1]); !strings.Contains("12345abcde", label) || splitsWord(rest, 1) {
+	if label = fold(rest[:1]); !strings.ContainsAny(label, "12345abcde") || splitsWord(rest, 1) {
 		return "", text
 	}
 	return label, strings.TrimLeft(rest[1:], " .:)—–-：、")

@@ -72,7 +72,7 @@ var (
 		"` pass*", "` succeeds", "^all", "the fix", "测试", "验证", "テスト", "確認しました",
 	}
 	// trials are checks that say more than "the tests pass".
-	trials = cues{"^verified", "^confirmed", "^tested", "manually", "reproduc*", "by hand", "手动", "手動", "^checked"}
+	trials = cues{"^verified", "^tested", "manually", "reproduc*", "by hand", "手动", "手動", "^checked"}
 	// contents lead from a new file to what is in it.
 	contents     = cues{"that provides", "which provides", "that implements", "which implements", "that adds", "providing", "implementing", "containing"}
 	costLeads    = cues{"the tradeoff is that", "tradeoff is that", "the trade-off is that", "trade-off is that", "the downside is that", "the catch is that", "代价是", "缺点是"}

@@ -36,7 +36,7 @@ func readGemini(line []byte, turns *turnBuilder) {
 		turns.seen[record.ID] = true
 	}
 	for _, call := range record.ToolCalls {
-		if turns.seen[call.ID] || !slices.Contains([]string{"success", "error", "cancelled"}, call.Status) { //nolint:misspell // Gemini's spelling
+		if turns.seen[call.ID] || !slices.Contains([]string{"success", "error", "cancelled"}, call.Status) {
 			continue
 		}
 		turns.seen[call.ID] = true
