@@ -29,10 +29,13 @@ const (
 type analyzer struct {
 	stems map[string]string
 	parts []string
+	// vocabulary has every term of the notes so far.
+	vocabulary map[string]*entry
+	notes      int
 }
 
 func newAnalyzer() *analyzer {
-	return &analyzer{stems: map[string]string{}}
+	return &analyzer{stems: map[string]string{}, vocabulary: map[string]*entry{}}
 }
 
 // split calls emit for each term of text.
@@ -54,7 +57,7 @@ func (a *analyzer) split(text string, emit func(term string, kind termKind)) {
 // fold makes full-width and accented letters plain. Case stays, since it
 // marks the parts of an identifier.
 func fold(text string) string {
-	if norm.NFKD.IsNormalString(text) && !strings.ContainsFunc(text, isAccent) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return text
 	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
@@ -187,6 +190,10 @@ func (a *analyzer) emitStem(word string, kind termKind, emit func(string, termKi
 }
 
 func (a *analyzer) stem(word string) string {
+	// Short words have no endings, nor have numbers, ids and hashes.
+	if len(word) <= 2 || strings.ContainsAny(word, "0123456789") {
+		return word
+	}
 	stem, known := a.stems[word]
 	if !known {
 		word = strings.Clone(word) // or the cache would keep every note's text alive

@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"strings"
 
@@ -32,6 +33,16 @@ const (
 
 	fieldCard = "card" // stored, not searched
 )
+
+// term returns a value as the field holds it. Names are long and each is new,
+// which is the worst case for a dictionary, so they are hashed.
+func (f Field) term(value string) []byte {
+	if f != FieldKey && f != FieldLink && f != FieldSupersedes {
+		return []byte(value)
+	}
+	sum := sha256.Sum256([]byte(value))
+	return sum[:7]
+}
 
 // The terms of FieldState.
 const (
@@ -112,22 +123,36 @@ func (a *analyzer) document(n *vault.Note, stamp stamp) *document {
 	return d
 }
 
-// textTerms returns the note's terms and its length in words.
+// An entry is a term of the vocabulary, and where the last note to have it has it.
+type entry struct {
+	value          []byte
+	note, position int
+}
+
+// textTerms returns the note's terms and its length in words. Stop words would
+// be a fifth of the index, so only those of the title are in it.
 func (a *analyzer) textTerms(n *vault.Note) (terms []term, length uint32) {
-	position := make(map[string]int, len(n.Body)/8)
+	a.notes++
+	terms = make([]term, 0, min(32+len(n.Body)/8, 1024))
 	add := func(weight int, texts ...string) {
 		for _, text := range texts {
 			a.split(text, func(value string, kind termKind) {
-				at, seen := position[value]
-				if !seen {
-					at = len(terms)
-					position[value] = at
-					terms = append(terms, term{value: []byte(value)})
-				}
-				terms[at].frequency += weight
 				if kind == wordTerm || kind == stopTerm {
 					length++
 				}
+				if kind == stopTerm && weight != titleWeight {
+					return
+				}
+				e := a.vocabulary[value]
+				if e == nil {
+					e = &entry{value: []byte(value)}
+					a.vocabulary[strings.Clone(value)] = e
+				}
+				if e.note != a.notes {
+					e.note, e.position = a.notes, len(terms)
+					terms = append(terms, term{value: e.value})
+				}
+				terms[e.position].frequency += weight
 			})
 		}
 	}
@@ -199,7 +224,7 @@ func (d *document) add(name Field, values ...string) {
 	}
 	f := field{name: string(name)}
 	for _, value := range textutil.Unique(lower) {
-		f.terms = append(f.terms, term{value: []byte(value), frequency: 1})
+		f.terms = append(f.terms, term{value: name.term(value), frequency: 1})
 	}
 	if len(f.terms) > 0 {
 		d.fields = append(d.fields, f)

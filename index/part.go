@@ -176,7 +176,7 @@ func (p *part) live() *roaring.Bitmap {
 // postings returns the live notes that have the term. Errors here and below
 // mean damage, which Use deals with.
 func (p *part) postings(f Field, value string) segment.PostingsList {
-	list, err := p.dictionary(f).PostingsList([]byte(value), p.deleted, nil)
+	list, err := p.dictionary(f).PostingsList(f.term(value), p.deleted, nil)
 	check(err)
 	return list
 }
