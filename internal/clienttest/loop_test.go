@@ -35,7 +35,7 @@ func TestWhatOneAgentLearnsTheNextKnows(t *testing.T) {
 			shop := newShop(t)
 			shop.memvault("init", "--agent", client+","+next)
 			shop.play(client, "fix-bug")
-			titles := shop.wantFix(client, "float rounding", "because of rounding")
+			titles := shop.wantFix(client, "summed prices as floats", "because of rounding")
 
 			session := shop.play(next, "mcp-call")
 			session.wantSent(titles...)

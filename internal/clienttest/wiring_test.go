@@ -80,7 +80,7 @@ func TestPlugin(t *testing.T) {
 			shop.sandbox("exec", "question-only", "sh", "-c", c.install, root)
 			shop.memvault("init", "--agent", "none")
 			shop.play(c.client, "fix-bug", c.args...)
-			titles := shop.wantFix(c.client, "float rounding", "because of rounding")
+			titles := shop.wantFix(c.client, "summed prices as floats", "because of rounding")
 
 			session := shop.play(c.client, "mcp-call", c.args...)
 			session.wantSent(titles...)
