@@ -53,7 +53,7 @@ func Examine(ctx context.Context, place memory.Place) []memory.Finding {
 	if len(findings) == 0 {
 		findings = append(findings, memory.Warningf("agents", "none is wired; run `memvault init`, unless you use the plugin"))
 	}
-	if off() {
+	if Off() {
 		return append(findings, memory.Problemf("hook", "MEMVAULT_OFF silences every hook; unset it"))
 	}
 	inUse := slices.DeleteFunc(slices.Clone(sites), func(s Site) bool { return !slices.ContainsFunc(Agents(), s.Wired) })

@@ -49,12 +49,13 @@ func (h Hook) Run(stdin io.Reader, stdout io.Writer) {
 
 // Report logs why the hook failed. Where there is no vault, there is no log.
 func (h Hook) Report(err error) {
-	if place, missing := memory.Locate(h.Options); missing == nil && !off() {
+	if place, missing := memory.Locate(h.Options); missing == nil && !Off() {
 		place.Logger("").Error(strings.TrimSpace("hook "+h.Agent)+" failed", "error", err)
 	}
 }
 
-func off() bool {
+// Off reports whether MEMVAULT_OFF silences the hooks.
+func Off() bool {
 	switch strings.ToLower(os.Getenv("MEMVAULT_OFF")) {
 	case "", "0", "false", "no":
 		return false
@@ -65,7 +66,7 @@ func off() bool {
 func (h *Hook) handle(stdin io.Reader) (reply any, err error) {
 	// Read before anything else, or the agent may report a broken pipe.
 	payload, err := io.ReadAll(io.LimitReader(stdin, maxPayload+1))
-	if err != nil || off() {
+	if err != nil || Off() {
 		return nil, err
 	}
 	if len(payload) > maxPayload {

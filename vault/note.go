@@ -88,9 +88,11 @@ type Computed struct {
 	Trust        string   `json:"trust,omitempty"`
 	Code         string   `json:"code,omitempty"`
 	Score        float64  `json:"score,omitempty"`
-	Snippet      string   `json:"snippet,omitempty"`
-	Links        []string `json:"links,omitempty"`
-	Backlinks    []string `json:"backlinks,omitempty"`
+	// Why is how the note bears on the code that `why` was asked about.
+	Why       string   `json:"why,omitempty"`
+	Snippet   string   `json:"snippet,omitempty"`
+	Links     []string `json:"links,omitempty"`
+	Backlinks []string `json:"backlinks,omitempty"`
 	// Foreign says that the note is another project's.
 	Foreign bool `json:"-"`
 	// Encrypted says that the file is encrypted or, of a new note, is to be.

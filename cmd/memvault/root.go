@@ -22,6 +22,7 @@ func newRootCommand(app *app) *cobra.Command {
 		app.addScopeFlags(newSearchCommand(app)),
 		app.addScopeFlags(newTimelineCommand(app)),
 		app.addScopeFlags(newShowCommand(app)),
+		newWhyCommand(app),
 		newContextCommand(app),
 		newCodeCommand(app),
 	)
@@ -31,6 +32,14 @@ func newRootCommand(app *app) *cobra.Command {
 		newDistillCommand(app),
 		newImportCommand(app),
 		newExportCommand(app),
+	)
+	addGroup(root, "Commit and review:",
+		newStatusCommand(app),
+		newCommitCommand(app),
+		newStageCommand(app),
+		newRestoreCommand(app),
+		newReviewCommand(app),
+		newCheckCommand(app),
 	)
 	addGroup(root, "Work as a team:",
 		newProjectCommand(app),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"strings"
 
@@ -8,12 +9,14 @@ import (
 
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
+	"memvault/vault"
 )
 
 func newSearchCommand(app *app) *cobra.Command {
 	var (
 		query  memory.Query
 		filter filterFlags
+		at     string
 	)
 	cmd := &cobra.Command{
 		Use:     "search [QUERY]",
@@ -32,7 +35,12 @@ Put -- before one that starts with a hyphen. Without a query, list the newest no
 			}
 			query.Text, query.Snippets = strings.Join(args, " "), true
 			m.Program, _ = os.Executable() // to make missing vectors in the background
-			notes, err := m.Search(query)
+			var notes []*vault.Note
+			if at != "" {
+				notes, err = m.SearchAt(context.Background(), at, query)
+			} else {
+				notes, err = m.Search(query)
+			}
 			if err != nil {
 				return err
 			}
@@ -43,6 +51,7 @@ Put -- before one that starts with a hyphen. Without a query, list the newest no
 		}),
 	}
 	filter.addTo(cmd)
+	cmd.Flags().StringVar(&at, "at", "", "search this project's notes as they are in `REV`, a commit, branch or tag")
 	cmd.Flags().BoolVar(&query.Keyword, "keyword", false, "search by words alone, not by meaning")
 	cmd.Flags().IntVarP(&query.Limit, "limit", "n", memory.DefaultLimit, "show at most `N` notes")
 	cmd.Flags().IntVar(&query.Offset, "offset", 0, "skip the first `N` notes")

@@ -17,6 +17,9 @@ import (
 // MaxLines is how many lines of code one anchor can hold.
 const MaxLines = 0xfff
 
+// ErrSpan is returned for lines that exist but cannot be anchored.
+var ErrSpan = errors.New("name other lines, or the file alone")
+
 // An Anchor is a range of a file's lines as they were when it was made.
 type Anchor struct {
 	// Path is slash-separated and starts at the top of the work tree.
@@ -39,9 +42,9 @@ func New(path string, data []byte, first, last int) (Anchor, error) {
 	from, to := f.index(first), f.index(last+1)
 	switch {
 	case from == to:
-		return Anchor{}, fmt.Errorf("%s:%s is blank; name lines that hold code", path, span(first, last))
+		return Anchor{}, fmt.Errorf("%s:%s is blank; %w", path, span(first, last), ErrSpan)
 	case to-from > MaxLines:
-		return Anchor{}, fmt.Errorf("%s:%s is over the limit of %d lines; name fewer, or the file alone", path, span(first, last), MaxLines)
+		return Anchor{}, fmt.Errorf("%s:%s is over the limit of %d lines; %w", path, span(first, last), MaxLines, ErrSpan)
 	}
 	return Anchor{Path: path, First: first, Last: last, print: f.fingerprint(from, to)}, nil
 }

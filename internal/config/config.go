@@ -37,6 +37,10 @@ type Config struct {
 	Capture  Capture `yaml:"capture"`
 	Extract  Extract `yaml:"extract" scope:"user"`
 	Embed    Embed   `yaml:"embed" scope:"user"`
+	// DefaultBranch is where merged notes are, if git does not say.
+	DefaultBranch string `yaml:"default_branch"`
+	// PrivateVaults gives each repository that has no vault a private one.
+	PrivateVaults bool `yaml:"private_vaults" scope:"user"`
 	// Encrypt says that every new note is encrypted.
 	Encrypt bool `yaml:"encrypt"`
 	// Identities are the files of the user's private keys, if not the usual ones.

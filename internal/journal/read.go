@@ -46,7 +46,7 @@ func (j Journal) Turns(from int64) iter.Seq2[Turn, error] {
 			}
 			turn.Entries, turn.End = append(turn.Entries, line.Entry), line.end
 			begun = begun || line.isWork()
-			if line.Kind == event.TurnEnd && !line.Subagent {
+			if line.endsTurn() {
 				if !yield(turn, nil) {
 					return
 				}

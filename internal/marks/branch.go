@@ -3,6 +3,7 @@ package marks
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"memvault/internal/repo"
@@ -15,20 +16,30 @@ type Branch struct {
 	Changed []string
 	// Incoming are the decisions that were merged or edited on the default
 	// branch since it was cut, and the notes merged since that supersede any.
-	Incoming []vault.File
+	// They are newest first, and hold only what a line about them needs.
+	Incoming []*vault.Note
 }
 
 // A hook reads a Branch whole, so it holds no more than these.
 const (
 	maxChanged  = 200
-	maxIncoming = 30
+	maxIncoming = 100
 	maxExamined = 2000
 )
 
 // Branch compares this branch with the default one. It is empty where there is
 // nothing to compare, as in a shallow clone that lacks their common commit.
 func (m *Marker) Branch() (Branch, error) {
-	if m.Repo == nil {
+	if m.branch != nil {
+		return *m.branch, nil
+	}
+	b, err := m.compare()
+	m.branch = &b
+	return b, err
+}
+
+func (m *Marker) compare() (Branch, error) {
+	if m.Repo == nil || m.At != "" {
 		return Branch{}, nil
 	}
 	tips, err := m.Tips()
@@ -55,14 +66,14 @@ func (m *Marker) changed(ctx context.Context, cut, head string) ([]string, error
 	var paths []string
 	for _, d := range diffs {
 		path := max(d.From.Path, d.To.Path)
-		if !strings.HasPrefix(path, m.Vault+"/") && len(paths) < maxChanged {
+		if NoteName(m.Vault, path) == "" && len(paths) < maxChanged {
 			paths = append(paths, path)
 		}
 	}
 	return paths, err
 }
 
-func (m *Marker) incoming(ctx context.Context, cut, tip string) ([]vault.File, error) {
+func (m *Marker) incoming(ctx context.Context, cut, tip string) ([]*vault.Note, error) {
 	diffs, err := m.Repo.Diff(ctx, cut, tip, m.Vault)
 	if err != nil {
 		return nil, err
@@ -70,8 +81,8 @@ func (m *Marker) incoming(ctx context.Context, cut, tip string) ([]vault.File, e
 	// Names start with their date, so going backwards takes the newest first.
 	var filed, others []repo.Entry
 	for i := len(diffs) - 1; i >= 0; i-- {
-		switch name := strings.TrimPrefix(diffs[i].To.Path, m.Vault+"/"); {
-		case !vault.IsNote(name):
+		switch name := NoteName(m.Vault, diffs[i].To.Path); {
+		case name == "":
 		case strings.HasPrefix(name, "decisions/"):
 			filed = append(filed, diffs[i].To)
 		default:
@@ -80,17 +91,20 @@ func (m *Marker) incoming(ctx context.Context, cut, tip string) ([]vault.File, e
 	}
 	objects := m.Repo.Objects(ctx)
 	defer objects.Close()
-	var incoming []vault.File
+	var incoming []*vault.Note
 	filed = append(filed, others[:min(len(others), maxExamined)]...)
 	err = objects.EachBlob(filed, func(file repo.Entry, data []byte) {
 		if len(incoming) == maxIncoming || !MayDecide(data) {
 			return
 		}
-		name := strings.TrimPrefix(file.Path, m.Vault+"/")
-		if n := vault.Parse(name, data); n.Type == vault.Decision || len(n.Supersedes) > 0 {
-			incoming = append(incoming, vault.File{Name: name, Data: data})
+		if n := vault.Parse(NoteName(m.Vault, file.Path), data); n.Type == vault.Decision || len(n.Supersedes) > 0 {
+			incoming = append(incoming, &vault.Note{
+				ID: n.ID, Type: n.Type, Title: n.Title, Description: n.Description, Created: n.Created, Status: n.Status,
+				Supersedes: n.Supersedes, Computed: vault.Computed{Path: file.Path, Trust: vault.TrustMerged},
+			})
 		}
 	})
+	slices.SortStableFunc(incoming, func(a, b *vault.Note) int { return b.Created.Compare(a.Created) })
 	return incoming, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"memvault/internal/fsutil"
 )
@@ -52,4 +53,14 @@ func remember[T any](c cache, name, stamp string, work func() (T, error)) (T, er
 		c.store(name, entry)
 	}
 	return answer, err
+}
+
+// keepOnly removes the entries of a folder of the cache, but for those named.
+func (c cache) keepOnly(folder string, names ...string) {
+	entries, _ := os.ReadDir(c.path(folder))
+	for _, entry := range entries {
+		if !slices.Contains(names, folder+"/"+entry.Name()) {
+			_ = os.Remove(filepath.Join(c.path(folder), entry.Name()))
+		}
+	}
 }

@@ -30,7 +30,7 @@ func (m *Marker) Code(n *vault.Note) string {
 func (m *Marker) Places(n *vault.Note) []anchor.Place {
 	var places []anchor.Place
 	for _, a := range Cites(n) {
-		places = append(places, m.place(a, n))
+		places = append(places, m.Place(a, n))
 	}
 	return places
 }
@@ -62,7 +62,14 @@ func Cites(n *vault.Note) []anchor.Anchor {
 	return cites
 }
 
-func (m *Marker) place(a anchor.Anchor, n *vault.Note) anchor.Place {
+// Holds reports whether a's lines stand in the file at path, beyond coincidence.
+func (m *Marker) Holds(path string, a anchor.Anchor) bool {
+	file := m.file(path)
+	return file != nil && a.First > 0 && a.MovedTo(file)
+}
+
+// Place returns where one of the things that n cites is now.
+func (m *Marker) Place(a anchor.Anchor, n *vault.Note) anchor.Place {
 	place, exists := m.look(a, a.Path)
 	if !exists && m.Repo != nil && m.Repo.InAbsentSubmodule(a.Path) {
 		return anchor.Place{Path: a.Path}
@@ -121,7 +128,10 @@ func (m *Marker) file(path string) *anchor.File {
 		if m.At != "" {
 			file, _ = m.committed(m.At, path)
 		} else if data, err := ReadCode(m.Root, path); err == nil {
-			file = anchor.Scan(data)
+			if file, m.held = anchor.Scan(data), m.held+len(data); m.held > maxFileSize {
+				m.held = 0
+				clear(m.files) // an export may read every file of the repository
+			}
 		}
 		m.files[path] = file
 	}

@@ -92,15 +92,12 @@ func (m *Marker) opener(commit, path string) func() *anchor.File {
 
 // amongPending looks for a's lines in the files changed since the commit head.
 func (m *Marker) amongPending(a anchor.Anchor, from string, exists bool, head string) (anchor.Place, bool, error) {
-	if m.pending == nil {
-		pending, err := m.Repo.Status(m.searching())
-		if err != nil {
-			return anchor.Place{}, false, err
-		}
-		m.pending = &pending
+	pending, err := m.uncommitted()
+	if err != nil {
+		return anchor.Place{}, false, err
 	}
 	var candidates []Candidate
-	for _, p := range *m.pending {
+	for _, p := range pending {
 		if !p.Deleted {
 			candidates = append(candidates, Candidate{Path: p.Path, Before: m.opener(head, p.Path), After: func() *anchor.File { return m.file(p.Path) }})
 		}
@@ -114,6 +111,17 @@ func (m *Marker) amongPending(a anchor.Anchor, from string, exists bool, head st
 	}
 	place, _ := m.look(a, heir)
 	return place, true, nil
+}
+
+func (m *Marker) uncommitted() ([]repo.Pending, error) {
+	if m.pending == nil {
+		pending, err := m.Repo.Status(m.searching())
+		if err != nil {
+			return nil, err
+		}
+		m.pending = &pending
+	}
+	return *m.pending, nil
 }
 
 // lookalike returns the new file that keeps most of old, as git would call it

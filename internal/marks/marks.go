@@ -46,8 +46,12 @@ type Marker struct {
 
 	tips    *repo.Tips
 	tipsErr error
+	trusts  map[string]string
 	blobs   map[string]*blobSet
 	files   map[string]*anchor.File
+	// held is how many bytes are in files.
+	held   int
+	branch *Branch
 
 	// These are set once some lines have to be looked for.
 	search     context.Context
@@ -62,6 +66,7 @@ func New(o Options) *Marker {
 	return &Marker{
 		Options: o,
 		cache:   cache(o.Cache),
+		trusts:  map[string]string{},
 		blobs:   map[string]*blobSet{},
 		files:   map[string]*anchor.File{},
 		touched: map[string]map[string]bool{},

@@ -196,7 +196,7 @@ func TestBranch(t *testing.T) {
 	tree.Write("a.go", code)
 	tree.Commit("work")
 	b := ask(t, tree, func(m *Marker) Branch { b, _ := m.Branch(); return b })
-	if !slices.Equal(b.Changed, []string{"a.go"}) || len(b.Incoming) != 1 || b.Incoming[0].Name != "d.md" {
+	if !slices.Equal(b.Changed, []string{"a.go"}) || len(b.Incoming) != 1 || b.Incoming[0].Path != ".memory/d.md" {
 		t.Errorf("got %+v", b)
 	}
 }

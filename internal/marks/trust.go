@@ -1,136 +1,85 @@
 package marks
 
 import (
-	"bytes"
-	"context"
-	"encoding/binary"
-	"encoding/hex"
-	"io"
-	"os"
-	"path/filepath"
+	"cmp"
+	"path"
 	"slices"
-	"sort"
+	"strings"
 
 	"memvault/internal/repo"
 	"memvault/vault"
 )
 
-// Trust says whether data, the bytes of a note outside the inbox, is merged, on
-// this branch or a draft. Outside a repository it returns "".
-func (m *Marker) Trust(data []byte) (string, error) {
-	if m.Repo == nil || m.Vault == "" {
-		return "", nil
+// TrustOf says whether a note outside the inbox is merged, on this branch or a
+// draft. For a vault that git does not see, it returns "".
+func (m *Marker) TrustOf(v *vault.Vault, name string) (string, error) {
+	if trust, known := m.trusts[name]; known || m.Vault == "" {
+		return trust, nil
 	}
+	var data []byte
+	var err error
+	if m.At != "" {
+		data, err = m.history().File(m.At, path.Join(m.Vault, name))
+	} else {
+		data, err = v.ReadStored(name)
+	}
+	if err == nil {
+		m.trusts[name], err = m.Trust(data)
+	}
+	return m.trusts[name], err
+}
+
+// Trust is TrustOf for the bytes of a note, wherever they lie.
+func (m *Marker) Trust(data []byte) (string, error) {
 	tips, err := m.Tips()
 	if err != nil {
 		return "", err
 	}
+	hashes := repo.BlobHashes(data, cmp.Or(tips.Head, tips.Default))
 	for _, tip := range []struct{ commit, trust string }{{tips.Default, vault.TrustMerged}, {tips.Head, vault.TrustBranch}} {
-		if tip.commit == "" {
-			continue
-		}
-		set, err := m.blobsOf(tip.commit, tips)
-		if err != nil {
+		if held, err := m.holds(tip.commit, hashes...); err != nil {
 			return "", err
-		}
-		if slices.ContainsFunc(repo.BlobHashes(data, tip.commit), set.has) {
+		} else if held {
 			return tip.trust, nil
 		}
 	}
 	return vault.TrustDraft, nil
 }
 
-// A blobSet is the hashes of the vault's files in one commit: sorted keys, then
-// their count. It is searched where it lies, since it grows with the vault.
-type blobSet struct {
-	keys  io.ReaderAt
-	count int
+// OnDefault reports whether the default branch has a note at path, whatever
+// this branch has done to its bytes.
+func (m *Marker) OnDefault(path string) bool {
+	tips, _ := m.Tips()
+	held, _ := m.holds(tips.Default, pathHash(path))
+	return held
 }
 
-const keySize = 16
-
-type key [keySize]byte
-
-func keyOf(hash string) (k key) {
-	_, _ = hex.Decode(k[:], []byte(hash[:2*keySize]))
-	return k
+// Committed is OnDefault for the branch that is checked out.
+func (m *Marker) Committed(path string) bool {
+	tips, _ := m.Tips()
+	held, _ := m.holds(tips.Head, pathHash(path))
+	return held
 }
 
-func (m *Marker) blobsOf(commit string, tips repo.Tips) (*blobSet, error) {
-	if set := m.blobs[commit]; set != nil {
-		return set, nil
+// holds reports whether a commit's vault has any of the hashes of files or paths.
+func (m *Marker) holds(commit string, hashes ...string) (bool, error) {
+	if commit == "" || m.Vault == "" {
+		return false, nil
 	}
-	nameOf := func(commit string) string { return "blobs/" + vault.DeriveID(m.Vault) + "-" + commit }
-	set := openBlobSet(m.cache.path(nameOf(commit)))
-	if set == nil {
-		objects := m.Repo.Objects(context.Background())
-		defer objects.Close()
-		files, err := objects.Files(commit, m.Vault)
-		if err != nil {
-			return nil, err
-		}
-		data := encodeBlobSet(files)
-		set = &blobSet{keys: bytes.NewReader(data), count: len(files)}
-		if m.At == "" {
-			m.cache.keepOnly("blobs", nameOf(tips.Head), nameOf(tips.Default))
-			m.cache.write(nameOf(commit), data)
-		}
-	}
-	m.blobs[commit] = set
-	return set, nil
+	set, err := m.blobsOf(commit)
+	return err == nil && slices.ContainsFunc(hashes, set.has), err
 }
 
-func encodeBlobSet(files []repo.Entry) []byte {
-	keys := make([]key, len(files))
-	for i, file := range files {
-		keys[i] = keyOf(file.Hash)
-	}
-	slices.SortFunc(keys, func(a, b key) int { return bytes.Compare(a[:], b[:]) })
-	data := make([]byte, 0, len(keys)*keySize+4)
-	for _, k := range keys {
-		data = append(data, k[:]...)
-	}
-	return binary.BigEndian.AppendUint32(data, uint32(len(keys))+1) // never 0, as a lost page would be
+func pathHash(path string) string {
+	return vault.DigestOf([]byte(path)).String()
 }
 
-// openBlobSet returns nil if the file is missing or was cut short.
-func openBlobSet(name string) *blobSet {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil
+// NoteName returns the name of the note at path in the vault at vaultPath, or
+// "" if no note can be there. Both paths start at the top of the work tree.
+func NoteName(vaultPath, path string) string {
+	name, inside := strings.CutPrefix(path, vaultPath+"/")
+	if !inside && vaultPath != "." || !vault.IsNote(name) {
+		return ""
 	}
-	var count [4]byte
-	if size, err := file.Seek(-4, io.SeekEnd); err == nil {
-		if _, err := file.Read(count[:]); err == nil && size == (int64(binary.BigEndian.Uint32(count[:]))-1)*keySize {
-			return &blobSet{keys: file, count: int(size / keySize)}
-		}
-	}
-	_ = file.Close()
-	return nil
-}
-
-func (s *blobSet) has(hash string) bool {
-	want := keyOf(hash)
-	_, found := sort.Find(s.count, func(i int) int {
-		var got key
-		_, _ = s.keys.ReadAt(got[:], int64(i)*keySize)
-		return bytes.Compare(want[:], got[:])
-	})
-	return found
-}
-
-func (s *blobSet) close() {
-	if file, ok := s.keys.(io.Closer); ok {
-		_ = file.Close()
-	}
-}
-
-// keepOnly removes the entries of a folder of the cache, but for those named.
-func (c cache) keepOnly(folder string, names ...string) {
-	entries, _ := os.ReadDir(c.path(folder))
-	for _, entry := range entries {
-		if !slices.Contains(names, folder+"/"+entry.Name()) {
-			_ = os.Remove(filepath.Join(c.path(folder), entry.Name()))
-		}
-	}
+	return name
 }

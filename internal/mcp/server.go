@@ -48,6 +48,7 @@ func newServer(options memory.Options, version string, guest *memory.Guest) *Ser
 func (s *Server) noteTools() []tool {
 	return slices.Concat(
 		acrossProjects(readTools()),
+		[]tool{whyTool()},
 		s.writeTools(),
 	)
 }

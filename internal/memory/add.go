@@ -67,21 +67,6 @@ func (m *Memory) sign(n *vault.Note) {
 	}
 }
 
-// attachFiles adds files, as users type them, to a note.
-func (m *Memory) attachFiles(n *vault.Note, typed []string) error {
-	for _, place := range typed {
-		if at := strings.LastIndexByte(place, ':'); at > 0 && strings.Trim(place[at+1:], "0123456789-") == "" {
-			place = place[:at]
-		}
-		file, err := m.FileOf(place)
-		if err != nil {
-			return err
-		}
-		n.Files = append(n.Files, file)
-	}
-	return nil
-}
-
 // Supersede makes a prepared note replace others. It lists their ancestors
 // too, so that removing one note of a chain revives none, and links to them.
 func (m *Memory) Supersede(n *vault.Note, replaced ...*vault.Note) error {

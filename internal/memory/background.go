@@ -27,6 +27,8 @@ type upkeep struct {
 func (m *Memory) upkeeps() []upkeep {
 	return []upkeep{
 		{"refresh the index", func(context.Context) error { return m.Refresh(index.Thorough) }},
+		{"keep copies of drafts", func(context.Context) error { return m.tendCopies() }},
+		{"prepare the marks", func(context.Context) error { return m.warmMarks() }},
 		{"prune the journals", func(context.Context) error { return m.pruneJournals() }},
 	}
 }

@@ -21,7 +21,9 @@ type CreateOptions struct {
 	// Folder is the vault's folder from the top of the work tree, if it is not
 	// to be the default.
 	Folder string
-	DryRun bool
+	// Private makes a vault that git does not see, for all work trees.
+	Private bool
+	DryRun  bool
 }
 
 // Create makes a vault, or completes the one that is there, and returns the
@@ -30,6 +32,9 @@ func Create(opts CreateOptions) (Place, []string, error) {
 	place, err := Locate(opts.Options)
 	isNew := errors.Is(err, ErrNoVault)
 	if err != nil && !isNew {
+		return place, nil, err
+	}
+	if place, isNew, err = place.forCreate(opts.Private, isNew); err != nil {
 		return place, nil, err
 	}
 	if opts.Folder != "" {

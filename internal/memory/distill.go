@@ -104,6 +104,7 @@ func (s *session) locate(turn journal.Turn) {
 		}
 		s.Agent, s.ID = entry.Agent, entry.Session
 		edit := entry.Tool != nil && entry.Tool.Action == event.Edit
+		s.Committed = entry.Kind == journal.Committing || s.Committed && !edit && entry.Kind != event.Prompt
 		if edit || !s.Edited && entry.Tool == nil || s.Tree == "" {
 			s.Tree = entry.Tree
 		}

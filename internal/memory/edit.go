@@ -17,6 +17,8 @@ type Changes struct {
 	AddTags, RemoveTags   []string
 	AddFiles, RemoveFiles []string
 	Supersedes            []string
+	// Confirm says that the note is still true of its code as that is now.
+	Confirm bool
 }
 
 // Edit changes a note, keeping every other byte of its file.
@@ -57,6 +59,11 @@ func (m *Memory) applyChanges(n *vault.Note, c Changes, replaced []*vault.Note) 
 		}
 		n.Files = slices.DeleteFunc(n.Files, func(file string) bool { return file == gone })
 		n.Anchors = slices.DeleteFunc(n.Anchors, func(anchor string) bool { return strings.HasPrefix(anchor, gone+":") })
+	}
+	if c.Confirm {
+		if err := m.confirm(n, c.AddFiles); err != nil {
+			return err
+		}
 	}
 	if err := m.attachFiles(n, c.AddFiles); err != nil {
 		return err

@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"errors"
-	"io/fs"
 	"strings"
 
 	"memvault/vault"
@@ -70,7 +68,7 @@ func (f *filing) put(writes []*slot) error {
 		if !sl.amendable {
 			fresh = append(fresh, sl.next)
 		} else if from := sl.onDisk.Name; from != sl.next.Name {
-			if err := f.Vault.Move(from, sl.next.Name); err != nil {
+			if err := f.moveFile(from, sl.next.Name); err != nil {
 				return err
 			}
 			moves[from] = sl.next.Name
@@ -105,8 +103,5 @@ func (f *filing) withdraw(n *vault.Note) error {
 	if err := f.removedLedger().add([]*vault.Note{n}); err != nil {
 		return err
 	}
-	if err := f.Vault.Remove(n.Name); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return f.removeFile(n.Name)
 }

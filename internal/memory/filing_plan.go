@@ -77,6 +77,8 @@ func (f *filing) planNote(sl *slot, keep bool, joining []*vault.Note) error {
 	if sl.Withdrawn || !sl.amendable && (!sl.Due || last != nil && last.Said == sl.words()) {
 		return nil
 	}
+	// The words that close a turn would only repeat a note that its commit holds.
+	keep = keep && (!f.s.Committed || sl.amendable || sl.onDisk == nil || sl.onDisk.InInbox())
 	n := sl.Note
 	n.Encrypted = encrypt
 	n.Supersedes, n.Author, n.Created = nil, f.author(), n.Created.UTC().Truncate(time.Second)

@@ -72,7 +72,7 @@ func (m *Memory) move(notes []*vault.Note, moves map[string]string) error {
 		}
 		done[from] = true
 		if moving {
-			if err := m.Vault.Move(from, to); err != nil {
+			if err := m.moveFile(from, to); err != nil {
 				return err
 			}
 			n.Name = to

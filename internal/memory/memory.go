@@ -5,6 +5,7 @@ package memory
 
 import (
 	"log/slog"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -43,7 +44,8 @@ type Memory struct {
 	behind bool
 }
 
-// Open finds the vault and reads its settings. It creates nothing.
+// Open finds the vault and reads its settings. It creates nothing, but for
+// the folder of a private vault that the user's settings ask for.
 func Open(opts Options) (*Memory, error) {
 	place, err := Locate(opts)
 	if err != nil {
@@ -57,6 +59,9 @@ func (p Place) Open() (*Memory, error) {
 	settings, err := config.Load(p.Vault.Dir)
 	if err != nil {
 		return nil, err
+	}
+	if p.Private() {
+		_ = os.Mkdir(p.Vault.Dir, 0o700) // if that fails, the first write says why
 	}
 	m := &Memory{Place: p, Config: settings, Log: p.Logger(settings.LogLevel), Now: time.Now}
 	m.useKeys()

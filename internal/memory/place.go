@@ -72,6 +72,7 @@ func Locate(opts Options) (Place, error) {
 
 	info, err := os.Lstat(vaultDir)
 	switch {
+	case err != nil && named == "" && p.Private(): // Open makes its folder
 	case err != nil && named != "":
 		return p, fmt.Errorf("%s: %w", vaultDir, ErrNoVault)
 	case err != nil:
@@ -106,7 +107,10 @@ func (p *Place) namedOrFound(named string, byFlag bool) string {
 
 func (p Place) findVault() string {
 	if p.Repo != nil {
-		return cmp.Or(vaultIn(p.Repo.Root), filepath.Join(p.Repo.Root, DefaultDir))
+		if dir := vaultIn(p.Repo.Root); dir != "" {
+			return dir
+		}
+		return cmp.Or(p.privateVault(), filepath.Join(p.Repo.Root, DefaultDir))
 	}
 	for dir := p.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if hidden := filepath.Join(dir, DefaultDir); exists(hidden) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"memvault/index"
+	"memvault/internal/marks"
 	"memvault/vault"
 )
 
@@ -20,12 +21,17 @@ type reader struct {
 	m *Memory
 	// others mark the notes of other vaults.
 	others map[*Memory]*reader
+	// marker asks git about notes, and doubted says that it has failed to.
+	marker  *marks.Marker
+	doubted bool
 }
 
 // read calls use with an index that is up to date. It may call it twice.
 func (m *Memory) read(care index.Care, use func(*reader) error) error {
 	return m.readSources(care, func(set index.Set) error {
-		err := use(&reader{Set: set, m: m})
+		r := &reader{Set: set, m: m}
+		defer r.close()
+		err := use(r)
 		if set[0].Behind {
 			cmp.Or(m.home, m).behind = true
 		}
@@ -98,14 +104,12 @@ func (r *reader) mark(d index.Doc, n *vault.Note) {
 	for _, successor := range successors(d, n) {
 		n.SupersededBy = append(n.SupersededBy, successor.ID())
 	}
-	if n.InInbox() {
-		n.Trust = vault.TrustInbox
-	}
+	r.markFromGit(d, n)
 }
 
 // hidden reports whether a marked note is out of automatic recall.
-func (r *reader) hidden(_ index.Doc, n *vault.Note) bool {
-	return n.Locked || n.Retired() || len(n.SupersededBy) > 0
+func (r *reader) hidden(d index.Doc, n *vault.Note) bool {
+	return n.Locked || n.Retired() || r.displaced(d, n)
 }
 
 // successors returns the notes that supersede n, oldest first. A proposal that

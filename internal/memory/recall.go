@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"memvault/index"
@@ -82,7 +83,7 @@ func (m *Memory) recall(e event.Event, explain bool) (injection recall.Injection
 		recaller.Explain = explain
 		switch c.moment {
 		case recall.Start:
-			injection = recaller.AtStart(m.focus())
+			injection = recaller.AtStart(r.situation())
 		case recall.Prompt:
 			injection = recaller.AtPrompt(c.prompt, meaning)
 		case recall.File:
@@ -155,10 +156,12 @@ func (m *Memory) recaller(r *reader, told recall.Told) *recall.Recaller {
 	}
 }
 
-// focus returns the files and folders that the session is likely to be about.
-func (m *Memory) focus() []string {
-	if folder, inside := m.relative(m.Dir); inside && folder != "." {
-		return []string{folder}
+// situation returns what a session that starts here is likely to be about, and
+// what its branch does not show.
+func (r *reader) situation() recall.Situation {
+	s := recall.Situation{Focus: slices.Clone(r.branch().Changed), Merged: r.mergedSince(), Strays: r.strayDrafts()}
+	if folder, inside := r.m.relative(r.m.Dir); inside && folder != "." {
+		s.Focus = append(s.Focus, folder)
 	}
-	return nil
+	return s
 }

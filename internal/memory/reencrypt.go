@@ -2,9 +2,7 @@ package memory
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"memvault/index"
@@ -94,7 +92,7 @@ func (m *Memory) encrypt(notes []*vault.Note) (int, error) {
 		}
 		for i, n := range batch {
 			if n.Name != files[i].Name {
-				if err := m.Vault.Remove(n.Name); err != nil && !errors.Is(err, os.ErrNotExist) {
+				if err := m.removeFile(n.Name); err != nil {
 					return 0, err
 				}
 			}

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"errors"
-	"io/fs"
 	"slices"
 
 	"memvault/index"
@@ -30,7 +29,7 @@ func (m *Memory) Remove(ids ...string) ([]Removal, error) {
 		}
 		history := m.everCommitted()
 		for _, n := range notes {
-			if err := m.Vault.Remove(n.Name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if err := m.removeFile(n.Name); err != nil {
 				return err
 			}
 			if err := m.wipeVectors(n.ID); err != nil {
@@ -39,7 +38,7 @@ func (m *Memory) Remove(ids ...string) ([]Removal, error) {
 			_, committed := slices.BinarySearch(history, n.Path)
 			removals = append(removals, Removal{n, committed})
 		}
-		return nil
+		return m.wipeCopies(notes)
 	})
 	if len(removals) > 0 {
 		err = errors.Join(err, m.Refresh(index.Purge))

@@ -34,6 +34,8 @@ type session struct {
 	Covered []string `json:"covered,omitempty"`
 	// OwnSummary is the answer that the agent got when it saved a summary.
 	OwnSummary string `json:"own_summary,omitempty"`
+	// Committed says that a commit cut the turn, and that nothing was edited since.
+	Committed bool `json:"committed,omitempty"`
 	// Started is when the session began, and Exposure what it has read since.
 	Started  time.Time   `json:"started,omitzero"`
 	Exposure Exposure    `json:"exposure,omitzero"`

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -61,6 +62,11 @@ func (m *Memory) each(ids []string, load func(*reader, index.Doc) (*vault.Note, 
 			d, err := r.resolve(id)
 			if err == nil {
 				notes[i], err = load(r, d)
+			} else if _, unknown := errors.AsType[*NotFoundError](err); unknown && m.home != nil {
+				// Only a read-only Memory may be handed a note that has no file here.
+				if notes[i] = r.showMerged(id); notes[i] != nil {
+					continue
+				}
 			}
 			if err != nil {
 				return err

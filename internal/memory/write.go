@@ -79,7 +79,15 @@ func (m *Memory) write(files ...vault.File) error {
 	if err := m.readyToWrite(files); err != nil {
 		return err
 	}
-	return m.Vault.Write(files...)
+	if err := m.Vault.Write(files...); err != nil {
+		return err
+	}
+	names := make([]string, len(files))
+	for i, f := range files {
+		names[i] = f.Name
+	}
+	m.copyFiles(names...)
+	return nil
 }
 
 // locked runs change, which reads notes and then writes them, while no other

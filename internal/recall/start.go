@@ -30,8 +30,8 @@ type section struct {
 
 // AtStart returns what a session starts with: standing decisions, those on
 // the files and folders in focus first, open plans and recent work.
-func (r *Recaller) AtStart(focus []string) Injection {
-	total := r.Notes.Count()
+func (r *Recaller) AtStart(here Situation) Injection {
+	total := r.Notes.Count() + len(here.Merged)
 	if total == 0 || r.Settings.Mode == config.RecallSemiAuto {
 		return r.hint(total)
 	}
@@ -39,9 +39,12 @@ func (r *Recaller) AtStart(focus []string) Injection {
 	if !left.spend(Wrap(r.Labels, r.Labels.Tools, "", fmt.Sprintf(r.Labels.LeftOut, total))) {
 		return Injection{}
 	}
+	r = r.without(here.Strays)
 	latest, hasLatest := r.latestSummary()
 	sections := []*section{
-		{heading: r.Labels.Decisions, percent: 45, items: r.decisions(focus)},
+		{heading: r.Labels.MergedSince, percent: 15, items: r.merged(here.Merged)},
+		{heading: r.Labels.OtherBranches, percent: 10, items: r.strays(here.Strays)},
+		{heading: r.Labels.Decisions, percent: 45, items: r.decisions(here.Focus)},
 		{heading: r.Labels.Plans, percent: 10, items: r.plans()},
 		{heading: r.Labels.LastSession, percent: 20, items: r.lastSession(latest, hasLatest)},
 		{heading: r.Labels.Recent, percent: 25, items: r.recent(latest)},

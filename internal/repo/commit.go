@@ -5,22 +5,27 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
-	"time"
 )
 
 // A Selection is the changes under one folder, but for some files.
 type Selection struct {
 	Dir    string
 	Except []string
+	// Only, if it is not empty, names the files that are meant.
+	Only []string
 }
 
 // to returns the call of git that acts on the selection. Naming each file
 // instead would take git time that grows with the square of their number.
 func (s Selection) to(args ...string) call {
 	specs := []string{literal(s.Dir)}
+	if len(s.Only) > 0 {
+		specs = nil
+	}
+	for _, path := range s.Only {
+		specs = append(specs, literal(path))
+	}
 	for _, path := range s.Except {
 		specs = append(specs, ":(exclude,literal)"+path)
 	}
@@ -111,53 +116,4 @@ func (r *Repo) Operation(ctx context.Context) string {
 		return "cherry-pick or revert"
 	}
 	return ""
-}
-
-// OwnsDraft reports whether something written on a branch at a given time, and
-// not committed, belongs to the branch that is checked out. It does if that
-// branch is no more, or is the default one and this one was cut afterwards.
-func (r *Repo) OwnsDraft(branch string, written time.Time, defaultBranch string) bool {
-	current := r.Branch()
-	if branch == "" || branch == current || !r.hasBranch(branch) {
-		return true
-	}
-	remoteHead := strings.TrimPrefix(readLine(r.CommonDir, "refs/remotes/origin/HEAD"), "ref: refs/remotes/origin/")
-	if !slices.Contains([]string{defaultBranch, remoteHead, "main", "master"}, branch) {
-		return false
-	}
-	// A reflog starts "old new name <email> seconds zone".
-	first, _, _ := strings.Cut(readLine(r.CommonDir, "logs/refs/heads/"+current), "\n")
-	_, after, _ := strings.Cut(first, "> ")
-	seconds, _, _ := strings.Cut(after, " ")
-	cut, err := strconv.ParseInt(seconds, 10, 64)
-	return err != nil || cut >= written.Unix()
-}
-
-func (r *Repo) hasBranch(name string) bool {
-	ref := "refs/heads/" + name
-	if Stamp(filepath.Join(r.CommonDir, "reftable")) != "" {
-		commits, err := r.resolve(context.Background(), ref)
-		return err != nil || commits[0] != ""
-	}
-	return Stamp(filepath.Join(r.CommonDir, ref)) != "" || strings.Contains(readLine(r.CommonDir, "packed-refs")+"\n", " "+ref+"\n")
-}
-
-// Held returns the hashes of the files under dir in every commit that a ref or
-// a stash can reach, and the paths that they have there.
-func (r *Repo) Held(ctx context.Context, dir string) (map[string]bool, error) {
-	// Only the newest stash is a ref.
-	stashes, _ := r.git(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--")
-	out, err := r.run(ctx, call{
-		args:  []string{"log", "--all", "--stdin", "--full-history", "-m", "-z", "--format=", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=AM"},
-		paths: []string{dir},
-		stdin: strings.NewReader(stashes),
-	})
-	held := map[string]bool{}
-	for _, record := range fields(out) {
-		if about := strings.Fields(record); strings.HasPrefix(record, ":") && len(about) == 5 {
-			record = about[3]
-		}
-		held[record] = true
-	}
-	return held, err
 }

@@ -11,9 +11,14 @@ import (
 // FirstCommitTimes returns, by path, when each file under dir was first
 // committed on this branch. A file that was moved unchanged keeps its time.
 func (r *Repo) FirstCommitTimes(dir string) (map[string]time.Time, error) {
+	return r.FirstCommitTimesAt("HEAD", dir)
+}
+
+// FirstCommitTimesAt is FirstCommitTimes for the history of any commit.
+func (r *Repo) FirstCommitTimesAt(commit, dir string) (map[string]time.Time, error) {
 	out, err := r.run(context.Background(), call{
 		// Only exact renames can be found without reading the files.
-		args:  []string{"log", "--ignore-missing", "--reverse", "--topo-order", "-z", "--format=%at", "--name-status", "--find-renames=100%", "--diff-filter=AR", "HEAD"},
+		args:  []string{"log", "--ignore-missing", "--reverse", "--topo-order", "-z", "--format=%at", "--name-status", "--find-renames=100%", "--diff-filter=AR", commit},
 		paths: []string{dir},
 	})
 	if err != nil {

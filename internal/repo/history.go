@@ -92,18 +92,18 @@ const maxRenames = 16
 
 // Blame returns the commits that last changed lines first to last of a file in
 // the work tree, leaving out lines that are not committed yet.
-func (r *Repo) Blame(ctx context.Context, path string, first, last int) ([]Revision, error) {
+func (r *Repo) Blame(ctx context.Context, path string, first, last int) ([]string, error) {
 	// blame takes a plain path, not a pathspec.
 	out, err := r.run(ctx, call{args: []string{"blame", "--incremental", "--no-textconv", "-w", "-L", strconv.Itoa(first) + "," + strconv.Itoa(last), "--", path}, online: true})
-	var commits []Revision
+	var commits []string
 	hash := ""
 	for line := range strings.SplitSeq(out, "\n") {
-		key, value, _ := strings.Cut(line, " ")
+		key, _, _ := strings.Cut(line, " ")
 		switch {
 		case hash == "":
 			hash = key
 		case key == "summary" && strings.Trim(hash, "0") != "": // given once for each commit
-			commits = append(commits, Revision{Hash: hash, Subject: value})
+			commits = append(commits, hash)
 		case key == "filename":
 			hash = ""
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"memvault/internal/anchor"
 	"memvault/internal/marks"
@@ -23,7 +22,7 @@ type Impact struct {
 func (c *change) impacts() ([]Finding, error) {
 	code := &code{change: c, from: map[string]repo.Diff{}, texts: map[string]*text{}}
 	for _, d := range c.diffs {
-		if !strings.HasPrefix(cmp.Or(d.From.Path, d.To.Path), c.vault+"/") {
+		if !c.isNote(cmp.Or(d.From.Path, d.To.Path)) {
 			code.diffs, code.from[d.From.Path] = append(code.diffs, d), d
 		}
 	}

@@ -13,23 +13,21 @@ import (
 	"memvault/vault"
 )
 
-// Notes parses those of a commit's files that are notes of the vault at
-// vaultPath, and whose bytes pass wanted, if it is given.
-func Notes(objects *repo.Objects, vaultPath string, files []repo.Entry, wanted func([]byte) bool) ([]*vault.Note, error) {
-	files = slices.DeleteFunc(slices.Clone(files), func(file repo.Entry) bool {
-		name, inside := strings.CutPrefix(file.Path, vaultPath+"/")
-		return !inside || !vault.IsNote(name)
-	})
+// Notes reads those of a commit's files that are notes of the vault at
+// vaultPath. parse runs on several goroutines, and returns nil to skip a note.
+func Notes(objects *repo.Objects, vaultPath string, files []repo.Entry, parse func(name string, data []byte) *vault.Note) ([]*vault.Note, error) {
+	files = slices.DeleteFunc(slices.Clone(files), func(file repo.Entry) bool { return marks.NoteName(vaultPath, file.Path) == "" })
 	notes := make([]*vault.Note, len(files))
 	var parsing errgroup.Group
 	parsing.SetLimit(runtime.GOMAXPROCS(0))
 	next := 0
 	err := objects.EachBlob(files, func(file repo.Entry, data []byte) {
 		slot := &notes[next]
-		if next++; len(data) <= vault.MaxNoteSize && (wanted == nil || wanted(data)) {
+		if next++; len(data) <= vault.MaxNoteSize {
 			parsing.Go(func() error {
-				*slot = vault.Parse(file.Path[len(vaultPath)+1:], data)
-				(*slot).Path = file.Path
+				if *slot = parse(marks.NoteName(vaultPath, file.Path), data); *slot != nil {
+					(*slot).Path = file.Path
+				}
 				return nil
 			})
 		}
@@ -44,17 +42,23 @@ func deciding(objects *repo.Objects, vaultPath, commit string) ([]*vault.Note, e
 	if err != nil {
 		return nil, err
 	}
-	notes, err := Notes(objects, vaultPath, files, marks.MayDecide)
-	return slices.DeleteFunc(notes, func(n *vault.Note) bool { return n.Type != vault.Decision && len(n.Supersedes) == 0 }), err
+	return Notes(objects, vaultPath, files, func(name string, data []byte) *vault.Note {
+		if marks.MayDecide(data) {
+			if n := vault.Parse(name, data); n.Type == vault.Decision || len(n.Supersedes) > 0 {
+				return n
+			}
+		}
+		return nil
+	})
 }
 
-// AddedWith returns the notes that a commit added, as they were then.
-func AddedWith(ctx context.Context, r *repo.Repo, objects *repo.Objects, vaultPath, commit string) ([]*vault.Note, error) {
+// addedWith returns the notes that a commit added, as they were then.
+func addedWith(ctx context.Context, r *repo.Repo, objects *repo.Objects, vaultPath, commit string) ([]*vault.Note, error) {
 	diffs, err := r.DiffOf(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	return Notes(objects, vaultPath, Added(diffs), nil)
+	return Notes(objects, vaultPath, Added(diffs), vault.Parse)
 }
 
 // Added returns the files that are new in diffs, and not merely moved.

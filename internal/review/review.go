@@ -7,8 +7,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"memvault/internal/marks"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -123,10 +123,10 @@ func (c *change) read(ctx context.Context) (err error) {
 			before, after = append(before, d.From), append(after, d.To)
 		}
 	}
-	if c.before, err = Notes(c.objects, c.vault, before, nil); err != nil {
+	if c.before, err = Notes(c.objects, c.vault, before, vault.Parse); err != nil {
 		return err
 	}
-	if c.after, err = Notes(c.objects, c.vault, after, nil); err != nil {
+	if c.after, err = Notes(c.objects, c.vault, after, vault.Parse); err != nil {
 		return err
 	}
 	c.deciding, err = deciding(c.objects, c.vault, c.head)
@@ -134,8 +134,7 @@ func (c *change) read(ctx context.Context) (err error) {
 }
 
 func (c *change) isNote(path string) bool {
-	name, inside := strings.CutPrefix(path, c.vault+"/")
-	return inside && vault.IsNote(name)
+	return marks.NoteName(c.vault, path) != ""
 }
 
 // reverted returns the notes that were added with a commit that the change
@@ -148,7 +147,7 @@ func (c *change) reverted(ctx context.Context) ([]Finding, error) {
 	var findings []Finding
 	superseded, removed, kept := c.superseded(), byID(c.before), byID(c.after)
 	for _, commit := range commits {
-		notes, err := AddedWith(ctx, c.repo, c.objects, c.vault, commit)
+		notes, err := addedWith(ctx, c.repo, c.objects, c.vault, commit)
 		if err != nil {
 			return nil, fmt.Errorf("reading reverted commit %.10s: %w", commit, err)
 		}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memvault/internal/memory"
+	"memvault/internal/review"
+)
+
+func newCheckCommand(app *app) *cobra.Command {
+	var format string
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Check the notes before they are merged",
+		Long: `Find frontmatter that cannot be parsed, duplicate ids, two notes in force that
+supersede the same one, conflict markers and secrets, and exit 3 if there are any.
+Dangling links and damaged anchors are only warnings. The inbox is not checked.`,
+		Example: "  memvault check",
+		Args:    cobra.NoArgs,
+		PreRunE: func(*cobra.Command, []string) error { return app.checkFormat(format, "text") },
+		RunE: func(*cobra.Command, []string) error {
+			place, err := memory.Locate(app.options)
+			if err != nil {
+				return err
+			}
+			problems, checked, err := place.Check()
+			if err != nil {
+				return err
+			}
+			var text strings.Builder
+			failures := 0
+			for _, p := range problems {
+				if format == "github" {
+					text.WriteString(p.Annotation())
+				} else {
+					text.WriteString(p.String() + "\n")
+				}
+				if p.Level == review.Error {
+					failures++
+				}
+			}
+			if err := app.print(append([]review.Problem{}, problems...), text.String()); err != nil {
+				return err
+			}
+			if !app.json {
+				app.sayf("checked %s: %s, %s", plural(checked, "note"), plural(failures, "error"), plural(len(problems)-failures, "warning"))
+			}
+			if failures > 0 {
+				return errProblems
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&format, "format", "text", "text, json, or github for annotations")
+	return cmd
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memvault/internal/memory"
+)
+
+func newCommitCommand(app *app) *cobra.Command {
+	var (
+		message string
+		all     bool
+	)
+	cmd := &cobra.Command{
+		Use:   "commit",
+		Short: "Commit the notes, and nothing else",
+		Long: `Commit this branch's notes and the vault's other files. git makes the commit, so
+your hooks and signing apply, and whatever else is staged stays staged. It refuses
+a note that holds a secret or conflict markers, and never pushes.`,
+		Example: `  memvault commit -m "Record why totals are in cents"`,
+		Args:    cobra.NoArgs,
+		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
+			c, err := m.Commit(context.Background(), message, all)
+			if err != nil {
+				return err
+			}
+			if len(c.LeftOut) > 0 {
+				app.sayf("left out %s written on another branch; --all takes those too", plural(len(c.LeftOut), "note"))
+			}
+			if c.Commit == "" {
+				app.sayf("nothing to commit")
+				return app.print(c, "")
+			}
+			subject, _, _ := strings.Cut(c.Message, "\n")
+			return app.print(c, fmt.Sprintf("%.10s %s", c.Commit, subject))
+		}),
+	}
+	cmd.Flags().StringVarP(&message, "message", "m", "", "use `TEXT` as the commit's message")
+	cmd.Flags().BoolVar(&all, "all", false, "also commit notes that were written on other branches")
+	return cmd
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"memvault/internal/memory"
+	"memvault/internal/terminal"
+)
+
+func newRestoreCommand(app *app) *cobra.Command {
+	var dryRun, forget bool
+	cmd := &cobra.Command{
+		Use:   "restore [ID...]",
+		Short: "Bring back notes that git clean, a reset or a removed worktree took",
+		Long: `List the uncommitted and inbox notes that have vanished, then bring them back from
+their local copies. On a terminal it asks first, unless ids are given. It skips
+notes that were removed with ` + "`memvault note remove`" + `, and those that a branch, a tag,
+a stash or Obsidian's trash holds.`,
+		Example: `  memvault restore --dry-run
+  memvault restore k7f3
+  memvault restore --forget m2x8`,
+		RunE: app.withRemains(func(m *memory.Memory, ids []string) error {
+			ctx := context.Background()
+			notes, err := m.Lost(ctx, ids...)
+			if err != nil {
+				return err
+			}
+			if len(notes) == 0 && !app.json {
+				app.sayf("no note is lost")
+			}
+			if err := app.printNotes(notes, terminal.List); err != nil || dryRun || len(notes) == 0 {
+				return err
+			}
+			question, done := "Restore", "restored"
+			if forget {
+				question, done = "Delete the copies of", "deleted the copies of"
+			}
+			if len(ids) == 0 && app.interactive() {
+				if answer, _ := app.ask(question + " " + plural(len(notes), "note") + "? [y/N]"); answer != "y" && answer != "yes" {
+					return nil
+				}
+			}
+			if forget {
+				err = m.ForgetLost(notes)
+			} else {
+				err = m.Restore(ctx, notes)
+			}
+			if err == nil {
+				app.sayf("%s %s", done, plural(len(notes), "note"))
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only list them")
+	cmd.Flags().BoolVar(&forget, "forget", false, "delete their copies for good instead")
+	return cmd
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"memvault/hooks"
+	"memvault/internal/memory"
+)
+
+func newStageCommand(app *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "stage",
+		Short: "Add this branch's notes to the commit that git is making",
+		Long: `This is the pre-commit hook that ` + "`memvault init --stage`" + ` installs, and it does nothing
+in a clone where that was not run. It distils the turn in progress, then stages
+this branch's notes. It stands aside during ` + "`git commit -- PATH`" + `, a merge, a rebase,
+a cherry-pick and a revert, and always exits 0.`,
+		Example: "  memvault stage",
+		Run: func(*cobra.Command, []string) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					app.sayf("no notes were staged: %v", cause)
+				}
+			}()
+			if err := app.stage(); err != nil && !errors.Is(err, memory.ErrNoVault) {
+				app.sayf("no notes were staged: %v", err)
+			}
+		},
+	}
+}
+
+func (a *app) stage() error {
+	if hooks.Off() {
+		return nil
+	}
+	m, err := memory.Open(a.options)
+	if err != nil {
+		return err
+	}
+	staged, problems, err := m.Stage(context.Background())
+	for _, p := range problems {
+		a.sayf("not staged: %s", p)
+	}
+	if staged > 0 && err == nil {
+		a.sayf("staged %s", plural(staged, "note"))
+	}
+	return err
+}

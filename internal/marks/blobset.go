@@ -1,0 +1,100 @@
+package marks
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"encoding/hex"
+	"io"
+	"os"
+	"slices"
+	"sort"
+
+	"memvault/internal/repo"
+	"memvault/vault"
+)
+
+// A blobSet is the hashes and paths of the vault's files in one commit: sorted
+// keys, then their count. It is searched where it lies, since it grows with the vault.
+type blobSet struct {
+	keys  io.ReaderAt
+	count int
+}
+
+const keySize = 16
+
+type key [keySize]byte
+
+func keyOf(hash string) (k key) {
+	_, _ = hex.Decode(k[:], []byte(hash[:2*keySize]))
+	return k
+}
+
+func (m *Marker) blobsOf(commit string) (*blobSet, error) {
+	if set := m.blobs[commit]; set != nil {
+		return set, nil
+	}
+	nameOf := func(commit string) string { return "blobs/" + vault.DeriveID(m.Vault) + "-" + commit }
+	set := openBlobSet(m.cache.path(nameOf(commit)))
+	if set == nil {
+		objects := m.Repo.Objects(context.Background())
+		defer objects.Close()
+		files, err := objects.Files(commit, m.Vault)
+		if err != nil {
+			return nil, err
+		}
+		data := encodeBlobSet(files)
+		set = &blobSet{keys: bytes.NewReader(data), count: len(data) / keySize}
+		if m.At == "" {
+			m.cache.keepOnly("blobs", nameOf(m.tips.Head), nameOf(m.tips.Default))
+			m.cache.write(nameOf(commit), data)
+		}
+	}
+	m.blobs[commit] = set
+	return set, nil
+}
+
+func encodeBlobSet(files []repo.Entry) []byte {
+	keys := make([]key, 0, 2*len(files))
+	for _, file := range files {
+		keys = append(keys, keyOf(file.Hash), keyOf(pathHash(file.Path)))
+	}
+	slices.SortFunc(keys, func(a, b key) int { return bytes.Compare(a[:], b[:]) })
+	data := make([]byte, 0, len(keys)*keySize+4)
+	for _, k := range keys {
+		data = append(data, k[:]...)
+	}
+	return binary.BigEndian.AppendUint32(data, uint32(len(keys))+1) // never 0, as a lost page would be
+}
+
+// openBlobSet returns nil if the file is missing or was cut short.
+func openBlobSet(name string) *blobSet {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil
+	}
+	var count [4]byte
+	if size, err := file.Seek(-4, io.SeekEnd); err == nil {
+		if _, err := file.Read(count[:]); err == nil && size == (int64(binary.BigEndian.Uint32(count[:]))-1)*keySize {
+			return &blobSet{keys: file, count: int(size / keySize)}
+		}
+	}
+	_ = file.Close()
+	return nil
+}
+
+func (s *blobSet) has(hash string) bool {
+	want := keyOf(hash)
+	_, found := sort.Find(s.count, func(i int) int {
+		var got key
+		_, _ = s.keys.ReadAt(got[:], int64(i)*keySize)
+		return bytes.Compare(want[:], got[:])
+	})
+	return found
+}
+
+func (s *blobSet) close() {
+	if file, ok := s.keys.(io.Closer); ok {
+		_ = file.Close()
+	}
+}

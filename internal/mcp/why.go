@@ -1,0 +1,29 @@
+package mcp
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+)
+
+func whyTool() tool {
+	return tool{
+		name:        "why",
+		description: "Notes behind a file or line. Ask before changing odd code.",
+		params:      []param{{name: "path", kind: text, required: true}, {name: "line", kind: number}},
+		run:         with(why),
+	}
+}
+
+type whyArgs struct {
+	Path string
+	Line json.Number
+}
+
+func why(c call, args whyArgs) (string, error) {
+	if line := count(args.Line, 0, math.MaxInt32); line > 0 {
+		args.Path += ":" + strconv.Itoa(line)
+	}
+	notes, err := c.Why(args.Path, 0)
+	return c.rows(notes), err
+}

@@ -1,0 +1,84 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"memvault/internal/capture"
+	"memvault/internal/fsutil"
+	"memvault/internal/repo"
+	"memvault/internal/review"
+)
+
+// commitWait is how long a commit waits for a distiller that is at work.
+const commitWait = 10 * time.Second
+
+// Stage is the work of the pre-commit hook. It distils the turn in progress and
+// adds this branch's notes to the commit, but for those with problems.
+func (m *Memory) Stage(ctx context.Context) (staged int, problems []review.Problem, err error) {
+	if m.trackedPath() == "" || !m.Repo.Staging() {
+		return 0, nil, nil
+	}
+	commit := m.Repo.Committing(ctx)
+	if commit == nil {
+		return 0, nil, nil
+	}
+	if err := m.distillForCommit(ctx); err != nil {
+		m.Log.Warn("cannot distil the turn in progress", "error", err)
+	}
+	// The lock keeps a distiller from renaming a note while git reads it.
+	err = m.locked(func() error {
+		s, err := m.pending(ctx)
+		if err != nil {
+			return err
+		}
+		var selection repo.Selection
+		if selection, problems = m.selection(s); len(s.Drafts)+len(s.Deleted) == 0 {
+			return nil
+		}
+		for _, n := range s.Drafts {
+			if !slices.Contains(selection.Except, n.Path) {
+				staged++
+			}
+		}
+		return commit.Add(ctx, selection)
+	})
+	return staged, problems, err
+}
+
+// distillForCommit makes notes of all that agents have done in this work tree,
+// up to this moment. The rest of a turn is distilled when it ends.
+func (m *Memory) distillForCommit(ctx context.Context) error {
+	pending := m.journals().Pending()
+	if len(pending) == 0 {
+		return nil
+	}
+	var failures []error
+	for _, j := range pending {
+		failures = append(failures, j.Cut(capture.Tilde(m.Root), m.Now()))
+	}
+	unlock, err := fsutil.Lock(m.distillLock(), commitWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	_, err = m.distillPending(ctx)
+	return errors.Join(append(failures, err)...)
+}
+
+// examineStaging finds a pre-commit hook that another tool has written over.
+func (m *Memory) examineStaging(ctx context.Context) []Finding {
+	if m.trackedPath() == "" || !m.Repo.Staging() {
+		return nil
+	}
+	hook, err := m.Repo.PreCommit(ctx)
+	switch {
+	case err != nil:
+		return []Finding{Problemf("staging", "%v", err)}
+	case !hook.Installed():
+		return []Finding{Warningf("staging", "%s does not run `memvault stage`, unless through a hook manager; run `memvault init --stage`", hook.Path)}
+	}
+	return []Finding{Okf("staging", "%s adds notes to each commit", hook.Path)}
+}

@@ -1,0 +1,68 @@
+package repo
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// DraftOwner returns a function that reports whether something uncommitted,
+// written on a branch at a given time, belongs to the branch that is checked
+// out. It also does if that branch is no more, or is the default one and this
+// was cut afterwards, since people start work first and branch when they commit.
+func (r *Repo) DraftOwner(defaultBranch string) func(branch string, written time.Time) bool {
+	current, exists := sync.OnceValue(r.Branch), map[string]bool{}
+	return func(branch string, written time.Time) bool {
+		if branch == "" || branch == current() {
+			return true
+		}
+		if _, known := exists[branch]; !known {
+			exists[branch] = r.hasBranch(branch)
+		}
+		remoteHead := strings.TrimPrefix(readLine(r.CommonDir, "refs/remotes/origin/HEAD"), "ref: refs/remotes/origin/")
+		isDefault := slices.Contains([]string{defaultBranch, remoteHead, "main", "master"}, branch)
+		return !exists[branch] || isDefault && !r.cutBefore(current(), written)
+	}
+}
+
+// cutBefore reports whether the branch's reflog starts before the given time.
+func (r *Repo) cutBefore(branch string, when time.Time) bool {
+	// Each line is "old new name <email> seconds zone".
+	_, after, _ := strings.Cut(readLine(r.CommonDir, "logs/refs/heads/"+branch), "> ")
+	seconds, _, _ := strings.Cut(after, " ")
+	cut, err := strconv.ParseInt(seconds, 10, 64)
+	return err == nil && cut < when.Unix()
+}
+
+func (r *Repo) hasBranch(name string) bool {
+	ref := "refs/heads/" + name
+	if Stamp(filepath.Join(r.CommonDir, "reftable")) != "" {
+		commits, err := r.resolve(context.Background(), ref)
+		return err != nil || commits[0] != ""
+	}
+	return Stamp(filepath.Join(r.CommonDir, ref)) != "" || strings.Contains(readLine(r.CommonDir, "packed-refs")+"\n", " "+ref+"\n")
+}
+
+// Held returns the hashes of the files under dir in every commit that a ref or
+// a stash can reach, and the paths that they have there.
+func (r *Repo) Held(ctx context.Context, dir string) (map[string]bool, error) {
+	// Only the newest stash is a ref.
+	stashes, _ := r.git(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--")
+	out, err := r.run(ctx, call{
+		args:  []string{"log", "--all", "--stdin", "--full-history", "-m", "-z", "--format=", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=AM"},
+		paths: []string{dir},
+		stdin: strings.NewReader(stashes),
+	})
+	held := map[string]bool{}
+	for _, record := range fields(out) {
+		if about := strings.Fields(record); strings.HasPrefix(record, ":") && len(about) == 5 {
+			record = about[3]
+		}
+		held[record] = true
+	}
+	return held, err
+}
