@@ -2,9 +2,11 @@ package memory
 
 import (
 	"maps"
+	"path"
 	"slices"
 
 	"memvault/index"
+	"memvault/internal/fsutil"
 	"memvault/internal/importer"
 	"memvault/vault"
 )
@@ -48,6 +50,7 @@ func (m *Memory) Import(batch importer.Batch, opts ImportOptions) (ImportReport,
 		if err := m.selectNew(batch.Notes, opts, &report); err != nil || opts.DryRun {
 			return err
 		}
+		m.clearInterrupted(report.Notes)
 		for notes := range slices.Chunk(report.Notes, importBatch) {
 			m.progress("importing", report.Added, len(report.Notes))
 			if err := m.writePrepared(notes); err != nil {
@@ -65,6 +68,18 @@ func (m *Memory) Import(batch importer.Batch, opts ImportOptions) (ImportReport,
 		report.Added = len(report.Notes)
 	}
 	return report, err
+}
+
+// clearInterrupted removes the half-written batch of an import that was killed
+// while it wrote these notes. Whoever holds the lock is the only importer.
+func (m *Memory) clearInterrupted(notes []*vault.Note) {
+	folders := map[string]bool{}
+	for _, n := range notes {
+		folders[path.Dir(n.Name)] = true
+	}
+	for folder := range folders {
+		fsutil.RemoveTemps(m.Vault.Path(folder), "\nsource: import/")
+	}
 }
 
 // selectNew prepares the notes that are to be written, in report.Notes.
@@ -114,8 +129,8 @@ func (m *Memory) removedBefore(restoring bool) func(*vault.Note) bool {
 	removed, stems := m.removedLedger().ids(), map[string]bool{}
 	if !restoring {
 		maps.Copy(removed, m.importedLedger().ids())
-		for _, path := range m.everCommitted() {
-			stems[vault.NameStem(path)] = true
+		for _, file := range m.everCommitted() {
+			stems[vault.NameStem(file)] = true
 		}
 	}
 	return func(n *vault.Note) bool {

@@ -20,6 +20,10 @@ type Stale struct {
 // the user's own types are never among them.
 func (m *Memory) Prunable(before time.Time) (stale []Stale, err error) {
 	types := []string{vault.Summary, vault.Bugfix, vault.Feature, vault.Refactor, vault.Change, vault.Discovery}
+	var branch string
+	if m.Repo != nil {
+		branch = m.Repo.Branch()
+	}
 	err = m.read(index.Fresh, func(r *reader) error {
 		stale = []Stale{}
 		cited := r.citedByStanding()
@@ -36,8 +40,10 @@ func (m *Memory) Prunable(before time.Time) (stale []Stale, err error) {
 			}
 			// However old, a note still explains lines that are as it knew them.
 			explainsCode := len(n.Anchors) > 0 && n.Code == vault.CodeCurrent && !r.hidden(d, n)
+			// An uncommitted note stays behind in a switch of branch, unlike its code.
+			elsewhere := (n.Trust == vault.TrustInbox || n.Trust == vault.TrustDraft) && n.Branch != "" && n.Branch != branch
 			switch {
-			case n.Code == vault.CodeGone:
+			case n.Code == vault.CodeGone && !elsewhere:
 				stale, going[d] = append(stale, Stale{n, "code gone"}), true
 			case d.Created().Before(before) && !explainsCode:
 				stale, going[d] = append(stale, Stale{n, "old"}), true
