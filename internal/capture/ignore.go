@@ -13,8 +13,14 @@ import (
 // ignores reports whether a tool's work on a file of the tree goes unrecorded.
 // Editing a note is no work to take a note on.
 func (s *Scrubber) ignores(action event.Action, file string) bool {
-	return isKeyFile(file) || matchesAny(s.Settings.IgnorePaths, file) || strings.HasPrefix(file, ".git/") ||
+	return IsPrivate(file, s.Settings.IgnorePaths) ||
 		action == event.Edit && s.Tree.Vault != "" && strings.HasPrefix(file, s.Tree.Vault+"/")
+}
+
+// IsPrivate reports whether a file of the tree holds keys, is git's own, or
+// matches one of the patterns.
+func IsPrivate(file string, patterns []string) bool {
+	return isKeyFile(file) || matchesAny(patterns, file) || strings.HasPrefix(file, ".git/")
 }
 
 func isKeyFile(file string) bool {

@@ -55,6 +55,28 @@ func Text(node ast.Node, source []byte) string {
 	return b.String()
 }
 
+// Plain returns a body without markup, each paragraph and line of code on a line.
+func Plain(body []byte, title string) string {
+	var b strings.Builder
+	_ = ast.Walk(Parse(body, title), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch node := node.(type) {
+		case *ast.CodeBlock:
+			b.WriteString(node.Value.Str(body))
+		case *ast.HTMLBlock:
+			b.WriteString(node.Value.Str(body))
+		}
+		if _, holdsText := node.FirstChild().(ast.InlineNode); holdsText {
+			b.WriteString(Text(node, body) + "\n")
+			return ast.WalkSkipChildren, nil
+		}
+		return ast.WalkContinue, nil
+	})
+	return b.String()
+}
+
 // wikilinkParser reads [[target]], [[target|label]] and ![[embedded]].
 type wikilinkParser struct{}
 

@@ -39,9 +39,8 @@ func (m *Memory) Show(ids ...string) ([]*vault.Note, error) {
 	return m.each(ids, func(r *reader, d index.Doc) (*vault.Note, error) {
 		n, err := r.whole(d)
 		if err == nil {
-			own := index.Set{d.Index()}
-			n.Links = idsExcept(d, own.Having(index.FieldKey, n.Targets...))
-			n.Backlinks = idsExcept(d, own.Having(index.FieldLink, append(n.Keys(), vault.LinkKey(n.Title))...))
+			outgoing, incoming := links(d, n)
+			n.Links, n.Backlinks = idsOf(outgoing), idsOf(incoming)
 		}
 		return n, err
 	})
@@ -120,12 +119,18 @@ func (r *reader) named(reference string) []index.Doc {
 	return docs
 }
 
-func idsExcept(self index.Doc, docs []index.Doc) []string {
+// links returns the other notes that n links to, and those that link to it.
+func links(d index.Doc, n *vault.Note) (outgoing, incoming []index.Doc) {
+	others := func(field index.Field, keys []string) []index.Doc {
+		return slices.DeleteFunc(index.Set{d.Index()}.Having(field, keys...), func(other index.Doc) bool { return other == d })
+	}
+	return others(index.FieldKey, n.Targets), others(index.FieldLink, append(n.Keys(), vault.LinkKey(n.Title)))
+}
+
+func idsOf(docs []index.Doc) []string {
 	var ids []string
 	for _, d := range docs {
-		if d != self {
-			ids = append(ids, d.ID())
-		}
+		ids = append(ids, d.ID())
 	}
 	return ids
 }

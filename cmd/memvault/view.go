@@ -1,0 +1,45 @@
+package main
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"memvault/index"
+	"memvault/internal/memory"
+	"memvault/internal/viewer"
+)
+
+func newViewCommand(app *app) *cobra.Command {
+	var addr string
+	cmd := &cobra.Command{
+		Use:   "view",
+		Short: "Read the memory in a browser",
+		Long: `Serve the vault as web pages until interrupted, and print their address. The
+viewer changes nothing, and answers only this machine.`,
+		Example: `  memvault view
+  memvault view --addr 127.0.0.1:8080`,
+		Args: cobra.NoArgs,
+		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
+			listener, err := viewer.Listen(addr)
+			if err != nil {
+				return err
+			}
+			if err := m.Refresh(index.Fresh); err != nil {
+				return err
+			}
+			library := memory.NewLibrary(app.options)
+			go library.Prepare()
+			address := "http://" + listener.Addr().String()
+			if err := app.print(map[string]string{"url": address}, address); err != nil {
+				return err
+			}
+			app.sayf("showing the memory of %s; press Ctrl+C to stop", m.Project())
+			server := http.Server{Handler: viewer.New(library), ReadHeaderTimeout: 10 * time.Second}
+			return server.Serve(listener)
+		}),
+	}
+	cmd.Flags().StringVar(&addr, "addr", "", "listen on `HOST:PORT` (default 127.0.0.1:37777, or the next free port)")
+	return cmd
+}

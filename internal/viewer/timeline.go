@@ -1,0 +1,56 @@
+package viewer
+
+import (
+	"net/http"
+	"slices"
+	"time"
+
+	"memvault/internal/memory"
+	"memvault/vault"
+)
+
+type day struct {
+	Date     time.Time
+	Sessions []*session
+}
+
+// A session is one day's notes of one session, or a note that has none.
+type session struct {
+	Latest, Summary *vault.Note
+	Entries         []entry
+}
+
+// Threaded reports whether there is anything to gather under a heading.
+func (s *session) Threaded() bool {
+	return s.Summary != nil || len(s.Entries) > 1
+}
+
+func timelinePage(b *memory.Browser, r *http.Request) (page, error) {
+	notes, p, err := onePage(b, r, memory.Selection{}, pageSize)
+	var days []*day
+	for _, n := range notes {
+		if date := n.Created.Truncate(24 * time.Hour); len(days) == 0 || !days[len(days)-1].Date.Equal(date) {
+			days = append(days, &day{Date: date})
+		}
+		days[len(days)-1].add(n)
+	}
+	return page{Title: "Timeline", template: "timeline", Content: struct {
+		Days  []*day
+		Pager pager
+	}{days, p}}, err
+}
+
+func (d *day) add(n *vault.Note) {
+	at := slices.IndexFunc(d.Sessions, func(s *session) bool { return n.Session != "" && s.Latest.Session == n.Session })
+	if at < 0 {
+		at, d.Sessions = len(d.Sessions), append(d.Sessions, &session{Latest: n})
+	}
+	s := d.Sessions[at]
+	if n.Type == vault.Summary && s.Summary == nil {
+		s.Summary = n
+		return
+	}
+	e := newEntry(n)
+	e.Dated = false
+	s.Entries = append(s.Entries, e)
+}
