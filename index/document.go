@@ -162,7 +162,7 @@ func (a *analyzer) textTerms(n *vault.Note) (terms []term, length uint32) {
 	add(descriptionWeight, n.Tags...)
 	add(1, n.Files...)
 	add(1, vault.Strings(n.Properties)...)
-	add(1, n.Body, n.ID)
+	add(1, Prose(n.Body), n.ID)
 	if n.ImplicitID {
 		add(1, strings.TrimSuffix(n.Name[strings.LastIndexByte(n.Name, '/')+1:], ".md"))
 	}

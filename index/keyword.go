@@ -14,6 +14,10 @@ const (
 	b  = 0.5
 )
 
+// unseenNotes are added to a vault's when a word's rarity is judged. Five
+// notes in twenty on one subject do not make its name a common word.
+const unseenNotes = 100
+
 // keywordScores returns the BM25 of each note of each part, with the
 // statistics of them all, on a scale that is the same for any query and vault.
 //
@@ -28,7 +32,7 @@ func keywordScores(parts []*part, terms []queryTerm) [][]float32 {
 		scores[i] = make([]float32, p.count)
 	}
 	averageLength := max(words, 1) / max(notes, 1)
-	idf := func(matches float64) float64 { return math.Log(1 + (notes-matches+0.5)/(matches+0.5)) }
+	idf := func(matches float64) float64 { return math.Log((notes + unseenNotes + 1) / (matches + 0.5)) }
 
 	worth := 1.0
 	lists := make([]segment.PostingsList, len(parts))

@@ -32,6 +32,7 @@ func (r *initRun) steps() []func() error {
 		r.chooseAgents,
 		r.askAboutExtractor,
 		r.wireAgents,
+		r.askAboutModel,
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"os"
 
@@ -38,21 +39,42 @@ and HF_HUB_OFFLINE mean what they do to Hugging Face's own tools.`,
 			if _, err := os.Stat(app.path(source)); err == nil {
 				source = app.path(source)
 			}
-			name, err := memory.PullModel(cmd.Context(), source, func(file string, size int64) io.Writer {
-				return terminal.Download(app.stderr, file, size)
-			})
+			name, err := app.pullModel(cmd.Context(), source)
 			if err != nil {
 				return err
-			}
-			if m, err := memory.Open(app.options); err == nil {
-				if m.Config.Embed.BaseURL != "" {
-					app.sayf("embed.base_url is set, so the model is not used until you unset it")
-				}
-				m.Program, _ = os.Executable()
-				m.EmbedLater()
 			}
 			return app.print(map[string]string{"model": name},
 				"Pulled "+name+". Notes get their vectors in the background; `memvault reindex` waits for them.")
 		},
 	}
+}
+
+// pullModel gets a model, and sets it to work on the vault here, if there is one.
+func (a *app) pullModel(ctx context.Context, source string) (string, error) {
+	name, err := memory.PullModel(ctx, source, func(file string, size int64) io.Writer {
+		return terminal.Download(a.stderr, file, size)
+	})
+	if err != nil {
+		return "", err
+	}
+	if m, err := memory.Open(a.options); err == nil {
+		if m.Config.Embed.BaseURL != "" {
+			a.sayf("embed.base_url is set, so the model is not used until you unset it")
+		}
+		m.Program, _ = os.Executable()
+		m.EmbedLater()
+	}
+	return name, nil
+}
+
+// askAboutModel is a step of init, which a failed download does not stop.
+func (r *initRun) askAboutModel() error {
+	if !r.isNew || memory.HasModel() || !r.confirm(`Search by meaning as well as by words? That downloads a 91 MB English model from
+Hugging Face, once, which then runs on this machine.`) {
+		return nil
+	}
+	if _, err := r.pullModel(context.Background(), embed.DefaultModel); err != nil {
+		r.advise("%v; try `memvault model pull` later", err)
+	}
+	return nil
 }

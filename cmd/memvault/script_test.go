@@ -50,10 +50,11 @@ func TestScripts(t *testing.T) {
 			return false, fmt.Errorf("unknown condition %q", name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"capture": captureCommand,
-			"exits":   exitsCommand,
-			"mockapi": mockAPICommand,
-			"write":   writeCommand,
+			"capture":   captureCommand,
+			"exits":     exitsCommand,
+			"mockapi":   mockAPICommand,
+			"tinymodel": tinyModelCommand,
+			"write":     writeCommand,
 		},
 	})
 }

@@ -38,6 +38,7 @@ you added, but no inbox, encrypted note or source code.`,
 		Example: "  memvault serve --http :8765 --token-file token --sync 5m",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			app.options.Program, _ = os.Executable() // to make missing vectors in the background
 			if f.address != "" {
 				return serveHTTP(cmd.Context(), app, f)
 			}

@@ -53,6 +53,7 @@ func (m *Memory) checks() []func(context.Context) []Finding {
 		m.examineVisibility,
 		m.examineWriting,
 		m.examineIndex,
+		m.examineVectors,
 		m.examineExtractor,
 		m.examineKeys,
 		m.examineProjects,

@@ -51,7 +51,11 @@ func Open(opts Options) (*Memory, error) {
 	if err != nil {
 		return nil, err
 	}
-	return place.Open()
+	m, err := place.Open()
+	if err == nil {
+		m.Program = opts.Program
+	}
+	return m, err
 }
 
 // Open reads the settings of a vault that has been found.

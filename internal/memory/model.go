@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"memvault/index/embed"
+	"memvault/index/vectors"
 )
 
 // PullModel gets the embedding model for all of this user's vaults, and returns
@@ -33,6 +34,12 @@ func openModel() (*embed.Model, error) {
 		return embed.Open(dir)
 	}
 	return nil, embed.ErrNoModel
+}
+
+// HasModel reports whether this user has pulled a model that still opens.
+func HasModel() bool {
+	model, err := openModel()
+	return err == nil && model.Close() == nil
 }
 
 // usesEndpoint reports whether vectors come from a server.
@@ -64,4 +71,25 @@ func (m *Memory) forEmbedder(text string) string {
 		return m.Scrub(text)
 	}
 	return text
+}
+
+// examineVectors says how far search by meaning is ready, and tries the model.
+func (m *Memory) examineVectors(ctx context.Context) []Finding {
+	status, err := m.survey(func(e embed.Embedder, _ *vectors.Store, _ []pending) error {
+		ctx, cancel := context.WithTimeout(ctx, queryWait)
+		defer cancel()
+		_, err := e.Embed(ctx, []string{"memvault doctor"})
+		return err
+	})
+	const check = "meaning"
+	switch {
+	case err != nil:
+		return []Finding{Problemf(check, "keywords answer alone: %v", err)}
+	case status.Model == "":
+		return []Finding{Okf(check, "keywords answer alone: %v", embed.ErrNoModel)}
+	case status.Missing > 0:
+		return []Finding{Warningf(check, "%d of %d notes have no vector from %s yet, and are found by keywords alone; `memvault reindex` makes them now",
+			status.Missing, status.Missing+status.Ready, status.Model)}
+	}
+	return []Finding{Okf(check, "every note has a vector from %s", status.Model)}
 }

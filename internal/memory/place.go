@@ -25,6 +25,8 @@ type Options struct {
 	Dir string
 	// Vault names the vault's folder, as MEMVAULT_DIR does.
 	Vault string
+	// Program becomes Memory.Program.
+	Program string
 }
 
 // A Place is a vault and the folders around it, all absolute.

@@ -64,6 +64,8 @@ func OpenOrEmpty(opts Options) (*Memory, error) {
 	m, openErr := place.Open()
 	if openErr == nil && err != nil {
 		m.noVault, m.Config.ReadOnly = err, err
+	} else if openErr == nil {
+		m.Program = opts.Program
 	}
 	return m, openErr
 }

@@ -90,7 +90,7 @@ func snippet(matcher *index.Matcher, d index.Doc, n *vault.Note) string {
 	text := n.Description
 	if v := d.Index().Vault; v != nil {
 		if whole, err := v.Read(d.Name()); err == nil {
-			text += "\n" + strings.TrimPrefix(whole.Body, "# "+n.Title)
+			text += "\n" + strings.TrimPrefix(index.Prose(whole.Body), "# "+n.Title)
 		}
 	}
 	return matcher.Snippet(text)

@@ -25,20 +25,14 @@ const (
 // A VectorStatus says how far search by meaning is ready.
 type VectorStatus struct {
 	// Model is "" if there is none, and then keywords answer alone.
-	Model   string `json:"model,omitempty"`
-	Ready   int    `json:"ready"`
-	Missing int    `json:"missing"`
+	Model          string
+	Ready, Missing int
 }
 
 // A pending is a note that lacks a vector.
 type pending struct {
 	key  vectors.Key
 	name string
-}
-
-// Vectors counts the notes with and without a vector of the model in use.
-func (m *Memory) Vectors() (VectorStatus, error) {
-	return m.survey(func(embed.Embedder, *vectors.Store, []pending) error { return nil })
 }
 
 // Embed gives every note a vector, newest first. With no model it does nothing.
@@ -139,7 +133,7 @@ func (m *Memory) embed(ctx context.Context, e embed.Embedder, store *vectors.Sto
 
 // gist returns the text that stands for a note: its start, with nothing twice.
 func gist(n *vault.Note) string {
-	body := strings.TrimPrefix(strings.TrimSpace(n.Body[:min(len(n.Body), embeddedBytes)]), "# "+n.Title)
+	body := strings.TrimPrefix(strings.TrimSpace(index.Prose(n.Body[:min(len(n.Body), embeddedBytes)])), "# "+n.Title)
 	text := body
 	for _, lead := range []string{n.Description, n.Title} {
 		if !strings.HasPrefix(strings.TrimSpace(body), strings.TrimSuffix(lead, "…")) {

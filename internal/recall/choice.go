@@ -61,7 +61,7 @@ func (r *Recaller) current(d index.Doc) *vault.Note {
 		return nil
 	}
 	if n.Description == "" {
-		n.Description = opening(body(d))
+		n.Description = r.opening(body(d))
 	}
 	return n
 }
@@ -73,11 +73,15 @@ func (r *Recaller) agedOut(d index.Doc) bool {
 		!d.Passes(index.Filter{Types: []string{vault.Decision}, ExceptState: index.StateInbox})
 }
 
-// opening returns the start of a body, without its headings.
-func opening(body string) string {
+// opening returns the start of a body, without its headings, and without the
+// line that would bring back the title of a note that it replaces.
+func (r *Recaller) opening(body string) string {
 	text := ""
-	for line := range strings.Lines(body) {
-		if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "```") && len(text) < maxDescriptionBytes {
+	for line := range strings.Lines(index.Prose(body)) {
+		if len(text) > maxDescriptionBytes {
+			break
+		}
+		if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, r.Labels.Replaces+" [") {
 			text += line
 		}
 	}

@@ -40,8 +40,11 @@ func ErrorLines(output string, failed bool) []string {
 			others = append(others, line)
 		}
 	}
-	// An error need not say that it is one, as in "go.sum is out of date".
-	return textutil.Unique(append(tellingEnds(errors, errorLinesAtEnd), tellingEnds(others, 1)...))
+	if len(errors) == 0 {
+		// An error need not say that it is one, as in "go.sum needs updating".
+		return tellingEnds(others, 1)
+	}
+	return tellingEnds(errors, errorLinesAtEnd)
 }
 
 // tellingEnds returns the first n and the last n lines that say enough.
@@ -57,7 +60,7 @@ func tellingEnds(lines []string, n int) []string {
 			}
 		}
 	}
-	return ends
+	return textutil.Unique(ends)
 }
 
 func announcesFailure(line string) bool {
@@ -114,7 +117,11 @@ func signature(text string) string {
 	return out.String() + " "
 }
 
+// isTelling counts little for the phrases that end all kinds of errors.
 func isTelling(signature string) bool {
+	for _, stock := range [...]string{"no such file or directory", "permission denied", "connection refused", "not found", "assertionerror", "failures"} {
+		signature = strings.ReplaceAll(signature, stock, stock[:4])
+	}
 	return len(signature)-strings.Count(signature, " ") >= tellingLetters
 }
 

@@ -54,7 +54,7 @@ func (r *Recaller) AtPrompt(subject string, meaning index.Meaning) Injection {
 	)
 	for _, hit := range hits {
 		if len(chosen) == notesAtPrompt || hit.Score < max(r.Settings.MinScore, best-scoreSpread) {
-			if r.Explain && len(reasons) < notesAtPrompt {
+			if r.Explain && len(reasons) < notesAtPrompt && !slices.ContainsFunc(chosen, func(c choice) bool { return c.note.ID == hit.ID() }) {
 				reasons = append(reasons, fmt.Sprintf("%s left out: %s", hit.ID(), whyAtPrompt(hit, subject)))
 			}
 			continue
@@ -87,7 +87,7 @@ func whyAtPrompt(hit index.Hit, subject string) string {
 		why += fmt.Sprintf(", closeness in meaning %.2f", hit.Closeness)
 	}
 	if n := hit.Note(); n != nil {
-		text := strings.Join(slices.Concat([]string{n.Title, n.Description, body(hit.Doc)}, n.Tags, n.Files), "\n")
+		text := strings.Join(slices.Concat([]string{n.Title, n.Description, index.Prose(body(hit.Doc))}, n.Tags, n.Files), "\n")
 		why += ", words " + strings.Join(index.NewMatcher(subject).Words(text), " ")
 	}
 	return why
