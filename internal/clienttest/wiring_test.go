@@ -135,3 +135,20 @@ func TestInitAllowsTheTools(t *testing.T) {
 		})
 	}
 }
+
+func TestPromptAndFileRecallReachTheModel(t *testing.T) {
+	for _, client := range clients {
+		t.Run(client, func(t *testing.T) {
+			t.Parallel()
+			shop := newShop(t)
+			shop.memvault("init", "--agent", client)
+			// Keeps both notes out of the start of the session.
+			shop.memvault("config", "set", "recall.observations", "0")
+			shop.memvault("note", "add", "Quantities are never negative", "--type", "bugfix", "--file", "checkout.py")
+			shop.memvault("note", "add", "Voucher expiry uses the warehouse timezone", "--type", "discovery")
+			session := shop.play(client, "edit")
+			session.wantSent("Voucher expiry uses the warehouse timezone")
+			session.wantReturned("Quantities are never negative")
+		})
+	}
+}
