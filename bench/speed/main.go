@@ -36,7 +36,7 @@ func main() {
 	flag.StringVar(&o.binary, "binary", "", "the memvault to time (default: build it as go install would)")
 	flag.StringVar(&o.model, "model", "", "also time search by meaning, with what `memvault model pull` takes, or \"default\"")
 	flag.StringVar(&o.keep, "keep", "", "work in this new folder, and leave it there")
-	flag.StringVar(&o.only, "only", "", "time only these groups: hooks, cli, mcp, viewer, long, import")
+	flag.StringVar(&o.only, "only", "", "time only these groups: hooks, agents, cli, mcp, viewer, long, import")
 	flag.IntVar(&o.runs, "runs", 21, "samples a step")
 	flag.Uint64Var(&o.seed, "seed", 1, "chooses the text")
 	flag.BoolVar(&o.peer, "peer", true, "also run claude-mem, which needs Node.js, npm and user namespaces")

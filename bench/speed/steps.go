@@ -35,7 +35,7 @@ func (b *bench) run() error {
 	for _, group := range []struct {
 		name string
 		time func()
-	}{{"hooks", b.hooks}, {"cli", b.commands}, {"mcp", b.mcp}, {"viewer", b.viewer}, {"long", b.longSession}, {"import", b.imports}} {
+	}{{"hooks", b.hooks}, {"agents", b.agents}, {"cli", b.commands}, {"mcp", b.mcp}, {"viewer", b.viewer}, {"long", b.longSession}, {"import", b.imports}} {
 		if strings.Contains(cmp.Or(b.only, group.name), group.name) {
 			group.time()
 		}

@@ -147,6 +147,9 @@ func TestPromptAndFileRecallReachTheModel(t *testing.T) {
 			shop.memvault("note", "add", "Quantities are never negative", "--type", "bugfix", "--file", "checkout.py")
 			shop.memvault("note", "add", "Voucher expiry uses the warehouse timezone", "--type", "discovery")
 			session := shop.play(client, "edit")
+			if strings.Contains(session.first(), "Quantities") {
+				t.Error("the start of the session lists observations")
+			}
 			session.wantSent("Voucher expiry uses the warehouse timezone")
 			session.wantReturned("Quantities are never negative")
 		})
