@@ -99,7 +99,7 @@ func (s *Scrubber) findTurn(agent string, prompt *journal.Entry, cursor Cursor) 
 	}
 
 	inside := prompt == nil
-	for turn, err := range event.ReadTranscript(file, agent, from) {
+	for turn, err := range event.SkimTranscript(file, agent, from) {
 		if err != nil {
 			return found, err
 		}

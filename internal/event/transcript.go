@@ -44,14 +44,24 @@ func formatOf(agent string) format {
 // it was too long to hold at once. Long tool output is clipped, a damaged line
 // is skipped, and nothing is redacted.
 func ReadTranscript(r io.ReadSeeker, agent string, from int64) iter.Seq2[Turn, error] {
+	return turnsOf(r, agent, from, func(line []byte) []byte { return line })
+}
+
+// SkimTranscript is ReadTranscript for a caller that has the tools' output from
+// elsewhere. It is several times quicker, and may give only the output's start.
+func SkimTranscript(r io.ReadSeeker, agent string, from int64) iter.Seq2[Turn, error] {
+	return turnsOf(r, agent, from, skim)
+}
+
+func turnsOf(r io.ReadSeeker, agent string, from int64, shorten func([]byte) []byte) iter.Seq2[Turn, error] {
 	return func(yield func(Turn, error) bool) {
-		if err := readTranscript(r, agent, from, yield); err != nil {
+		if err := readTranscript(r, agent, from, shorten, yield); err != nil {
 			yield(Turn{}, fmt.Errorf("read transcript: %w", err))
 		}
 	}
 }
 
-func readTranscript(r io.ReadSeeker, agent string, from int64, yield func(Turn, error) bool) error {
+func readTranscript(r io.ReadSeeker, agent string, from int64, shorten func([]byte) []byte, yield func(Turn, error) bool) error {
 	header, agent, err := readHeader(r, agent)
 	if err != nil || header == nil {
 		return err
@@ -74,7 +84,7 @@ func readTranscript(r io.ReadSeeker, agent string, from int64, yield func(Turn, 
 		if turns.full() {
 			turns.finish()
 		}
-		read(lines.line, turns)
+		read(shorten(lines.line), turns)
 		if !turns.yieldFinished(yield) {
 			return nil
 		}

@@ -66,7 +66,11 @@ func TestCaptureKeepSetting(t *testing.T) {
 
 func TestCaptureNeverTouchesAFrozenNote(t *testing.T) {
 	for name, freeze := range map[string]func(*scriptedAgent, *vault.Note){
-		"staged":    func(a *scriptedAgent, _ *vault.Note) { a.Git("add", ".memory") },
+		"staged": func(a *scriptedAgent, _ *vault.Note) { a.Git("add", ".memory") },
+		"staged in an index of version 4": func(a *scriptedAgent, _ *vault.Note) {
+			a.Git("update-index", "--index-version", "4")
+			a.Git("add", ".memory")
+		},
 		"committed": func(a *scriptedAgent, _ *vault.Note) { a.Commit("Remember") },
 		"edited": func(a *scriptedAgent, n *vault.Note) {
 			a.Write(".memory/"+n.Name, string(n.Render())+"\nA paragraph of mine.\n")

@@ -152,7 +152,7 @@ func (f *filing) freezeWhatGitHas() {
 			paths = append(paths, path)
 		}
 	}
-	if len(paths) == 0 {
+	if len(paths) == 0 || !f.Repo.MayBeStaged(paths...) {
 		return
 	}
 	tracked, err := f.Repo.Tracked(paths...)
