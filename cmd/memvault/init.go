@@ -16,6 +16,7 @@ import (
 // An initRun is one run of init: its flags, and what its steps have found.
 type initRun struct {
 	setup
+	gitFlags
 	folder string
 
 	agents []hooks.Agent
@@ -27,10 +28,13 @@ type initRun struct {
 func (r *initRun) steps() []func() error {
 	return []func() error{
 		r.checkFlags,
+		r.checkGitFlags,
 		r.createVault,
 		r.joinProjects,
+		r.setUpGit,
 		r.chooseAgents,
 		r.askAboutExtractor,
+		r.keepPrivate,
 		r.wireAgents,
 		r.askAboutModel,
 	}
@@ -56,6 +60,7 @@ repository is memvault's own list of your projects, unless --scope is user.`,
 	flags.StringSliceVar(&r.agentNames, "agent", nil, "wire these `AGENTS`, or none: "+strings.Join(hooks.Names(), ", "))
 	flags.StringVar(&r.scope, "scope", "", "whose settings to edit: project (the default) or user")
 	flags.StringVar(&r.folder, "dir", "", "make the vault in `FOLDER`, which Obsidian can show, and not in .memory")
+	r.addTo(flags)
 	flags.BoolVar(&r.dryRun, "dry-run", false, "list the changes without making them")
 	return cmd
 }
@@ -76,7 +81,7 @@ func (r *initRun) checkFlags() (err error) {
 }
 
 func (r *initRun) createVault() error {
-	place, paths, err := memory.Create(memory.CreateOptions{Options: r.options, Folder: r.folder, DryRun: r.dryRun})
+	place, paths, err := memory.Create(memory.CreateOptions{Options: r.options, Folder: r.folder, Private: r.private, DryRun: r.dryRun})
 	if err != nil {
 		return err
 	}

@@ -21,11 +21,15 @@ func TestMain(m *testing.M) {
 // TestScripts runs each file in testdata as a terminal session, with a home
 // folder of its own. $EXAMPLE is the example vault.
 func TestScripts(t *testing.T) {
+	testscript.Run(t, scriptParams(t))
+}
+
+func scriptParams(t *testing.T) testscript.Params {
 	example, err := filepath.Abs("../../.memory-example")
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
+	return testscript.Params{
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
@@ -56,7 +60,7 @@ func TestScripts(t *testing.T) {
 			"tinymodel": tinyModelCommand,
 			"write":     writeCommand,
 		},
-	})
+	}
 }
 
 // captureCommand is `capture NAME [KEY]`. It puts the last output in a

@@ -21,6 +21,7 @@ func (r *uninstallRun) steps() []func() error {
 		r.locate,
 		r.leaveProjects,
 		r.unwireAgents,
+		r.undoGit,
 	}
 }
 

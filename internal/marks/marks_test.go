@@ -134,6 +134,7 @@ func TestCitedFiles(t *testing.T) {
 	for files, want := range map[string]string{
 		"old/ new/a.go:3":               "",
 		"b.go":                          vault.CodeGone,
+		"never.go":                      "",
 		"b.go old/a.go":                 vault.CodeChanged,
 		"../b.go /b.go ~/b.go src/*.go": "",
 	} {

@@ -79,7 +79,10 @@ func (m *Marker) stillHolds(t trail, head string) bool {
 
 // finish takes a trail from the last commit on to the work tree.
 func (m *Marker) finish(a anchor.Anchor, t *trail) anchor.Place {
-	if m.At != "" || t.End.State == vault.CodeGone && (!t.Uncommitted || a.First == 0) {
+	if t.Uncommitted && a.First == 0 {
+		return anchor.Place{Path: a.Path} // a planned file, or another repository's: nothing has gone
+	}
+	if m.At != "" || t.End.State == vault.CodeGone && !t.Uncommitted {
 		return t.End
 	}
 	place, exists := m.look(a, t.End.Path)

@@ -51,6 +51,7 @@ func (m *Memory) checks() []func(context.Context) []Finding {
 	return []func(context.Context) []Finding{
 		m.examineSettings,
 		m.examineVisibility,
+		m.examineStaging,
 		m.examineWriting,
 		m.examineIndex,
 		m.examineVectors,
@@ -96,7 +97,7 @@ func (m *Memory) examineVisibility(ctx context.Context) []Finding {
 	if m.Repo == nil {
 		return []Finding{Warningf("git", "this is no git repository, so notes are not shared or reviewed")}
 	}
-	if _, inside := m.relative(m.Vault.Dir); !inside {
+	if m.trackedPath() == "" {
 		return nil
 	}
 	if m.outsideCheckout(ctx) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"memvault/index"
+	"memvault/internal/config"
 	"memvault/internal/repo"
 	"memvault/internal/review"
 	"memvault/vault"
@@ -57,7 +58,12 @@ func (m *Memory) Review(ctx context.Context, revisions string) (*review.Report, 
 
 // Check returns what is wrong with the notes that git would share, and their number.
 func (p Place) Check() ([]review.Problem, int, error) {
-	return review.Check(p.Vault, p.PathOf(""))
+	settings, unreadable := config.Load(p.Vault.Dir)
+	problems, count, err := review.Check(p.Vault, p.PathOf(""), unreadable == nil && settings.Encrypt)
+	if unreadable != nil {
+		problems = slices.Insert(problems, 0, review.Problem{Level: review.Error, Kind: "settings", Path: p.PathOf(config.FileName), Message: p.Scrub(unreadable.Error())})
+	}
+	return problems, count, err
 }
 
 // SearchAt is Search over the notes that a commit holds, marked by its code.

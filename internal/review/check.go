@@ -28,8 +28,8 @@ const (
 // A Problem is something wrong with a file of the vault.
 type Problem struct {
 	Level string `json:"level"`
-	// Kind is frontmatter, conflict, secret, unreadable, duplicate-id, fork,
-	// cycle, link or anchor.
+	// Kind is frontmatter, conflict, secret, plain-text, unreadable, settings,
+	// duplicate-id, fork, cycle, link or anchor.
 	Kind    string `json:"kind"`
 	Path    string `json:"path"`
 	Line    int    `json:"line,omitempty"`
@@ -42,8 +42,9 @@ func (p Problem) String() string {
 }
 
 // Check examines the notes that git would share, so not those in the inbox.
-// shown is the vault's folder as problems are to name it.
-func Check(v *vault.Vault, shown string) (problems []Problem, checked int, err error) {
+// shown is the vault's folder as problems are to name it. With encrypted, every
+// note must be.
+func Check(v *vault.Vault, shown string, encrypted bool) (problems []Problem, checked int, err error) {
 	var names []string
 	others := map[string]bool{}
 	err = fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -69,6 +70,9 @@ func Check(v *vault.Vault, shown string) (problems []Problem, checked int, err e
 	for i, name := range names {
 		reading.Go(func() error {
 			notes[i], found[i] = checkFile(v, name, path.Join(shown, name))
+			if n := notes[i]; n != nil && !n.Locked && (encrypted || vault.IsEncrypted(name)) {
+				found[i] = append(found[i], Problem{Level: Error, Kind: "plain-text", Path: n.Path, Message: "this note should be encrypted, and is not; run `memvault reencrypt`"})
+			}
 			return nil
 		})
 	}
@@ -110,8 +114,10 @@ func checkFile(v *vault.Vault, name, shown string) (*vault.Note, []Problem) {
 func CheckText(shown string, data []byte) []Problem {
 	text := textutil.Decode(data)
 	var problems []Problem
-	for _, secret := range redact.Find(text) {
-		problems = append(problems, Problem{Error, "secret", shown, secret.Line, "looks like a secret (" + secret.Kind + "); remove it, and revoke it if it was pushed"})
+	if !vault.IsEncrypted(shown) || !vault.Parse(path.Base(shown), data).Locked {
+		for _, secret := range redact.Find(text) {
+			problems = append(problems, Problem{Error, "secret", shown, secret.Line, "looks like a secret (" + secret.Kind + "); remove it, and revoke it if it was pushed"})
+		}
 	}
 	number, fenced := 0, false
 	for line := range strings.Lines(text) {

@@ -16,6 +16,8 @@ func (c *change) edits() []Finding {
 		old := was[n.ID]
 		delete(was, n.ID)
 		switch superseded := newlySuperseded(n, old, known); {
+		case n.Locked && old != nil:
+			findings = append(findings, Finding{Kind: LockedChanged, Note: n})
 		case len(superseded) > 0:
 			findings = append(findings, Finding{Kind: DecisionSuperseded, Note: n, Old: superseded})
 			if old == nil || old.Type != vault.Decision {
@@ -35,6 +37,8 @@ func (c *change) edits() []Finding {
 	for _, old := range was {
 		if old.Type == vault.Decision {
 			findings = append(findings, Finding{Kind: DecisionDeleted, Note: old})
+		} else if old.Locked {
+			findings = append(findings, Finding{Kind: LockedChanged, Note: old, Removed: true})
 		}
 	}
 	return findings

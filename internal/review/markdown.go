@@ -39,6 +39,7 @@ func sections() []section {
 		{heading: "Decisions deleted", kinds: []string{DecisionDeleted}},
 		{heading: "Decisions added", kinds: []string{DecisionAdded}},
 		{heading: "Decisions about files that this edits", kinds: []string{FileEdited}, folded: true},
+		{heading: "Encrypted notes edited or deleted", kinds: []string{LockedChanged}, folded: true},
 		{heading: "Other new notes", kinds: []string{NoteAdded}, folded: true},
 	}
 }
@@ -99,6 +100,11 @@ func (f Finding) markdown() string {
 		return table("Was", "Now", name(f.Old[0])+"<br>"+cell(removed), name(f.Note)+"<br>"+cell(added))
 	case DecisionAdded, DecisionDeleted:
 		return "- " + whole(f.Note) + "\n"
+	case LockedChanged:
+		if f.Removed {
+			return "- " + codeSpan(f.Note.ID) + " is deleted\n"
+		}
+		return "- " + codeSpan(f.Note.ID) + " is edited\n"
 	case NoteAdded:
 		return "- " + f.Note.Icon() + " " + name(f.Note) + "\n"
 	}

@@ -23,10 +23,11 @@ const (
 	DecisionDeleted    = "decision-deleted"
 	DecisionAdded      = "decision-added"
 	FileEdited         = "file-edited"
+	LockedChanged      = "encrypted-changed"
 	NoteAdded          = "note-added"
 )
 
-var kinds = []string{CodeChanged, CodeGone, Reverted, DecisionSuperseded, DecisionEdited, DecisionDeleted, DecisionAdded, FileEdited, NoteAdded}
+var kinds = []string{CodeChanged, CodeGone, Reverted, DecisionSuperseded, DecisionEdited, DecisionDeleted, DecisionAdded, FileEdited, LockedChanged, NoteAdded}
 
 // A Report is what the commits after Base, up to Head, do to the notes.
 type Report struct {
@@ -47,7 +48,7 @@ type Finding struct {
 	Code []Impact `json:"code,omitempty"`
 	// Commit is the reverted commit.
 	Commit string `json:"commit,omitempty"`
-	// Removed says that the note goes along with its reverted commit.
+	// Removed says that the change deletes a reverted or encrypted note.
 	Removed bool `json:"removed,omitempty"`
 }
 
