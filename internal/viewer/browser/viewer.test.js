@@ -1,0 +1,161 @@
+// Run by browser_test.go, which makes the repository in $SHOP.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { appendFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import axe from "axe-core";
+import { start } from "./harness.js";
+
+const { visit, memvault, stop } = await start(process.env.SHOP);
+after(stop);
+
+const inVault = (name) => join(process.env.SHOP, ".memory", name);
+const hitsAre = (page, count) => page.waitForFunction((n) => document.querySelectorAll("#results .entry").length === n, count);
+const pages = {
+  timeline: "/",
+  decisions: "/decisions",
+  graph: "/graph",
+  activity: "/activity",
+  attention: "/attention",
+  context: "/context",
+  search: "/search?q=checkout",
+  note: "/note/k7f3q9d2mx",
+};
+
+for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {
+  test(`every page is accessible and fits, ${colorScheme} and ${width} wide`, () =>
+    visit("/", { colorScheme, viewport: { width, height: 800 } }, async (page) => {
+      for (const [name, path] of Object.entries(pages)) {
+        await page.goto(path);
+        await page.evaluate(() => document.fonts.ready);
+        if (name === "graph") await page.locator(".graph.placed").waitFor();
+        if (name === "note") await page.locator(".hljs-keyword").first().waitFor();
+        if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`) });
+        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} scrolls sideways`);
+        await page.evaluate(axe.source);
+        const { violations } = await page.evaluate(() => axe.run({ runOnly: ["wcag2a", "wcag2aa"], preload: false }));
+        assert.deepEqual(violations.map(({ id, nodes }) => `${name}: ${id}: ${nodes[0].html}`), []);
+      }
+    }));
+}
+
+test("search as you type, by keyboard alone", () =>
+  visit("/decisions", {}, async (page) => {
+    await page.keyboard.press("/");
+    await page.keyboard.type("deadlo");
+    await page.locator("#results h1", { hasText: "deadlo" }).waitFor();
+    await hitsAre(page, 1);
+    assert.equal(await page.locator("#results mark").first().textContent(), "deadlocked");
+    assert.match(page.url(), /\/search\?q=deadlo$/);
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+    await page.getByRole("heading", { level: 1, name: "Lock stock rows in SKU order" }).waitFor();
+    await page.goBack();
+    await hitsAre(page, 1);
+    await page.goBack();
+    await page.getByRole("heading", { level: 1, name: "Decisions" }).waitFor();
+  }));
+
+test("filters narrow the list and live in the address", () =>
+  visit("/search", {}, async (page) => {
+    await page.locator("[name=type]").selectOption("bugfix");
+    await hitsAre(page, 5);
+    await page.locator("[name=tag]").pressSequentially("checkout");
+    await hitsAre(page, 2);
+    await page.locator("[name=since]").fill("2027-01-01");
+    await hitsAre(page, 1);
+    await page.reload();
+    await hitsAre(page, 1);
+    assert.equal(await page.locator("[name=tag]").inputValue(), "checkout");
+    await page.locator("[name=trust]").selectOption("draft");
+    await page.getByText("No note matches").waitFor();
+    await page.getByRole("link", { name: "Trust: draft" }).click();
+    await hitsAre(page, 1);
+  }));
+
+test("a note shows its code, and leads to what it replaced", () =>
+  visit("/note/k7f3", { permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
+    assert.equal(await page.locator(".excerpt .hljs-keyword").first().textContent(), "func");
+    await page.getByRole("button", { name: "k7f3q9d2mx" }).click();
+    await page.getByText("copied").waitFor();
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "k7f3q9d2mx");
+    await page.locator(".prose").getByRole("link", { name: "Store prices as floats" }).click();
+    await page.locator(".notice", { hasText: "Keep all money in integer cents" }).waitFor();
+    await page.getByRole("link", { name: "In the graph" }).click();
+    await page.locator(".graph.placed a", { hasText: "Keep all money" }).locator("circle").click();
+    await page.waitForURL("/note/k7f3q9d2mx");
+  }));
+
+test("the theme that was chosen stays", () =>
+  visit("/", { colorScheme: "light" }, async (page) => {
+    await page.getByRole("button", { name: "Light or dark" }).click();
+    await page.keyboard.press("2");
+    await page.waitForURL("/decisions");
+    assert.equal(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), "dark");
+  }));
+
+test("notes arrive, change and leave without a reload", (t) =>
+  visit("/", {}, async (page) => {
+    await page.evaluate(() => (window.neverReloaded = true));
+    const delays = [];
+    for (const title of ["Ship on Saturdays", "Ship to Norway", "Wrap gifts", "Print labels", "Weigh parcels"]) {
+      const id = memvault("note", "add", title);
+      const written = performance.now();
+      await page.waitForFunction((id) => document.querySelector(`.arrived[data-id="${id}"]`), id);
+      delays.push(Math.round(performance.now() - written));
+    }
+    t.diagnostic(`shown after ${delays.join(", ")} ms`);
+    assert.ok(Math.min(...delays) < 1000); // the best, since a busy machine may stall any one
+
+    writeFileSync(inVault("by-hand.md"), "# Written by hand\n");
+    await page.getByRole("link", { name: "Written by hand" }).waitFor();
+    appendFileSync(inVault("by-hand.md"), "\n#edited\n");
+    await page.getByRole("link", { name: "#edited" }).waitFor();
+    rmSync(inVault("by-hand.md"));
+    await page.getByRole("link", { name: "Written by hand" }).waitFor({ state: "detached" });
+    assert.ok(await page.evaluate(() => window.neverReloaded));
+  }));
+
+test("a hostile note is only text", async (t) => {
+  const fetched = [];
+  const bait = createServer((request, response) => response.end(String(fetched.push(request.url))));
+  await once(bait.listen(0, "127.0.0.1"), "listening");
+  t.after(() => bait.close());
+  const remote = `http://127.0.0.1:${bait.address().port}`;
+  const markup = `"'></title></text></svg></pre><img src=${remote}/field onerror=alert(1)><script>alert(2)</script>`;
+  const properties = ["title", "description", "author", "source", "branch", "status", "session", "tags", "files", "aliases", "other"];
+  writeFileSync(
+    inVault("hostile.md"),
+    `---
+id: hostile
+type: decision
+${properties.map((name) => `${name}: ${JSON.stringify(markup)}`).join("\n")}
+---
+
+<script>alert(3)</script>
+
+<iframe src="${remote}/frame"></iframe> <style>@import "${remote}/style";</style>
+<meta http-equiv="refresh" content="0;url=${remote}/refresh">
+
+![image](${remote}/image) ![[../checkout/total.go]] [script](javascript:alert(4)) [file](../../../outside.md)
+
+\`\`\`html
+${markup}
+\`\`\`
+`,
+  );
+  await visit("/note/hostile", {}, async (page) => {
+    assert.equal(await page.locator("h1").textContent(), markup);
+    await page.locator(".prose .hljs-tag").first().waitFor();
+    await page.getByText("<script>alert(3)</script>").waitFor();
+    assert.deepEqual(await page.locator(".prose a").evaluateAll((links) => links.map((a) => a.href)), [`${remote}/image`]);
+    for (const path of ["/note/hostile", ...Object.values(pages), `/search?q=${encodeURIComponent(markup)}`]) {
+      await page.goto(path);
+      assert.equal(await page.locator("body :is(script, img, iframe, style, meta, [onerror])").count(), 0, path);
+    }
+  });
+  assert.deepEqual(fetched, []);
+});
