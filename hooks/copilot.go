@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"memvault/internal/event"
 	"memvault/internal/wiring"
 )
@@ -54,6 +56,23 @@ func copilotFiles(s Site) []wiring.File {
 		{Path: filepath.Join(s.pick(project, filepath.Join(user, "hooks")), "memvault.json"), Part: hooks},
 		jsonFile(s.pick(s.inProject(".mcp.json"), filepath.Join(user, "mcp-config.json")), s.server().entry()),
 	}, s.sharedSkills()...)
+}
+
+// ServerDir returns the folder that an MCP server should serve, or "" for its
+// own. Copilot starts a plugin's server in the plugin's folder, and names the
+// project only in its record of the session.
+func ServerDir() string {
+	if os.Getenv("COPILOT_PLUGIN_ROOT") == "" {
+		return ""
+	}
+	home, _ := os.UserHomeDir()
+	_, user := copilotFolders(Site{Home: home})
+	data, _ := os.ReadFile(filepath.Join(user, "session-state", os.Getenv("COPILOT_AGENT_SESSION_ID"), "workspace.yaml"))
+	var session struct {
+		Dir string `yaml:"cwd"`
+	}
+	_ = yaml.Unmarshal(data, &session) // without the record, the folder that Copilot was started in serves
+	return cmp.Or(session.Dir, os.Getenv("PWD"))
 }
 
 func translateCopilot(name string, payload []byte) (call, error) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/hooks"
 	"memvault/internal/mcp"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
@@ -45,6 +46,7 @@ you added, but no inbox, encrypted note or source code.`,
 			if f != (serveFlags{}) {
 				return usagef("these flags are for --http")
 			}
+			app.options.Dir = cmp.Or(app.options.Dir, hooks.ServerDir())
 			return mcp.New(app.options, version()).ServeStdio(cmd.Context())
 		},
 	}
