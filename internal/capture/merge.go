@@ -42,7 +42,7 @@ func (s *Scrubber) merge(recorded, told []event.Event) []event.Event {
 				// Redacting is most of the work, and the hook has done it.
 				tool := *e.Tool
 				tool.Failed = tool.Failed || told[i].Tool.Failed
-				told[i].Tool, told[i].Dir, scrubbed[i] = &tool, e.Dir, true
+				told[i].Kind, told[i].Tool, told[i].Dir, scrubbed[i] = e.Kind, &tool, e.Dir, true
 			}
 		}
 	}

@@ -32,9 +32,13 @@ type Scrubber struct {
 // Scrub returns e redacted and clipped, with paths from the top of the tree. It
 // reports false for an event that must not be stored at all.
 func (s *Scrubber) Scrub(e event.Event) (event.Event, bool) {
+	// What a client wraps around a prompt can be memory that we injected. It is
+	// dropped, as a slash command is, but may hold a secret to remember.
 	if e.Kind == event.Prompt {
-		// What a client wraps around a prompt can be memory that we injected.
-		e.Text = event.UserText(e.Text)
+		whole := e.Text
+		if e.Text = event.UserText(whole); len(e.Text) < len(strings.TrimSpace(whole)) {
+			s.Redactor.Excerpt(whole, maxInput)
+		}
 	}
 	e.Text = s.text(e.Text, maxMessage)
 	keep := true

@@ -12,7 +12,7 @@ import (
 )
 
 // transcript writes Claude Code's records for words such as "user:hello",
-// "say:done" and "run:ls". A command that ends in ! fails.
+// "say:done", "run:ls" and, with no result, "start:ls". A command that ends in ! fails.
 func transcript(words string) string {
 	var out strings.Builder
 	record := func(kind, content string) {
@@ -24,6 +24,8 @@ func transcript(words string) string {
 			record("user", fmt.Sprintf("%q", text))
 		case "say":
 			record("assistant", fmt.Sprintf("%q", text))
+		case "start":
+			record("assistant", fmt.Sprintf(`[{"type":"tool_use","id":%q,"name":"Bash","input":{"command":%[1]q}}]`, text))
 		case "run":
 			id, failed := strings.CutSuffix(text, "!")
 			record("assistant", fmt.Sprintf(`[{"type":"tool_use","id":%q,"name":"Bash","input":{"command":%[1]q}}]`, id))
@@ -57,14 +59,15 @@ func recorded(words, path string, sizeAtPrompt int) journal.Turn {
 
 func TestComplete(t *testing.T) {
 	for name, c := range map[string]struct{ earlier, told, journal, want string }{
-		"messages and failures": {"", "user:fix run:a! say:cause run:b say:done", "user:fix run:a run:b end:done", "fix a! cause b done"},
-		"no ids":                {"", "user:fix run:a! say:cause run:b say:done", "user:fix anon:a anon:b end:cause.done", "fix a! cause b done"},
-		"not yet written":       {"", "user:fix run:a say:cause", "user:fix run:a run:b end:done", "fix a cause b done"},
-		"subagent":              {"", "user:fix run:a run:b say:done", "user:fix run:a sub:x run:b end:done", "fix a x b done"},
-		"same words earlier":    {"user:yes say:old", "user:yes say:new user:yes say:next", "user:yes end:new", "yes new"},
-		"whole from the start":  {"user:one say:a user:two say:b say:c user:three say:d", "", "user:two end:c", "two b c"},
-		"another session's":     {"", "user:other say:thing", "user:fix run:a end:done", "fix a done"},
-		"redacted":              {"", "user:fix say:<private>x</private> say:/shop/a.go", "user:fix end:a.go", "fix [REDACTED] a.go"},
+		"messages and failures":  {"", "user:fix run:a! say:cause run:b say:done", "user:fix run:a run:b end:done", "fix a! cause b done"},
+		"no ids":                 {"", "user:fix run:a! say:cause run:b say:done", "user:fix anon:a anon:b end:cause.done", "fix a! cause b done"},
+		"not yet written":        {"", "user:fix run:a say:cause", "user:fix run:a run:b end:done", "fix a cause b done"},
+		"result not yet written": {"", "user:fix start:a", "user:fix run:a end:done", "fix a done"},
+		"subagent":               {"", "user:fix run:a run:b say:done", "user:fix run:a sub:x run:b end:done", "fix a x b done"},
+		"same words earlier":     {"user:yes say:old", "user:yes say:new user:yes say:next", "user:yes end:new", "yes new"},
+		"whole from the start":   {"user:one say:a user:two say:b say:c user:three say:d", "", "user:two end:c", "two b c"},
+		"another session's":      {"", "user:other say:thing", "user:fix run:a end:done", "fix a done"},
+		"redacted":               {"", "user:fix say:<private>x</private> say:/shop/a.go", "user:fix end:a.go", "fix [REDACTED] a.go"},
 	} {
 		path := filepath.Join(t.TempDir(), "s.jsonl")
 		if err := os.WriteFile(path, []byte(transcript(c.earlier+" "+c.told)), 0o600); err != nil {
@@ -76,7 +79,7 @@ func TestComplete(t *testing.T) {
 			switch {
 			case e.Tool == nil:
 				words = append(words, e.Text)
-			case e.Tool.Failed:
+			case e.Tool.Failed || e.Kind != event.ToolEnd:
 				words = append(words, e.Tool.Input+"!")
 			default:
 				words = append(words, e.Tool.Input)

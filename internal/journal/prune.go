@@ -1,10 +1,13 @@
 package journal
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"path/filepath"
 	"time"
 
+	"memvault/internal/event"
 	"memvault/internal/fsutil"
 )
 
@@ -28,9 +31,19 @@ func (s Store) Prune(age time.Duration, distilled func(Journal) int64, forget fu
 	return errors.Join(errs...)
 }
 
+// ended reports whether the last entry is the session's end.
+func (j Journal) ended() bool {
+	tail := bytes.TrimSpace(readTail(j.file(eventsFile)))
+	var last Entry
+	return json.Unmarshal(tail[bytes.LastIndexByte(tail, '\n')+1:], &last) == nil && last.Kind == event.SessionEnd
+}
+
 func (j Journal) prune(age time.Duration, distilled func(Journal) int64, forget func(Journal) error) error {
 	// Even with journal_days: 0, a session between two turns keeps its thread.
-	quiet := func() bool { return time.Since(modified(j.file(eventsFile))) > max(age, abandonedAfter) }
+	quiet := func() bool {
+		silence := time.Since(modified(j.file(eventsFile)))
+		return silence > age && (silence > abandonedAfter || j.ended())
+	}
 	if !quiet() {
 		return nil
 	}

@@ -29,7 +29,7 @@ func (m *Memory) upkeeps() []upkeep {
 		{"refresh the index", func(context.Context) error { return m.Refresh(index.Thorough) }},
 		{"keep copies of drafts", func(context.Context) error { return m.tendCopies() }},
 		{"prepare the marks", func(context.Context) error { return m.warmMarks() }},
-		{"prune the journals", func(context.Context) error { return m.pruneJournals() }},
+		{"prune the journals", func(context.Context) error { return m.pruneJournals(time.Hour) }},
 	}
 }
 

@@ -29,7 +29,7 @@ func (m *Memory) Distill(ctx context.Context) ([]*vault.Note, error) {
 	}
 	notes, err := m.distillPending(ctx)
 	unlock()
-	return notes, errors.Join(err, m.pruneJournals())
+	return notes, errors.Join(err, m.pruneJournals(0))
 }
 
 // distillLock lets one distiller at a time work for all worktrees, so that at
@@ -63,7 +63,6 @@ func (d *distiller) distill(ctx context.Context, j journal.Journal) error {
 	if err != nil {
 		return err
 	}
-	redactor := j.Redactor()
 	for recorded, err := range j.Turns(s.Offset) {
 		if err != nil {
 			return err
@@ -72,14 +71,14 @@ func (d *distiller) distill(ctx context.Context, j journal.Journal) error {
 		tree := d.tree(s.Tree)
 		s.noteExposure(recorded, tree.Memory)
 		cursor := s.Cursor
-		turn, err := tree.scrubber(tree.Place, "", redactor).Complete(recorded, &cursor)
+		turn, err := tree.scrubber(tree.Place, "", s.redactor).Complete(recorded, &cursor)
 		if err != nil {
 			d.m.Log.Warn("cannot read a transcript", "error", err)
 		}
 		for i := range turn.Events {
 			turn.Events[i].Branch = s.Branch
 		}
-		if err := j.SaveSecrets(redactor); err != nil {
+		if err := j.SaveSecrets(s.redactor); err != nil {
 			return err
 		}
 		if err := d.take(ctx, s, turn, recorded.End); err != nil {
@@ -114,10 +113,10 @@ func (s *session) locate(turn journal.Turn) {
 	}
 }
 
-// pruneJournals deletes old journals, looking at most once an hour.
-func (m *Memory) pruneJournals() error {
+// pruneJournals deletes old journals, unless that was done within the interval.
+func (m *Memory) pruneJournals(interval time.Duration) error {
 	stamp := filepath.Join(m.journals().Dir, "pruned")
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < time.Hour || !exists(m.journals().Dir) {
+	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < interval || !exists(m.journals().Dir) {
 		return nil
 	}
 	unlock, err := fsutil.Lock(m.distillLock(), 0)

@@ -38,11 +38,11 @@ func (m *Memory) newDistiller() *distiller {
 // load returns what is known of a session. If that is damaged, the session is
 // read again from its start, and finds its notes by their ids.
 func (d *distiller) load(j journal.Journal) (*session, error) {
-	s := &session{journal: j}
+	s := newSession(j)
 	err := j.LoadState(s)
 	if errors.Is(err, journal.ErrDamaged) || slices.Contains(s.Notes, nil) {
 		d.m.Log.Warn("a session is read again", "error", err)
-		return &session{journal: j}, nil
+		return newSession(j), nil
 	}
 	return s, err
 }

@@ -80,6 +80,7 @@ func (f *filing) planNote(sl *slot, keep bool, joining []*vault.Note) error {
 	// The words that close a turn would only repeat a note that its commit holds.
 	keep = keep && (!f.s.Committed || sl.amendable || sl.onDisk == nil || sl.onDisk.InInbox())
 	n := sl.Note
+	n.MapText(f.s.redactor.Text) // a value may have proved secret only after it was said
 	n.Encrypted = encrypt
 	n.Supersedes, n.Author, n.Created = nil, f.author(), n.Created.UTC().Truncate(time.Second)
 	if sl.amendable {

@@ -10,6 +10,7 @@ import (
 	"memvault/internal/distill"
 	"memvault/internal/event"
 	"memvault/internal/journal"
+	"memvault/internal/redact"
 	"memvault/vault"
 )
 
@@ -41,7 +42,8 @@ type session struct {
 	Exposure Exposure    `json:"exposure,omitzero"`
 	Notes    []*captured `json:"notes,omitempty"`
 
-	journal journal.Journal
+	journal  journal.Journal
+	redactor *redact.Session
 }
 
 // A captured is a draft and the files that it has had.
@@ -72,6 +74,10 @@ type filed struct {
 	// Frozen says that git or a person has had the file, for good.
 	Frozen    bool `json:"frozen,omitempty"`
 	Withdrawn bool `json:"withdrawn,omitempty"`
+}
+
+func newSession(j journal.Journal) *session {
+	return &session{journal: j, redactor: j.Redactor()}
 }
 
 // put takes in a new or amended draft.

@@ -159,6 +159,9 @@ func (d *distiller) replay(transcript event.Transcript, take func(*session, even
 			if s, err = d.imported(transcript, turn.Events[0]); s == nil {
 				return nil, err
 			}
+			if info, err := file.Stat(); err == nil && info.Size() == s.Cursor.Offset {
+				break
+			}
 			scrubber = d.m.importScrubber(transcript.Dir(), s)
 		}
 		// Even a turn that was imported before tells which values are secret.
@@ -195,7 +198,8 @@ func (d *distiller) imported(transcript event.Transcript, first event.Event) (*s
 		return nil, err
 	}
 	if path := capture.Tilde(transcript.Path); s.Cursor.Path != path || s.Tree != "" && s.Tree != capture.Tilde(d.m.Root) {
-		s = &session{journal: j, Cursor: capture.Cursor{Path: path}}
+		s = newSession(j)
+		s.Cursor.Path = path
 	}
 	s.Agent, s.ID, s.Tree = first.Agent, cmp.Or(first.Session, filepath.Base(transcript.Path)), capture.Tilde(d.m.Root)
 	return s, nil
@@ -204,7 +208,7 @@ func (d *distiller) imported(transcript event.Transcript, first event.Event) (*s
 // importScrubber returns the scrubber for a session that began in dir. Outside
 // this repository, that folder counts as the top of the tree.
 func (m *Memory) importScrubber(dir string, s *session) *capture.Scrubber {
-	scrubber := m.scrubber(m.Place, dir, s.journal.Redactor())
+	scrubber := m.scrubber(m.Place, dir, s.redactor)
 	if other, err := repo.Find(dir); err == nil && dir != "" && m.Repo != nil && other.CommonDir == m.Repo.CommonDir {
 		scrubber.Tree = capture.NewTree(other.Root, other, dir)
 	} else if _, inside := scrubber.Tree.Rel("", dir); !inside && dir != "" {

@@ -5,6 +5,7 @@ package proc
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +19,7 @@ const waitDelay = 200 * time.Millisecond
 func Detach(program string, args ...string) error {
 	cmd := exec.Command(program, args...)
 	// Its working folder would keep Windows from removing a worktree.
-	cmd.Dir = os.TempDir()
+	cmd.Dir = filepath.Dir(program)
 	if err := startDetached(cmd); err != nil {
 		return err
 	}
