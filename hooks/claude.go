@@ -87,6 +87,9 @@ func translateClaude(name string, payload []byte) (call, error) {
 	case p.CopilotTime != "" && (p.Transcript == "" || transcript == "events.jsonl"):
 		return p.fromCopilot(name), nil
 	}
+	if p.Tool == "Edit" || p.Tool == "MultiEdit" || p.Tool == "Write" {
+		p.Response = nil // a copy of the whole file, slow to decode and of no use
+	}
 	return p.call("claude", name), nil
 }
 
