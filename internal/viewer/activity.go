@@ -128,11 +128,11 @@ func (c *chart) addColumns(last time.Time) {
 		}
 	}
 	const axis = 6 // percent, for the labels of the levels
-	pitch, every := float32(100-axis)/float32(len(c.Columns)), len(c.Columns)/ticksShown+1
+	pitch, every := float32(100-axis)/float32(len(c.Columns)), (len(c.Columns)+ticksShown-1)/ticksShown
 	for i := range c.Columns {
 		column := &c.Columns[i]
 		column.X, column.Width = axis+float32(i)*pitch, pitch*0.8
-		if i%every == 0 && column.X < 86 {
+		if i%every == 0 && column.X < 88 {
 			column.Tick = column.start.Format(u.tickLayout)
 		}
 	}

@@ -82,10 +82,9 @@ func breakable(file string) template.HTML {
 }
 
 // shortPath keeps the end of a long path, which says the most.
-func shortPath(file string) string {
-	const longest = 36
+func shortPath(longest int, file string) string {
 	short := file
-	for len(short) > longest && strings.Count(short, "/") > 0 {
+	for len(short) > longest && strings.Contains(short, "/") {
 		_, short, _ = strings.Cut(short, "/")
 	}
 	if short != file {

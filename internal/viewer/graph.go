@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strings"
 
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
@@ -16,7 +17,7 @@ import (
 const (
 	graphNotes   = 40
 	graphFiles   = 20
-	longestLabel = 36
+	longestLabel = 38
 )
 
 const fileType = "file"
@@ -46,10 +47,9 @@ func graphPage(b *memory.Browser, r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	// Labels are placed in this order, for as long as there is room.
-	slices.SortStableFunc(notes, func(a, b *vault.Note) int { return cmp.Compare(g.rank(a), g.rank(b)) })
+	slices.SortStableFunc(notes, func(a, b *vault.Note) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, n := range notes {
-		g.Nodes = append(g.Nodes, node{n.Type, textutil.Clip(n.Title, longestLabel), n.Title, noteAddress(n)})
+		g.Nodes = append(g.Nodes, node{n.Type, label(titleAmong(n, notes)), n.Title, noteAddress(n)})
 	}
 	g.linkNotes(notes)
 	g.addFiles(notes)
@@ -81,11 +81,18 @@ func (g *graph) choose(b *memory.Browser, parameters url.Values) ([]*vault.Note,
 	return notes, nil
 }
 
-func (g *graph) rank(n *vault.Note) int {
-	if n == g.Centre {
-		return -1
-	}
+// rank orders the legend, and the nodes for a reader who tabs through them.
+func rank(n *vault.Note) int {
 	return slices.IndexFunc(append(vault.Types(), n.Type), func(name string) bool { return name == n.Type })
+}
+
+// label shortens a title, between words if it has any.
+func label(title string) string {
+	short := textutil.Clip(strings.ReplaceAll(title, "`", ""), longestLabel)
+	if space := strings.LastIndexByte(short, ' '); strings.HasSuffix(short, "…") && space > longestLabel/2 {
+		return short[:space] + "…"
+	}
+	return short
 }
 
 func (g *graph) linkNotes(notes []*vault.Note) {
@@ -120,6 +127,6 @@ func (g *graph) addFiles(notes []*vault.Note) {
 		for _, from := range citing[file] {
 			g.Edges = append(g.Edges, edge{from, len(g.Nodes), true})
 		}
-		g.Nodes = append(g.Nodes, node{fileType, textutil.Clip(path.Base(file), longestLabel), file, searchAddress("file", file)})
+		g.Nodes = append(g.Nodes, node{fileType, label(path.Base(file)), file, searchAddress("file", file)})
 	}
 }

@@ -4,8 +4,11 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"strings"
 
+	"memvault/internal/markdown"
 	"memvault/internal/memory"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -25,7 +28,17 @@ func notePage(b *memory.Browser, r *http.Request) (page, error) {
 	})
 	return page{Title: d.Title, template: "note", Content: struct {
 		*memory.Detail
+		Lede                string
 		Prose               template.HTML
 		LinksTo, LinkedFrom []entry
-	}{d, text, newEntries(d.Outgoing), newEntries(d.Incoming)}}, err
+	}{d, lede(d.Note), text, newEntries(d.Outgoing), newEntries(d.Incoming)}}, err
+}
+
+// lede returns the description, unless the body opens with the same words.
+func lede(n *vault.Note) string {
+	opening := markdown.Plain([]byte(textutil.Clip(n.Body, 2*longestLine)), n.Title)
+	if strings.Contains(textutil.OneLine(opening), strings.TrimRight(strings.ReplaceAll(n.Description, "`", ""), ".…")) {
+		return ""
+	}
+	return n.Description
 }

@@ -60,11 +60,11 @@ func searchPage(b *memory.Browser, r *http.Request) (page, error) {
 	return p, err
 }
 
-// newHit shows why a note matches: in its description, or else in its text.
+// newHit shows where a note matches, if its title and description do not.
 func newHit(n *vault.Note, matcher *index.Matcher) entry {
 	e := newEntry(n)
 	title, gist := textutil.Clip(n.Title, longestLine), textutil.Clip(n.Description, longestLine)
-	if len(matcher.Words(gist)) == 0 {
+	if gist == "" || len(matcher.Words(title+" "+gist)) == 0 {
 		gist = cmp.Or(matcher.Snippet(markdown.Plain([]byte(textutil.Clip(n.Body, longestRead)), n.Title)), gist)
 	}
 	e.Heading, e.Gist = inline(title, matcher.Ranges(title)), inline(gist, matcher.Ranges(gist))

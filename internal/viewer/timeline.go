@@ -3,9 +3,11 @@ package viewer
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"memvault/internal/memory"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -18,11 +20,28 @@ type day struct {
 type session struct {
 	Latest, Summary *vault.Note
 	Entries         []entry
+	notes           []*vault.Note
 }
 
 // Threaded reports whether there is anything to gather under a heading.
 func (s *session) Threaded() bool {
 	return s.Summary != nil || len(s.Entries) > 1
+}
+
+// Heading returns what to call a session that has a summary.
+func (s *session) Heading() string {
+	return textutil.Clip(titleAmong(s.Summary, s.notes), longestLine/3)
+}
+
+// titleAmong returns a note's title, unless it is a summary that is named after
+// one of the notes beside it and would only repeat that.
+func titleAmong(n *vault.Note, notes []*vault.Note) string {
+	if n.Type == vault.Summary && slices.ContainsFunc(notes, func(other *vault.Note) bool {
+		return other.Type != vault.Summary && strings.HasPrefix(n.Title, other.Title)
+	}) {
+		return "Session summary"
+	}
+	return n.Title
 }
 
 func timelinePage(b *memory.Browser, r *http.Request) (page, error) {
@@ -52,5 +71,5 @@ func (d *day) add(n *vault.Note) {
 	}
 	e := newEntry(n)
 	e.Dated = false
-	s.Entries = append(s.Entries, e)
+	s.Entries, s.notes = append(s.Entries, e), append(s.notes, n)
 }

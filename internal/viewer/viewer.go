@@ -53,7 +53,7 @@ func New(library *memory.Library) *Viewer {
 		"/graph":        graphPage,
 		"/activity":     activityPage,
 		"/attention":    attentionPage,
-		"/context":         nextPage,
+		"/context":      nextPage,
 		"/search":       searchPage,
 		"/note/{id...}": notePage,
 		"/":             func(*memory.Browser, *http.Request) (page, error) { return page{}, errNoPage },
@@ -87,7 +87,7 @@ func (v *Viewer) serve(show view) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		f := frame{Path: r.URL.Path, Query: r.URL.Query().Get("q"), Sections: []section{
 			{"/", "Timeline"}, {"/decisions", "Decisions"}, {"/graph", "Graph"},
-			{"/activity", "Activity"}, {"/attention", "Attention"}, {"/context", "Next session"},
+			{"/activity", "Activity"}, {"/attention", "Attention"}, {"/context", "Context"},
 		}}
 		if cookie, err := r.Cookie("memvault-theme"); err == nil {
 			f.Theme = cookie.Value
