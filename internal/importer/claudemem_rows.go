@@ -87,7 +87,7 @@ func readClaudeMem(path string, visit func(table, row)) error {
 	} else if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	const magic = "SQLite format 3\x00"
 	head := make([]byte, len(magic))
 	n, _ := io.ReadFull(file, head)
@@ -169,7 +169,7 @@ func readTables(uri string, visit func(table, row)) error {
 	if err != nil {
 		return err
 	}
-	defer db.Close()
+	defer func() { _ = db.Close() }()
 	// One transaction sees all tables at one instant.
 	if err := db.Exec("PRAGMA busy_timeout = 5000; BEGIN"); err != nil {
 		return err
@@ -197,7 +197,7 @@ func query(db *sqlite3.Conn, sql string, visit func(row)) error {
 	if err != nil {
 		return err
 	}
-	defer stmt.Close()
+	defer func() { _ = stmt.Close() }()
 	names := make([]string, stmt.ColumnCount())
 	for i := range names {
 		names[i] = stmt.ColumnName(i)

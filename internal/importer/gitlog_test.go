@@ -46,6 +46,10 @@ func TestGitLog(t *testing.T) {
 		Properties: map[string]any{"commit": hash[:12]},
 	}, batch.Notes[0])
 
+	// The note on a pull request stands for the commit that merged it.
+	pull := &vault.Note{ID: "pull", Title: "The pull request", Properties: map[string]any{"commit": hash[:12]}}
+	equal(t, []string{"The pull request", `Revert "Cache totals"`}, titles(importLog(t, tree, pull)))
+
 	tree.Git("checkout", "--quiet", "-b", "picked", hash+"^")
 	tree.Commit("Another base")
 	tree.Git("cherry-pick", "-x", hash)

@@ -3,6 +3,7 @@ package repo
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"strconv"
 	"strings"
@@ -84,7 +85,7 @@ func readPatches(diff *bufio.Reader) (map[string][]Patch, error) {
 	// Only a line's start matters, and a minified file is one long line.
 	for continued := false; ; {
 		data, more, err := diff.ReadLine()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			finish()
 			return patches, nil
 		} else if err != nil {
