@@ -60,6 +60,9 @@ func (r *reader) trust(d index.Doc) string {
 	if strings.HasPrefix(d.Name(), vault.Inbox+"/") {
 		return vault.TrustInbox
 	}
+	if r.m.mirror != nil {
+		return vault.TrustMerged
+	}
 	trust, err := r.git().TrustOf(r.m.Vault, d.Name())
 	r.doubt(err)
 	return trust
@@ -88,7 +91,10 @@ func (r *reader) branch() marks.Branch {
 
 // markFromGit adds the marks that git and the code give a note.
 func (r *reader) markFromGit(d index.Doc, n *vault.Note) {
-	n.Trust, n.Code = r.trust(d), r.git().Code(n)
+	if n.Trust = r.trust(d); r.m.mirror != nil {
+		return // it is the default branch, without its code
+	}
+	n.Code = r.git().Code(n)
 	for _, successor := range r.incomingSuccessors(n) {
 		if !slices.Contains(n.SupersededBy, successor.ID) {
 			n.SupersededBy = append(n.SupersededBy, successor.ID)

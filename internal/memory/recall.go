@@ -77,7 +77,7 @@ func (m *Memory) recall(e event.Event, explain bool) (injection recall.Injection
 			return injection, nil
 		}
 	}
-	m = m.forRecall(e)
+	m = m.forRecall(c.moment, e.Session != "")
 	err = m.read(care, func(r *reader) error {
 		recaller := m.recaller(r, told)
 		recaller.Explain = explain

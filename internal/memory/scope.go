@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"memvault/internal/event"
 	"memvault/internal/project"
+	"memvault/internal/recall"
 	"memvault/vault"
 )
 
@@ -39,18 +39,18 @@ func (m *Memory) HasVault() bool {
 	return m.noVault == nil
 }
 
-// forRecall returns the Memory that an event's injection is drawn from. A path
+// forRecall returns the Memory that an injection is drawn from. A path
 // means another file in another project, so recall by file stays at home.
-func (m *Memory) forRecall(e event.Event) *Memory {
+func (m *Memory) forRecall(moment recall.Moment, live bool) *Memory {
 	wide, err := m.Across(Scope{})
 	if err != nil {
 		m.Log.Warn("cannot read other projects", "error", err)
 		return m
 	}
-	if e.Kind == event.ToolStart || e.Kind == event.ToolEnd {
+	if moment == recall.File {
 		wide.sources = wide.sources[:1]
 	}
-	wide.injecting, wide.ForAgent = true, e.Session != ""
+	wide.injecting, wide.ForAgent = true, live
 	return wide
 }
 

@@ -94,8 +94,7 @@ func (r *reader) markOther(d index.Doc, n *vault.Note) bool {
 	}
 	r.others[source].mark(d, n)
 	if n.Foreign = source.foreign; source.mirror != nil {
-		// A mirror is the default branch, without its code.
-		n.Path, n.Trust, n.Code = path.Join(source.mirror.Folder, n.Name), vault.TrustMerged, ""
+		n.Path = path.Join(source.mirror.Folder, n.Name)
 	}
 	return true
 }

@@ -52,7 +52,14 @@ func (m *Memory) syncMirror(ctx context.Context, p project.Project) error {
 	if err != nil {
 		return err
 	}
-	return mirror.Sync(ctx, p.URL, func() error { return m.inMirror(mirror, p.Name).Refresh(index.Thorough) })
+	source := m.inMirror(mirror, p.Name)
+	if err := mirror.Sync(ctx, p.URL, func() error { return source.Refresh(index.Thorough) }); err != nil {
+		return err
+	}
+	if _, err := source.Embed(ctx); err != nil && ctx.Err() == nil {
+		m.notify(fmt.Sprintf("some notes of %s can only be found by keyword: %v", p.Address(), err))
+	}
+	return nil
 }
 
 // staleness returns an error if a mirror's last sync failed.

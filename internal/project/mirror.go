@@ -108,7 +108,7 @@ func (m Mirror) update(ctx context.Context, url string, status *Status) error {
 	if status.Commit == "" {
 		status.Unfiltered = len(s.absent) == 0
 	}
-	folder, err := s.findVault(ctx)
+	folder, err := s.findVault(ctx, m.dir)
 	if err != nil {
 		return err
 	}

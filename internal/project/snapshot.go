@@ -24,30 +24,39 @@ type snapshot struct {
 	absent  map[string]bool // hashes that are not downloaded
 }
 
-// findVault returns .memory, or else the visible folder that init made.
-func (s *snapshot) findVault(ctx context.Context) (string, error) {
-	paths := map[string]bool{}
+// findVault returns .memory, or else a folder whose settings mark it as a
+// vault. It tries those in the folder scratch.
+func (s *snapshot) findVault(ctx context.Context, scratch string) (string, error) {
+	var likely, others []repo.Entry
 	for _, file := range s.files {
 		if strings.HasPrefix(file.Path, ".memory/") {
 			return ".memory", nil
 		}
-		paths[file.Path] = true
 	}
 	for _, file := range s.files {
-		// Another program's config.yaml is not downloaded just to be ruled out.
-		folder, base := path.Dir(file.Path), path.Base(file.Path)
-		if base != config.FileName || !paths[path.Join(folder, ".gitignore")] || !paths[path.Join(folder, "README.md")] {
+		folder := path.Dir(file.Path)
+		if parent := path.Dir(folder); path.Base(file.Path) != config.FileName || parent != "." && parent != "docs" {
 			continue
 		}
+		// Trying what init wrote first spares downloading other programs' settings.
+		if slices.ContainsFunc(s.files, func(f repo.Entry) bool { return f.Path == path.Join(folder, "decisions.base") }) {
+			likely = append(likely, file)
+		} else {
+			others = append(others, file)
+		}
+	}
+	trial := filepath.Join(scratch, config.FileName)
+	defer func() { _ = os.Remove(trial) }()
+	for _, file := range append(likely, others...) {
 		if err := s.download(ctx, []repo.Entry{file}); err != nil {
 			return "", err
 		}
 		data, err := s.objects.Blob(file.Hash)
-		if err != nil {
+		if err = errors.Join(err, os.WriteFile(trial, data, 0o600)); err != nil {
 			return "", err
 		}
-		if strings.Contains("\n"+strings.TrimPrefix(string(data), "\ufeff"), "\nformat:") {
-			return folder, nil
+		if config.MarksVault(scratch) {
+			return path.Dir(file.Path), nil
 		}
 	}
 	return "", errors.New("its default branch has no vault; run `memvault init` there, commit and push")
