@@ -3,6 +3,7 @@ package hooks
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -50,7 +51,11 @@ func (s Site) Wired(a Agent) bool {
 type planner func(*wiring.Ledger, wiring.File) (wiring.Change, error)
 
 func (s Site) edit(agents []Agent, plan planner, skip map[string]bool, dryRun bool) ([]Change, error) {
-	ledger, err := wiring.OpenLedger(filepath.Join(s.State, "wiring.json"), s.pick(s.Root, s.Home))
+	mode := fs.FileMode(0o644)
+	if s.Scope == User {
+		mode = 0o600 // agents go on to keep keys in these files
+	}
+	ledger, err := wiring.OpenLedger(filepath.Join(s.State, "wiring.json"), s.pick(s.Root, s.Home), mode)
 	if err != nil {
 		return nil, err
 	}

@@ -101,6 +101,15 @@ func (r *initRun) chooseAgents() error {
 		if r.agents = site.Found(); len(r.agents) == 0 {
 			r.advise("no agent was found; name yours with --agent")
 		}
+		if user, err := r.site(hooks.User); err == nil && r.scope == "" {
+			r.agents = slices.DeleteFunc(r.agents, func(a hooks.Agent) bool {
+				covered := user.Wired(a) && !site.Wired(a)
+				if covered {
+					r.advise("%s is wired in your own settings already; --scope project wires it for the team too", a.Title)
+				}
+				return covered
+			})
+		}
 	}
 	if r.scope != "" || len(r.agents) == 0 {
 		return nil

@@ -94,7 +94,7 @@ func (r *initRun) setUpGit() error {
 
 // editWorkflow adds or removes a workflow, unless the user has made it their own.
 func (s *setup) editWorkflow(path, text string, plan func(*wiring.Ledger, wiring.File) (wiring.Change, error)) error {
-	ledger, err := wiring.OpenLedger(filepath.Join(s.place.State.Worktree, "workflows.json"), s.place.Root)
+	ledger, err := wiring.OpenLedger(filepath.Join(s.place.State.Worktree, "workflows.json"), s.place.Root, 0o644)
 	if err != nil {
 		return err
 	}

@@ -18,12 +18,14 @@ import (
 type Ledger struct {
 	path   string
 	base   string
+	mode   fs.FileMode
 	filled map[string]blanks
 }
 
-// OpenLedger reads the ledger kept at path. It never removes the folder base.
-func OpenLedger(path, base string) (*Ledger, error) {
-	l := &Ledger{path: path, base: base, filled: map[string]blanks{}}
+// OpenLedger reads the ledger kept at path. It gives new files the given mode,
+// and never removes the folder base.
+func OpenLedger(path, base string, mode fs.FileMode) (*Ledger, error) {
+	l := &Ledger{path: path, base: base, mode: mode, filled: map[string]blanks{}}
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return l, nil
@@ -56,7 +58,7 @@ func (l *Ledger) Apply(c Change) error {
 	if c.Action == Delete {
 		err = l.remove(c.Path)
 	} else {
-		err = l.write(c.Path, []byte(c.text), 0o644)
+		err = l.write(c.Path, []byte(c.text))
 	}
 	return errors.Join(err, l.save())
 }
@@ -78,14 +80,12 @@ func (l *Ledger) save() error {
 	return fsutil.WriteFile(l.path, data, 0o600)
 }
 
-func (l *Ledger) write(path string, data []byte, mode fs.FileMode) error {
+func (l *Ledger) write(path string, data []byte) error {
 	path = resolve(path)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	} else if err := l.makeFolder(filepath.Dir(path)); err != nil {
+	if err := l.makeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
-	return fsutil.WriteFile(path, data, mode)
+	return fsutil.WriteFile(path, data, l.mode)
 }
 
 func (l *Ledger) makeFolder(dir string) error {
