@@ -15,18 +15,22 @@ import (
 	"memvault/templates"
 )
 
-const reviewWorkflow = ".github/workflows/memvault.yml"
+const (
+	reviewWorkflow = ".github/workflows/memvault.yml"
+	importWorkflow = ".github/workflows/memvault-import.yml"
+)
 
 // gitFlags are init's flags about git.
 type gitFlags struct {
-	stage, private bool
-	ci, ciSource   string
+	stage, private, nightly bool
+	ci, ciSource            string
 }
 
 func (f *gitFlags) addTo(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.stage, "stage", false, "add this branch's notes to each of your commits, with a pre-commit hook")
 	flags.BoolVar(&f.private, "private", false, "keep the vault inside .git, and change no tracked file")
 	flags.StringVar(&f.ci, "ci", "", "write a workflow that runs review and check, for `github`")
+	flags.BoolVar(&f.nightly, "nightly", false, "with --ci, also write a workflow that imports from GitHub, prunes and opens a pull request")
 	flags.StringVar(&f.ciSource, "ci-source", "", "have the workflow build memvault from `OWNER/NAME[@REF]`")
 }
 
@@ -34,8 +38,8 @@ func (r *initRun) checkGitFlags() error {
 	switch {
 	case r.ci != "" && r.ci != "github":
 		return usagef("--ci must be github")
-	case r.ci == "" && r.ciSource != "":
-		return usagef("--ci-source needs --ci github")
+	case r.ci == "" && (r.ciSource != "" || r.nightly):
+		return usagef("--ci-source and --nightly need --ci github")
 	case r.private && (r.stage || r.ci != "" || r.folder != ""):
 		return usagef("git never sees a private vault, so --private cannot go with --stage, --ci or --dir")
 	}
@@ -67,6 +71,13 @@ func (r *initRun) setUpGit() error {
 		if r.ciSource == "" {
 			r.advise("the workflow builds memvault from the repository OWNER/memvault, where OWNER is this one's; name another with --ci-source")
 		}
+	}
+	if r.nightly {
+		workflow, _ := templates.ImportWorkflow(r.ciSource)
+		if err := r.editWorkflow(importWorkflow, workflow, (*wiring.Ledger).Add); err != nil {
+			return err
+		}
+		r.advise("for the nightly import, let GitHub Actions create pull requests, in the repository's settings")
 	}
 	if !r.stage && (!r.isNew || !r.confirm("Add each branch's notes to your commits, with a pre-commit hook? Otherwise you commit them yourself.")) {
 		return nil
@@ -167,8 +178,10 @@ func (r *uninstallRun) undoGit() error {
 	if r.agentNames != nil {
 		return nil
 	}
-	if err := r.editWorkflow(reviewWorkflow, "", (*wiring.Ledger).Remove); err != nil {
-		return err
+	for _, workflow := range []string{importWorkflow, reviewWorkflow} {
+		if err := r.editWorkflow(workflow, "", (*wiring.Ledger).Remove); err != nil {
+			return err
+		}
 	}
 	ctx := context.Background()
 	hook, err := r.place.Repo.PreCommit(ctx)
