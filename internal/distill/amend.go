@@ -29,10 +29,10 @@ func (w *work) addCommit(c commit) {
 	if w.Type != vault.Decision {
 		w.Type = cmp.Or(c.kind, w.Type)
 	}
-	if c.subject != "" && w.Title.Score < fromCommit && (w.Type != vault.Decision || w.Title.Score < fromFix) {
-		w.Title = title{Text: c.subject, Score: fromCommit}
+	if c.subject != "" && w.Title.Score < fromCommit && (w.Type != vault.Decision || w.Title.Score < fromFix+2) {
+		w.Title = title{Text: c.subject, Score: fromCommit, Worth: fromCommit}
 	}
-	if c.why != "" && !w.Committed {
+	if c.why != "" && !w.Committed && (w.Type != vault.Decision || len(w.Reasons) == 0) {
 		w.explain(c.why, statedCause)
 		w.Unsure = w.Unsure && hedges.in(fold(c.why))
 	}
@@ -42,8 +42,35 @@ func (w *work) addCommit(c commit) {
 			w.addChange(change)
 		}
 	}
-	w.Routine = w.Routine || c.routine
+	w.Routine, w.Explained = w.Routine || c.routine, c.length()
 	w.Committed = true
+}
+
+// continuedBy reports whether a commit is the next of a series that builds one
+// thing. Fixes stay apart, since each has a cause of its own.
+func (w *work) continuedBy(c *commit) bool {
+	related := termsOf(c.subject).shared(termsOf(slices.Concat([]string{w.Title.Text, w.Choice}, w.Reasons)...)) > 0
+	return w.Committed && !w.Routine && w.Type != vault.Bugfix && c.kind != vault.Bugfix && related
+}
+
+// extend adds such a commit. The one with the most to explain names the series.
+func (w *work) extend(s *step, c *commit) {
+	w.addEdits(s)
+	w.addRuns(s)
+	if c.routine || !s.editedCode() {
+		return
+	}
+	other := c.subject
+	if c.length() > w.Explained && w.Title.Worth == fromCommit {
+		w.Title.Text, other, w.Explained = c.subject, w.Title.Text, c.length()
+		if c.why != "" && w.Type != vault.Decision {
+			w.explain(c.why, statedCause)
+		}
+	}
+	w.FollowUps = appendNovel(w.FollowUps, withStop(other))
+	for _, change := range append([]string{withStop(other)}, c.changes...) {
+		w.addChange(change)
+	}
 }
 
 func (w *work) addEdits(s *step) {
@@ -95,20 +122,26 @@ func (w *work) absorb(s *step, later *work) {
 	w.Edits = slices.DeleteFunc(w.Edits, func(e Edit) bool { return covers(s.undone, e.Path) })
 	w.addEdits(s)
 	w.addRuns(s)
+	later.Title.weighAgainst(w.topic())
+	if text := later.Title.Text; s.prompt.overrules() {
+		w.FollowUps = nil
+	} else if later.Title.Score >= passingTitle && len(w.Changes) > 0 && !lintWork.in(s.prompt.order) && novel(text, w.Title.Text) {
+		w.FollowUps = appendNovel(w.FollowUps, withStop(text))
+	}
 	if later.Routine || !s.editedCode() {
 		return
 	}
-	later.Title.weighAgainst(w.topic())
 	if s.prompt.overrules() && len(later.Changes) > 0 && (dropped || !w.builds()) {
 		if len(w.Changes) > 0 && dropped {
-			w.Tried = appendNovel(w.Tried, strings.Replace(gist(w.Changes[0]), " now ", " ", 1))
+			w.Tried = appendNovel(w.Tried, withStop(strings.Replace(cutAt(firstSentence(w.Changes[0]), clauseEnds, 0), " now ", " ", 1)))
 		}
-		w.Changes, w.Checks, w.Open, w.Committed = nil, nil, nil, false
+		w.Changes, w.Checks, w.Caveats, w.Open, w.Committed = nil, nil, nil, nil, false
 		if w.Type != vault.Feature {
 			w.Reasons = nil
 		}
-		if w.Type != vault.Feature || w.Title.Score < fromRequest {
-			w.Title = cmp.Or(later.Title, w.Title)
+		// Only a title that says what was wanted outlives the attempt.
+		if w.Type != vault.Feature || w.Title.Worth <= fromChange {
+			w.Title = later.Title
 		}
 		if w.Type == vault.Decision {
 			// What was agreed no longer holds, and nothing says why.
@@ -116,9 +149,12 @@ func (w *work) absorb(s *step, later *work) {
 		}
 		if disputes.in(s.prompt.opening) {
 			w.Cause = cmp.Or(later.Cause, w.Cause)
+			if w.Type == vault.Change && w.Cause.Text != "" {
+				w.Type = vault.Bugfix
+			}
 		}
 	}
-	if w.Title.Score < passingTitle && later.Title.Score > w.Title.Score {
+	if w.Title.Score < fromChange && later.Title.Score > w.Title.Score {
 		w.Title = later.Title
 	}
 	if w.Type == vault.Bugfix && w.Cause.Weight < clearCause && later.Cause.Weight > w.Cause.Weight {
@@ -127,12 +163,12 @@ func (w *work) absorb(s *step, later *work) {
 	for _, change := range later.Changes {
 		w.addChange(change)
 	}
-	for _, points := range [...][2]*[]string{{&w.Reasons, &later.Reasons}, {&w.Rejected, &later.Rejected}, {&w.Costs, &later.Costs}, {&w.Checks, &later.Checks}} {
+	for _, points := range [...][2]*[]string{{&w.Reasons, &later.Reasons}, {&w.Rejected, &later.Rejected}, {&w.Costs, &later.Costs}, {&w.Caveats, &later.Caveats}, {&w.Checks, &later.Checks}} {
 		for _, point := range *points[1] {
 			*points[0] = appendNovel(*points[0], point)
 		}
 	}
-	w.Open = later.Open
+	w.Open, w.Unconfirmed = later.Open, later.Unconfirmed
 	w.Unsure = later.Unsure || hedges.in(fold(firstSentence(w.Cause.Text)))
 }
 
@@ -163,14 +199,16 @@ func (w *work) conclude(s *step) {
 // it, and reports whether the step was such an answer.
 func (w *work) justify(s *step) bool {
 	answer := s.final().paragraphs
-	asks := s.prompt.typed() && strings.ContainsAny(s.prompt.text, "?？") && termsOf(w.Title.Text).shared(termsOf(s.prompt.text)) >= 2
-	if !asks || len(w.Reasons) > 0 || len(answer) == 0 || answer[0].sentences[0].dependent() || answer[0].sentences[0].mood != plain {
+	asked := termsOf(s.prompt.text)
+	asks := strings.ContainsAny(s.prompt.text, "?？") && len(w.Reasons) == 0 && termsOf(w.Title.Text).shared(asked) >= 2 ||
+		strings.HasPrefix(s.prompt.order, "why ") && !s.prompt.complains() && termsOf(w.Changes...).shared(asked) >= 2
+	if !asks || !s.prompt.typed() || len(answer) == 0 || answer[0].sentences[0].dependent() || answer[0].sentences[0].mood != plain {
 		return false
 	}
 	why := answer[0].whole()
 	if folded := fold(why); !reasons.in(folded) || hedges.in(folded) || len(why) > maxPassage || !novel(why, w.Cause.Text) {
 		return false
 	}
-	w.Reasons = []string{why}
+	w.Reasons = appendNovel(w.Reasons, why)
 	return true
 }

@@ -40,7 +40,7 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 		add(labels.Error, errorLine)
 		return strings.Join(parts, "\n\n")
 	case w.Type == vault.Decision:
-		if w.Cause.Text == "" && w.Request.Standalone {
+		if w.Opening && w.Cause.Text == "" && w.Request.Standalone && !persons.in(fold(w.Request.Text)) {
 			add(labels.Question, w.Request.Text)
 		}
 		add(labels.Background, w.Cause.Text)
@@ -63,6 +63,7 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 	add(labels.Tried, w.Tried...)
 	add(labels.Rejected, w.Rejected...)
 	add(labels.TradeOff, w.Costs...)
+	add(labels.Caveat, w.Caveats...)
 	add(labels.Checked, w.checked(labels))
 	add(labels.Open, w.open(labels)...)
 	if w.Type == vault.Decision {
@@ -96,8 +97,11 @@ func (w *work) checked(labels *templates.CaptureLabels) string {
 }
 
 func (w *work) open(labels *templates.CaptureLabels) []string {
-	if w.Failing == "" {
-		return w.Open
+	switch {
+	case w.Failing != "":
+		return append([]string{fmt.Sprintf(labels.StillFails, "`"+w.Failing+"`")}, w.Open...)
+	case w.Unconfirmed && len(w.Open) == 0:
+		return []string{labels.Unconfirmed}
 	}
-	return append([]string{fmt.Sprintf(labels.StillFails, "`"+w.Failing+"`")}, w.Open...)
+	return w.Open
 }

@@ -44,10 +44,12 @@ func findCause(messages []message) cause {
 	}
 	outcome := termsOf(messages[len(messages)-1].text)
 	opening := openingFact(messages[len(messages)-1])
-	for _, m := range messages {
+	for n, m := range messages {
+		// What is said just before the first edit is why that edit is made.
+		prompts := m.phase == diagnosis && n+1 < len(messages) && messages[n+1].phase != diagnosis
 		for p := range everyParagraph(m.paragraphs) {
 			for i := range p.sentences {
-				weight := max(claimWeight(p, i), rank(&p.sentences[i] == opening))
+				weight := max(claimWeight(p, i), rank(&p.sentences[i] == opening || prompts && p.sentences[i].faults(outcome)))
 				if weight == 0 || m.phase == underway && (tests.in(p.sentences[i].folded) || lintWork.in(p.sentences[i].folded)) {
 					continue
 				}
@@ -62,6 +64,13 @@ func findCause(messages []message) cause {
 	return best
 }
 
+// faults reports whether the sentence finds fault with something that the
+// closing message goes on to speak of.
+func (s *sentence) faults(outcome terms) bool {
+	return s.usable() && !s.finished && s.section == noSection && !intentions.in(s.folded) && !denials.in(s.folded) &&
+		(defects.in(s.folded) || consequences.in(s.folded) || strings.Contains(s.folded, "` only ")) && termsOf(s.text).shared(outcome) >= 3
+}
+
 // openingFact returns the sentence with which a message starts, if it states a
 // fact and a change follows: a terse report gives the cause that way, unnamed.
 func openingFact(m message) *sentence {
@@ -71,7 +80,7 @@ func openingFact(m message) *sentence {
 			switch s := &p.sentences[i]; {
 			case first != nil && s.reportsChange():
 				return first
-			case first != nil:
+			case first != nil, s.usable() && signOffs.in(s.folded):
 			case !s.usable() || s.section != noSection || s.reportsChange() || s.reportsCheck() || s.leads() ||
 				len(termsOf(s.text)) < 5 || width(s.text) < 70 && completions.in(s.folded):
 				return nil
@@ -119,6 +128,7 @@ func causeWeight(text string, outcome terms) int {
 		{said.shared(outcome) >= 3, 1},
 		{hedges.in(fold(firstSentence(text))), -2},
 		{len(said) < 4, -4},
+		{signOffs.in(folded), -3},
 	} {
 		if sign.holds {
 			weight += sign.weight

@@ -35,6 +35,11 @@ func readCommit(message string) commit {
 	return c
 }
 
+// length is that of what the body explains.
+func (c *commit) length() int {
+	return len(c.why) + len(strings.Join(c.changes, ""))
+}
+
 func (c *commit) readSubject(subject string) {
 	if prefix, rest, ok := strings.Cut(strings.Replace(subject, "：", ": ", 1), ": "); ok && !strings.Contains(prefix, " ") {
 		kind, scope, _ := strings.Cut(strings.ToLower(strings.TrimRight(prefix, ")!")), "(")
@@ -42,7 +47,7 @@ func (c *commit) readSubject(subject string) {
 		if c.kind != "" || c.routine || otherTypes.prefix(kind) == len(kind) {
 			subject = capitalize(rest)
 			if scope != "" && !strings.Contains(strings.ToLower(rest), scope) {
-				subject += " (" + scope + ")"
+				subject = scope + ": " + subject
 			}
 		}
 	}
@@ -50,9 +55,11 @@ func (c *commit) readSubject(subject string) {
 	if c.kind == "" && fixVerbs.in(folded) {
 		c.kind = vault.Bugfix
 	}
-	c.routine = c.routine || lintWork.in(folded)
+	c.routine = c.routine || lintWork.in(folded) || tidyings.in(folded)
 	if !vagueSubjects.in(folded) && specific(subject) {
-		c.subject = capitalize(strings.TrimRight(plainText(subject), ".。"))
+		if c.subject = strings.TrimRight(plainText(subject), ".。"); !strings.HasSuffix(firstWord(subject), ":") {
+			c.subject = capitalize(c.subject)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package distill
 
 import (
+	"cmp"
 	"strings"
 
 	"memvault/vault"
@@ -19,7 +20,7 @@ func (p *prompt) accepts(offer *proposal, acted bool) bool {
 	}
 	about := termsOf(append([]string{offer.Choice}, offer.Reasons...)...)
 	asked := termsOf(rest)
-	return len(asked) < 3 || asked.shared(about) > 0 || offer.named(p.text) >= 0
+	return len(asked) < 3 || goAheads.in(p.opening) || asked.shared(about) > 0 || offer.named(p.text) >= 0
 }
 
 // decide turns the work into the decision that the user accepted. It does
@@ -31,18 +32,18 @@ func (w *work) decide(t *talk, answer *prompt) bool {
 	if chosen < 0 {
 		chosen = recommended
 	}
-	weighed := len(offer.Options) > 0 || len(offer.Costs) > 0 || contrasts.in(fold(strings.Join(append([]string{offer.Choice}, offer.Reasons...), " ")))
+	weighed := len(offer.Options)+len(offer.Costs)+len(offer.Rejected) > 0 || contrasts.in(fold(strings.Join(append([]string{offer.Choice}, offer.Reasons...), " ")))
 	if !weighed || chosen < 0 && offer.Choice == "" {
 		return false
 	}
 	var grounds report
 	if w.Choice = offer.Choice; chosen == recommended {
-		grounds.Reasons, grounds.Costs = offer.Reasons, offer.Costs
+		grounds.Reasons, grounds.Costs, grounds.Rejected = offer.Reasons, offer.Costs, offer.Rejected
 	}
 	for i, o := range offer.Options {
 		if i != chosen {
 			if chosen >= 0 {
-				grounds.Rejected = append(grounds.Rejected, withStop(capitalize(o.Name)+": "+o.Text))
+				grounds.Rejected = append(grounds.Rejected, withStop(capitalize(o.Name)+": "+cmp.Or(o.Against, o.Text)))
 			}
 			continue
 		}
@@ -52,6 +53,7 @@ func (w *work) decide(t *talk, answer *prompt) bool {
 				grounds.Reasons = append([]string{capitalize(strings.TrimSpace(offer.Choice[end:]))}, grounds.Reasons...)
 			}
 		}
+		grounds.Costs = appendNovel(grounds.Costs, o.Against)
 		if len(grounds.Reasons) == 0 || len(strings.Join(grounds.Reasons, "")) < maxPassage/2 {
 			grounds.Reasons = appendNovel(grounds.Reasons, capitalize(o.Text))
 		}

@@ -29,12 +29,14 @@ func discoveryOf(s *step, t *talk, recalled *recollection) *work {
 	if t.Complaint {
 		w.Error = t.Error
 	}
-	headline := w.findHeadline(answer, termsOf(t.Request.Text))
-	hedged := 0
-	for _, text := range splitSentences(s.final().text) {
-		hedged += rank(hedges.in(fold(text)))
+	question := termsOf(t.Request.Text)
+	w.findHeadline(answer, question)
+	headline := fold(w.Answer)
+	// An answer that does not name its subject is better found by its question.
+	if text := t.Request.title(); openQuestions.prefix(fold(text)) > 0 && w.Title.Score >= fromRemark && termsOf(w.Title.Text).shared(question) < 2 {
+		w.Title = title{Text: text, Score: fromRequest, Worth: fromRequest}
 	}
-	w.Unsure = hedged > 2 || hedges.in(headline) || doubts.in(fold(finding)) || t.Cause.Text != "" && hedges.in(fold(firstSentence(t.Cause.Text)))
+	w.Unsure = t.Guessed || hedges.in(headline) || doubts.in(fold(finding))
 	// A why that one look answers is an explanation of the code, which says it better.
 	thorough := s.looks >= thoroughLooks || s.looks > 1 && asked || asked && !strings.HasPrefix(s.prompt.order, "why")
 	w.Routine = !thorough || !asked && t.Cause.Weight < clearCause || statusQuestions.in(s.prompt.order)
@@ -81,9 +83,8 @@ func findingOf(answer []paragraph) string {
 }
 
 // findHeadline titles a discovery with the sentence that best answers the
-// question, and returns that sentence, folded.
-func (w *work) findHeadline(answer []paragraph, question terms) string {
-	var headline string
+// question, and takes that sentence as the answer.
+func (w *work) findHeadline(answer []paragraph, question terms) {
 	position := 0
 	for p := range everyParagraph(answer) {
 		for i := range p.sentences {
@@ -91,8 +92,8 @@ func (w *work) findHeadline(answer []paragraph, question terms) string {
 			_, text := p.cutLabel(causeLeads.strip(s.text))
 			if advice := s.advice(); advice != "" {
 				// Research into what to use is answered by a recommendation.
-				if w.Title.consider(advice, fromRemark-1, question); w.Title.Text != "" && headline == "" {
-					headline = s.folded
+				if w.Title.consider(advice, fromRemark-1, question); w.Title.Text != "" && w.Answer == "" {
+					w.Answer = withStop(advice)
 				}
 				continue
 			}
@@ -105,10 +106,14 @@ func (w *work) findHeadline(answer []paragraph, question terms) string {
 				worth = fromRemark + 1
 			}
 			before := w.Title
-			if w.Title.consider(text, worth+rank(position == 1), question); w.Title != before {
-				headline = s.folded
+			w.Title.consider(text, worth+rank(position == 1), question)
+			// The upshot of an explanation is often closer to the question than its start.
+			if _, end := purposes.find(fold(text)); end > 0 && termsOf(text[end:]).shared(question) > 1 {
+				w.Title.consider(strings.TrimSpace(text[end:]), fromRemark+1, question)
+			}
+			if w.Title != before {
+				w.Answer = gist(capitalize(text))
 			}
 		}
 	}
-	return headline
 }

@@ -4,6 +4,7 @@ package distill
 
 import (
 	"fmt"
+	"slices"
 
 	"memvault/internal/event"
 	"memvault/templates"
@@ -57,7 +58,6 @@ type Session struct {
 	Saves []save  `json:"saves,omitempty"`
 
 	// What only the summary needs. Summarized says that the agent wrote its own.
-	Read       []string `json:"read,omitempty"`
 	Learned    []string `json:"learned,omitempty"`
 	Summarized bool     `json:"summarized,omitempty"`
 	Digest     string   `json:"digest,omitempty"`
@@ -83,12 +83,14 @@ func (s *Session) Next(turn event.Turn, opts Options) []Draft {
 
 	var drafts []Draft
 	labels := templates.ForCapture(opts.Language)
+	wasKept := slices.DeleteFunc(slices.Clone(s.Works), func(w *work) bool { return !w.Kept })
+	s.allot()
 	for _, w := range s.Works {
-		if w.Turn != s.Turns {
+		if w.Turn != s.Turns && !slices.Contains(wasKept, w) {
 			continue
 		}
 		draft := Draft{Key: w.Key, Withdrawn: true}
-		if w.Kept = !w.Undone && !w.Saved && w.deserves() && s.hasRoomFor(w); !w.Undone && !w.Saved {
+		if w.stands() {
 			draft = Draft{Key: w.Key, Note: w.note(&labels), Keep: w.Kept, Replaces: w.Replaces, Edits: w.Edits}
 		}
 		drafts = appendChanged(drafts, draft, &w.Digest)

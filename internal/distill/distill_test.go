@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -253,6 +254,18 @@ func TestLongSessionStaysSmall(t *testing.T) {
 	}
 }
 
+func TestBetterNoteTakesTheLeastOnesPlace(t *testing.T) {
+	var script strings.Builder
+	for _, name := range []string{"alpha", "bravo", "delta"} {
+		fmt.Fprintf(&script, "user: Fix the crash in the %[1]s loader.\nedit: %[1]s.go\n"+
+			"agent: The root cause was that the %[1]s table was read too early. The %[1]s loader now runs first.\n", name)
+	}
+	want := "tracked bugfix, tracked bugfix, inbox bugfix, tracked decision, tracked summary"
+	if got := places(replay(t, turnsOf(script.String()+rule), distill.Options{})); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestWorthwhile(t *testing.T) {
 	for script, want := range map[string]bool{
 		fix: true, rule: true, research: true,
@@ -309,11 +322,17 @@ func scripts(t testing.TB) []string {
 	return all
 }
 
+// looseColon matches a list item that announces what does not follow.
+var looseColon = regexp.MustCompile(`(?m)^- .*:(?:\z|\n[^ ])`)
+
 func checkForm(t *testing.T, script string) {
 	for _, d := range replay(t, turnsOf("user:\n"+strings.ToValidUTF8(script, "")), distill.Options{}) {
 		n := d.Note
 		if n.Title == "" || strings.Contains(n.Title+n.Description, "\n") || !utf8.ValidString(n.Title+n.Description+n.Body) {
 			t.Errorf("malformed note %q, %q, %q", n.Title, n.Description, n.Body)
+		}
+		if loose := looseColon.FindString(n.Body); loose != "" {
+			t.Errorf("%q leads to nothing in %q", loose, n.Body)
 		}
 	}
 }

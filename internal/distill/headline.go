@@ -12,6 +12,9 @@ func (s *sentence) headline(p *paragraph) (string, int) {
 	if parts := changedSoThat().FindStringSubmatch(text); parts != nil {
 		return parts[1] + " now " + parts[2], fromChange
 	}
+	if parts := isFinished().FindStringSubmatch(text); parts != nil && !fixWords.in(s.folded) && !strings.HasPrefix(s.folded, "all ") {
+		return "Implement " + parts[1], fromChange + 1
+	}
 	if _, kept, ok := strings.Cut(text, " and "); ok && undoings.in(s.folded) {
 		text = kept
 	}
@@ -33,6 +36,9 @@ func (s *sentence) headline(p *paragraph) (string, int) {
 	case s.reportsChange() && outcomes.in(s.folded):
 		// "No longer" names the fault too.
 		return text, fromChange + rank(strings.Contains(s.folded, " no longer "))
+	case s.section == changeSection && presentOf(firstWord(text)) != "":
+		_, rest, _ := strings.Cut(text, " ")
+		return presentOf(firstWord(text)) + " " + rest, fromChange - 1
 	case s.section == changeSection && isVerb(firstWord(text)) && !copulas.in(fold(cutAt(text, clauseEnds, 0))):
 		return text, fromChange
 	case (p.listed || s.section == changeSection) && strings.HasPrefix(text, "`") && describesBehaviour(text):
@@ -55,7 +61,7 @@ func (p *paragraph) cutLabel(text string) (label, rest string) {
 // describesBehaviour reports whether text reads like "`Save` skips empty files".
 func describesBehaviour(text string) bool {
 	words := strings.Fields(fold(text))
-	return len(words) > 3 && (verbBefore(words[1], "s") != "" || verbBefore(words[1], "es") != "")
+	return len(words) > 3 && presentOf(words[1]) != ""
 }
 
 // withoutContainer turns "Create a.go that provides X" into "Add X": a file's

@@ -128,7 +128,7 @@ func cutAt(text string, ends cues, limit int) string {
 			strings.Count(head, "（") == strings.Count(head, "）")
 		// A colon before a value, as in "retry: true", ends no clause.
 		setting := folded[len(head):from] == ": " && values.prefix(folded[from:]) > 0
-		if !balanced || setting || width(head) < least || forwardEndings.in(head) {
+		if !balanced || setting || splitsList(folded[len(head):from], folded[from:]) || width(head) < least || forwardEndings.in(head) {
 			continue
 		}
 		if cut == len(text) || width(head) <= limit {
@@ -136,4 +136,17 @@ func cutAt(text string, ends cues, limit int) string {
 		}
 	}
 	return text[:cut]
+}
+
+// splitsList reports whether a joint parts the items of a list, as in "size, date
+// and owner", rather than two clauses.
+func splitsList(joint, rest string) bool {
+	switch word := firstWord(rest); joint {
+	case " and ":
+		return !isVerb(word) && presentOf(word) == "" && imperativeOf(word) == "" && clauseStarts.prefix(rest) == 0
+	case ", ":
+		next, _ := cues{", ", " and ", " or "}.find(rest)
+		return next >= 0 && !strings.Contains(rest[:next], " ")
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package distill
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,9 +41,24 @@ func (w *work) deserves() bool {
 		return titled
 	case vault.Change:
 		// Nothing marks it out as more than an edit, unless it was explained on purpose.
-		reasoned = len(w.Reasons) > 0
+		reasoned = len(w.Reasons) > 0 || w.Upgrade && len(w.Edits) > 1 && len(w.Changes)+len(w.Caveats) > 1
 	}
-	return titled && described && reasoned && len(w.Files) > 0
+	// What the diff cannot show makes up for a missing reason, and so does a
+	// full account of something large.
+	asides := slices.Concat(w.Rejected, w.Costs, w.Caveats)
+	size := width(strings.Join(slices.Concat(w.Reasons, w.Changes, asides), ""))
+	reasoned = reasoned || len(asides) > 0 && len(w.Files) > 1 || w.builds() && w.codeFiles() > 2 && size > 250 && w.Passed != ""
+	return titled && described && reasoned && size > 80 && len(w.Files) > 0
+}
+
+// stands reports whether the work has a note for the rules to write.
+func (w *work) stands() bool {
+	return !w.Undone && !w.Saved && !w.empty()
+}
+
+// empty reports whether routine work left nothing to say of it.
+func (w *work) empty() bool {
+	return w.Routine && !w.Rule && w.Finding == "" && len(w.Changes) == 0 && (w.Title.Text == "" || w.Cause.Text == "" && len(w.Reasons) == 0)
 }
 
 // symptom returns the request, if it describes what was wrong.
@@ -53,28 +69,56 @@ func (w *work) symptom() string {
 	return ""
 }
 
+// titledBySymptom reports whether the fault names a fix better than the words
+// on its remedy do.
+func (w *work) titledBySymptom() bool {
+	return w.titleSymptom() != "" && (w.Title.Score < passingTitle || w.Title.Terse)
+}
+
 // titleSymptom returns what was wrong, from the request or the error line, if
 // that is short enough for a title.
 func (w *work) titleSymptom() string {
 	text := w.symptom()
-	if text == "" && w.Type == vault.Bugfix && w.Title.Score < passingTitle && len(termsOf(w.Error)) > 4 {
+	if text == "" && w.Type == vault.Bugfix && w.Title.Score < passingTitle && len(termsOf(w.Error)) > 4 && width(w.Error) <= maxTitle {
 		text = w.Error
 	}
-	if text, fits := fit(plainText(firstSentence(text)), maxTitle); fits && !w.Routine && len(w.Files) > 0 && specific(text) {
+	if text = capitalize(strings.TrimPrefix(plainText(firstSentence(text)), "Our ")); width(text) > maxTitle-20 && text != w.Error {
+		text = cutAt(text, cues{", "}, maxTitle-20)
+	}
+	if text, fits := fit(text, maxTitle); fits && !w.Routine && len(w.Files) > 0 && specific(text) {
 		return text
 	}
 	return ""
 }
 
-// hasRoomFor reports whether the branch's reviewer can be asked to read one
-// more note of this session. A decision always has room.
-func (s *Session) hasRoomFor(w *work) bool {
-	kept := 0
-	for _, other := range s.Works {
-		kept += rank(other != w && other.Kept && other.Branch == w.Branch)
+// maxKept is how many notes a session tracks beside its summary, unless the
+// user lays down more rules than that.
+const maxKept = 3
+
+// allot tracks the best of the notes that deserve it. A better one that comes
+// later sends the least of them to the inbox.
+func (s *Session) allot() {
+	var worthy []*work
+	for _, w := range s.Works {
+		if w.Turn == s.Turns {
+			w.Kept = w.stands() && w.deserves()
+		}
+		if w.Kept {
+			worthy = append(worthy, w)
+		}
 	}
-	return w.Kept || w.Type == vault.Decision || kept < maxKept
+	slices.SortStableFunc(worthy, func(a, b *work) int { return cmp.Or(rank(b.Rule)-rank(a.Rule), b.merit()-a.merit()) })
+	for _, w := range worthy[min(len(worthy), maxKept):] {
+		w.Kept = w.Rule
+	}
 }
 
-// maxKept is how many notes a session tracks on one branch, beside its summary.
-const maxKept = 3
+// merit says roughly how much a reader stands to learn from the note.
+func (w *work) merit() int {
+	told := len(w.Cause.Text) + len(w.Finding)/2 + len(strings.Join(slices.Concat(w.Reasons, w.Rejected, w.Costs, w.Caveats), ""))
+	return min(told/100, 4) + min(w.codeFiles(), 4) + 4*rank(w.Type == vault.Decision) + 2*rank(w.Type == vault.Bugfix) + 3*rank(w.Opening)
+}
+
+func (w *work) codeFiles() int {
+	return len(slices.DeleteFunc(slices.Clone(w.Files), func(file string) bool { return !isCode(file) }))
+}

@@ -90,7 +90,7 @@ func asChain(items []paragraph) (paragraph, bool) {
 // file's name, stays in the section of the heading above it.
 func (r *reader) enter(heading string, level int) {
 	r.heading = strings.TrimRight(heading, ":： ")
-	if named := sectionOf(fold(r.heading)); named != noSection || level <= r.level || r.level == 0 && r.section != changeSection {
+	if named := headingSection(fold(r.heading)); named != noSection || level <= r.level || r.level == 0 && r.section != changeSection {
 		r.section, r.level = named, level
 	}
 }
@@ -98,6 +98,7 @@ func (r *reader) enter(heading string, level int) {
 func (r *reader) paragraph(node *ast.Paragraph) (paragraph, bool) {
 	raw := r.text(&node.BaseBlock)
 	first, rest, _ := strings.Cut(raw, "\n")
+	crossed := strings.HasPrefix(raw, "❌")
 	if isBold(first) && (node.Parent().Kind() != ast.KindListItem || sectionOf(fold(cleanInline(first))) != noSection) {
 		r.enter(cleanInline(first), 7)
 		raw = rest
@@ -117,10 +118,18 @@ func (r *reader) paragraph(node *ast.Paragraph) (paragraph, bool) {
 	if raw = cleanInline(raw); beforeList && withStop(raw) != raw && !strings.HasSuffix(raw, ":") && !strings.HasSuffix(raw, "：") {
 		raw += ":"
 	}
+	if lead := fold(raw); beforeList && !strings.Contains(lead, "`") && len(splitSentences(raw)) == 1 && sectionOf(strings.TrimRight(lead, ":")) == noSection {
+		// "Two things I didn't touch:" heads its list.
+		if named := headingSection(lead); named == openSection || named == caveatSection {
+			r.section, r.level = named, 0
+			return paragraph{}, false
+		}
+	}
 	p := paragraph{heading: r.heading, sentences: r.sentences(raw)}
 	if len(p.sentences) == 0 {
 		return p, false
 	}
+	p.against = crossed || p.sentences[0].section == costSection
 	if p.leads() && !beforeList {
 		last := p.last()
 		if closed := last.closed(); closed != "" {

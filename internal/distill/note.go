@@ -25,20 +25,40 @@ func (w *work) note(labels *templates.CaptureLabels) vault.Note {
 }
 
 func (w *work) title(labels *templates.CaptureLabels) string {
-	if symptom := w.titleSymptom(); symptom != "" && (w.Title.Score < passingTitle || w.Title.Terse) {
-		if area := areaOf(w.Files[0]); !termsOf(area).within(termsOf(symptom), 100) {
+	if w.titledBySymptom() {
+		symptom := w.titleSymptom()
+		if area := w.areaBeyond(symptom); area != "" {
 			return fmt.Sprintf(labels.FixedIn, area, symptom)
 		}
 		return labels.Fixed + labels.Colon + symptom
 	}
-	switch {
-	case w.Title.Text != "":
-		return w.Title.Text
-	case w.Request.Standalone && !w.Request.Statement || len(w.Files) == 0 || w.Type == vault.Discovery || w.Type == vault.Decision:
+	switch text := w.Title.Text; {
+	case text != "":
+		// A sentence out of a report often takes for granted what the report is about.
+		adrift := w.Type != vault.Discovery && w.Title.Worth <= fromChange && (w.Title.Terse || !w.Request.Standalone || termsOf(text).shared(termsOf(w.Request.Text)) == 0)
+		if area := w.areaBeyond(text); adrift && area != "" && !strings.Contains(text, ": ") && !hasCJK(text) {
+			return area + ": " + text
+		}
+		return text
+	case w.Request.title() != "" && !w.Request.Statement:
+		return w.Request.title()
+	case len(w.Files) == 0 || w.Type == vault.Discovery || w.Type == vault.Decision:
 		text, _ := fit(firstSentence(cmp.Or(w.Request.Text, w.Choice, w.Finding, w.Cause.Text, w.Type)), maxTitle)
 		return capitalize(textutil.Clip(plainText(cmp.Or(courtesies.strip(text), w.Type)), 2*maxTitle))
 	}
 	return fmt.Sprintf(labels.ChangedIn, w.Files[0])
+}
+
+// areaBeyond returns the part of the code that the work is in, unless text names it.
+func (w *work) areaBeyond(text string) string {
+	if len(w.Files) == 0 {
+		return ""
+	}
+	area := areaOf(w.Files[0])
+	if plainFolders.prefix(area) == len(area) || termsOf(area).within(termsOf(text), 50) {
+		return ""
+	}
+	return area
 }
 
 // description returns the most telling line that the title does not hold.
@@ -49,6 +69,9 @@ func (w *work) description(title string, labels *templates.CaptureLabels) string
 	if symptom := w.symptom(); symptom != "" && novel(symptom, title) {
 		return labels.Problem + labels.Colon + gist(symptom)
 	}
+	if w.Answer != "" && !termsOf(title).within(termsOf(w.Answer), 90) {
+		return w.Answer
+	}
 	var sentences []string
 	for line := range strings.Lines(strings.Join(append(slices.Clone(w.Changes), w.Finding), "\n")) {
 		if !strings.HasPrefix(line, "**") && !strings.HasPrefix(line, "|") && !strings.HasSuffix(line, ":\n") {
@@ -57,15 +80,18 @@ func (w *work) description(title string, labels *templates.CaptureLabels) string
 		}
 	}
 	reasoned := slices.DeleteFunc(slices.Clone(sentences), func(text string) bool { return w.Finding != "" || !reasons.in(fold(text)) })
-	for _, text := range slices.Concat(w.Reasons, []string{w.Choice}, reasoned, sentences) {
+	for i, text := range slices.Concat(w.Reasons, []string{w.Choice}, reasoned, sentences) {
 		s := sentence{folded: fold(text)}
 		// What only runs on from the title is no description, unless it gives a reason.
 		repeats := termsOf(title).within(termsOf(firstSentence(text)), 90) && (w.Finding != "" || !reasons.in(s.folded))
 		if text := gist(text); !repeats && novel(text, title) && len(termsOf(fold(text))) > 2 && (!s.dependent() || w.Type == vault.Decision) && width(text) < 2*maxRequest {
+			if i < len(w.Reasons) {
+				return labels.Why + labels.Colon + text
+			}
 			return text
 		}
 	}
-	if w.Request.Standalone && novel(w.Request.Text, title) {
+	if w.Request.Standalone && !persons.in(fold(w.Request.Text)) && !strings.HasSuffix(w.Request.Text, "?") && novel(w.Request.Text, title) {
 		return w.Request.Text
 	}
 	return ""

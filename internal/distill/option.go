@@ -12,6 +12,8 @@ type option struct {
 	Label string `json:"label"` // "a" or "2"
 	Name  string `json:"name"`
 	Text  string `json:"text,omitempty"`
+	// Against is what was listed as its drawbacks.
+	Against string `json:"against,omitempty"`
 }
 
 // readOptions finds courses that are called "Option A", or listed as options.
@@ -23,8 +25,12 @@ func readOptions(answer []paragraph) []option {
 			if last := len(options) - 1; last < 0 || options[last].Label != label {
 				options = append(options, option{Label: label, Name: name})
 			}
-			if last := &options[len(options)-1]; len(last.Text) < maxPassage/2 && p.sentences[0].advice() == "" {
-				last.Text = join(last.Text, withStop(flatten(p.whole())))
+			side := &options[len(options)-1].Text
+			if p.against {
+				side = &options[len(options)-1].Against
+			}
+			if len(*side) < maxPassage/2 && p.sentences[0].advice() == "" {
+				*side = join(*side, withStop(flatten(p.whole())))
 			}
 		} else if label, text := cutOptionLabel(flatten(p.whole())); label != "" {
 			options = append(options, newOption(label, text))

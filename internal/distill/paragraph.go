@@ -13,6 +13,7 @@ const (
 	changeSection
 	checkSection
 	costSection
+	caveatSection
 	openSection
 	findingSection
 	adviceSection
@@ -28,6 +29,8 @@ type paragraph struct {
 	sentences []sentence
 	items     []paragraph
 	listed    bool
+	// against marks an item that was listed as a drawback.
+	against bool
 	// heading is the nearest heading above the paragraph.
 	heading string
 	// table is the Markdown of a table, which has no sentences to use.

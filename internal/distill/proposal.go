@@ -13,10 +13,20 @@ type proposal struct {
 	Reasons    []string `json:"reasons,omitempty"`
 	Costs      []string `json:"costs,omitempty"`
 	Options    []option `json:"options,omitempty"`
+	// Rejected are the courses that it names only to advise against them.
+	Rejected []string `json:"rejected,omitempty"`
 }
 
 func readProposal(answer []paragraph) proposal {
 	p := proposal{Options: readOptions(answer)}
+	for paragraph := range everyParagraph(answer) {
+		for _, s := range paragraph.sentences {
+			if other := alternativeLeads.strip(s.closed()); other != s.closed() && other != "" && firstPronoun(fold(cutAt(other, cues{", "}, 0))) < 0 {
+				order, _ := asOrder(other)
+				p.Rejected = appendNovel(p.Rejected, order)
+			}
+		}
+	}
 	for i := range answer {
 		for j := range answer[i].sentences {
 			if p.Choice = answer[i].sentences[j].advice(); p.Choice != "" {

@@ -1,6 +1,7 @@
 package distill
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -16,6 +17,7 @@ type report struct {
 	Reasons  []string `json:"reasons,omitempty"`
 	Rejected []string `json:"rejected,omitempty"`
 	Costs    []string `json:"costs,omitempty"`
+	Caveats  []string `json:"caveats,omitempty"`
 	Checks   []string `json:"checks,omitempty"`
 	Open     []string `json:"open,omitempty"`
 }
@@ -32,7 +34,8 @@ func (s *sentence) reportsCheck() bool {
 }
 
 func (s *sentence) measures() bool {
-	return measurements.in(s.folded) && strings.ContainsAny(s.folded, "0123456789")
+	timed := timings.in(s.folded) && comparisons.in(s.folded)
+	return (timed || measurements.in(s.folded)) && strings.ContainsAny(s.folded, "0123456789")
 }
 
 // aboutTests reports whether tests are the sentence's subject, not a mere mention.
@@ -42,6 +45,17 @@ func (s *sentence) aboutTests() bool {
 	return tests.in(fold(head)) || slices.ContainsFunc(strings.Fields(plainText(head)), func(word string) bool {
 		return len(word) > 5 && strings.HasPrefix(word, "Test") || strings.ContainsAny(word, "._") && isTest(word)
 	})
+}
+
+// describesCode reports whether the sentence says what some code does today.
+func (s *sentence) describesCode() bool {
+	return s.usable() && s.section == noSection && strings.Contains(s.text, "`") && len(termsOf(s.folded)) > 3 && continuesChange(s) &&
+		!s.leads() && !s.dependent() && !isVerb(firstWord(s.text)) && !pastStates.in(s.folded) && !hedges.in(s.folded) && !intentions.in(s.folded)
+}
+
+// signsOff reports whether the sentence says little more than that the work is over.
+func (s *sentence) signsOff() bool {
+	return !s.finished && !s.leads() && signOffs.in(s.folded) && len(termsOf(s.text)) < 6
 }
 
 // minor reports whether the sentence is about what comes with any change.
@@ -60,9 +74,27 @@ func readReport(messages []message, known string, routine bool) report {
 		}
 	}
 	if len(r.Changes) == 0 {
-		r.Changes = appendNovel(nil, lastRemedy(messages))
+		r.Changes = appendNovel(nil, cmp.Or(r.newBehaviour(messages, known), lastRemedy(messages)))
 	}
 	return r
+}
+
+// newBehaviour returns the start of a closing message that says what the code
+// does, in the present tense and without calling that a change.
+func (r *report) newBehaviour(messages []message, known string) string {
+	if len(messages) == 0 || messages[len(messages)-1].phase != closing {
+		return ""
+	}
+	for p := range everyParagraph(messages[len(messages)-1].paragraphs) {
+		for i := range p.sentences {
+			s := &p.sentences[i]
+			if s.describesCode() && describesBehaviour(s.text) && !s.in(known) {
+				r.Reasons = slices.DeleteFunc(r.Reasons, s.in)
+				return p.passage(i, continuesChange)
+			}
+		}
+	}
+	return ""
 }
 
 // reportStart returns the index of the last message after the edits that tells
@@ -90,8 +122,13 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 		}
 		switch {
 		case chores.prefix(s.folded) > 0 && s.section != changeSection:
+		case expectations.in(s.folded) && !s.finished:
+		case looseEnds.in(s.folded) && untried.in(s.folded):
+			r.Checks = appendNovel(r.Checks, p.passage(i, alone))
 		case s.section == openSection || looseEnds.in(s.folded) || doubts.in(s.folded):
 			r.Open = appendNovel(r.Open, p.passage(i, alone))
+		case s.section == caveatSection:
+			r.Caveats = appendNovel(r.Caveats, p.passage(i, (*sentence).dependent))
 		case rejections.in(s.folded):
 			r.Rejected = appendNovel(r.Rejected, p.passage(i, (*sentence).dependent))
 		case s.section == costSection || costs.in(s.folded):
@@ -102,11 +139,13 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 			}
 		case !routine && (onTests || s.aboutTests()):
 			return
-		case !routine && s.minor():
+		case !routine && s.minor(), s.signsOff():
 		case s.reportsChange() || s.leads() && p.listsChanges():
 			r.addChange(p.change(i, known))
 		case s.explains || s.section == reasonSection || reasons.in(s.folded) && !hedges.in(s.folded):
 			r.Reasons = appendNovel(r.Reasons, p.passage(i, alone))
+		case i == 0 && len(r.Changes) > 0 && !routine && s.describesCode():
+			r.addChange(p.passage(i, continuesChange))
 		}
 	}
 	// "Two things changed:" says nothing itself, but its items may.
@@ -136,7 +175,7 @@ func (s *sentence) in(passage string) bool {
 }
 
 func continuesChange(s *sentence) bool {
-	return !s.reportsCheck() && !s.minor() && !looseEnds.in(s.folded) && !doubts.in(s.folded) && !rejections.in(s.folded) &&
+	return !s.reportsCheck() && !s.minor() && !looseEnds.in(s.folded) && !doubts.in(s.folded) && !s.signsOff() && !rejections.in(s.folded) &&
 		!s.explains && !hopes.in(s.folded) && !costs.in(s.folded) && !causeClaims.in(s.folded) && (s.section == noSection || s.section == changeSection)
 }
 
@@ -152,11 +191,11 @@ func (p *paragraph) listsChanges() bool {
 
 // holds reports whether a sentence has already gone into a passage.
 func (r *report) holds(s *sentence) bool {
-	return slices.ContainsFunc(slices.Concat(r.Changes, r.Rejected, r.Costs), s.in)
+	return slices.ContainsFunc(slices.Concat(r.Changes, r.Rejected, r.Costs, r.Caveats), s.in)
 }
 
 func (r *report) addChange(text string) {
-	if specific(text) && novel(text, r.Changes...) && (len(r.Changes) == 0 || len(strings.Join(r.Changes, ""))+len(text) <= maxChanges) {
+	if (specific(text) || version().MatchString(text)) && novel(text, r.Changes...) && (len(r.Changes) == 0 || len(strings.Join(r.Changes, ""))+len(text) <= maxChanges) {
 		r.Changes = append(r.Changes, text)
 	}
 }

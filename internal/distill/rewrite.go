@@ -24,6 +24,9 @@ func (r *reader) cutOpeners(text string) string {
 		if n := revelations.prefix(folded); n > length {
 			length, mood = n, revealed
 		}
+		if n := announcement(folded); n > length {
+			length, mood = n, revealed
+		}
 		rest := strings.TrimLeft(text[length:], " ")
 		after := strings.TrimLeft(rest, ".,!:;—–-。，！：、 ")
 		hyphenated := strings.HasPrefix(text[length:], "-") || strings.HasPrefix(text[length:], ".") && after == text[length+1:] && after != ""
@@ -32,6 +35,20 @@ func (r *reader) cutOpeners(text string) string {
 		}
 		text, r.mood = after, mood
 	}
+}
+
+// announcement returns the length of an opening such as "Now I see the real
+// problem", which says only that a cause follows, or 0.
+func announcement(folded string) int {
+	at := strings.IndexAny(folded+".", ".!:,—–")
+	head := strings.TrimSpace(folded[:at])
+	if named, _ := cutLabel(folded); named != noSection || len(head) > 50 || strings.Count(head, " ") < 2 || !troubles.in(head) || strings.Contains(head, "`") {
+		return 0
+	}
+	if said := termsOf(head); len(said) > said.shared(termsOf(announcingWords)) || fixWords.in(head) && !strings.Contains(head, "bug") || completions.in(head) || intentions.in(head) || forwardEndings.in(head) {
+		return 0
+	}
+	return len(head)
 }
 
 // cutLabel splits "Root cause: …" into its section and the rest.
@@ -53,10 +70,19 @@ func sectionOf(folded string) section {
 			return names.section
 		}
 	}
-	if changeHeadings.in(folded) {
-		return changeSection
-	}
 	return noSection
+}
+
+// headingSection is sectionOf for what is known to be a heading, where one
+// telling word is enough: "Breaking changes I had to handle".
+func headingSection(folded string) section {
+	named := sectionOf(folded)
+	for _, words := range headingWords {
+		if named == noSection && strings.Count(folded, " ") < 8 && words.cues.in(folded) {
+			named = words.section
+		}
+	}
+	return named
 }
 
 // rewrite turns the agent's speech into a statement, or marks it as none.
@@ -83,6 +109,7 @@ func (s *sentence) rewrite(text string) {
 			text = withStop(text[:cut])
 		}
 	}
+	text = impersonal(text)
 	if order, ok := strings.CutPrefix(folded, "now "); ok && isVerb(firstWord(order)) {
 		s.chatter = true // "Now update the caller"
 	}
@@ -91,6 +118,27 @@ func (s *sentence) rewrite(text string) {
 	s.finished = imperativeOf(firstWord(text)) != "" || imperativeOf(firstWord(labelled)) != "" || finishedWork.in(s.folded)
 	s.chatter = s.chatter || text == "" || strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || pleasantries.in(s.folded)
 	s.personal = persons.in(strings.ReplaceAll(strings.ReplaceAll(s.folded, "i/o", ""), "i.e", ""))
+}
+
+// impersonal takes the listener out of a statement, where little is lost:
+// "your handler" is the handler, and ", so you can retry" is only an afterthought.
+func impersonal(text string) string {
+	for {
+		at, end := persons.find(fold(text))
+		switch {
+		case at < 0:
+			return text
+		case text[at:end] == "your" && at > 0:
+			text = text[:at] + "the" + text[end:]
+		case text[at:end] == "you":
+			if head := cutAt(text[:at], clauseEnds, at); len(head) < at && at-len(head) < 12 {
+				return withStop(head)
+			}
+			return text
+		default:
+			return text
+		}
+	}
 }
 
 // resolve names the "it" of "It now…" and "Changed it to…", where the sentence

@@ -101,7 +101,7 @@ func newRule(order, why string) *work {
 	}
 	w.Title = title{Text: capitalize(plainText(plainForm(head)))}
 	if !deictics.in(fold(head)) && len(termsOf(head)) >= 2 && width(head) <= maxTitle+30 {
-		w.Title.Score = fromFix
+		w.Title.Score, w.Title.Worth = fromFix, fromFix
 	}
 	return w
 }

@@ -135,14 +135,13 @@ func place(d distill.Draft) string {
 	return "inbox " + d.Note.Type
 }
 
-// render shows each note whole. Of a summary it shows only the place, unless
-// the session has several notes for it to sum up.
+// render shows each note whole, but of a summary in the inbox only the title.
 func render(drafts []distill.Draft) string {
 	var out strings.Builder
 	for _, d := range drafts {
 		n := d.Note
 		fmt.Fprintf(&out, "\n--- %s: %s\n", place(d), n.Title)
-		if d.Key != distill.SummaryKey || len(drafts) > 2 {
+		if d.Key != distill.SummaryKey || d.Keep {
 			fmt.Fprintf(&out, "description: %s\ntags: %v files: %v\n\n%s\n", n.Description, n.Tags, n.Files, n.Body)
 		}
 	}

@@ -4,25 +4,19 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
-	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
 const (
 	maxWorks = 24
-	maxRead  = 6
 	// talkTurns is how many turns later a talk can still lead to work.
 	talkTurns = 3
 )
 
 // takeStep adds a step to the work that it belongs to, or starts one.
 func (s *Session) takeStep(st *step, recalled *recollection) {
-	for _, file := range st.read {
-		if len(s.Read) < maxRead && isCode(file) {
-			s.Read = textutil.Unique(append(s.Read, file))
-		}
-	}
 	if s.Turns-s.Talk.Turn > talkTurns {
 		s.Talk = talk{}
 	}
@@ -46,8 +40,17 @@ func (s *Session) takeChange(st *step) {
 		earlier = &s.Talk
 	}
 	w := workOf(st, earlier)
-	decided := s.Talk.Turn > 0 && st.prompt.accepts(&s.Talk.Proposal, true) && w.decide(&s.Talk, &st.prompt)
+	accepted := s.Talk.Turn > 0 && st.prompt.accepts(&s.Talk.Proposal, true)
+	decided := accepted && w.decide(&s.Talk, &st.prompt)
+	if offer := &s.Talk.Proposal; accepted && w.Type != vault.Bugfix && len(w.Reasons) == 0 && len(offer.Reasons) > 0 {
+		w.Reasons = []string{join(withStop(offer.Choice), strings.Join(offer.Reasons, " "))}
+	}
 	c := readCommit(st.commit)
+	if last := s.lastChange(); last != nil && last.Turn == s.Turns && last.continuedBy(&c) {
+		last.extend(st, &c)
+		s.dropOvertaken(last)
+		return
+	}
 	// A closing message often sums up the whole session.
 	if own := slices.DeleteFunc(slices.Clone(w.Changes), s.reported); len(own) > 0 {
 		w.Changes = own
@@ -58,7 +61,7 @@ func (s *Session) takeChange(st *step) {
 		w = owner
 	} else if found := s.find(s.Talk.Discovery); found != nil && (decided || earlier != nil && w.Type == vault.Bugfix && !w.Routine) {
 		// The finding was the first half of this work.
-		w.Key, w.Created, w.Kept, w.Digest = found.Key, found.Created, found.Kept, found.Digest
+		w.Key, w.Created, w.Kept, w.Digest, w.Opening = found.Key, found.Created, found.Kept, found.Digest, found.Opening
 		*found = *w
 		w = s.touch(found)
 	} else {
@@ -67,20 +70,39 @@ func (s *Session) takeChange(st *step) {
 	if st.commit != "" {
 		w.addCommit(c)
 	}
+	s.dropOvertaken(w)
 	s.Talk = talk{}
+}
+
+// dropOvertaken withdraws the findings about code that w has since changed. They
+// are no longer true, but they may be why it was changed.
+func (s *Session) dropOvertaken(w *work) {
+	for _, found := range s.Works {
+		if found.Type != vault.Discovery || found.Undone || w.Routine || !found.sharesFile(w) || termsOf(found.Request.Text, found.Answer).shared(w.topic()) < 2 {
+			continue
+		}
+		w.Opening = w.Opening || found.Opening
+		if s.touch(found).Undone = true; found.Kept && w.Cause.Text == "" && w.Type != vault.Decision {
+			w.Reasons = appendNovel(w.Reasons, found.Answer)
+		}
+	}
 }
 
 // takeCommit gives the message of a commit to the work that it commits.
 func (s *Session) takeCommit(st *step) {
-	said := termsOf(st.commit)
-	var best *work
-	most := -1
-	for _, w := range s.Works {
-		if shared := 2*w.topic().shared(said) + rank(!w.Routine); len(w.Files) > 0 && w.Type != vault.Discovery && !w.Rule && !w.Committed && !w.Undone && shared >= most {
-			best, most = w, shared
-		}
-	}
 	c := readCommit(st.commit)
+	if c.subject == "" && len(c.changes) > 1 {
+		// "Address review feedback" lists several pieces of work, a line each.
+		for _, change := range c.changes {
+			if w := s.uncommitted(change); w != nil && w.topic().shared(termsOf(change)) > 1 {
+				order, _ := asOrder(firstSentence(change))
+				s.touch(w).Title.consider(order, fromFix, w.topic())
+				w.Committed = true
+			}
+		}
+		return
+	}
+	best := s.uncommitted(st.commit)
 	if best == nil {
 		// The changes were made by the user, a script or an earlier session.
 		if !st.committed || c.subject == "" || c.why == "" || s.knows(&work{Title: title{Text: c.subject}}) {
@@ -92,8 +114,24 @@ func (s *Session) takeCommit(st *step) {
 	best.addRuns(st)
 }
 
+// uncommitted returns the uncommitted work that text is most about, or nil.
+func (s *Session) uncommitted(text string) *work {
+	subject, _, _ := strings.Cut(text, "\n")
+	var best *work
+	most := -1
+	for _, w := range s.Works {
+		topic := w.topic()
+		shared := 2*topic.shared(termsOf(subject)) + topic.shared(termsOf(text)) + 3*rank(!w.Routine)
+		if len(w.Files) > 0 && w.Type != vault.Discovery && !w.Rule && !w.Committed && !w.Undone && shared >= most {
+			best, most = w, shared
+		}
+	}
+	return best
+}
+
 func (s *Session) add(w *work) *work {
 	s.Count++
+	w.Opening = !w.Routine && !slices.ContainsFunc(s.Works, func(other *work) bool { return other.Opening && !other.Undone })
 	w.Key = strconv.Itoa(s.Count)
 	s.Works = append(s.Works, s.touch(w))
 	return w

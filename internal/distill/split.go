@@ -103,7 +103,6 @@ func (s *step) cases() []*step {
 	if len(steps) < 2 || !explained {
 		return []*step{s}
 	}
-	steps[0].read = s.read
 	for _, one := range steps {
 		if len(one.edits) == 0 {
 			one.edits = unclaimed

@@ -1,6 +1,7 @@
 package distill
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,84 +18,154 @@ const maxListed = 8
 // A tracked summary says nothing of a security finding or a guess.
 func (s *Session) summary(language string) Draft {
 	keep := slices.ContainsFunc(s.Works, func(w *work) bool { return w.Kept || w.Saved && !w.Undone && w.deserves() })
-	works := slices.DeleteFunc(slices.Clone(s.Works), func(w *work) bool { return w.Undone || keep && (w.sensitive() || w.Unsure) })
-	if len(works) == 0 || s.Summarized {
+	works := slices.DeleteFunc(slices.Clone(s.Works), func(w *work) bool { return w.Undone || w.empty() || keep && (w.sensitive() || w.Unsure) })
+	if !slices.ContainsFunc(works, func(w *work) bool { return !w.Routine }) || s.Summarized {
 		return Draft{Key: SummaryKey, Withdrawn: true}
 	}
 	labels := templates.ForCapture(language)
 	main := slices.MaxFunc(works, func(a, b *work) int { return a.weight() - b.weight() })
-	var learned, completed, open, decided, files []string
+	subject := subjectOf(main, works, &labels)
+	var a account
 	for _, w := range works {
-		note := w.note(&labels)
-		switch {
-		case w.Type == vault.Discovery:
-			learned = append(learned, withStop(note.Title))
-		case w.Type == vault.Decision && (w.Rule || len(w.Edits) == 0):
-			decided = append(decided, labels.Decision+labels.Colon+withStop(note.Title))
-		case w.Routine && keep:
-			continue
-		default:
-			completed = append(completed, w.outcome(note.Title, &labels))
-			if w.Type == vault.Bugfix && w.Cause.Text != "" {
-				learned = append(learned, w.Cause.gist())
-			}
-			files = append(files, w.Files...)
+		// In passing, only what has a name of its own can be mentioned.
+		if w == main || w.Kept || w.Title.Score >= fromChange && !statusQuestions.in(fold(w.Request.Text)) {
+			a.take(w, w == main, subject, &labels)
 		}
-		if !w.Rule && len(w.Reasons) > 0 && !w.Routine && w.Type == vault.Decision {
-			learned = append(learned, w.Cause.gist())
-			decided = append(decided, labels.Why+labels.Colon+gist(w.Reasons[0]))
-		}
-		open = append(open, w.open(&labels)...)
 	}
-	progress := vault.Progress{
-		Request: requestOf(main, works), Learned: points(append(learned, s.Learned...)),
-		Completed: points(completed), NextSteps: points(open), Notes: points(decided),
-	}
-	if len(s.Read) > 0 {
-		progress.Investigated = fmt.Sprintf(labels.Read, "`"+strings.Join(s.Read, "`"+labels.Comma+"`")+"`")
-	}
-	files = textutil.Unique(files)
+	files := textutil.Unique(a.files)
 	note := vault.Note{
-		Type: vault.Summary, Title: fmt.Sprintf(labels.Session, main.title(&labels)), Created: works[0].Created, Branch: main.Branch,
-		Description: plainText(progress.Request), Files: files[:min(len(files), maxFiles)],
-		Body: vault.SummaryBody(progress, templates.For(language)),
+		Type: vault.Summary, Title: fmt.Sprintf(labels.Session, subject), Created: works[0].Created, Branch: main.Branch,
+		Description: a.description(subject), Files: files[:min(len(files), maxFiles)],
+		Body: vault.SummaryBody(vault.Progress{
+			Request: requestOf(main, works, &labels), Investigated: points(a.dropped), Learned: points(append(a.learned, s.Learned...)),
+			Completed: points(append(a.completed, a.checked)), NextSteps: points(a.open), Notes: points(append(a.decided, a.caveats...)),
+		}, templates.For(language)),
 	}
 	return Draft{Key: SummaryKey, Note: note, Keep: keep}
 }
 
-// outcome returns a line on what the work did and how that was checked.
-func (w *work) outcome(title string, labels *templates.CaptureLabels) string {
-	line := withStop(title)
-	if len(w.Changes) == 1 && !strings.Contains(w.Changes[0], "\n") && firstPronoun(fold(gist(w.Changes[0]))) < 0 {
-		line = gist(w.Changes[0])
+// An account is a session's works, each cut down to a line or two.
+type account struct {
+	dropped, learned, completed, open, decided, caveats, files []string
+	// causes are what was learned, labelled to be read apart from their section.
+	causes []string
+	// checked is said once, of the last check that passed.
+	checked string
+}
+
+func (a *account) take(w *work, main bool, subject string, labels *templates.CaptureLabels) {
+	line := withStop(w.title(labels))
+	switch {
+	case w.Type == vault.Discovery:
+		a.learned = append(a.learned, cmp.Or(w.Answer, line))
+		if w.Kept {
+			a.causes = append(a.causes, w.Answer)
+		}
+	case w.Type == vault.Decision && (w.Rule || len(w.Edits) == 0):
+		a.decided = append(a.decided, labels.Decision+labels.Colon+line)
+	default:
+		// A title may only name the fault, or be the summary's own.
+		if change := w.chiefChange(); change != "" && (w.titledBySymptom() || !novel(subject, line) && termsOf(change).shared(termsOf(line)) > 0) {
+			line = change
+		}
+		a.completed, a.files = append(a.completed, line), append(a.files, w.Files...)
+		for _, followUp := range w.FollowUps {
+			if novel(followUp, line) {
+				a.completed = append(a.completed, followUp)
+			}
+		}
+		if w.Passed != "" && w.Failing == "" && (a.checked == "" || main) {
+			a.checked = w.checked(labels)
+		}
 	}
-	if w.Passed != "" && w.Failing == "" {
-		line = join(line, fmt.Sprintf(labels.Passed, "`"+w.Passed+"`"))
+	if w.Routine || w.Rule {
+		return
 	}
-	return line
+	if w.Type == vault.Bugfix && w.Cause.Text != "" {
+		a.learned, a.causes = append(a.learned, w.Cause.gist()), append(a.causes, labels.Cause+labels.Colon+w.Cause.gist())
+	} else if background := w.Cause.Text; len(background) < maxPassage {
+		a.learned = append(a.learned, background)
+	}
+	add := func(lines *[]string, label string, passages []string) {
+		for _, passage := range passages {
+			*lines = append(*lines, label+labels.Colon+gist(passage))
+		}
+	}
+	if main && len(w.Reasons) > 0 && (w.Type != vault.Bugfix || w.Cause.Text == "") {
+		add(&a.caveats, labels.Why, w.Reasons[:1])
+	}
+	add(&a.dropped, labels.Tried, w.Tried)
+	add(&a.dropped, labels.Rejected, w.Rejected)
+	add(&a.caveats, labels.TradeOff, w.Costs)
+	add(&a.caveats, labels.Caveat, w.Caveats)
+	a.open = append(a.open, w.open(labels)...)
+}
+
+// chiefChange returns the first change in a line, if that can be read alone.
+func (w *work) chiefChange() string {
+	if len(w.Changes) == 0 {
+		return ""
+	}
+	label, line := (&paragraph{}).cutLabel(gist(w.Changes[0]))
+	if label != "" && !strings.ContainsAny(label, "./") || len(termsOf(line)) < 4 || firstPronoun(fold(line)) >= 0 || width(line) > maxRequest {
+		return ""
+	}
+	if lead, _, listed := strings.Cut(w.Changes[0], ":\n"); listed && forwardEndings.in(fold(lead)) {
+		return ""
+	}
+	return capitalize(line)
+}
+
+// description says what came of the session, beyond what its subject says.
+func (a *account) description(subject string) string {
+	var text string
+	for _, line := range slices.Concat(a.completed, a.decided, a.causes, a.caveats) {
+		line = plainText(line)
+		if repeats := termsOf(subject).within(termsOf(line), 90); !repeats && width(text) < maxRequest/2 && width(text+line) <= maxRequest && novel(line, subject, text) {
+			text = join(text, line)
+		}
+	}
+	return text
 }
 
 // weight orders works by how well each stands for its session.
 func (w *work) weight() int {
-	return 4*rank(w.Kept || w.Saved) + 2*rank(!w.Routine) + rank(!w.Rule)
+	return 400*rank(w.Kept || w.Saved) + 200*rank(!w.Routine) + 100*rank(!w.Rule) + 50*rank(w.Title.Score >= passingTitle) + w.merit()
 }
 
-// request returns the line that best says what the session was asked to do.
-func requestOf(main *work, works []*work) string {
-	for _, w := range append([]*work{main}, works...) {
-		if w.Request.Standalone && (!w.Routine || w == main) {
-			return w.asked()
+// subjectOf names a session after its two chief notes, or after what was asked.
+// The main note's title is the last resort, since that is in the vault already.
+func subjectOf(main *work, works []*work, labels *templates.CaptureLabels) string {
+	title := main.title(labels)
+	for _, w := range works {
+		if both := title + labels.Semicolon + w.title(labels); w != main && w.Kept && width(both) <= maxTitle+30 {
+			return both
 		}
 	}
-	return main.asked()
+	asked := main.Request.title()
+	switch folded := fold(asked); {
+	case asked == "" || main.titledBySymptom() || !novel(asked, title):
+	case main.symptom() != "" && !main.Unsure && main.Failing == "":
+		return labels.Fixed + labels.Colon + asked
+	case !main.Request.Statement && !hasCJK(asked) && (isVerb(firstWord(asked)) || research.prefix(folded) > 0 || openQuestions.prefix(folded) > 0):
+		return asked
+	}
+	return title
 }
 
-// asked returns the request, with the error line if it points at one.
-func (w *work) asked() string {
-	if folded := fold(w.Request.Text); w.Error != "" && deictics.in(folded) && errorReports.in(folded) {
-		return strings.TrimRight(w.Request.Text, ".。") + ": `" + w.Error + "`"
+// requestOf returns the line that best says what the session was asked to do,
+// or "" if every line needs the conversation around it.
+func requestOf(main *work, works []*work, labels *templates.CaptureLabels) string {
+	for _, w := range append([]*work{main}, works[:slices.Index(works, main)]...) {
+		switch folded := fold(w.Request.Text); {
+		case w.Routine && w != main:
+		case w.Error != "" && w.Type != vault.Change && (!w.Request.Standalone || deictics.in(folded) && errorReports.in(folded)):
+			return labels.Error + labels.Colon + "`" + w.Error + "`"
+		case w.Request.Standalone, w.Upgrade:
+			return w.Request.Text
+		}
 	}
-	return w.Request.Text
+	return ""
 }
 
 func points(items []string) string {

@@ -16,6 +16,8 @@ type talk struct {
 	Error     string   `json:"error,omitempty"`
 	Cause     cause    `json:"cause,omitzero"`
 	Proposal  proposal `json:"proposal,omitzero"`
+	// Guessed says that the agent was not sure of itself.
+	Guessed bool `json:"guessed,omitempty"`
 	// Discovery is the Key of the note that the turn left, if it left one.
 	Discovery string `json:"discovery,omitempty"`
 }
@@ -28,6 +30,11 @@ func talkOf(s *step) talk {
 		Cause:     findCause(s.messages),
 		Proposal:  readProposal(s.final().paragraphs),
 	}
+	hedged := 0
+	for _, text := range splitSentences(s.final().text) {
+		hedged += rank(hedges.in(fold(text)))
+	}
+	t.Guessed = hedged > 2 || hedges.in(fold(firstSentence(t.Cause.Text)))
 	if last := len(s.runs.failures) - 1; last >= 0 && s.runs.failures[last].line != "" && s.runs.failures[last].purpose != running {
 		t.Error = s.runs.failures[last].line
 	}
@@ -61,16 +68,19 @@ func (s *Session) takeTalk(st *step, recalled *recollection) {
 	}
 	t := talkOf(st)
 	t.Turn = s.Turns
-	if s.Talk.Turn == s.Turns-1 && s.Talk.Complaint && t.Error == "" && (!t.Request.Standalone || s.Talk.leadsTo(&st.prompt)) {
+	if s.Talk.Turn == s.Turns-1 && s.Talk.Complaint && t.Error == "" && (!t.Request.Standalone || deictics.in(st.prompt.order) || s.Talk.leadsTo(&st.prompt)) {
 		// The same investigation goes on.
 		t.Complaint, t.Error = true, s.Talk.Error
 		if t.Cause.Weight < s.Talk.Cause.Weight {
-			t.Cause = s.Talk.Cause
+			t.Cause, t.Guessed = s.Talk.Cause, t.Guessed || s.Talk.Guessed
 		}
 		t.Discovery = s.Talk.Discovery
-		if s.Talk.Request.Standalone {
+		if s.Talk.Request.Standalone || t.Error != "" {
 			t.Request = s.Talk.Request
 		}
+	}
+	if s.Talk.Turn == s.Turns-1 && !t.Request.Standalone && s.Talk.Request.Standalone && deictics.in(st.prompt.order) {
+		t.Request = s.Talk.Request // which is what "it" stands for
 	}
 	if w := discoveryOf(st, &t, recalled); w != nil && !s.knows(w) {
 		if earlier := s.find(t.Discovery); earlier != nil && !earlier.Kept {

@@ -23,6 +23,8 @@ const (
 type title struct {
 	Text  string `json:"text,omitempty"`
 	Score int    `json:"score,omitempty"`
+	// Worth is the part of Score that its source gave it.
+	Worth int `json:"worth,omitempty"`
 	// Terse says that it is mostly names from the code.
 	Terse bool `json:"terse,omitempty"`
 }
@@ -42,7 +44,7 @@ func (t *title) consider(sentence string, worth int, topic terms) {
 	// Names in code match too easily to count for more than one.
 	bearing := max(prose.shared(topic), min(termsOf(text).shared(topic), 1))
 	if score := worth + min(bearing, 4) - penalty; score > t.Score {
-		*t = title{Text: capitalize(plainText(text)), Score: score, Terse: len(prose) < 3 && worth <= fromChange}
+		*t = title{Text: capitalize(plainText(text)), Score: score, Worth: worth, Terse: len(prose) < 3 && worth <= fromChange}
 		if strings.HasPrefix(text, "`") {
 			t.Text = plainText(text)
 		}
@@ -61,6 +63,9 @@ var (
 	changedSoThat = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:Changed|Updated|Modified|Reworked|Adjusted|Patched) (.+?)(?: in \S+)? so (?:that )?it (?:now )?(.+)`)
 	})
+	isFinished = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:The )?(.+?)(?: feature| implementation)? (?:is|are) (?:now |fully )*(?:complete|implemented|in place)\.$`)
+	})
 	// place is a path, which the note lists among its files anyway.
 	place = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(" in `[^` ]+\\.[a-z]{1,5}`") })
 	// participle is the start of a clause such as ", leaving the rest".
@@ -71,6 +76,7 @@ var (
 // long for a title, at a penalty. It returns "" if that is not enough.
 func shorten(text string) (string, int) {
 	text = cutAt(strings.TrimRight(aside().ReplaceAllString(text, ""), ".:。： "), clauseEnds, 0)
+	text = strings.TrimSuffix(text, " as well")
 	if width(text) > maxTitle-20 {
 		text = place().ReplaceAllString(text, "")
 	}
@@ -78,7 +84,8 @@ func shorten(text string) (string, int) {
 		text = text[:at[0]]
 	}
 	for penalty := range 3 {
-		limit := maxTitle + strings.Count(text, "`")
+		// A long title is better than one that is cut off.
+		limit := maxTitle + strings.Count(text, "`") + 20*rank(penalty == 2)
 		at := firstPronoun(fold(text))
 		if at < 0 && width(text) <= limit {
 			return text, penalty
@@ -105,7 +112,7 @@ func firstPronoun(folded string) int {
 		if start < 0 {
 			return -1
 		}
-		if before := folded[:from+start]; !subordinators.in(before) || len(termsOf(before)) < 3 || persons.in(folded[from+start:from+end]) {
+		if before := folded[:from+start]; !subordinators.in(before) || len(strings.Fields(before)) < 5 || persons.in(folded[from+start:from+end]) {
 			return from + start
 		}
 		from += end
@@ -126,7 +133,7 @@ func findTitle(messages []message, topic terms, routine bool) title {
 			before := best
 			for i := range p.sentences {
 				s := &p.sentences[i]
-				if !s.usable() || !routine && (s.minor() || isTest(plainText(p.heading))) || hedges.in(s.folded) {
+				if !s.usable() || !routine && (s.minor() || isTest(plainText(p.heading))) || hedges.in(s.folded) || s.section == caveatSection || s.section == openSection {
 					continue
 				}
 				if remedy := s.remedy(); remedy != "" {

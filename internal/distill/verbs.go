@@ -1,18 +1,24 @@
 package distill
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // verbs are those in which work is ordered and reported, in the imperative.
-const verbs = " add adjust align allow apply avoid batch block build bump bundle cache call cap catch change check clamp clean clear close " +
-	"collapse commit compare compute configure consolidate convert copy correct create debounce decode deduplicate default defer define delete " +
-	"deploy deprecate derive detect disable document downgrade drop edit emit enable encode enforce ensure escape exclude expand export expose " +
-	"extend extract fall fetch filter fix flush follow force format forward generate guard handle harden hardcode hide ignore implement import " +
-	"improve include increase index initialize inline insert install introduce invalidate keep leave limit load lock log lower make map mark merge migrate " +
-	"mock modify move name normalize open optimize parse pass patch pin port prefer prefix preserve prevent propagate push put raise read rebase " +
-	"rebuild record reduce refactor refresh register reject release rely remove rename render reorder replace report require reset resolve respect " +
-	"restore restrict restructure retry return reuse revert rework rewrite round route run sanitize save scope send serialize set show simplify skip " +
-	"sort split squash stop store stream strip support swap switch throw tighten touch track treat trim truncate turn unify update upgrade use " +
-	"validate wait wire wrap write "
+const verbs = " abort accept add adjust align allow append apply attach avoid await backfill batch bind block bound build bump bundle bypass cache call " +
+	"cancel cap capture catch centralize change check clamp clean clear close collapse combine commit compare compute configure consolidate " +
+	"convert copy correct create debounce decode decouple dedupe deduplicate default defer define delay delegate delete deploy deprecate " +
+	"derive detect disable document downgrade drain drop edit embed emit enable encode enforce ensure escape exclude expand export expose " +
+	"extend extract fall fetch filter fix flush follow force format forward gate generate guard handle hardcode harden hide hoist honor " +
+	"ignore implement import improve include increase index initialize inject inline insert install introduce invalidate isolate join keep " +
+	"leave lift limit load lock log lower make map mark merge migrate mock modify move name narrow normalize omit open optimize paginate " +
+	"parse pass patch persist pick pin plumb populate port prefer prefix preload preserve prevent print propagate prune publish push put " +
+	"quote raise read rebase rebuild recompute record redact reduce refactor refresh register reject relax release relocate rely remove " +
+	"rename render reorder replace report require reset resolve respect restore restrict restructure retry return reuse revert rewire rework " +
+	"rewrite round route run sanitize save scope send separate serialize set share shorten show silence simplify skip sort split squash stop " +
+	"store stream strip support suppress surface swap switch sync take teach thread throttle throw tighten tolerate touch track treat trim " +
+	"truncate turn unify unwrap update upgrade use validate wait warn widen wire wrap write "
 
 func isVerb(word string) bool {
 	return word != "" && strings.Contains(verbs, " "+word+" ")
@@ -34,6 +40,11 @@ func imperativeOf(word string) string {
 		return base + "y"
 	}
 	return verbBefore(word, "ed")
+}
+
+// presentOf returns the verb of which word is the third person, or "".
+func presentOf(word string) string {
+	return cmp.Or(verbBefore(word, "s"), verbBefore(word, "es"))
 }
 
 // verbBefore returns the verb that gives word when it takes ending, or "".

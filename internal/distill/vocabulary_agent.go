@@ -16,7 +16,7 @@ var (
 		"the bug was", "the bug is", "real issue", "real problem", "actual issue", "actual problem", "underlying issue", "underlying problem",
 		"came from", "comes from", "stems from", "stemmed from", "happened because", "happens because", "occurred because", "occurs because",
 		"failed because", "fails because", "failing because", "broke because", "broken because", "crashed because", "was due to", "is due to",
-		"that's why", "which is why", "the regression was", "the regression is", "the failure was", "the failure is",
+		"that's why", "which is why", "the regression was", "the regression is",
 		"real cause", "actual cause",
 		"^traced",
 		"^this causes", "^this caused", "^that caused",
@@ -37,7 +37,7 @@ var (
 		"没有", "未", "错误", "丢失", "缺少", "重复", "截断", "ていな", "誤", "漏れ", "てしま",
 	}
 	reasons = cues{
-		"because", "since", "so that", "to avoid", "to prevent", "in order to", "otherwise", "the reason", "avoids", "that way", "this way",
+		"because", "since", "so that", "to avoid", "to prevent", "to keep", "in order to", "otherwise", "the reason", "avoids", "that way", "this way",
 		"which keeps", "which lets", "which allows", "which means", "this keeps", "this lets", "this allows", "this ensures", "this prevents",
 		", so", "so users", "so callers", "so we", "so it", "so the", "so they", "so a",
 		"因为", "由于", "为了", "以免", "避免", "以便", "这样", "ため", "ので", "理由",
@@ -50,6 +50,7 @@ var (
 	}
 	// completions only say that the work is over.
 	completions = cues{"complete*", "done", "fixed", "resolved", "implemented", "finished", "ready", "in place", "works", "working", "committed", "已解决", "完成", "完了"}
+	signOffs    = cues{"complete$", "done$", "ready$", "in place$", "working$", "clean$", "fixed$", "implemented$", "resolved$", "good to go$"}
 	intentions  = cues{"the change is", "the fix is", "the plan is", "the goal is", "the idea is", "fix is to", "will", "would"}
 	vagueVerbs  = cues{"change", "update", "modify", "adjust", "edit", "patch", "improve", "rework", "refactor"}
 	specifics   = cues{"to", "from", "into", "so"}
@@ -72,11 +73,14 @@ var (
 		"` pass*", "` succeeds", "^all", "the fix", "测试", "验证", "テスト", "確認しました",
 	}
 	// trials are checks that say more than "the tests pass".
-	trials = cues{"^verified", "^tested", "manually", "reproduc*", "by hand", "手动", "手動", "^checked"}
+	trials  = cues{"^didn't", "^did not", "^couldn't", "^could not", "^not", "^haven't", "^verified", "^tested", "manually", "reproduc*", "by hand", "手动", "手動", "^checked"}
+	untried = cues{"didn't run", "did not run", "couldn't run", "could not run", "haven't run", "not run"}
 	// contents lead from a new file to what is in it.
 	contents     = cues{"that provides", "which provides", "that implements", "which implements", "that adds", "providing", "implementing", "containing"}
-	costLeads    = cues{"the tradeoff is that", "tradeoff is that", "the trade-off is that", "trade-off is that", "the downside is that", "the catch is that", "代价是", "缺点是"}
+	costLeads    = cues{"the main tradeoff is that", "the main downside is that", "the tradeoff is that", "tradeoff is that", "the trade-off is that", "trade-off is that", "the downside is that", "the catch is that", "代价是", "缺点是"}
 	measurements = cues{"down from", "up from", "went from", "dropped from", "drops from", "fell from", "faster", "speedup", "降到", "降至", "短縮"}
+	timings      = cues{"takes", "took", "runs in", "finishes in"}
+	comparisons  = cues{"instead of", "(was", "vs", "compared to", "before"}
 	rejections   = cues{
 		"ruled out", "^tried", "^considered", "^chose", "decided against", "didn't help", "did not help", "didn't work", "did not work", "red herring",
 		"not worth", "排除了", "没有采用", "放弃了", "見送", "採用しません",
@@ -95,10 +99,11 @@ var (
 		"could be", "suspect*", "not sure", "unclear", "hypothesis", "a guess",
 		"可能是", "也许", "大概", "似乎", "怀疑", "推测", "かもしれ", "おそらく", "可能性があ", "と思われ", "ようです",
 	}
-	// doubts say that the work may not have had its effect.
-	doubts = cues{
-		"should fix", "might fix", "may fix", "should help", "might help", "may help", "should resolve", "couldn't reproduce", "could not reproduce",
-		"can't reproduce", "unable to reproduce", "if it still", "if the problem persists", "if that doesn't", "still fails", "still failing", "still broken",
+	// expectations say that the work's effect was not seen, and doubts that it may have had none.
+	expectations = cues{"should fix", "should resolve", "should address", "should stop", "if it still", "if the problem persists", "if that doesn't"}
+	doubts       = cues{
+		"might fix", "may fix", "should help", "might help", "may help", "couldn't reproduce", "could not reproduce",
+		"can't reproduce", "unable to reproduce", "still fails$", "still fails with", "still fails on", "still failing", "still broken",
 		"无法复现", "没能复现", "仍然失败", "再現できません", "まだ失敗",
 	}
 	undoings = cues{
@@ -115,15 +120,16 @@ var (
 	adviceMarks      = cues{"recommended", "is the better", "is the best", "is the right", "をお勧めします", "をおすすめします", "を推奨します", "がおすすめです"}
 	picks            = cues{"go with", "going with", "stick with", "sticking with", "pick", "choose"}
 	contrasts        = cues{"instead", "rather than", "alternative*", "versus", "vs", "whereas", "compared to", "unlike", ", not", "而不是", "相比", "ではなく", "より"}
+	alternativeLeads = cues{"alternatively, we could", "alternatively we could", "alternatively, you could", "alternatively you could", "the alternative is to", "the other option is to", "another option is to"}
 	optionLists      = cues{"options", "approaches", "ways", "choices", "alternatives", "方案", "选择", "選択肢"}
 	acknowledgements = cues{
-		"understood", "got it", "noted", "will do", "i'll", "i will", "i won't", "going forward", "from now on", "agreed", "makes sense",
+		"understood", "got it", "noted", "will do", "i'll", "i will", "i won't", "going forward", "from now on", "agreed", "makes sense", "you're right", "sorry",
 		"明白", "好的", "收到", "记住", "了解", "承知", "わかりました",
 	}
 
 	tests  = cues{"test", "tests", "spec", "specs", "subtest*", "fixture*", "assertion*", "mock*", "coverage", "测试", "テスト"}
 	flakes = cues{"flak*", "intermittent*", "randomly", "偶发", "不稳定", "不安定"}
-	trivia = cues{"import", "imports", "comment", "comments", "docstring*", "whitespace", "changelog", "readme", "commit$", "pushed", "documentation", "docs"}
+	trivia = cues{"imports", "` import", "missing import", "unused import", "the import$", "comment", "comments", "docstring*", "whitespace", "changelog", "readme", "commit$", "pushed", "documentation", "documented", "docs"}
 	// slips are causes that teach nothing.
 	slips = cues{
 		"missing import", "syntax error", "missing comma", "missing semicolon", "missing bracket", "missing brace", "missing paren*", "misspel*",

@@ -31,11 +31,12 @@ var (
 	// plainFolders say nothing of what the code in them is about.
 	plainFolders = cues{
 		"src", "lib", "pkg", "internal", "cmd", "app", "apps", "packages", "main", "index", "core", "utils", "util", "common", "java", "mod", "init",
-		"helpers", "components", "controllers", "models", "services", "views", "handlers", "styles", "hooks", "pages", "scripts",
+		"helpers", "components", "controllers", "models", "services", "views", "handlers", "styles", "hooks", "pages", "scripts", "sql",
 	}
 
 	commitTrailers = cues{"^co-authored-by", "^signed-off-by", "generated with", "^change-id", "^reviewed-by", "^fixes #", "^closes #", "^refs"}
 	choreTypes     = cues{"style", "docs", "test", "tests", "wip"}
+	tidyings       = cues{"^rename", "^inline", "^document", "^tidy", "^reword", "^clarify", "unused", "dead code", "doc comment*", "stale comment*"}
 	otherTypes     = cues{"chore", "build", "ci", "revert"}
 	vagueSubjects  = cues{"^wip", "review comment*", "review feedback", "pr feedback", "pr comments", "^address feedback", "^fixup", "^misc*", "^minor", "^various", "^initial commit", "^checkpoint$"}
 )

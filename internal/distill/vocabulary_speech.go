@@ -15,15 +15,10 @@ var (
 	concessions = cues{
 		"you're right", "you are right", "you're correct", "you're absolutely right", "good point", "good catch", "great catch",
 		"i see", "now i see", "now i understand", "i understand now",
-		"fair point", "agreed", "that's a valid concern", "你说得对", "确实", "没错", "おっしゃる通りです", "ご指摘の通りです",
+		"fair point", "agreed", "valid point", "valid concern", "the report is valid", "the comment is valid", "the finding is valid", "the reviewer is right", "that's a valid concern", "你说得对", "确实", "没错", "おっしゃる通りです", "ご指摘の通りです",
 	}
 	revelations = cues{
-		"found it", "i found it", "found the issue", "found the bug", "found the problem", "found the cause", "found the root cause",
-		"i found the issue", "i found the bug", "i found the problem", "i found the cause", "i found the root cause",
-		"i've found the issue", "i've found the root cause", "i see the issue", "i see the problem", "i see the bug", "i see it",
-		"now i see the issue", "now i see the problem", "now i see it", "now i understand the issue", "root cause found",
-		"that's the bug", "that's the issue", "that's the problem", "that's the cause", "that's it", "there it is", "that explains it",
-		"here's the bug", "here's the issue", "here's the problem", "the issue is clear", "the bug is clear", "aha",
+		"found it", "i found it", "i see it", "now i see it", "that's it", "there it is", "that explains it", "aha", "bingo", "confirmed", "reproduced",
 		"找到了", "找到原因了", "找到问题了", "问题找到了", "定位到了", "原因がわかりました", "原因が分かりました", "見つけました", "原因を特定しました",
 	}
 	// reports introduce a fact, and can go: "I found that the cache is cold".
@@ -75,10 +70,11 @@ var (
 		"is$", "are$", "was$", "were$", "to$", "by$", "with$", "on$", "in$", "of$", "for$", "as$", "like$", "because$", "that$", "using$",
 		"has$", "have$", "does$", "now$", "includes$", "means$", "shows$", "returns$", "says$", "uses$", "from$", "when$", "if$", "but$", "and$", "or$", "是$",
 	}
-	copulas = cues{"is", "are", "was", "were", "has", "have", "does", "do", "can", "cannot", "never", "only"}
+	copulas    = cues{"is", "are", "was", "were", "has", "have", "does", "do", "can", "cannot", "never", "only"}
+	predicates = cues{"is", "isn't", "are", "was", "has", "does", "doesn't", "keeps", "fails", "crashes", "hangs", "breaks", "takes", "shows", "returns", "throws"}
 	// pronouns make a title lean on something outside it.
 	pronouns = cues{
-		"it", "this", "these", "those", "them", "they", "both", "here", "above", "below", "that$", "^that", "the same", "the issue",
+		"it", "this", "these", "those", "them", "they", "both", "here", "above", "below", "that$", "^that", "that's", "the same", "the issue",
 		"the problem", "the bug", "the fix", "the error$", "everything", "something", "i", "you", "we", "your", "my",
 		"它", "这个", "这些", "这样", "该问题", "上述", "これ", "それ", "この", "その", "上記",
 	}
@@ -92,6 +88,7 @@ var (
 		", which", ", and the", ", and it", ", and only", ", so", " so that", ", since", " because", ", then", ", e.g", ", i.e", ", while", ", where", ", as",
 		" — ", "—", " – ", " - ", "; ", ": ", "，所以", "，因此", "，因为", "，导致", "，这样", "；", "：",
 	}
+	clauseStarts = cues{"it", "they", "then", "now", "only", "also", "never", "no longer", "is", "are", "does", "doesn't"}
 	// phraseEnds are worse places to stop, for a sentence that is still too long.
 	phraseEnds = cues{", ", " and ", " by ", " so ", " since ", " instead of ", " rather than ", " via ", " using ", " with ", " without ", " before ", " after ", " to avoid ", " to prevent ", "，"}
 )
@@ -99,8 +96,16 @@ var (
 // labelFillers can go from the start of a heading: "Here's the root cause".
 var labelFillers = cues{"here's", "here is", "here are", "the", "a", "my", "key", "main", "quick", "short", "brief", "one", "two", "three"}
 
-// changeHeadings start the many ways of heading a list of changes.
-var changeHeadings = cues{"^summary of", "^files modified", "^files created", "^files updated", "^modified files", "^changes i", "^changes implemented", "^solution applied"}
+// headingWords place the headings that sectionNames do not, in this order.
+var headingWords = [...]struct {
+	section section
+	cues    cues
+}{
+	{openSection, cues{"didn't", "did not", "not changed", "not addressed", "not included", "left alone", "out of scope", "deferred", "skipped", "to do"}},
+	{caveatSection, cues{"to watch", "to note", "to know", "worth noting", "worth knowing", "worth flagging", "to flag", "aware", "in mind", "limits", "limitations"}},
+	{causeSection, cues{"root cause*", "went wrong", "was wrong"}},
+	{changeSection, cues{"changes", "changed", "^summary of", "^files", "files$", "what's new", "implemented", "^solution", "how it works", "new behavio*"}},
+}
 
 var sectionNames = [...]struct {
 	section section
@@ -120,8 +125,12 @@ var sectionNames = [...]struct {
 	{checkSection, cues{"verification", "verified", "validation", "testing", "test", "tests", "test plan", "test results", "checks", "验证", "测试", "検証", "確認", "テスト"}},
 	{costSection, cues{"tradeoff", "tradeoffs", "trade-off", "trade-offs", "downside", "downsides", "cons", "alternatives considered", "rejected", "代价", "缺点", "トレードオフ", "欠点"}},
 	{openSection, cues{
-		"next step", "next steps", "follow-up", "follow-ups", "remaining", "remaining work", "todo", "caveat", "caveats", "limitations", "known limitations",
+		"next step", "next steps", "follow-up", "follow-ups", "remaining", "remaining work", "todo", "to do", "still to do",
 		"not done", "后续", "下一步", "待办", "残課題", "次のステップ",
+	}},
+	{caveatSection, cues{
+		"caveat", "note", "side note", "heads-up", "heads up", "warning", "important", "gotcha", "limitation", "known limitation",
+		"thing to watch", "thing to note", "thing to know", "behavior change", "behaviour change", "注意",
 	}},
 	{findingSection, cues{"finding", "findings", "what i found", "conclusion", "answer", "bottom line", "tl;dr", "verdict", "takeaway", "result", "results", "结论", "发现", "結論", "調査結果"}},
 	{adviceSection, cues{"recommendation", "recommended", "take", "suggestion", "proposal", "建议", "推荐", "推奨", "提案"}},
@@ -135,6 +144,9 @@ const (
 		"add added fix fixed change changed update updated issue problem bug file files work works new thing things "
 	// genericWords could be in the title of any note.
 	genericWords = "fail failure failing test build ci e2e job error errors lint code logic broken unit integration compile remaining implementation " +
-		"feature function method comment review new existing properly correctly handling case"
+		"feature function method comment review new existing properly correctly handling case red main first initial version next step built"
+	// announcingWords are all that "Now I see the real problem" is made of.
+	announcingWords = "found find see understand spotted identified confirmed traced clear clearly real actual exact root cause culprit " +
+		"underlying main core key whole full picture happening going here smoking gun two three several"
 	stopCharacters = "的了是在和与把被我你它这那就都也而及或个们吗吧请"
 )

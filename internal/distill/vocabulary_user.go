@@ -10,6 +10,8 @@ var (
 	// planPreambles are what clients put before a plan that the agent wrote and the user approved.
 	planPreambles = cues{"implement the following plan"}
 
+	outputMarks = cues{"^```", "^>", "^$ ", "^❯", "^➜", "^% ", "^Traceback", "^--- FAIL"}
+
 	// followsOn opens a prompt that answers the agent.
 	followsOn = cues{"yes", "yeah", "yep", "no", "nope", "hm", "hmm", "wait", "right", "actually", "嗯", "はい"}
 	deictics  = cues{"it", "this", "that$", "^that", "do that", "these", "those", "them", "the same", "here", "above", "^but", "它", "这个", "那个", "これ", "それ"}
@@ -17,21 +19,30 @@ var (
 		"what", "why", "how", "when do", "when does", "when is", "when did", "where is", "where are", "where do", "where does", "which", "who", "is", "are", "does", "did", "do we", "do you", "do i", "should", "shouldn't", "can", "could", "would",
 		"为什么", "怎么", "是不是", "なぜ",
 	}
+	openQuestions   = cues{"why", "how", "which", "what"}
 	questionEndings = cues{"吗$", "呢$", "ですか$", "ますか$", "でしょうか$", "right$"}
 	// requestWords show an order that starts with no verb we know.
 	requestWords = cues{"please", "should", "^find", "^look", "^go", "^try", "^do", "^get", "^see", "^take", "^work", "^figure", "^review", "^address", "^help", "^finish", "^continue", "^let", "fix", "we need", "want", "请", "帮我", "ください", "して$"}
 	pleas        = cues{", fix", ", please", ", can you", ", could you", ", try", " - fix", " - can you", "，帮我", "，请", "，麻烦", ", we should", ", we need to", ", let's", ", any idea", ", what"}
 	askedNicely  = cues{"can you", "could you", "would you", "please"}
+	// sightings come before a symptom, and can go.
+	sightings = cues{"i noticed that", "i noticed", "i've noticed that", "i've noticed", "we noticed that", "we noticed", "it seems that", "it looks like", "looks like"}
+	// needs show a sentence that says why something is wanted.
+	needs = cues{
+		"right now", "currently", "today", "at the moment", "because", "need", "needs", "complain*", "asked for", "asking for", "keep", "keeps", "too",
+		"can't", "cannot", "no way", "by hand", "manually", "has to", "have to", "confusing", "annoying", "hard to", "so that",
+	}
 	errorReports = cues{"error*", "fails", "failing", "报错", "エラー"}
 
 	complaints = cues{
 		"fix*", "bug*", "error*", "fail*", "broke*", "crash*", "wrong*", "regress*", "incorrect*", "doesn't work", "not working", "isn't working",
-		"hang*", "leak*", "slow*", "flak*", "off by", "exception*", "panic*", "times out", "timing out", "stuck", "debug*",
+		"hang*", "leak*", "slow*", "flak*", "off by", "exception*", "panic*", "times out", "timing out", "stuck", "debug*", "^shouldn't",
 		"修复", "报错", "错误", "失败", "崩溃", "不对", "问题", "修正", "直して", "バグ", "エラー", "不具合", "失敗",
 	}
 	breakages = cues{"bug*", "broke*", "crash*", "regress*", "fails", "failing", "root cause", "incorrect*", "wrong*", "报错", "崩溃", "バグ", "不具合"}
 	// reviewRounds ask for many small things at once.
 	reviewRounds  = cues{"review comments", "pr comments", "review feedback", "pr feedback", "these comments", "the comments", "nits"}
+	rebases       = cues{"finish the rebase", "have conflicts", "the conflicts"}
 	severalFaults = cues{
 		"two bugs", "three bugs", "four bugs", "both bugs", "these bugs", "two separate", "two unrelated", "three separate", "both are fixed", "fixed both",
 		"both issues", "all three", "两个问题", "三个问题", "两个 bug", "2つの",
@@ -41,7 +52,8 @@ var (
 		"^refactor*", "^extract", "^split", "^rename", "^move", "^simplify", "^restructure", "^consolidate", "^clean up", "^inline", "^deduplicate",
 		"重构", "拆分", "リファクタ",
 	}
-	fixVerbs = cues{"^fix*", "^hotfix", "^bugfix", "^perf", "^prevent", "^stop", "^correct", "^resolve", "^repair", "修复", "修正"}
+	upgradeVerbs = cues{"bump", "upgrade", "downgrade"}
+	fixVerbs     = cues{"^fix*", "^hotfix", "^bugfix", "^perf", "^prevent", "^stop", "^correct", "^resolve", "^repair", "修复", "修正"}
 
 	research = cues{
 		"investigat*", "research*", "find out", "figure out", "look into", "dig into", "analy*", "diagnos*", "compare", "evaluate", "explore", "audit",
@@ -60,6 +72,8 @@ var (
 		"good idea", "approved", "proceed", "option", "perfect", "great",
 		"好", "可以", "行", "同意", "就这么", "就按", "就用", "按你说的", "用方案", "はい", "お願いします", "それで", "いいですね", "そうしましょう",
 	}
+	// goAheads accept whatever else the prompt goes on to say.
+	goAheads = cues{"do it", "do that", "go for it"}
 	// commitments are acceptances that decide, even if nothing is done yet.
 	commitments = cues{
 		"agree*", "let's", "lets", "go with", "sounds good", "approved", "do that", "option", "同意", "就这么", "就按", "就用", "方案", "それで", "そうしましょう",
@@ -112,6 +126,6 @@ var (
 	}
 	// manners are about how the agent treats one user, not about the project.
 	manners    = cues{"me", "my", "i", "ask", "answer", "reply", "respond", "apologi*", "explain", "回答", "回复", "问我", "返答", "答えて"}
-	ruleBreaks = cues{", because", " because", ", since", " since", ", as ", ", so", ", otherwise", "; ", " — ", " - ", ": ", "，因为", "因为", "，否则", "，以免", "；"}
+	ruleBreaks = cues{", because", " because", ", since", " since", ", as ", ", so", ", otherwise", ", it ", ", they ", "; ", " — ", " - ", ": ", "，因为", "因为", "，否则", "，以免", "；"}
 	retraction = cues{"forget that rule", "forget the rule", "scratch that", "ignore that rule", "drop that rule", "take that back", "取消这条规则", "そのルールは取り消"}
 )

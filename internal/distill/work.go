@@ -26,13 +26,22 @@ type work struct {
 	Cause cause `json:"cause,omitzero"`
 	report
 	// Choice is what was decided, Rule says that the user laid it down, and
-	// Finding is the whole text of a discovery.
+	// Finding is the whole text of a discovery, and Answer its chief sentence.
 	Choice  string `json:"choice,omitempty"`
 	Rule    bool   `json:"rule,omitempty"`
 	Finding string `json:"finding,omitempty"`
+	Answer  string `json:"answer,omitempty"`
+	// Opening marks the session's first real work, which later work often serves.
+	Opening bool `json:"opening,omitempty"`
+	// Upgrade says that a dependency went to another version.
+	Upgrade bool `json:"upgrade,omitempty"`
+	// Unconfirmed says that the agent only expects a well-founded fix to work.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
 
-	// Tried are the earlier attempts that were dropped.
-	Tried []string `json:"tried,omitempty"`
+	// Tried are the earlier attempts that were dropped, and FollowUps the
+	// titles of what later turns added.
+	Tried     []string `json:"tried,omitempty"`
+	FollowUps []string `json:"follow_ups,omitempty"`
 
 	Error string `json:"error,omitempty"`
 	// Commands: one that the work cured, one that passed, one that still fails.
@@ -41,6 +50,9 @@ type work struct {
 	Failing string   `json:"failing,omitempty"`
 	Files   []string `json:"files,omitempty"`
 	Edits   []Edit   `json:"edits,omitempty"`
+
+	// Explained is the length of the body of the commit that gave the title.
+	Explained int `json:"explained,omitempty"`
 
 	// Routine and Unsure keep the note in the inbox.
 	Routine   bool   `json:"routine,omitempty"`
@@ -62,10 +74,11 @@ func workOf(s *step, earlier *talk) *work {
 	w := &work{Created: s.time, Branch: s.branch, Request: s.prompt.request, Cause: findCause(s.messages), Error: s.prompt.pastedError()}
 	complaint := s.prompt.complains()
 	if earlier != nil {
-		if earlier.Cause.Weight > w.Cause.Weight {
+		// What is found while fixing it is surer than what was thought before.
+		if earlier.Cause.Weight > w.Cause.Weight && (w.Cause.Weight < clearCause || w.Cause.Midway || !earlier.Guessed) {
 			w.Cause = earlier.Cause
 		}
-		if !w.Request.Standalone && earlier.Request.Standalone {
+		if !w.Request.Standalone && (earlier.Request.Standalone || earlier.Error != "") {
 			w.Request = earlier.Request
 		}
 		w.Error, complaint = cmp.Or(w.Error, earlier.Error), complaint || earlier.Complaint
@@ -82,10 +95,17 @@ func workOf(s *step, earlier *talk) *work {
 	if context != "" {
 		w.explain(context, statedCause-1)
 	}
+	if w.Type != vault.Bugfix && len(w.Reasons) == 0 && w.Request.Need != "" {
+		w.Reasons = []string{w.Request.Need}
+	}
 	w.addRuns(s)
-	w.Unsure = s.interrupted || hedges.in(fold(firstSentence(w.Cause.Text))) || doubts.in(fold(s.final().text))
+	// "This should fix it" is a guess, unless a plain cause and a test stand behind it.
+	said := fold(s.final().text)
+	w.Unconfirmed = w.Type == vault.Bugfix && expectations.in(said)
+	w.Unsure = s.interrupted || hedges.in(fold(firstSentence(w.Cause.Text))) || doubts.in(said) ||
+		expectations.in(said) && (w.Cause.Weight < clearCause || w.Passed == "")
 
-	w.Title = findTitle(s.messages, termsOf(w.Cause.Text, w.Request.Text, context), minor)
+	w.Title = findTitle(s.messages, termsOf(w.Cause.Text, w.Request.Text, w.Error, context), minor)
 	if s.subject != "" && termsOf(s.subject).shared(termsOf(w.Title.Text)) == 0 {
 		w.Title.Text = strings.TrimSuffix(s.subject+": "+w.Title.Text, ": ")
 	}
@@ -93,7 +113,13 @@ func workOf(s *step, earlier *talk) *work {
 	if order := courtesies.strip(w.Request.Text); w.Request.Standalone && kindOf(fold(order)) != "" && !hasCJK(order) && s.subject == "" {
 		w.Title.consider(strings.TrimRight(order, "?"), fromRequest, nil)
 	}
+	if w.Upgrade = isUpgrade(s.prompt.order); w.Upgrade {
+		w.Title = cmp.Or(upgradeTitle(w.Changes), w.Title)
+	}
 	w.Type = cmp.Or(w.Type, kindOf(fold(w.Title.Text)), vault.Change)
+	if w.Routine && w.Type == vault.Bugfix && w.Cause.Text == "" {
+		w.Type = vault.Change
+	}
 	return w
 }
 
@@ -103,9 +129,12 @@ func (w *work) typeOf(s *step, complaint bool, planned string) string {
 		return kind
 	}
 	switch {
+	case isUpgrade(s.prompt.order):
+		return vault.Change
 	case s.prompt.plan != "" && !complaint && !breakages.in(fold(planned)):
 		return vault.Feature
-	case complaint, s.prompt.plan != "":
+	// An order that follows pasted output may well ask for something new.
+	case complaint && (!isVerb(firstWord(s.prompt.order)) || w.Cause.Weight >= clearCause), s.prompt.plan != "":
 		return vault.Bugfix
 	case w.Cause.Midway:
 		return ""
@@ -125,7 +154,7 @@ func (w *work) isRoutine(s *step) bool {
 	}
 	flaky := flakes.in(s.prompt.opening) && w.Cause.Weight >= clearCause
 	at, _ := lintWork.find(s.prompt.order)
-	asked := at >= 0 && at < 40 && !strings.Contains(s.prompt.order[:at], " and ")
+	asked := at >= 0 && at < 40 && !strings.Contains(s.prompt.order[:at], " and ") || rebases.in(s.prompt.order)
 	asked = asked || reviewRounds.in(s.prompt.order) && w.Cause.Weight <= clearCause
 	return asked || lintWork.in(cause.folded) || slips.in(cause.folded) || !flaky && len(s.edits) > 0 && (!s.editedCode() || cause.aboutTests() && !causeClaims.in(fold(s.final().text)))
 }

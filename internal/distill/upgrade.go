@@ -1,0 +1,27 @@
+package distill
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+var version = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bv\d|\d\.\d|[a-z] \d+\.?$|latest`) })
+
+// isUpgrade reports whether an order asks for another version of a dependency.
+func isUpgrade(order string) bool {
+	return upgradeVerbs.prefix(order) > 0 || strings.HasPrefix(order, "update ") && version().MatchString(order)
+}
+
+// upgradeTitle returns the agent's report of the new version as a title. The
+// user's order often names only the version, or only the dependency.
+func upgradeTitle(changes []string) title {
+	for _, change := range changes {
+		order, _ := asOrder(firstSentence(change))
+		text, _ := shorten(cutAt(place().ReplaceAllString(order, ""), cues{" and "}, 0))
+		if plain := strings.ToLower(plainText(text)); isUpgrade(plain) && version().MatchString(plain) && len(termsOf(plain)) > 1 {
+			return title{Text: plainText(text), Score: fromFix, Worth: fromFix}
+		}
+	}
+	return title{}
+}
