@@ -96,7 +96,7 @@ func (h *history) put(path, text string) {
 }
 
 func (h *history) lines(count int) []string {
-	lines := h.prose.Passage(h.random, count)
+	lines := slices.Clone(h.prose.Passage(h.random, count))
 	for i, sentence := range lines {
 		lines[i] = "// " + corpus.Phrase(sentence, 10) + "\n"
 	}

@@ -38,6 +38,9 @@ func (a Anchor) Distinct() bool {
 // MovedTo reports whether f, another file than the anchor's, holds the lines
 // unedited and beyond coincidence.
 func (a Anchor) MovedTo(f *File) bool {
+	if len(f.copies(a.print.whole, a.print.count)) == 0 {
+		return false // nearly always, so it is asked first
+	}
 	frame := a.frame(f)
 	from, found := a.intact(f, frame)
 	beside := frame.top.expects(from) && frame.top.mark >= 0 ||

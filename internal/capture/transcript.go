@@ -43,13 +43,6 @@ func (s *Scrubber) Complete(recorded journal.Turn, cursor *Cursor) (event.Turn, 
 		*cursor = Cursor{Path: last.Transcript}
 	}
 	told, err := s.awaitTurn(last, prompt, *cursor)
-	for i, e := range told.Events {
-		// The commit that is waiting for these notes has no result yet, but its
-		// message is the best account of the work.
-		if recorded.Committed() && e.Kind == event.ToolStart && e.Tool.Action == event.Shell && strings.Contains(e.Tool.Input, "commit") {
-			told.Events[i].Kind = event.ToolEnd
-		}
-	}
 	if len(told.Events) > 0 {
 		cursor.Offset = told.End
 		turn.Events, turn.Interrupted = s.merge(events, told.Events), turn.Interrupted || told.Interrupted

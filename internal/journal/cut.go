@@ -41,8 +41,3 @@ func (j Journal) Cut(tree string, now time.Time) error {
 func (e *Entry) endsTurn() bool {
 	return e.Kind == event.TurnEnd && !e.Subagent || e.Kind == Committing
 }
-
-// Committed reports whether the turn was cut by a commit, and goes on.
-func (t Turn) Committed() bool {
-	return t.Entries[len(t.Entries)-1].Kind == Committing
-}

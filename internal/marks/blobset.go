@@ -83,14 +83,30 @@ func openBlobSet(name string) *blobSet {
 	return nil
 }
 
+// has reads the keys around where hash would be. Hashes are spread evenly, so
+// the first guess is close, and one or two reads settle it.
 func (s *blobSet) has(hash string) bool {
+	const window = 128
 	want := keyOf(hash)
-	_, found := sort.Find(s.count, func(i int) int {
-		var got key
-		_, _ = s.keys.ReadAt(got[:], int64(i)*keySize)
-		return bytes.Compare(want[:], got[:])
-	})
-	return found
+	guess := int(uint64(binary.BigEndian.Uint32(want[:])) * uint64(s.count) >> 32)
+	var buffer [window * keySize]byte
+	for low, high := 0, s.count; low < high; {
+		from := max(low, min(guess-window/2, high-window))
+		size := min(window, high-from)
+		if _, err := s.keys.ReadAt(buffer[:size*keySize], int64(from)*keySize); err != nil {
+			return false
+		}
+		at, found := sort.Find(size, func(i int) int { return bytes.Compare(want[:], buffer[i*keySize:][:keySize]) })
+		switch {
+		case found || 0 < at && at < size:
+			return found
+		case at == 0:
+			high, guess = from, from
+		default:
+			low, guess = from+size, from+size
+		}
+	}
+	return false
 }
 
 func (s *blobSet) close() {

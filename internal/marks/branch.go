@@ -46,7 +46,7 @@ func (m *Marker) compare() (Branch, error) {
 	if err != nil || tips.Head == "" || tips.Default == "" || tips.Head == tips.Default {
 		return Branch{}, err
 	}
-	return remember(m.cache, "branch", tips.Head+tips.Default+m.Vault+m.Repo.ShallowStamp(), func() (b Branch, err error) {
+	return remember(m.cache, "branch", tips.Head+tips.Default+m.Vault+m.Repo.PacksStamp(), func() (b Branch, err error) {
 		ctx := context.Background()
 		cut, err := m.Repo.MergeBase(ctx, tips.Head, tips.Default)
 		if errors.Is(err, repo.ErrUnrelated) {
@@ -92,20 +92,44 @@ func (m *Marker) incoming(ctx context.Context, cut, tip string) ([]*vault.Note, 
 	objects := m.Repo.Objects(ctx)
 	defer objects.Close()
 	var incoming []*vault.Note
-	filed = append(filed, others[:min(len(others), maxExamined)]...)
-	err = objects.EachBlob(filed, func(file repo.Entry, data []byte) {
-		if len(incoming) == maxIncoming || !MayDecide(data) {
-			return
-		}
-		if n := vault.Parse(NoteName(m.Vault, file.Path), data); n.Type == vault.Decision || len(n.Supersedes) > 0 {
+	take := func(file repo.Entry, n *vault.Note) {
+		if len(incoming) < maxIncoming && (n.Type == vault.Decision || len(n.Supersedes) > 0) {
 			incoming = append(incoming, &vault.Note{
 				ID: n.ID, Type: n.Type, Title: n.Title, Description: n.Description, Created: n.Created, Status: n.Status,
 				Supersedes: n.Supersedes, Computed: vault.Computed{Path: file.Path, Trust: vault.TrustMerged},
 			})
 		}
+	}
+	read := 0
+	err = objects.EachBlob(append(filed, others[:min(len(others), maxExamined)]...), func(file repo.Entry, data []byte) {
+		if read++; len(incoming) < maxIncoming && MayDecide(data) {
+			take(file, vault.Parse(NoteName(m.Vault, file.Path), data))
+		}
 	})
+	if err != nil && m.Repo.Partial() {
+		// Nothing may wait for the network, so what was not fetched goes by its name.
+		unread := filed[min(read, len(filed)):]
+		for _, file := range unread[:min(len(unread), maxIncoming)] {
+			name := NoteName(m.Vault, file.Path)
+			if data, err := objects.Blob(file.Hash); err == nil {
+				take(file, vault.Parse(name, data))
+			} else if stem := vault.NameStem(name); stem != "" && !m.Committed(file.Path) {
+				take(file, decisionNamed(name, stem))
+			}
+		}
+		err = nil
+	}
 	slices.SortStableFunc(incoming, func(a, b *vault.Note) int { return b.Created.Compare(a.Created) })
 	return incoming, err
+}
+
+// decisionNamed returns what a name such as 2027-01-02-ship-daily-k7f3q9.md tells.
+func decisionNamed(name, stem string) *vault.Note {
+	n := vault.Parse(name, nil)
+	at := strings.LastIndexByte(stem, '-')
+	words := strings.TrimSuffix(strings.TrimPrefix(n.Title, stem[:at]), stem[at:])
+	n.ID, n.Type, n.Title = stem[at+1:], vault.Decision, strings.TrimSpace(strings.ReplaceAll(words, "-", " "))
+	return n
 }
 
 // MayDecide reports whether a file may be a decision or supersede one. It is

@@ -71,6 +71,11 @@ func (m *Marker) Holds(path string, a anchor.Anchor) bool {
 // Place returns where one of the things that n cites is now.
 func (m *Marker) Place(a anchor.Anchor, n *vault.Note) anchor.Place {
 	place, exists := m.look(a, a.Path)
+	if now, renamed := m.renamed[a.Path]; renamed && !exists {
+		if moved, _ := m.look(a, now); moved.State != vault.CodeGone {
+			return moved
+		}
+	}
 	if !exists && m.Repo != nil && m.Repo.InAbsentSubmodule(a.Path) {
 		return anchor.Place{Path: a.Path}
 	}
@@ -78,6 +83,9 @@ func (m *Marker) Place(a anchor.Anchor, n *vault.Note) anchor.Place {
 	if place.State == vault.CodeGone && m.Repo != nil && (!exists || a.Distinct()) {
 		if moved, ok := m.trace(a, n); ok {
 			return moved
+		}
+		if !exists {
+			place.State = vault.CodeChanged // renamed or deleted: there was no time, or no history, to tell
 		}
 	}
 	return place
@@ -127,7 +135,7 @@ func (m *Marker) file(path string) *anchor.File {
 	if !known {
 		if m.At != "" {
 			file, _ = m.committed(m.At, path)
-		} else if data, err := ReadCode(m.Root, path); err == nil {
+		} else if data, err := m.read(path); err == nil {
 			if file, m.held = anchor.Scan(data), m.held+len(data); m.held > maxFileSize {
 				m.held = 0
 				clear(m.files) // an export may read every file of the repository
@@ -136,6 +144,15 @@ func (m *Marker) file(path string) *anchor.File {
 		m.files[path] = file
 	}
 	return file
+}
+
+// read is ReadCode for text that is only hashed, never shown, which spares a
+// hook the walk that rules out symlinks.
+func (m *Marker) read(path string) ([]byte, error) {
+	if info, err := os.Stat(m.abs(path)); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
+		return ReadCode(m.Root, path)
+	}
+	return os.ReadFile(m.abs(path))
 }
 
 // ReadCode returns a file under root. A note may come from a stranger, so its

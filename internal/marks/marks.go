@@ -13,8 +13,8 @@ import (
 	"memvault/internal/repo"
 )
 
-// How long one Marker may look for lines that have left their file. Lines
-// that it has no time for are reported as gone, and looked for again next time.
+// How long one Marker may look for lines that have left their file. Those
+// that it has no time for are never called current, and are looked for next time.
 const (
 	hurriedSearch = 120 * time.Millisecond
 	patientSearch = 3 * time.Second
@@ -58,6 +58,8 @@ type Marker struct {
 	stopSearch func()
 	objects    *repo.Objects
 	touched    map[string]map[string]bool
+	logs       map[string][]repo.Revision
+	renamed    map[string]string
 	pending    *[]repo.Pending
 }
 
@@ -67,6 +69,8 @@ func New(o Options) *Marker {
 		Options: o,
 		cache:   cache(o.Cache),
 		trusts:  map[string]string{},
+		logs:    map[string][]repo.Revision{},
+		renamed: map[string]string{},
 		blobs:   map[string]*blobSet{},
 		files:   map[string]*anchor.File{},
 		touched: map[string]map[string]bool{},

@@ -1,6 +1,8 @@
 package marks
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -199,5 +201,21 @@ func TestBranch(t *testing.T) {
 	b := ask(t, tree, func(m *Marker) Branch { b, _ := m.Branch(); return b })
 	if !slices.Equal(b.Changed, []string{"a.go"}) || len(b.Incoming) != 1 || b.Incoming[0].Path != ".memory/d.md" {
 		t.Errorf("got %+v", b)
+	}
+}
+
+func TestBlobSetFindsEveryKeyAndNoOther(t *testing.T) {
+	for _, count := range []int{0, 1, 64, 65, 20_000} {
+		files := make([]repo.Entry, count)
+		for i := range files {
+			files[i] = repo.Entry{Path: fmt.Sprint(i), Hash: pathHash(fmt.Sprint("blob", i%7))}
+		}
+		data := encodeBlobSet(files)
+		set := blobSet{keys: bytes.NewReader(data), count: len(data) / keySize}
+		for i := range 2 * count {
+			if set.has(pathHash(fmt.Sprint(i))) != (i < count) {
+				t.Fatalf("wrong about %d of %d", i, count)
+			}
+		}
 	}
 }

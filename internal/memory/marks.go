@@ -169,7 +169,7 @@ func (r *reader) showMerged(id string) *vault.Note {
 	}
 	incoming := r.branch().Incoming[i]
 	tips, _ := r.git().Tips()
-	objects := r.m.Repo.Objects(context.Background())
+	objects := r.m.Repo.Objects(context.Background()).Online()
 	defer objects.Close()
 	data, err := objects.File(tips.Default, incoming.Path)
 	if err != nil {
@@ -193,6 +193,12 @@ func (m *Memory) History(n *vault.Note) ([]repo.Revision, error) {
 		return nil, err
 	}
 	commits, _, err := m.Repo.History(context.Background(), tips.Head, n.Path)
+	// Notes are alike enough for git to take one for another, renamed.
+	for i, commit := range commits {
+		if was, is := vault.NameStem(commit.Path), vault.NameStem(n.Path); was != is && was != "" && is != "" {
+			return commits[:i], err
+		}
+	}
 	return commits, err
 }
 

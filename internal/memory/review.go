@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -53,7 +54,7 @@ func (m *Memory) Review(ctx context.Context, revisions string) (*review.Report, 
 	if err != nil {
 		return nil, err
 	}
-	return review.Run(ctx, m.Repo, dir, base, head)
+	return review.Run(ctx, m.Repo, review.Request{Vault: dir, Base: base, Head: head, Cache: filepath.Join(m.State.Worktree, "git", "undeciding")})
 }
 
 // Check returns what is wrong with the notes that git would share, and their number.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -47,14 +49,14 @@ func (m *Memory) Why(typed string, limit int) (notes []*vault.Note, err error) {
 		}
 	}
 	// git takes longest, so it works while the index is brought up to date.
-	blamed, former := start(func() []repo.Diff { return m.blamed(l) }), start(func() []string {
+	blamed, lineage := start(func() []repo.Diff { return m.blamed(l) }), start(func() marks.Lineage {
 		git := m.newMarker(false, "")
 		defer git.Close()
-		return git.FormerPaths(l.path)
+		return git.Lineage(l.path)
 	})
-	defer func() { blamed(); former() }()
+	defer func() { blamed(); lineage() }()
 	err = m.read(index.Fresh, func(r *reader) error {
-		notes = r.why(l, former(), blamed(), cmp.Or(limit, DefaultLimit))
+		notes = r.why(l, lineage(), blamed(), cmp.Or(limit, DefaultLimit))
 		return nil
 	})
 	if err == nil && len(notes) == 0 && !exists(m.Root+"/"+l.path) {
@@ -106,7 +108,7 @@ type tied struct {
 	rank int
 }
 
-func (r *reader) why(l location, former []string, blamed []repo.Diff, limit int) []*vault.Note {
+func (r *reader) why(l location, lineage marks.Lineage, blamed []repo.Diff, limit int) []*vault.Note {
 	found := map[index.Doc]tied{}
 	add := func(d index.Doc, n *vault.Note, why string) {
 		if n == nil || why == "" {
@@ -117,7 +119,9 @@ func (r *reader) why(l location, former []string, blamed []repo.Diff, limit int)
 			found[d] = tied{d, n, rank}
 		}
 	}
-	for _, d := range r.Having(index.FieldFile, slices.Concat([]string{l.path}, former, sources(blamed, l.path))...) {
+	r.git().Learn(lineage)
+	former := slices.Concat(lineage.Paths[1:], r.git().Deleted(l.path))
+	for _, d := range r.Having(index.FieldFile, slices.Concat([]string{l.path}, former, sources(blamed, l.path), r.vanished(l.path))...) {
 		if n := d.Note(); n != nil {
 			add(d, n, r.tie(n, l, former))
 		}
@@ -183,6 +187,20 @@ func sources(blamed []repo.Diff, path string) []string {
 		return nil
 	}
 	return paths
+}
+
+// vanished returns the cited files that are missing from beside path. A squash
+// or a shallow clone can hide from git that one of them became path.
+func (r *reader) vanished(file string) []string {
+	folder, _ := path.Split(file)
+	entries, _ := os.ReadDir(filepath.Join(r.m.Root, folder))
+	cited := r.Values(index.FieldFile, folder) // in lower case
+	for _, entry := range entries {
+		delete(cited, strings.ToLower(folder+entry.Name()))
+	}
+	return slices.DeleteFunc(slices.Collect(maps.Keys(cited)), func(name string) bool {
+		return strings.Count(name, "/") > strings.Count(folder, "/")
+	})
 }
 
 // addedAs returns the note that was added under a name, though it may have been

@@ -17,6 +17,8 @@ type Revision struct {
 	Subject string    `json:"subject"`
 	// Parent is the first parent, or "" where this clone's history starts.
 	Parent string `json:"-"`
+	// Path is what the file was called then. Only History sets it.
+	Path string `json:"path,omitempty"`
 }
 
 const revisionFormat = "--format=%H%x1f%P%x1f%aN%x1f%at%x1f%s"
@@ -64,7 +66,9 @@ func (r *Repo) History(ctx context.Context, head, path string) (commits []Revisi
 		var added *Revision
 		err := r.records(ctx, call{args: []string{"log", "-z", revisionFormat, "--name-status", "--no-renames", head}, paths: []string{path}}, func(record string) bool {
 			if strings.Contains(record, "\x1f") {
-				commits = append(commits, parseRevision(record))
+				commit := parseRevision(record)
+				commit.Path = path
+				commits = append(commits, commit)
 			} else if strings.TrimSpace(record) == "A" {
 				added = &commits[len(commits)-1]
 			}

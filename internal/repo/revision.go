@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -75,6 +76,17 @@ func (r *Repo) Shallow() bool {
 // ShallowStamp changes whenever a shallow clone is deepened.
 func (r *Repo) ShallowStamp() string {
 	return Stamp(filepath.Join(r.CommonDir, "shallow"))
+}
+
+// Partial reports whether the clone fetches some objects only when they are needed.
+func (r *Repo) Partial() bool {
+	packs, _ := os.ReadDir(filepath.Join(r.CommonDir, "objects", "pack"))
+	return slices.ContainsFunc(packs, func(pack fs.DirEntry) bool { return strings.HasSuffix(pack.Name(), ".promisor") })
+}
+
+// PacksStamp changes whenever a shallow or partial clone fetches what it lacked.
+func (r *Repo) PacksStamp() string {
+	return r.ShallowStamp() + Stamp(filepath.Join(r.CommonDir, "objects", "pack"))
 }
 
 // IndexStamp changes whenever anything is staged.

@@ -100,7 +100,7 @@ func checkFile(v *vault.Vault, name, shown string) (*vault.Note, []Problem) {
 	problems := CheckText(shown, data)
 	// A conflict in the frontmatter also breaks it, and is the one to fix.
 	if n.Fault != nil && !slices.ContainsFunc(problems, func(p Problem) bool { return p.Kind == "conflict" }) {
-		problems = append(problems, Problem{Error, "frontmatter", shown, n.Fault.Line, "the frontmatter cannot be read: " + n.Fault.Reason})
+		problems = append(problems, Problem{Error, "frontmatter", shown, n.Fault.Line, n.Fault.Reason})
 	}
 	for _, text := range n.Anchors {
 		if _, err := anchor.Parse(text); err != nil {

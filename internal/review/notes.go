@@ -36,22 +36,6 @@ func Notes(objects *repo.Objects, vaultPath string, files []repo.Entry, parse fu
 	return slices.DeleteFunc(notes, func(n *vault.Note) bool { return n == nil }), err
 }
 
-// deciding returns a commit's decisions, and its notes that supersede any.
-func deciding(objects *repo.Objects, vaultPath, commit string) ([]*vault.Note, error) {
-	files, err := objects.Files(commit, vaultPath)
-	if err != nil {
-		return nil, err
-	}
-	return Notes(objects, vaultPath, files, func(name string, data []byte) *vault.Note {
-		if marks.MayDecide(data) {
-			if n := vault.Parse(name, data); n.Type == vault.Decision || len(n.Supersedes) > 0 {
-				return n
-			}
-		}
-		return nil
-	})
-}
-
 // addedWith returns the notes that a commit added, as they were then.
 func addedWith(ctx context.Context, r *repo.Repo, objects *repo.Objects, vaultPath, commit string) ([]*vault.Note, error) {
 	diffs, err := r.DiffOf(ctx, commit)

@@ -76,10 +76,20 @@ type change struct {
 	deciding []*vault.Note
 }
 
-// Run reviews what head adds to base, as a pull request from head into base
-// would show it. Both are full hashes; vaultPath starts at the top of the tree.
-func Run(ctx context.Context, r *repo.Repo, vaultPath, base, head string) (*Report, error) {
-	base, err := r.MergeBase(ctx, base, head)
+// A Request says what to review.
+type Request struct {
+	// Vault is the vault's path from the top of the work tree.
+	Vault string
+	// Base and Head are full hashes.
+	Base, Head string
+	// Cache is a file that makes the next review quicker.
+	Cache string
+}
+
+// Run reviews what the head adds to the base, as a pull request would show it.
+func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
+	head := request.Head
+	base, err := r.MergeBase(ctx, request.Base, head)
 	if err != nil {
 		return nil, err
 	}
@@ -87,9 +97,9 @@ func Run(ctx context.Context, r *repo.Repo, vaultPath, base, head string) (*Repo
 	if base == head {
 		return report, nil
 	}
-	c := &change{repo: r, objects: r.Objects(ctx).Online(), vault: vaultPath, base: base, head: head}
+	c := &change{repo: r, objects: r.Objects(ctx).Online(), vault: request.Vault, base: base, head: head}
 	defer c.objects.Close()
-	if err := c.read(ctx); err != nil {
+	if err := c.read(ctx, request.Cache); err != nil {
 		return nil, err
 	}
 	reverted, err := c.reverted(ctx)
@@ -113,7 +123,7 @@ func Run(ctx context.Context, r *repo.Repo, vaultPath, base, head string) (*Repo
 	return report, nil
 }
 
-func (c *change) read(ctx context.Context) (err error) {
+func (c *change) read(ctx context.Context, cache string) (err error) {
 	if c.diffs, err = c.repo.DiffRenames(ctx, c.base, c.head, true); err != nil {
 		return err
 	}
@@ -130,7 +140,7 @@ func (c *change) read(ctx context.Context) (err error) {
 	if c.after, err = Notes(c.objects, c.vault, after, vault.Parse); err != nil {
 		return err
 	}
-	c.deciding, err = deciding(c.objects, c.vault, c.head)
+	c.deciding, err = deciding(c.objects, c.vault, c.head, cache)
 	return err
 }
 

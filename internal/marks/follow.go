@@ -1,0 +1,158 @@
+package marks
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"memvault/internal/anchor"
+	"memvault/internal/repo"
+	"memvault/vault"
+)
+
+// maxMoves is how many times lines are followed from one file to another.
+const maxMoves = 16
+
+// follow works out the trail of a's lines through the commits up to head.
+func (m *Marker) follow(a anchor.Anchor, n *vault.Note, head string) (trail, error) {
+	t := trail{Shallow: m.Repo.ShallowStamp(), Uncommitted: true}
+	for at := a.Path; at != "" && !slices.Contains(t.Paths, at) && len(t.Paths) < maxMoves; {
+		t.Paths = append(t.Paths, at)
+		file, err := m.committed(head, at)
+		if errors.Is(err, errUnreadable) { // sparse and partial: there is no telling
+			t.End, t.Uncommitted = anchor.Place{Path: at}, false
+			return t, nil
+		} else if err != nil {
+			return t, err
+		}
+		if t.End = Find(a, at, file); t.End.State != vault.CodeGone || head == "" {
+			t.Uncommitted = head == ""
+			return t, nil
+		}
+		loss, err := m.lossOf(a, at, head)
+		if err != nil {
+			return t, err
+		}
+		if loss != nil {
+			t.Uncommitted = false
+		} else if t.Uncommitted && a.First > 0 && n.Path != "" && !n.InInbox() {
+			// A squash or a shallow clone hides a move. The lines then
+			// arrive, in their new file, with the note.
+			t.Paths = append(t.Paths, n.Path)
+			if loss, err = m.arrivalOf(n.Path, head); err != nil {
+				return t, err
+			}
+		}
+		if loss == nil {
+			break
+		}
+		if at, err = m.heir(a, at, *loss); err != nil {
+			return t, err
+		}
+	}
+	return t, nil
+}
+
+// lossOf returns the newest commit that took a's lines out of the file at
+// path, or else the newest that removed the file.
+func (m *Marker) lossOf(a anchor.Anchor, path, head string) (*repo.Revision, error) {
+	var loss *repo.Revision
+	var failed error
+	err := m.revisions(head, path, func(commit repo.Revision) bool {
+		var before *anchor.File
+		if before, failed = m.committed(commit.Parent, path); errors.Is(failed, errUnreadable) {
+			before, failed = nil, nil
+		}
+		if Find(a, path, before).State != vault.CodeGone {
+			loss = &commit
+			return false
+		}
+		if _, err := m.history().Stat(commit.Hash, path); loss == nil && errors.Is(err, fs.ErrNotExist) {
+			loss = &commit
+			return a.Distinct() // other lines cannot have left before the file did
+		}
+		return failed == nil
+	})
+	return loss, errors.Join(err, failed)
+}
+
+// arrivalOf returns the commit that added the file at path.
+func (m *Marker) arrivalOf(path, head string) (arrival *repo.Revision, err error) {
+	err = m.revisions(head, path, func(commit repo.Revision) bool {
+		_, err := m.history().Stat(commit.Parent, path)
+		arrival = &commit
+		return err == nil
+	})
+	return arrival, err
+}
+
+// revisions is repo.Revisions, but walks no stretch of a file's history twice,
+// however many anchors are in the file.
+func (m *Marker) revisions(head, path string, visit func(repo.Revision) bool) error {
+	seen := m.logs[path]
+	for _, commit := range seen {
+		if commit.Hash == "" || !visit(commit) {
+			return nil
+		}
+	}
+	more, skip := true, len(seen)
+	err := m.Repo.Revisions(m.searching(), head, path, func(commit repo.Revision) bool {
+		if skip--; skip < 0 {
+			m.logs[path], more = append(m.logs[path], commit), visit(commit)
+		}
+		return more
+	})
+	if err == nil && more {
+		m.logs[path] = append(m.logs[path], repo.Revision{}) // the end
+	}
+	return err
+}
+
+// errUnreadable says that a commit has a file whose content this clone lacks.
+var errUnreadable = errors.New("the file's content is not in this clone")
+
+// committed returns a file of a commit, or nil if the commit has none. A
+// folder counts as an empty file.
+func (m *Marker) committed(commit, path string) (*anchor.File, error) {
+	entry, err := m.history().Stat(commit, path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if entry.IsDir {
+		return anchor.Scan(nil), nil
+	}
+	data, err := m.history().Blob(entry.Hash)
+	if err != nil {
+		if err = m.searching().Err(); err == nil {
+			err = errUnreadable
+		}
+		return nil, err
+	}
+	return anchor.Scan(data), nil
+}
+
+func (m *Marker) history() *repo.Objects {
+	m.searching()
+	return m.objects
+}
+
+// searching returns the context of the search for lost lines, whose time
+// starts to run with the first call.
+func (m *Marker) searching() context.Context {
+	if m.search == nil {
+		limit := patientSearch
+		if m.Hurried {
+			limit = hurriedSearch
+		}
+		m.search, m.stopSearch = context.WithTimeout(context.Background(), limit)
+		m.objects = m.Repo.Objects(m.search)
+		if m.At != "" {
+			// These are the files themselves, not a search that may be cut short.
+			m.objects = m.Repo.Objects(context.Background()).Online()
+		}
+	}
+	return m.search
+}

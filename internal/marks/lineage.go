@@ -1,0 +1,77 @@
+package marks
+
+import (
+	"memvault/internal/repo"
+	"memvault/vault"
+)
+
+// A Lineage is what history says of one file.
+type Lineage struct {
+	// Paths are its path now, then those that it had before each rename.
+	Paths []string
+	// commits changed it, newest first. They are nil if Paths were cached.
+	commits []repo.Revision
+}
+
+// Lineage follows a file back through its renames.
+func (m *Marker) Lineage(path string) Lineage {
+	l := Lineage{Paths: []string{path}}
+	tips, err := m.Tips()
+	if err != nil || tips.Head == "" {
+		return l
+	}
+	name := "former/" + vault.DigestOf([]byte(path)).String()
+	var t trail
+	if m.cache.load(name, &t) && len(t.Paths) > 0 && m.stillHolds(t, tips.Head) {
+		l.Paths = t.Paths
+	} else {
+		var former []string
+		l.commits, former, err = m.Repo.History(m.searching(), tips.Head, path)
+		l.Paths, t.Head = append(l.Paths, former...), ""
+	}
+	if err == nil && t.Head != tips.Head {
+		m.cache.store(name, trail{Head: tips.Head, Shallow: m.Repo.ShallowStamp(), Paths: l.Paths})
+	}
+	return l
+}
+
+// Learn spares the Marker the walk through history that another has made.
+func (m *Marker) Learn(l Lineage) {
+	for _, old := range l.Paths[1:] {
+		if !m.exists(old) { // or else another file has taken the name
+			m.renamed[old] = l.Paths[0]
+		}
+	}
+	logs := map[string][]repo.Revision{}
+	for i, commit := range l.commits {
+		if i > 0 && l.commits[i-1].Path != commit.Path {
+			logs[commit.Path] = append(logs[commit.Path], l.commits[i-1]) // the rename
+		}
+		logs[commit.Path] = append(logs[commit.Path], commit)
+	}
+	for path, log := range logs {
+		if path == l.Paths[0] || m.renamed[path] != "" {
+			m.logs[path] = append(log, repo.Revision{})
+		}
+	}
+}
+
+// Deleted returns the files that may have been renamed to path since the last
+// commit: those that the work tree lacks, if that commit lacks path.
+func (m *Marker) Deleted(path string) []string {
+	tips, err := m.Tips()
+	if err != nil {
+		return nil
+	}
+	if _, err := m.history().Stat(tips.Head, path); err == nil {
+		return nil
+	}
+	pending, _ := m.uncommitted()
+	var paths []string
+	for _, p := range pending {
+		if p.Deleted && len(paths) < maxCandidates {
+			paths = append(paths, p.Path)
+		}
+	}
+	return paths
+}
