@@ -220,20 +220,3 @@ func isStopWord(word string) bool {
 	}
 	return false
 }
-
-// Prose returns a body without the addresses of its links to other notes,
-// which would count each word of the other's title a second time.
-func Prose(body string) string {
-	if !strings.Contains(body, ".md)") {
-		return body
-	}
-	pieces := strings.Split(body, "](")
-	for i := 1; i < len(pieces); i++ {
-		if address, rest, _ := strings.Cut(pieces[i], ")"); strings.HasSuffix(address, ".md") && !strings.Contains(address, "://") {
-			pieces[i] = rest
-		} else {
-			pieces[i] = "(" + pieces[i]
-		}
-	}
-	return strings.Join(pieces, "]")
-}

@@ -53,12 +53,6 @@ const (
 	StateLocked    = "locked"
 )
 
-// How many times a word counts, by where it stands.
-const (
-	titleWeight       = 3
-	descriptionWeight = 2
-)
-
 // A card is what the index stores of a note: all but the body, which would
 // double its size.
 type card struct {
@@ -127,46 +121,6 @@ func (a *analyzer) document(n *vault.Note, stamp stamp) *document {
 type entry struct {
 	value          []byte
 	note, position int
-}
-
-// textTerms returns the note's terms and its length in words. Stop words would
-// be a fifth of the index, so only those of the title are in it.
-func (a *analyzer) textTerms(n *vault.Note) (terms []term, length uint32) {
-	a.notes++
-	terms = make([]term, 0, min(32+len(n.Body)/8, 1024))
-	add := func(weight int, texts ...string) {
-		for _, text := range texts {
-			a.split(text, func(value string, kind termKind) {
-				if kind == wordTerm || kind == stopTerm {
-					length++
-				}
-				if kind == stopTerm && weight != titleWeight {
-					return
-				}
-				e := a.vocabulary[value]
-				if e == nil {
-					e = &entry{value: []byte(value)}
-					a.vocabulary[strings.Clone(value)] = e
-				}
-				if e.note != a.notes {
-					e.note, e.position = a.notes, len(terms)
-					terms = append(terms, term{value: e.value})
-				}
-				terms[e.position].frequency += weight
-			})
-		}
-	}
-	add(titleWeight, n.Title)
-	add(titleWeight, n.Aliases...)
-	add(descriptionWeight, n.Description)
-	add(descriptionWeight, n.Tags...)
-	add(1, n.Files...)
-	add(1, vault.Strings(n.Properties)...)
-	add(1, Prose(n.Body), n.ID)
-	if n.ImplicitID {
-		add(1, strings.TrimSuffix(n.Name[strings.LastIndexByte(n.Name, '/')+1:], ".md"))
-	}
-	return terms, length
 }
 
 // filesOf returns the files that a note lists or is anchored in.

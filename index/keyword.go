@@ -7,11 +7,12 @@ import (
 	segment "github.com/blugelabs/bluge_segment_api"
 )
 
-// The constants of BM25. A long note is held back less than the textbook's
-// 0.75 would: a one-line note should not beat the one that explains.
+// The constants of BM25. docs/search.md says how they were chosen.
 const (
-	k1 = 1.2
-	b  = 0.5
+	k1 = 1.8
+	b  = 0.7
+	// floor is what any match earns, however long the note, as in BM25+.
+	floor = 0.15
 )
 
 // unseenNotes are added to a vault's when a word's rarity is judged. Five
@@ -43,11 +44,13 @@ func keywordScores(parts []*part, terms []queryTerm) [][]float32 {
 			matches += float64(lists[i].Count())
 		}
 		weight := t.weight * idf(max(matches, 1)) / idf(1)
-		worth += weight
+		if !t.bonus {
+			worth += weight
+		}
 		for i, p := range parts {
 			for number, frequency := range frequencies(lists[i]) {
-				saturation := k1 * (1 - b + b*float64(p.length(number))/averageLength)
-				scores[i][number] += float32(weight * frequency / (frequency + saturation))
+				count := frequency.inTitle() + frequency.inText()/(1-b+b*float64(p.length(number))/averageLength)
+				scores[i][number] += float32(weight * (floor + (1-floor)*count/(count+k1)))
 			}
 		}
 	}
@@ -61,8 +64,8 @@ func keywordScores(parts []*part, terms []queryTerm) [][]float32 {
 }
 
 // frequencies returns each note of a list and how often it has the term.
-func frequencies(list segment.PostingsList) iter.Seq2[uint32, float64] {
-	return func(yield func(uint32, float64) bool) {
+func frequencies(list segment.PostingsList) iter.Seq2[uint32, frequency] {
+	return func(yield func(uint32, frequency) bool) {
 		if list.Count() == 0 {
 			return
 		}
@@ -71,7 +74,7 @@ func frequencies(list segment.PostingsList) iter.Seq2[uint32, float64] {
 		for {
 			posting, err := it.Next()
 			check(err)
-			if posting == nil || !yield(uint32(posting.Number()), float64(posting.Frequency())) {
+			if posting == nil || !yield(uint32(posting.Number()), frequency(posting.Frequency())) {
 				return
 			}
 		}

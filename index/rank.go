@@ -12,7 +12,7 @@ import (
 )
 
 // The constants of ranking. docs/search.md says how they were chosen.
-var (
+const (
 	// With a vector, a note's evidence is these shares of its keyword score and
 	// of its closeness in meaning.
 	keywordShare, meaningShare = 0.66, 0.53
@@ -50,9 +50,9 @@ type Query struct {
 }
 
 // Search returns the notes that pass the filter and share a word with text,
-// best first, ties by id.
+// such as a prompt or another note, best first, ties by id.
 func (s Set) Search(text string, f Filter) iter.Seq[Hit] {
-	return bestFirst(s.match(newAnalyzer().queryTerms(text), f, func(h *Hit) bool {
+	return bestFirst(s.match(newAnalyzer().queryTerms(text, everydayInTalk), f, func(h *Hit) bool {
 		h.Score = score(float64(h.Keywords))
 		return h.Keywords > 0
 	}))
@@ -63,8 +63,8 @@ func (s Set) Search(text string, f Filter) iter.Seq[Hit] {
 func (s Set) Rank(q Query) iter.Seq[Hit] {
 	a := newAnalyzer()
 	when, rest := findPeriod(q.Text, q.Now)
-	onlyTime := when != nil && !hasSubject(a.queryTerms(rest))
-	hits := s.match(append(a.queryTerms(q.Text), s.corrections(a, rest)...), q.Filter, func(h *Hit) bool {
+	onlyTime := when != nil && !HasSubject(rest)
+	hits := s.match(append(a.searchTerms(q.Text), s.corrections(a, rest)...), q.Filter, func(h *Hit) bool {
 		h.Score = h.evidence(q.Meaning)
 		found := h.Keywords > 0 || float64(h.Closeness) >= leastCloseness
 		if when == nil {

@@ -19,7 +19,7 @@ type Matcher struct {
 // NewMatcher returns a Matcher for a query.
 func NewMatcher(query string) *Matcher {
 	m := &Matcher{analyzer: newAnalyzer(), weights: map[string]float64{}}
-	for _, t := range m.analyzer.queryTerms(query) {
+	for _, t := range m.analyzer.queryTerms(query, everydayInTalk) {
 		m.weights[t.value] = t.weight
 		m.starts = append(m.starts, t.value[:min(len(t.value), max(2, len(t.value)-2))])
 	}

@@ -8,18 +8,22 @@ import (
 // How much a term of a query counts, beside 1 for an ordinary word.
 const (
 	compoundWeight = 0.5 // its parts count too
-	everydayWeight = 0.25
+	pairWeight     = 0.3
+	// Whoever types a search means each word more than whoever talks.
+	everydayInSearch, everydayInTalk = 0.5, 0.25
 )
 
 // A queryTerm is a term of a query and how much it counts.
 type queryTerm struct {
 	value  string
 	weight float64
+	// bonus says that a note loses nothing by lacking the term.
+	bonus bool
 }
 
 // queryTerms returns the distinct terms of any text. Stop words count only
 // where there is nothing else.
-func (a *analyzer) queryTerms(text string) []queryTerm {
+func (a *analyzer) queryTerms(text string, everydayWeight float64) []queryTerm {
 	var terms, stopWords []queryTerm
 	seen := map[string]bool{}
 	a.split(text, func(value string, kind termKind) {
@@ -29,13 +33,13 @@ func (a *analyzer) queryTerms(text string) []queryTerm {
 		seen[value] = true
 		switch {
 		case kind == stopTerm:
-			stopWords = append(stopWords, queryTerm{value, everydayWeight})
+			stopWords = append(stopWords, queryTerm{value: value, weight: everydayWeight})
 		case kind == compoundTerm:
-			terms = append(terms, queryTerm{value, compoundWeight})
+			terms = append(terms, queryTerm{value: value, weight: compoundWeight})
 		case a.isEveryday(value):
-			terms = append(terms, queryTerm{value, everydayWeight})
+			terms = append(terms, queryTerm{value: value, weight: everydayWeight})
 		default:
-			terms = append(terms, queryTerm{value, 1})
+			terms = append(terms, queryTerm{value: value, weight: 1})
 		}
 	})
 	if len(terms) == 0 {
@@ -44,14 +48,25 @@ func (a *analyzer) queryTerms(text string) []queryTerm {
 	return terms
 }
 
+// searchTerms is queryTerms for a typed search, with its pairs of words. In
+// talk, those are too often turns of phrase.
+func (a *analyzer) searchTerms(text string) []queryTerm {
+	terms, seen := a.queryTerms(text, everydayInSearch), map[string]bool{}
+	for _, t := range terms {
+		seen[t.value] = true
+	}
+	for _, pair := range a.pairs(text) {
+		if !seen[pair] {
+			terms, seen[pair] = append(terms, queryTerm{value: pair, weight: pairWeight, bonus: true}), true
+		}
+	}
+	return terms
+}
+
 // HasSubject reports whether text has a word that is not an everyday one, as
 // "yes, go ahead and fix it" has not.
 func HasSubject(text string) bool {
-	return hasSubject(newAnalyzer().queryTerms(text))
-}
-
-func hasSubject(terms []queryTerm) bool {
-	return slices.ContainsFunc(terms, func(t queryTerm) bool { return t.weight > everydayWeight })
+	return slices.ContainsFunc(newAnalyzer().queryTerms(text, 0), func(t queryTerm) bool { return t.weight > 0 })
 }
 
 func (a *analyzer) isEveryday(stem string) bool {

@@ -2,7 +2,6 @@ package index
 
 import (
 	"slices"
-	"strings"
 	"unicode"
 
 	"memvault/internal/textutil"
@@ -29,7 +28,7 @@ func (s Set) corrections(a *analyzer, text string) []queryTerm {
 		}
 		return count
 	}
-	for _, word := range textutil.Unique(strings.FieldsFunc(strings.ToLower(fold(text)), func(r rune) bool { return !isWordRune(r) })) {
+	for _, word := range textutil.Unique(plainWords(text)) {
 		letters := []rune(word)
 		if len(letters) < shortestTypo || len(letters) > longestTypo || slices.ContainsFunc(letters, unicode.IsDigit) ||
 			isStopWord(word) || a.isEveryday(a.stem(word)) || notesWith(a.stem(word)) > 0 {
@@ -43,7 +42,7 @@ func (s Set) corrections(a *analyzer, text string) []queryTerm {
 			}
 		}
 		if most > 0 {
-			terms = append(terms, queryTerm{best, correctionWeight})
+			terms = append(terms, queryTerm{value: best, weight: correctionWeight, bonus: true})
 		}
 		if tried++; tried == mostTypos {
 			break

@@ -136,7 +136,7 @@ func gist(n *vault.Note) string {
 	body := strings.TrimPrefix(strings.TrimSpace(index.Prose(n.Body[:min(len(n.Body), embeddedBytes)])), "# "+n.Title)
 	text := body
 	for _, lead := range []string{n.Description, n.Title} {
-		if !strings.HasPrefix(strings.TrimSpace(body), strings.TrimSuffix(lead, "…")) {
+		if lead != n.ID && !strings.HasPrefix(strings.TrimSpace(body), strings.TrimSuffix(lead, "…")) {
 			text = lead + "\n" + text
 		}
 	}

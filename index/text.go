@@ -1,0 +1,117 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"memvault/vault"
+)
+
+// How many times a word counts, by where it stands.
+const (
+	titleWeight       = 4 // in a title of the usual length, and more in a shorter one
+	usualTitleWords   = 9
+	titleLengthEffect = 0.6
+	descriptionWeight = 2
+)
+
+// A frequency is how much of a term a note has. The title's share is kept
+// apart, in the high bits, so that a long body does not dilute it.
+type frequency int
+
+const (
+	mostInText     = 1<<10 - 1
+	quarterInTitle = mostInText + 1
+)
+
+func (f frequency) inText() float64  { return float64(f & mostInText) }
+func (f frequency) inTitle() float64 { return float64(f/quarterInTitle) / 4 }
+
+// textTerms returns the note's terms and its length in words. Stop words would
+// be a fifth of the index, so only those of the title are in it.
+func (a *analyzer) textTerms(n *vault.Note) (terms []term, length uint32) {
+	a.notes++
+	terms = make([]term, 0, min(32+len(n.Body)/8, 1024))
+	count := func(value string, weight int) {
+		e := a.vocabulary[value]
+		if e == nil {
+			e = &entry{value: []byte(value)}
+			a.vocabulary[strings.Clone(value)] = e
+		}
+		if e.note != a.notes {
+			e.note, e.position = a.notes, len(terms)
+			terms = append(terms, term{value: e.value})
+		}
+		if t := &terms[e.position]; t.frequency&mostInText+weight&mostInText <= mostInText {
+			t.frequency += weight
+		}
+	}
+	add := func(weight int, texts ...string) {
+		for _, text := range texts {
+			a.split(text, func(value string, kind termKind) {
+				if kind == wordTerm || kind == stopTerm {
+					length++
+				}
+				if kind != stopTerm || weight >= quarterInTitle {
+					count(value, weight)
+				}
+			})
+		}
+	}
+	for _, title := range append([]string{n.Title}, n.Aliases...) {
+		words := 0
+		a.split(title, func(_ string, kind termKind) {
+			if kind == wordTerm || kind == stopTerm {
+				words++
+			}
+		})
+		weight := quarterInTitle * int(0.5+4*titleWeight/(1-titleLengthEffect+titleLengthEffect*float64(min(words, 100))/usualTitleWords))
+		add(weight, title)
+		for _, pair := range a.pairs(title) {
+			count(pair, weight)
+		}
+	}
+	add(descriptionWeight, n.Description)
+	add(descriptionWeight, n.Tags...)
+	add(1, n.Files...)
+	add(1, vault.Strings(n.Properties)...)
+	add(1, Prose(n.Body), n.ID)
+	if n.ImplicitID {
+		add(1, strings.TrimSuffix(n.Name[strings.LastIndexByte(n.Name, '/')+1:], ".md"))
+	}
+	return terms, length
+}
+
+// pairs returns a term for each two words that follow one another, joined as an
+// identifier's parts are. Only titles are indexed with them, which gives most
+// of the good of phrases for little.
+func (a *analyzer) pairs(text string) []string {
+	words := slices.DeleteFunc(plainWords(text), isStopWord)
+	var pairs []string
+	for i := 1; i < len(words); i++ {
+		a.emitStem(joinParts(words[i-1:i+1]), compoundTerm, func(pair string, _ termKind) { pairs = append(pairs, pair) })
+	}
+	return pairs
+}
+
+// plainWords returns the runs of letters and digits in text, in lower case.
+func plainWords(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(fold(text)), func(r rune) bool { return !isWordRune(r) })
+}
+
+// Prose returns a body without the addresses of its links to other notes,
+// which would count each word of the other's title a second time.
+func Prose(body string) string {
+	if !strings.Contains(body, ".md)") {
+		return body
+	}
+	pieces := strings.Split(body, "](")
+	for i := 1; i < len(pieces); i++ {
+		if address, rest, _ := strings.Cut(pieces[i], ")"); strings.HasSuffix(address, ".md") && !strings.Contains(address, "://") {
+			pieces[i] = rest
+		} else {
+			pieces[i] = "(" + pieces[i]
+		}
+	}
+	return strings.Join(pieces, "]")
+}
