@@ -101,8 +101,7 @@ func (c *Corpus) commit(files map[string][]byte) error {
 	}
 	for _, command := range []string{
 		"init -q -b main", "config user.name dev", "config user.email dev@example.com", "config gc.auto 0",
-		// Straight into one pack, since loose objects are slow to write.
-		"-c core.bigFileThreshold=1 add -A", "commit -q -m Start",
+		"add -A", "commit -q -m Start", "repack -adq --window=0", // packed, as a clone is
 	} {
 		git := exec.Command("git", strings.Fields(command)...)
 		git.Dir, git.Env = c.Dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
