@@ -109,6 +109,9 @@ func (b *Browser) Dates(filter index.Filter) []time.Time {
 	return dates
 }
 
+// mostDisputing is how many notes of one contradiction are shown.
+const mostDisputing = 4
+
 // Contradictions returns groups of decisions in force that seem to disagree,
 // the newest first.
 func (b *Browser) Contradictions(limit int) []Overlap {
@@ -123,14 +126,14 @@ func (b *Browser) Contradictions(limit int) []Overlap {
 	// Marks change while notes do not, and another type of note may supersede a decision.
 	var current []Overlap
 	for _, o := range all {
+		if len(current) == limit {
+			break
+		}
 		var ids []string
 		for _, n := range o.Notes {
 			ids = append(ids, n.ID)
 		}
-		if len(current) == limit {
-			break
-		}
-		o.Notes = slices.DeleteFunc(b.Named(ids, limit), func(n *vault.Note) bool { return len(n.SupersededBy) > 0 })
+		o.Notes = slices.DeleteFunc(b.Named(ids, mostDisputing), func(n *vault.Note) bool { return len(n.SupersededBy) > 0 })
 		if len(o.Notes) > 1 {
 			current = append(current, o)
 		}

@@ -33,8 +33,6 @@ type Detail struct {
 	// so on, with itself, oldest first; it is empty if there are no others.
 	Successors, Chain []*vault.Note
 	Excerpts          []Excerpt
-	// History is the commits that changed its file, newest first.
-	History []repo.Revision
 }
 
 // An Excerpt is a note's anchored lines as they are today.
@@ -62,10 +60,17 @@ func (b *Browser) Detail(id string) (*Detail, error) {
 		slices.SortFunc(chain, index.Doc.Compare)
 		detail.Chain = b.newest(chain, mostRelated)
 	}
-	if detail.History, err = b.r.m.History(n); err != nil {
-		b.r.m.Log.Warn("cannot read a note's history", "error", err)
-	}
 	return detail, nil
+}
+
+// History returns the note that id stands for and its commits, newest first.
+func (b *Browser) History(id string) (*vault.Note, []repo.Revision, error) {
+	notes, err := b.Around(id, 1)
+	if err != nil {
+		return nil, nil, err
+	}
+	commits, err := b.r.m.History(notes[0])
+	return notes[0], commits, err
 }
 
 // Named returns the newest notes that go by any of the names, oldest first.

@@ -28,7 +28,7 @@ type dispute struct {
 
 func attentionPage(b *memory.Browser, _ *http.Request) (page, error) {
 	var disputes []dispute
-	for _, overlap := range b.Contradictions(pileSize) {
+	for _, overlap := range b.Contradictions(pileSize / 2) {
 		disputes = append(disputes, dispute{overlap.Reason, newEntries(overlap.Notes)})
 	}
 	var piles []pile

@@ -26,6 +26,7 @@ func templateFuncs() template.FuncMap {
 		"language":    language,
 		"lineNumbers": lineNumbers,
 		"number":      number,
+		"pathEscape":  url.PathEscape,
 		"percent":     func(part, whole int) float64 { return min(100, float64(1000*part/max(whole, 1))/10) },
 		"search":      searchAddress,
 		"shortPath":   shortPath,

@@ -8,6 +8,7 @@ import (
 
 	"memvault/internal/markdown"
 	"memvault/internal/memory"
+	"memvault/internal/repo"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -32,6 +33,16 @@ func notePage(b *memory.Browser, r *http.Request) (page, error) {
 		Prose               template.HTML
 		LinksTo, LinkedFrom []entry
 	}{d, lede(d.Note), text, newEntries(d.Outgoing), newEntries(d.Incoming)}}, err
+}
+
+// historyPage is apart from the note's, which would otherwise wait for git to
+// walk a long history.
+func historyPage(b *memory.Browser, r *http.Request) (page, error) {
+	n, commits, err := b.History(r.PathValue("id"))
+	return page{Title: "History", template: "history", Content: struct {
+		Note    *vault.Note
+		Commits []repo.Revision
+	}{n, commits}}, err
 }
 
 // lede returns the description, unless the body opens with the same words.

@@ -48,15 +48,16 @@ func New(library *memory.Library) *Viewer {
 	v := &Viewer{library: library, templates: sync.OnceValue(parseTemplates)}
 	mux := http.NewServeMux()
 	for pattern, show := range map[string]view{
-		"/{$}":          timelinePage,
-		"/decisions":    decisionsPage,
-		"/graph":        graphPage,
-		"/activity":     activityPage,
-		"/attention":    attentionPage,
-		"/context":      nextPage,
-		"/search":       searchPage,
-		"/note/{id...}": notePage,
-		"/":             func(*memory.Browser, *http.Request) (page, error) { return page{}, errNoPage },
+		"/{$}":             timelinePage,
+		"/decisions":       decisionsPage,
+		"/graph":           graphPage,
+		"/activity":        activityPage,
+		"/attention":       attentionPage,
+		"/context":         nextPage,
+		"/search":          searchPage,
+		"/note/{id...}":    notePage,
+		"/history/{id...}": historyPage,
+		"/":                func(*memory.Browser, *http.Request) (page, error) { return page{}, errNoPage },
 	} {
 		mux.Handle("GET "+pattern, v.serve(show))
 	}

@@ -70,8 +70,9 @@ func TestSearchAndFilters(t *testing.T) {
 
 func TestNotePage(t *testing.T) {
 	s := newShop(t)
-	mustHave(t, s.get("/note/k7f3"), "How this changed", `href="/note/`+floats, "Linked from", "Charge the total in cents",
+	mustHave(t, s.get("/note/k7f3"), "How this changed", `href="/note/`+floats, "Linked from",
 		"checkout/total.go:8-16", "func Total(order Order)", "unchanged since")
+	mustHave(t, s.get("/history/"+cents), "Charge the total in cents")
 	mustHave(t, s.get("/note/"+floats), "Replaced on", `href="/note/`+cents)
 
 	code, _ := os.ReadFile(filepath.Join(s.Dir, "checkout/total.go"))

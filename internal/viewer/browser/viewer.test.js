@@ -79,6 +79,7 @@ test("filters narrow the list and live in the address", () =>
 test("a note shows its code, and leads to what it replaced", () =>
   visit("/note/k7f3", { permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
     assert.equal(await page.locator(".excerpt .hljs-keyword").first().textContent(), "func");
+    await page.locator(".history", { hasText: "Charge the total in cents" }).waitFor();
     await page.getByRole("button", { name: "k7f3q9d2mx" }).click();
     await page.getByText("copied").waitFor();
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "k7f3q9d2mx");

@@ -9,7 +9,7 @@ const roominess = 2.6; // the graph's area over that of its nodes
 export function drawGraph() {
   const svg = document.querySelector(".graph");
   if (!(svg instanceof SVGSVGElement)) return;
-  const nodes = [...svg.querySelectorAll("a")];
+  const nodes = [...svg.children].filter((child) => child instanceof SVGAElement);
   const lines = [...svg.querySelectorAll("line")];
   const edges = lines.map((line) => ({ from: Number(line.dataset.from), to: Number(line.dataset.to) }));
 
@@ -29,6 +29,7 @@ export function drawGraph() {
       const ends = { x1: points[from].x, y1: points[from].y, x2: points[to].x, y2: points[to].y };
       for (const [name, value] of Object.entries(ends)) lines[i].setAttribute(name, String(value));
     });
+    svg.parentElement?.scrollTo((width - svg.parentElement.clientWidth) / 2, 0);
     svg.classList.add("placed");
   }).observe(svg);
 

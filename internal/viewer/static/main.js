@@ -4,14 +4,22 @@ import { highlightCode } from "./code.js";
 import { drawGraph } from "./graph.js";
 import { listenForKeys } from "./keys.js";
 import { followVault } from "./live.js";
-import { element, onRender } from "./page.js";
+import { element, load, onRender } from "./page.js";
 import { searchAsYouType } from "./search.js";
 
 onRender(highlightCode);
 onRender(drawGraph);
+onRender(showHistory);
 searchAsYouType();
 listenForKeys();
 followVault();
+
+async function showHistory() {
+  const link = document.querySelector("#history");
+  if (!(link instanceof HTMLAnchorElement)) return;
+  const commits = (await load(link.href))?.querySelector(".history");
+  if (commits) link.replaceWith(commits);
+}
 
 // The choice is a cookie, so that the server can send each page in the right
 // colours and none flashes.

@@ -28,6 +28,21 @@ export function onRender(decorate) {
 }
 
 /**
+ * Fetches a page. It gives nothing if it is cancelled, or if the server has
+ * stopped, which the footer says.
+ * @param {string} address
+ * @param {AbortSignal} [signal]
+ */
+export async function load(address, signal) {
+  try {
+    const response = await fetch(address, { signal });
+    return new DOMParser().parseFromString(await response.text(), "text/html");
+  } catch {
+    return undefined;
+  }
+}
+
+/**
  * Renders the current address again. A later call cancels an earlier one, so
  * a slow answer never overwrites a newer one.
  * @returns {Promise<boolean>} whether the page was replaced
@@ -35,13 +50,8 @@ export function onRender(decorate) {
 export async function render() {
   pending?.abort();
   pending = new AbortController();
-  let html;
-  try {
-    html = await (await fetch(location.href, { signal: pending.signal })).text();
-  } catch {
-    return false; // Cancelled, or the server has stopped, which the footer says.
-  }
-  const fresh = new DOMParser().parseFromString(html, "text/html");
+  const fresh = await load(location.href, pending.signal);
+  if (!fresh) return false;
   document.title = fresh.title;
 
   // Between two searches the filters stay, since the reader may be typing in one.
