@@ -121,7 +121,7 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 			continue
 		}
 		switch {
-		case chores.prefix(s.folded) > 0 && s.section != changeSection:
+		case chores.prefix(s.folded) > 0 && s.section != changeSection && !strings.Contains(s.folded, " now "):
 		case expectations.in(s.folded) && !s.finished:
 		case looseEnds.in(s.folded) && untried.in(s.folded):
 			r.Checks = appendNovel(r.Checks, p.passage(i, alone))

@@ -24,7 +24,7 @@ func (s *Session) summary(language string) Draft {
 	}
 	labels := templates.ForCapture(language)
 	main := slices.MaxFunc(works, func(a, b *work) int { return a.weight() - b.weight() })
-	subject := subjectOf(main, works, &labels)
+	subject := subjectOf(main, &labels)
 	var a account
 	for _, w := range works {
 		// In passing, only what has a name of its own can be mentioned.
@@ -49,7 +49,7 @@ type account struct {
 	dropped, learned, completed, open, decided, caveats, files []string
 	// causes are what was learned, labelled to be read apart from their section.
 	causes []string
-	// checked is said once, of the last check that passed.
+	// checked is said once, of the main work.
 	checked string
 }
 
@@ -74,8 +74,8 @@ func (a *account) take(w *work, main bool, subject string, labels *templates.Cap
 				a.completed = append(a.completed, followUp)
 			}
 		}
-		if w.Passed != "" && w.Failing == "" && (a.checked == "" || main) {
-			a.checked = w.checked(labels)
+		if main && w.Passed != "" && w.Failing == "" {
+			a.checked = labels.Checked + labels.Colon + w.checked(labels)
 		}
 	}
 	if w.Routine || w.Rule {
@@ -133,15 +133,10 @@ func (w *work) weight() int {
 	return 400*rank(w.Kept || w.Saved) + 200*rank(!w.Routine) + 100*rank(!w.Rule) + 50*rank(w.Title.Score >= passingTitle) + w.merit()
 }
 
-// subjectOf names a session after its two chief notes, or after what was asked.
-// The main note's title is the last resort, since that is in the vault already.
-func subjectOf(main *work, works []*work, labels *templates.CaptureLabels) string {
+// subjectOf names a session after what was asked. The main note's title is the
+// last resort, since that is in the vault already.
+func subjectOf(main *work, labels *templates.CaptureLabels) string {
 	title := main.title(labels)
-	for _, w := range works {
-		if both := title + labels.Semicolon + w.title(labels); w != main && w.Kept && width(both) <= maxTitle+30 {
-			return both
-		}
-	}
 	asked := main.Request.title()
 	switch folded := fold(asked); {
 	case asked == "" || main.titledBySymptom() || !novel(asked, title):
