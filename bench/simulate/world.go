@@ -154,7 +154,7 @@ func (a *actor) try(input string, lifetime time.Duration, args ...string) (outpu
 		a.kills.Add(1)
 		return "", false
 	case err != nil && (!full || args[0] == "hook"):
-		a.fail(fmt.Errorf("%s: %w\n%s", cmd, err, &stderr))
+		a.fail(fmt.Errorf("%.200s: %w\n%s", cmd, err, &stderr))
 	}
 	// A hook exits 0 whatever happens, so only a command can vouch for itself.
 	return stdout.String(), cmd.ProcessState.Success() && (!full || args[0] != "hook")

@@ -89,6 +89,15 @@ func (c *Client) model() string {
 	return ""
 }
 
+// Overhead estimates the tokens that each call costs beyond its request. Only
+// Claude Code lets its own prompt be replaced, and Codex's is about this long.
+func (c *Client) Overhead() int {
+	if c.settings.With == "agent" && c.agent() != "claude" {
+		return 10_000
+	}
+	return 0
+}
+
 // A Validator is an answer that can tell whether it is of any use.
 type Validator interface {
 	Validate() error
@@ -97,7 +106,7 @@ type Validator interface {
 // Ask makes one call and decodes its answer into answer, which may be a
 // Validator. An error that wraps ErrLimit means that no call was made.
 func (c *Client) Ask(ctx context.Context, request Request, answer any) error {
-	reserved := request.Cost()
+	reserved := request.Cost() + c.Overhead()
 	if err := c.ledger.reserve(c.settings, reserved, request.Attended); err != nil {
 		return err
 	}
