@@ -90,12 +90,25 @@ func (v *Vault) Write(files ...File) error {
 		folders[path.Dir(f.Name)] = true
 		batch[i] = fsutil.File{Path: v.Path(f.Name), Data: data}
 	}
-	for folder := range folders {
-		if err := v.makeFolder(folder); err != nil {
-			return err
+	return v.inFolders(folders, func() error { return fsutil.WriteFiles(batch, 0o644) })
+}
+
+// inFolders makes the folders and then calls write. It tries again if one has
+// gone, as git removes each folder that a checkout leaves empty.
+func (v *Vault) inFolders(folders map[string]bool, write func() error) error {
+	attempt := func() error {
+		for folder := range folders {
+			if err := v.makeFolder(folder); err != nil {
+				return err
+			}
 		}
+		return write()
 	}
-	return fsutil.WriteFiles(batch, 0o644)
+	err := attempt()
+	for tries := 1; tries < 3 && errors.Is(err, fs.ErrNotExist); tries++ {
+		err = attempt()
+	}
+	return err
 }
 
 // Move renames a note, in one step, to a name that is not in use.
@@ -106,10 +119,7 @@ func (v *Vault) Move(from, to string) error {
 	if v.Exists(to) {
 		return &fs.PathError{Op: "move", Path: v.Path(to), Err: fs.ErrExist}
 	}
-	if err := v.makeFolder(path.Dir(to)); err != nil {
-		return err
-	}
-	return os.Rename(v.Path(from), v.Path(to))
+	return v.inFolders(map[string]bool{path.Dir(to): true}, func() error { return os.Rename(v.Path(from), v.Path(to)) })
 }
 
 // Remove deletes the note called name.
@@ -130,8 +140,9 @@ func (v *Vault) makeFolder(name string) error {
 	if err := os.Mkdir(dir, 0o755); !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+	info, err := os.Lstat(dir)
+	if err == nil && !info.IsDir() {
 		return fmt.Errorf("%s is a symlink or a file; replace it with a folder", dir)
 	}
-	return nil
+	return err
 }
