@@ -36,6 +36,7 @@ func TestFind(t *testing.T) {
 		{"line removed", 3, 9, edit("\tsum := 0\n", ""), "changed a.go:3-8"},
 		{"its only line edited", 6, 6, edit("+=", "-="), "changed a.go:6"},
 		{"edited along with its neighbours", 6, 6, edit("item", "it"), "changed a.go:6"},
+		{"rewritten with all around it", 3, 9, "func Total(items Items) Money {\n\treturn items.Cents()\n}\n" + strings.Repeat("other()\n", 3), "changed a.go:1-6"},
 		{"its only line deleted", 6, 6, edit("\t\tsum += item.Cents\n", ""), "gone a.go"},
 		{"deleted", 3, 9, head + pay + ship, "gone a.go"},
 		{"deleted with its neighbours", 5, 6, head + pay + ship, "gone a.go"},

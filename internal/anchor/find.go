@@ -92,7 +92,12 @@ func (a Anchor) edited(f *File, frame frame) (from, to int, found bool) {
 	count := a.print.count
 	from, to, found = f.remains(a.print.samples)
 	if !found || frame.filled() && !frame.holds(from) && !frame.holds(to-1) && !a.Distinct() {
-		return frame.top.end, frame.bottom.end + 1, frame.filled()
+		if frame.filled() {
+			return frame.top.end, frame.bottom.end + 1, true
+		}
+		if from, to, found = f.named(a.print.names, count); !found {
+			return 0, 0, false
+		}
 	}
 	// A landmark widens the estimate, unless it has moved far away.
 	if frame.top.found && from-frame.top.end <= count {

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	maxSamples = 4
+	maxSamples = 3
 	// farGap is how many lines at least lie between a near and a far landmark.
 	farGap = 3
 	// One hexadecimal digit holds these two.
@@ -25,6 +25,9 @@ type fingerprint struct {
 	copies int
 	// Each side has a near landmark, and a far one for when that is edited too.
 	above, below [2]landmark
+	// names are words that stood only in the range, or 0. They show where it is
+	// once every line has been edited.
+	names [2]uint16
 	// samples are lines of the range that stood nowhere else in the file.
 	samples []uint16
 }
@@ -48,6 +51,7 @@ func (f *File) fingerprint(from, to int) fingerprint {
 	telling := func(l line) bool { return seen[l.short()] == 1 && l.short() != 0 && l.weight() > 0 }
 	p.above = f.landmarks(from-1, -1, telling)
 	p.below = f.landmarks(to, +1, telling)
+	p.names = f.names(from, to)
 
 	var unique []line
 	for _, l := range f.lines[from:to] {
@@ -87,7 +91,7 @@ func (p fingerprint) String() string {
 	for _, mark := range append(p.above[:], p.below[:]...) {
 		s = fmt.Appendf(s, "%04x%x", mark.hash, mark.gap)
 	}
-	for _, sample := range p.samples {
+	for _, sample := range append(p.names[:], p.samples...) {
 		s = fmt.Appendf(s, "%04x", sample)
 	}
 	return string(s)
@@ -105,6 +109,7 @@ func parseFingerprint(s string) (fingerprint, error) {
 	for _, mark := range []*landmark{&p.above[0], &p.above[1], &p.below[0], &p.below[1]} {
 		*mark = landmark{hash: uint16(take(4)), gap: take(1)}
 	}
+	p.names = [2]uint16{uint16(take(4)), uint16(take(4))}
 	for ok && s != "" {
 		p.samples = append(p.samples, uint16(take(4)))
 	}

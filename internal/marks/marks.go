@@ -50,7 +50,9 @@ type Marker struct {
 	blobs   map[string]*blobSet
 	files   map[string]*anchor.File
 	// held is how many bytes are in files.
-	held   int
+	held int
+	// cut is where At parts from the default branch.
+	cut    *string
 	branch *Branch
 
 	// These are set once some lines have to be looked for.

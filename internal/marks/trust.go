@@ -2,6 +2,7 @@ package marks
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -19,6 +20,9 @@ func (m *Marker) TrustOf(v *vault.Vault, name string) (string, error) {
 	var data []byte
 	var err error
 	if m.At != "" {
+		if m.atIsMerged() {
+			return vault.TrustMerged, nil // though it may have been edited since
+		}
 		data, err = m.history().File(m.At, path.Join(m.Vault, name))
 	} else {
 		data, err = v.ReadStored(name)
@@ -27,6 +31,17 @@ func (m *Marker) TrustOf(v *vault.Vault, name string) (string, error) {
 		m.trusts[name], err = m.Trust(data)
 	}
 	return m.trusts[name], err
+}
+
+// atIsMerged reports whether At is in the default branch's history.
+func (m *Marker) atIsMerged() bool {
+	if m.cut == nil {
+		m.cut = new(string)
+		if tips, _ := m.Tips(); tips.Default != "" {
+			*m.cut, _ = m.Repo.MergeBase(context.Background(), m.At, tips.Default)
+		}
+	}
+	return *m.cut == m.At
 }
 
 // Trust is TrustOf for the bytes of a note, wherever they lie.

@@ -98,7 +98,10 @@ func (m *Memory) confirm(n *vault.Note, typed []string) error {
 		switch {
 		case !known:
 			anchors = append(anchors, text)
-		case place.State != vault.CodeGone && !named[place.Path]:
+		case named[place.Path]:
+		case place.State == vault.CodeGone:
+			m.notify(fmt.Sprintf("dropped the anchor on %s, whose lines are gone; add new ones with --file PATH:A-B", old.Path))
+		default:
 			a, err := m.anchor(location{place.Path, place.First, place.Last})
 			if err != nil {
 				return err

@@ -45,7 +45,7 @@ func (p Place) forCreate(private, isNew bool) (_ Place, stillNew bool, err error
 	case private && p.Repo == nil:
 		return p, isNew, fmt.Errorf("%s is %w, so its notes are private already; leave out --private", p.Root, repo.ErrNotFound)
 	case private && !isNew && !p.Private():
-		return p, isNew, errors.New("this repository has a vault already; to keep what you capture to yourself, run `memvault config set capture.keep never`")
+		return p, isNew, errors.New("this repository has a vault already; to keep what you capture to yourself, run `memvault config set --user capture.keep never`")
 	case private:
 		dir = p.privateDir()
 	case p.Private() && !p.Vault.Exists(config.FileName):

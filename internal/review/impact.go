@@ -32,7 +32,8 @@ func (c *change) impacts() ([]Finding, error) {
 		if n.Type != vault.Decision || !standing(n, superseded) || touched[n.ID] != nil && was[n.ID] == nil {
 			continue
 		}
-		if f := code.finding(n); len(f.Code) > 0 {
+		// A decision that the change also edits has been looked at.
+		if f := code.finding(n); len(f.Code) > 0 && (f.Problem || touched[n.ID] == nil) {
 			findings = append(findings, f)
 		}
 	}

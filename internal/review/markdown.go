@@ -1,10 +1,15 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"memvault/internal/anchor"
+	"memvault/internal/marks"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -96,6 +101,11 @@ func (f Finding) markdown() string {
 		}
 		return table("Was", "Now", strings.Join(old, "<br><br>"), whole(f.Note))
 	case DecisionEdited:
+		confirmed := *f.Old[0]
+		confirmed.Anchors, confirmed.Files = f.Note.Anchors, f.Note.Files
+		if removed, added := differences(&confirmed, f.Note); removed+added == "" && confirmed.Body == f.Note.Body {
+			return table("Was", "Now", name(f.Old[0])+"<br>"+cited(f.Old[0]), "The same words<br>"+cited(f.Note))
+		}
 		removed, added := differences(f.Old[0], f.Note)
 		return table("Was", "Now", name(f.Old[0])+"<br>"+cell(removed), name(f.Note)+"<br>"+cell(added))
 	case DecisionAdded, DecisionDeleted:
@@ -140,7 +150,19 @@ func name(n *vault.Note) string {
 }
 
 func whole(n *vault.Note) string {
-	return strings.Join(textutil.Unique([]string{name(n), cell(n.Description), cell(n.Body)}), "<br>")
+	return strings.Join(textutil.Unique([]string{name(n), cell(n.Description), cell(noteLink().ReplaceAllString(n.Body, "$1"))}), "<br>")
+}
+
+// noteLink matches a link to another note, which would lead nowhere from a pull request.
+var noteLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\]]+)\]\([^\s():]+\.md\)`) })
+
+// cited returns the lines and files that a note is tied to.
+func cited(n *vault.Note) string {
+	var places []string
+	for _, a := range marks.Cites(n) {
+		places = append(places, codeSpan(anchor.Place{Path: a.Path, First: a.First, Last: a.Last}.String()))
+	}
+	return "tied to " + cmp.Or(strings.Join(places, ", "), "no code")
 }
 
 // cell returns text as one line of Markdown in which nothing is markup: no

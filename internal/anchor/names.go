@@ -1,0 +1,64 @@
+package anchor
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"unicode"
+)
+
+// minName is the length of the shortest word that may stand for a range.
+const minName = 5
+
+// words yields the short hash and the length of each long word of the line.
+func (l line) words() iter.Seq2[uint16, int] {
+	return func(yield func(uint16, int) bool) {
+		for word := range bytes.FieldsFuncSeq(l.text, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
+			if len(word) >= minName && !yield(uint16(hashLine(word)), len(word)) {
+				return
+			}
+		}
+	}
+}
+
+// names returns the two longest words that stand only in f.lines[from:to].
+func (f *File) names(from, to int) (names [2]uint16) {
+	taken := map[uint16]bool{0: true}
+	for _, l := range slices.Concat(f.lines[:from], f.lines[to:]) {
+		for hash := range l.words() {
+			taken[hash] = true
+		}
+	}
+	for i := range names {
+		longest := 0
+		for _, l := range f.lines[from:to] {
+			for hash, length := range l.words() {
+				if length > longest && !taken[hash] {
+					names[i], longest = hash, length
+				}
+			}
+		}
+		taken[names[i]] = true
+	}
+	return names
+}
+
+// named returns the first stretch of about count lines that has both names. One
+// alone would too often be a coincidence.
+func (f *File) named(names [2]uint16, count int) (from, to int, found bool) {
+	if names[1] == 0 {
+		return 0, 0, false
+	}
+	last := [2]int{-1, -1}
+	for i, l := range f.lines {
+		for hash := range l.words() {
+			if which := slices.Index(names[:], hash); which >= 0 {
+				last[which] = i
+			}
+		}
+		if from = min(last[0], last[1]); from >= 0 && i-from < 2*count {
+			return from, max(i+1, min(from+count, len(f.lines))), true
+		}
+	}
+	return 0, 0, false
+}
