@@ -56,6 +56,7 @@ func scriptParams(t *testing.T) testscript.Params {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"capture":   captureCommand,
 			"exits":     exitsCommand,
+			"links":     linksCommand,
 			"mockapi":   mockAPICommand,
 			"tinymodel": tinyModelCommand,
 			"write":     writeCommand,

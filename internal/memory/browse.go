@@ -68,9 +68,10 @@ func (l *Library) Browse(care index.Care, use func(*Browser) error) error {
 	})
 }
 
-// Prepare works out the slow answers before they are asked for.
-func (l *Library) Prepare() error {
-	return l.Browse(index.Fresh, func(b *Browser) error {
+// Prepare works out the slow answers before they are asked for. A failure will
+// show when they are.
+func (l *Library) Prepare() {
+	_ = l.Browse(index.Fresh, func(b *Browser) error {
 		b.Commonest(index.FieldTag, 0)
 		b.Contradictions(0)
 		b.Count(Selection{Code: CodeStale})
@@ -184,7 +185,7 @@ func (b *Browser) tally(field index.Field) []Tally {
 func spelling(lower string, docs iter.Seq[index.Doc]) string {
 	for d := range docs {
 		if n := d.Note(); n != nil {
-			written := append(n.Files, n.Author)
+			written := append([]string{n.Author}, n.Files...)
 			if at := slices.IndexFunc(written, func(s string) bool { return strings.EqualFold(s, lower) }); at >= 0 {
 				return written[at]
 			}

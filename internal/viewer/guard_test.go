@@ -46,13 +46,13 @@ func TestListenPassesOverATakenPort(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer taken.Close()
+	defer func() { _ = taken.Close() }()
 	port := taken.Addr().(*net.TCPAddr).Port
 	next, err := listenFrom(port)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer next.Close()
+	defer func() { _ = next.Close() }()
 	if got := next.Addr().(*net.TCPAddr); got.Port <= port || !got.IP.IsLoopback() {
 		t.Errorf("with port %d taken, listens on %s", port, got)
 	}

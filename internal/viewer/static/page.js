@@ -4,6 +4,8 @@
 const decorators = [];
 /** @type {AbortController | undefined} */
 let pending;
+// The content as the server sent it, before any decorator.
+let rendered = document.querySelector("main")?.innerHTML;
 
 /**
  * Returns an element that every page has.
@@ -45,13 +47,17 @@ export async function load(address, signal) {
 /**
  * Renders the current address again. A later call cancels an earlier one, so
  * a slow answer never overwrites a newer one.
- * @returns {Promise<boolean>} whether the page was replaced
+ * @returns {Promise<boolean>} whether the page is now up to date
  */
 export async function render() {
   pending?.abort();
   pending = new AbortController();
   const fresh = await load(location.href, pending.signal);
   if (!fresh) return false;
+  // Replacing text with itself would only lose the reader's selection.
+  const content = fresh.querySelector("main")?.innerHTML;
+  if (content === rendered) return true;
+  rendered = content;
   document.title = fresh.title;
 
   // Between two searches the filters stay, since the reader may be typing in one.
