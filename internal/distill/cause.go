@@ -1,6 +1,9 @@
 package distill
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // How sure the rules are that a passage gives the cause.
 const (
@@ -64,6 +67,24 @@ func findCause(messages []message) cause {
 	return best
 }
 
+// diagnosisOf returns what the agent explained at length just before its first
+// edit. After a symptom that is the cause, in whatever words.
+func diagnosisOf(messages []message, topic terms) cause {
+	for _, m := range slices.Backward(messages) {
+		if m.phase != diagnosis {
+			continue
+		}
+		if len(m.paragraphs) > 0 && m.paragraphs[0].sentences[0].usable() && !m.paragraphs[0].sentences[0].finished {
+			text := m.paragraphs[0].cause(0)
+			if said := termsOf(text); len(said) >= 10 && said.shared(topic) >= 2 && !intentions.in(fold(text)) {
+				return cause{Text: text, Weight: someCause + 1}
+			}
+		}
+		break
+	}
+	return cause{}
+}
+
 // faults reports whether the sentence finds fault with something that the
 // closing message goes on to speak of.
 func (s *sentence) faults(outcome terms) bool {
@@ -100,7 +121,7 @@ func claimWeight(p *paragraph, i int) int {
 		return 0
 	case s.section.diagnoses() && (i == 0 || p.sentences[i-1].section != s.section):
 		return 4 + rank(s.section == causeSection)
-	case causeClaims.in(s.folded):
+	case causeClaims.in(s.folded) && !s.finished:
 		return 4
 	case s.reportsChange() || s.reportsCheck() || intentions.in(s.folded) || s.section != noSection && s.section != findingSection:
 		return 0

@@ -16,7 +16,8 @@ const (
 
 // discoveryOf returns what a turn of research found, or nil for a routine answer.
 func discoveryOf(s *step, t *talk, recalled *recollection) *work {
-	asked := research.in(s.prompt.opening)
+	// What had to be looked up on the web is not in the repository yet.
+	asked := research.in(s.prompt.opening) || s.browsed && s.looks > thoroughLooks
 	answer := s.final().paragraphs
 	if s.interrupted || s.looks == 0 || !asked && s.looks < thoroughLooks && t.Cause.Weight < clearCause {
 		return nil

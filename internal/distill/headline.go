@@ -31,6 +31,8 @@ func (s *sentence) headline(p *paragraph) (string, int) {
 		return withoutContainer(order), fromChange - 4*rank(vague)
 	}
 	switch {
+	case s.finished && isDeed(text):
+		return text, fromChange
 	case s.finished && hasCJK(text):
 		return plainForm(text), fromChange
 	case s.reportsChange() && outcomes.in(s.folded):

@@ -30,7 +30,7 @@ func (w *work) deserves() bool {
 		return false
 	}
 	titled := w.Title.Score >= passingTitle
-	described := len(w.Changes) > 0 || w.Title.Score >= fromCommit
+	described := len(w.Changes) > 0 || w.Title.Score >= fromPlan
 	reasoned := len(w.Reasons) > 0 || reasons.in(fold(strings.Join(w.Changes, " ")))
 	switch w.Type {
 	case vault.Bugfix:
@@ -82,7 +82,13 @@ func (w *work) titleSymptom() string {
 	if text == "" && w.Type == vault.Bugfix && w.Title.Score < passingTitle && len(termsOf(w.Error)) > 4 && width(w.Error) <= maxTitle {
 		text = w.Error
 	}
-	if text = capitalize(strings.TrimPrefix(plainText(firstSentence(text)), "Our ")); width(text) > maxTitle-20 && text != w.Error {
+	// What a cause leads to is a symptom too.
+	if cause := firstSentence(w.Cause.gist()); text == "" && w.Type == vault.Bugfix && w.Title.Worth <= fromRemark && w.Cause.Weight >= clearCause {
+		if _, end := purposes.find(fold(cause)); end > 0 && firstPronoun(fold(cause[end:])) < 0 {
+			text = strings.TrimSpace(cause[end:])
+		}
+	}
+	if text = capitalize(strings.TrimPrefix(plainText(firstSentence(text)), "Our ")); width(text) > maxTitle-20 && text != w.Error && !strings.Contains(text, ", but ") {
 		text = cutAt(text, cues{", "}, maxTitle-20)
 	}
 	if text, fits := fit(text, maxTitle); fits && !w.Routine && len(w.Files) > 0 && specific(text) {

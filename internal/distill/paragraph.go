@@ -29,6 +29,8 @@ type paragraph struct {
 	sentences []sentence
 	items     []paragraph
 	listed    bool
+	// aside marks an item of a list that was announced as something other than changes.
+	aside bool
 	// against marks an item that was listed as a drawback.
 	against bool
 	// heading is the nearest heading above the paragraph.

@@ -22,48 +22,6 @@ type report struct {
 	Open     []string `json:"open,omitempty"`
 }
 
-func (s *sentence) reportsChange() bool {
-	if s.reportsCheck() || rejections.in(s.folded) || looseEnds.in(s.folded) {
-		return false
-	}
-	return s.finished || s.section == changeSection || outcomes.in(s.folded) && !s.section.diagnoses() && !hopes.in(s.folded)
-}
-
-func (s *sentence) reportsCheck() bool {
-	return s.section == checkSection || strings.HasPrefix(s.folded, "checked ") || !s.finished && (checks.in(s.folded) && checkSubjects.in(s.folded) || s.measures())
-}
-
-func (s *sentence) measures() bool {
-	timed := timings.in(s.folded) && comparisons.in(s.folded)
-	return (timed || measurements.in(s.folded)) && strings.ContainsAny(s.folded, "0123456789")
-}
-
-// aboutTests reports whether tests are the sentence's subject, not a mere mention.
-func (s *sentence) aboutTests() bool {
-	words := strings.Fields(s.text)
-	head := strings.Join(words[:min(len(words), 7)], " ")
-	return tests.in(fold(head)) || slices.ContainsFunc(strings.Fields(plainText(head)), func(word string) bool {
-		return len(word) > 5 && strings.HasPrefix(word, "Test") || strings.ContainsAny(word, "._") && isTest(word)
-	})
-}
-
-// describesCode reports whether the sentence says what some code does today.
-func (s *sentence) describesCode() bool {
-	return s.usable() && s.section == noSection && strings.Contains(s.text, "`") && len(termsOf(s.folded)) > 3 && continuesChange(s) &&
-		!s.leads() && !s.dependent() && !isVerb(firstWord(s.text)) && !pastStates.in(s.folded) && !hedges.in(s.folded) && !intentions.in(s.folded)
-}
-
-// signsOff reports whether the sentence says little more than that the work is over.
-func (s *sentence) signsOff() bool {
-	return !s.finished && !s.leads() && signOffs.in(s.folded) && len(termsOf(s.text)) < 6
-}
-
-// minor reports whether the sentence is about what comes with any change.
-func (s *sentence) minor() bool {
-	words := strings.Fields(s.folded)
-	return s.aboutTests() || lintWork.in(s.folded) || trivia.in(strings.Join(words[:min(len(words), 5)], " "))
-}
-
 // readReport sorts what the agent said after its last edit. known is the cause,
 // which is not said twice. Of routine work, the minor changes are all there is.
 func readReport(messages []message, known string, routine bool) report {
@@ -74,7 +32,7 @@ func readReport(messages []message, known string, routine bool) report {
 		}
 	}
 	if len(r.Changes) == 0 {
-		r.Changes = appendNovel(nil, cmp.Or(r.newBehaviour(messages, known), lastRemedy(messages)))
+		r.Changes = appendNovel(nil, cmp.Or(lastRemedy(messages), r.newBehaviour(messages, known)))
 	}
 	return r
 }
@@ -88,9 +46,10 @@ func (r *report) newBehaviour(messages []message, known string) string {
 	for p := range everyParagraph(messages[len(messages)-1].paragraphs) {
 		for i := range p.sentences {
 			s := &p.sentences[i]
-			if s.describesCode() && describesBehaviour(s.text) && !s.in(known) {
-				r.Reasons = slices.DeleteFunc(r.Reasons, s.in)
-				return p.passage(i, continuesChange)
+			if s.describesWork() && !s.leads() && !s.in(known) && specific(s.text) && !defects.in(cutAt(s.folded, clauseEnds, 0)) {
+				text := p.passage(i, continuesChange)
+				r.Reasons = slices.DeleteFunc(r.Reasons, func(reason string) bool { return strings.Contains(text, reason) })
+				return text
 			}
 		}
 	}
@@ -142,6 +101,11 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 		case !routine && s.minor(), s.signsOff():
 		case s.reportsChange() || s.leads() && p.listsChanges():
 			r.addChange(p.change(i, known))
+		// Whatever else a closing message lists is an account of the work.
+		case i == 0 && p.listed && !p.aside && !routine && s.describesWork() && !usages.in(fold(p.heading)):
+			r.addChange(p.passage(i, continuesChange))
+		case i == 0 && !p.listed && len(r.Changes) == 1 && strings.HasPrefix(s.folded, "it ") && continuesChange(s) && !strings.Contains(r.Changes[0], "\n"):
+			r.Changes[0] = join(r.Changes[0], s.closed())
 		case s.explains || s.section == reasonSection || reasons.in(s.folded) && !hedges.in(s.folded):
 			r.Reasons = appendNovel(r.Reasons, p.passage(i, alone))
 		case i == 0 && len(r.Changes) > 0 && !routine && s.describesCode():
@@ -150,6 +114,8 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 	}
 	// "Two things changed:" says nothing itself, but its items may.
 	for i := range p.items {
+		lead := p.last()
+		p.items[i].aside = p.aside || !p.listed && headingSection(lead.folded) != changeSection && !completions.in(lead.folded) && !lead.reportsChange()
 		r.readParagraph(&p.items[i], known, routine)
 	}
 }
@@ -172,11 +138,6 @@ func (p *paragraph) change(i int, cause string) string {
 // in reports whether the sentence went into a passage, with or without its lead.
 func (s *sentence) in(passage string) bool {
 	return strings.Contains(strings.Replace(fold(passage), " currently ", " ", 1), strings.Replace(strings.TrimRight(causeLeads.strip(s.folded), ".:"), " currently ", " ", 1))
-}
-
-func continuesChange(s *sentence) bool {
-	return !s.reportsCheck() && !s.minor() && !looseEnds.in(s.folded) && !doubts.in(s.folded) && !s.signsOff() && !rejections.in(s.folded) &&
-		!s.explains && !hopes.in(s.folded) && !costs.in(s.folded) && !causeClaims.in(s.folded) && (s.section == noSection || s.section == changeSection)
 }
 
 // listsChanges reports whether the paragraph names a part of the code and lists

@@ -6,6 +6,10 @@ import "strings"
 // and reports whether the one explains the other.
 func cutDeed(text string) (fact, deed string, explains bool) {
 	folded := fold(text)
+	// "…, and the tests pass" is a sentence of its own too.
+	if at := strings.LastIndex(folded, ", and "); at > 24 && checks.in(folded[at:]) && tests.in(folded[at:]) && !checks.in(folded[:at]) && !tests.in(folded[:at]) {
+		return withStop(text[:at]), text[at+len(", and "):], false
+	}
 	start, end := deedJoints.find(folded)
 	if start < 12 || imperativeOf(firstWord(firstPerson.strip(text[end-1:]))) == "" {
 		return text, "", false
@@ -98,7 +102,7 @@ func (s *sentence) rewrite(text string) {
 	if n := guesses.prefix(fold(text)); n > 0 {
 		text = "Probably " + strings.TrimLeft(text[n:], " ")
 	}
-	if rest := firstPerson.strip(text); rest != text && (imperativeOf(firstWord(rest)) != "" || disclaimers.prefix(fold(rest)) > 0) {
+	if rest := firstPerson.strip(text); rest != text && (isDeed(rest) || disclaimers.prefix(fold(rest)) > 0) {
 		text = rest
 	}
 	folded := fold(text)
@@ -115,7 +119,7 @@ func (s *sentence) rewrite(text string) {
 	}
 	s.set(capitalize(text))
 	_, labelled := (&paragraph{listed: true}).cutLabel(text)
-	s.finished = imperativeOf(firstWord(text)) != "" || imperativeOf(firstWord(labelled)) != "" || finishedWork.in(s.folded)
+	s.finished = isDeed(text) || imperativeOf(firstWord(labelled)) != "" || finishedWork.in(s.folded)
 	s.chatter = s.chatter || text == "" || strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || pleasantries.in(s.folded)
 	s.personal = persons.in(strings.ReplaceAll(strings.ReplaceAll(s.folded, "i/o", ""), "i.e", ""))
 }

@@ -71,7 +71,11 @@ func (s *Session) takeChange(st *step) {
 		w.addCommit(c)
 	}
 	s.dropOvertaken(w)
-	s.Talk = talk{}
+	if s.Talk = (talk{}); !st.editedCode() && len(st.runs.failures) > 0 && len(st.runs.passed) == 0 {
+		// A test that shows a fault is the diagnosis for the fix to come.
+		s.Talk = talkOf(st)
+		s.Talk.Turn, s.Talk.Complaint = s.Turns, true
+	}
 }
 
 // dropOvertaken withdraws the findings about code that w has since changed. They

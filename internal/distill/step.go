@@ -54,6 +54,8 @@ type step struct {
 	read  []string
 	// looks counts the calls that found something out.
 	looks int
+	// browsed says that some of them were on the web.
+	browsed bool
 	// undone are the files whose changes a command threw away; "." is all.
 	undone []string
 	runs   runs
@@ -111,7 +113,7 @@ func (s *step) takeTool(tool *event.Tool) {
 	case event.Search:
 		s.looks++
 	case event.Web, event.Delegate:
-		s.looks += 2
+		s.looks, s.browsed = s.looks+2, s.browsed || tool.Action == event.Web
 	case event.Propose:
 		s.prompt.plan = tool.Input
 	case event.Shell, event.Memory, event.Other:

@@ -25,7 +25,7 @@ type title struct {
 	Score int    `json:"score,omitempty"`
 	// Worth is the part of Score that its source gave it.
 	Worth int `json:"worth,omitempty"`
-	// Terse says that it is mostly names from the code.
+	// Terse says that it does not tell what the work was for.
 	Terse bool `json:"terse,omitempty"`
 }
 
@@ -88,7 +88,7 @@ func shorten(text string) (string, int) {
 		limit := maxTitle + strings.Count(text, "`") + 20*rank(penalty == 2)
 		at := firstPronoun(fold(text))
 		if at < 0 && width(text) <= limit {
-			return text, penalty
+			return strings.TrimRight(text, ","), penalty
 		}
 		if at >= 0 {
 			limit = min(limit, at)

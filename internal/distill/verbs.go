@@ -13,7 +13,7 @@ const verbs = " abort accept add adjust align allow append apply attach avoid aw
 	"extend extract fall fetch filter fix flush follow force format forward gate generate guard handle hardcode harden hide hoist honor " +
 	"ignore implement import improve include increase index initialize inject inline insert install introduce invalidate isolate join keep " +
 	"leave lift limit load lock log lower make map mark merge migrate mock modify move name narrow normalize omit open optimize paginate " +
-	"parse pass patch persist pick pin plumb populate port prefer prefix preload preserve prevent print propagate prune publish push put " +
+	"parse pass patch persist pick pin plumb populate port prefer prefix preload prepare preserve prevent print propagate prune publish push put " +
 	"quote raise read rebase rebuild recompute record redact reduce refactor refresh register reject relax release relocate rely remove " +
 	"rename render reorder replace report require reset resolve respect restore restrict restructure retry return reuse revert rewire rework " +
 	"rewrite round route run sanitize save scope send separate serialize set share shorten show silence simplify skip sort split squash stop " +
@@ -40,6 +40,14 @@ func imperativeOf(word string) string {
 		return base + "y"
 	}
 	return verbBefore(word, "ed")
+}
+
+// isDeed reports whether text starts with something that was done to the code.
+// A verb that is not listed shows itself by its ending and its object.
+func isDeed(text string) bool {
+	word, rest, _ := strings.Cut(fold(text), " ")
+	object := strings.HasPrefix(rest, "`") || cues{"the", "a", "an", "all"}.prefix(rest) > 0
+	return imperativeOf(word) != "" || len(word) > 4 && strings.HasSuffix(word, "ed") && object && inquiries.prefix(word) == 0
 }
 
 // presentOf returns the verb of which word is the third person, or "".

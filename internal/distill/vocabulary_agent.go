@@ -14,7 +14,7 @@ var (
 	causeClaims = cues{
 		"root cause", "the cause", "the culprit", "caused by", "the issue was", "the issue is", "the problem was", "the problem is",
 		"the bug was", "the bug is", "real issue", "real problem", "actual issue", "actual problem", "underlying issue", "underlying problem",
-		"came from", "comes from", "stems from", "stemmed from", "happened because", "happens because", "occurred because", "occurs because",
+		"came from", "stems from", "stemmed from", "happened because", "happens because", "occurred because", "occurs because",
 		"failed because", "fails because", "failing because", "broke because", "broken because", "crashed because", "was due to", "is due to",
 		"that's why", "which is why", "the regression was", "the regression is",
 		"real cause", "actual cause",
@@ -50,7 +50,9 @@ var (
 	}
 	// completions only say that the work is over.
 	completions = cues{"complete*", "done", "fixed", "resolved", "implemented", "finished", "ready", "in place", "works", "working", "committed", "已解决", "完成", "完了"}
-	signOffs    = cues{"complete$", "done$", "ready$", "in place$", "working$", "clean$", "fixed$", "implemented$", "resolved$", "good to go$"}
+	signOffs    = cues{
+		"is complete$", "now complete$", "is done$", "all done$", "is ready$", "in place$", "is working$", "and working$", "clean$", "fixed$", "implemented$", "resolved$",
+	}
 	intentions  = cues{"the change is", "the fix is", "the plan is", "the goal is", "the idea is", "fix is to", "will", "would"}
 	vagueVerbs  = cues{"change", "update", "modify", "adjust", "edit", "patch", "improve", "rework", "refactor"}
 	specifics   = cues{"to", "from", "into", "so"}
@@ -60,6 +62,7 @@ var (
 	oldFailures = cues{"pre-existing", "preexisting", "unrelated to", "already failing", "also fails on main", "与本次修改无关", "既存の"}
 	// chores are next steps that will be over before anyone reads the note.
 	chores  = cues{"restart", "refresh", "hard refresh", "reload", "rebuild", "re-run", "rerun", "commit", "push", "open a pr", "review the", "test the", "check the", "重启", "刷新"}
+	usages  = cues{"usage", "how to", "to use", "to test", "try", "example*", "option*", "question*"}
 	renames = cues{"^renamed"}
 	// remedyLeads come before an imperative: "The fix is to use…".
 	remedyLeads = cues{"fix is to", "fix was to", "solution is to", "solution was to", "approach is to", "修复方法是", "解决办法是"}
@@ -136,7 +139,7 @@ var (
 		"after the merge", "after the rebase", "leftover", "语法错误", "構文エラー",
 	}
 	lintWork = cues{
-		"lint*", "eslint", "pylint", "golangci", "staticcheck", "clippy", "rubocop", "ruff", "flake8", "prettier", "gofmt", "formatter", "formatting",
+		"lint*", "eslint", "pylint", "golangci", "staticcheck", "clippy", "rubocop", "ruff", "flake8", "mypy", "pyright", "prettier", "gofmt", "formatter", "formatting",
 		"^merge", "^rebase",
 		"typo", "typos", "spelling", "whitespace", "indentation", "unused import*", "unused variable*", "merge conflict*", "错别字", "拼写", "格式化", "誤字", "タイポ",
 	}

@@ -36,7 +36,7 @@ var (
 
 	commitTrailers = cues{"^co-authored-by", "^signed-off-by", "generated with", "^change-id", "^reviewed-by", "^fixes #", "^closes #", "^refs"}
 	choreTypes     = cues{"style", "docs", "test", "tests", "wip"}
-	tidyings       = cues{"^rename", "^inline", "^document", "^tidy", "^reword", "^clarify", "unused", "dead code", "doc comment*", "stale comment*"}
+	tidyings       = cues{"^rename", "^inline", "^document", "^tidy", "^reword", "^clarify", "^release v", "^bump version", "unused", "dead code", "doc comment*", "stale comment*"}
 	otherTypes     = cues{"chore", "build", "ci", "revert"}
 	vagueSubjects  = cues{"^wip", "review comment*", "review feedback", "pr feedback", "pr comments", "^address feedback", "^fixup", "^misc*", "^minor", "^various", "^initial commit", "^checkpoint$"}
 )

@@ -37,7 +37,12 @@ var (
 	firstPerson = cues{"i", "i've", "i have", "we've", "also", "just", "then", "successfully", "went ahead and"}
 	deedJoints  = cues{", so i", " so i", ", and i", "; i", " — i", " - i"}
 	disclaimers = cues{"didn't", "did not", "couldn't", "could not", "haven't", "not", "wasn't able", "was not able", "was unable", "left", "ran", "verified", "confirmed", "tested", "chose", "tried", "considered", "kept", "ruled out", "traced", "went with", "picked"}
-	persons     = cues{"i", "me", "my", "you", "your", "我的", "你", "您"}
+	// inquiries are deeds that change nothing.
+	inquiries = cues{
+		"traced", "verified", "confirmed", "tested", "tried", "considered", "reviewed", "inspected", "examined", "searched", "reproduced", "noticed",
+		"identified", "investigated", "measured", "profiled", "analyzed", "explored", "spotted", "isolated", "missed", "assumed", "started", "finished",
+	}
+	persons = cues{"i", "me", "my", "you", "your", "我的", "你", "您"}
 
 	narration = cues{
 		"let me", "let's", "i'll", "i will", "i'm going to", "i need to", "i'm", "i am", "^now i", "^next i", "i should", "we need to", "^time to",
@@ -85,7 +90,7 @@ var (
 
 	// clauseEnds are where a sentence can stop and still be whole.
 	clauseEnds = cues{
-		", which", ", and the", ", and it", ", and only", ", so", " so that", ", since", " because", ", then", ", e.g", ", i.e", ", while", ", where", ", as",
+		", which", ", and the", ", and all", ", and it", ", and only", ", so", " so that", ", since", " because", ", then", ", e.g", ", i.e", ", while", ", where", ", as",
 		" — ", "—", " – ", " - ", "; ", ": ", "，所以", "，因此", "，因为", "，导致", "，这样", "；", "：",
 	}
 	clauseStarts = cues{"it", "they", "then", "now", "only", "also", "never", "no longer", "is", "are", "does", "doesn't"}
@@ -144,7 +149,7 @@ const (
 		"add added fix fixed change changed update updated issue problem bug file files work works new thing things "
 	// genericWords could be in the title of any note.
 	genericWords = "fail failure failing test build ci e2e job error errors lint code logic broken unit integration compile remaining implementation " +
-		"feature function method comment review new existing properly correctly handling case red main first initial version next step built"
+		"feature function method comment review new existing properly correctly handling case red main first initial version next step built addressed finding"
 	// announcingWords are all that "Now I see the real problem" is made of.
 	announcingWords = "found find see understand spotted identified confirmed traced clear clearly real actual exact root cause culprit " +
 		"underlying main core key whole full picture happening going here smoking gun two three several"

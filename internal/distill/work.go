@@ -83,6 +83,9 @@ func workOf(s *step, earlier *talk) *work {
 		}
 		w.Error, complaint = cmp.Or(w.Error, earlier.Error), complaint || earlier.Complaint
 	}
+	if w.Cause.Weight <= someCause && w.Request.Statement && w.Request.Standalone {
+		w.Cause = cmp.Or(diagnosisOf(s.messages, termsOf(w.Request.Text, s.final().text)), w.Cause)
+	}
 	w.addEdits(s)
 	w.Routine = w.isRoutine(s)
 	heading, context := planTitle(s.prompt.plan), planContext(s.prompt.plan)
@@ -106,6 +109,10 @@ func workOf(s *step, earlier *talk) *work {
 		expectations.in(said) && (w.Cause.Weight < clearCause || w.Passed == "")
 
 	w.Title = findTitle(s.messages, termsOf(w.Cause.Text, w.Request.Text, w.Error, context), minor)
+	if len(w.Changes) > 0 && w.Title.Text == "" && !pastStates.in(fold(w.Changes[0])) {
+		w.Title.consider(firstSentence(w.Changes[0]), fromRemark, termsOf(w.Cause.Text, w.Request.Text, context))
+		w.Title.Terse = true
+	}
 	if s.subject != "" && termsOf(s.subject).shared(termsOf(w.Title.Text)) == 0 {
 		w.Title.Text = strings.TrimSuffix(s.subject+": "+w.Title.Text, ": ")
 	}
