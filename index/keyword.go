@@ -15,9 +15,19 @@ const (
 	floor = 0.15
 )
 
-// unseenNotes are added to a vault's when a word's rarity is judged. Five
-// notes in twenty on one subject do not make its name a common word.
-const unseenNotes = 100
+// The constants of the scale.
+const (
+	// unseenNotes are added to a vault's when a word's rarity is judged. Five
+	// notes in twenty on one subject do not make its name a common word.
+	unseenNotes = 100
+	// leastWorth is added to every query's, since few words match by chance.
+	leastWorth = 3
+	// absentWorth is the share that counts of a word that no note has.
+	absentWorth = 0.6
+	// The more notes, the better the best match by chance. Scores shrink by
+	// this power of the logarithm of their number, and are plain at usualNotes.
+	chanceEffect, usualNotes = 0.4, 1000
+)
 
 // keywordScores returns the BM25 of each note of each part, with the
 // statistics of them all, on a scale that is the same for any query and vault.
@@ -35,7 +45,7 @@ func keywordScores(parts []*part, terms []queryTerm) [][]float32 {
 	averageLength := max(words, 1) / max(notes, 1)
 	idf := func(matches float64) float64 { return math.Log((notes + unseenNotes + 1) / (matches + 0.5)) }
 
-	worth := 1.0
+	worth := float64(leastWorth)
 	lists := make([]segment.PostingsList, len(parts))
 	for _, t := range terms {
 		matches := 0.0
@@ -44,7 +54,11 @@ func keywordScores(parts []*part, terms []queryTerm) [][]float32 {
 			matches += float64(lists[i].Count())
 		}
 		weight := t.weight * idf(max(matches, 1)) / idf(1)
-		if !t.bonus {
+		switch {
+		case t.bonus:
+		case matches == 0:
+			worth += absentWorth * weight
+		default:
 			worth += weight
 		}
 		for i, p := range parts {
@@ -54,7 +68,8 @@ func keywordScores(parts []*part, terms []queryTerm) [][]float32 {
 			}
 		}
 	}
-	scale := float32(1 / math.Sqrt(worth))
+	chance := math.Pow(math.Log(notes+unseenNotes)/math.Log(usualNotes+unseenNotes), chanceEffect)
+	scale := float32(1 / (chance * math.Sqrt(worth)))
 	for _, part := range scores {
 		for i := range part {
 			part[i] *= scale

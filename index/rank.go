@@ -15,15 +15,15 @@ import (
 const (
 	// With a vector, a note's evidence is these shares of its keyword score and
 	// of its closeness in meaning.
-	keywordShare, meaningShare = 0.66, 0.53
+	keywordShare, meaningShare = 0.58, 0.47
 	// leastCloseness makes a hit of a note that shares no word with the query.
 	leastCloseness = 0.2
 	// halfEvidence is the evidence that scores 0.5.
-	halfEvidence = 0.47
+	halfEvidence = 0.4
 	// sittingPull is how far a hit is drawn toward the best of its sitting.
 	sittingPull = 0.4
 	// periodEvidence is what a note gains by its date alone.
-	periodEvidence = 0.1
+	periodEvidence = 0.08
 )
 
 // A Hit is a note that matches a query.

@@ -12,7 +12,7 @@ const (
 	titleWeight       = 4 // in a title of the usual length, and more in a shorter one
 	usualTitleWords   = 9
 	titleLengthEffect = 0.6
-	descriptionWeight = 2
+	descriptionWeight = 3
 )
 
 // A frequency is how much of a term a note has. The title's share is kept

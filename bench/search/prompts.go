@@ -90,9 +90,15 @@ func (s share) String() string {
 
 func (e *evaluation) readPrompts() []prompt {
 	var prompts []prompt
-	for line := range strings.Lines(string(must(os.ReadFile(labelled + "prompts.tsv")))) {
+	lines := string(must(os.ReadFile(labelled + "real.tsv")))
+	for _, part := range []string{"tune", "report"} {
+		if e.part == part || e.part == "all" {
+			lines += string(must(os.ReadFile(labelled + part + ".tsv")))
+		}
+	}
+	for line := range strings.Lines(lines) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
-		if len(fields) != 3 || !e.asks(fields[2]) {
+		if len(fields) != 3 {
 			continue
 		}
 		p := prompt{vault: fields[0], text: fields[2]}
