@@ -72,7 +72,10 @@ func (s Set) Rank(q Query) iter.Seq[Hit] {
 		}
 		nearness := when.nearness(h.Created())
 		h.Score += nearness * (h.Score + periodEvidence)
-		return found || onlyTime && nearness == 1
+		if onlyTime && nearness == 1 {
+			h.Score, found = max(h.Score, halfEvidence), true
+		}
+		return found
 	})
 
 	best := map[uint32]float64{}

@@ -41,15 +41,16 @@ func TestRank(t *testing.T) {
 		{Title: "Add a footer", Created: rankNow.AddDate(-1, 0, 0), Session: "three"},
 	}
 	for query, want := range map[string]string{
-		"retry":                    "ab",
-		"retry yesterday":          "ba",
-		"what did we do yesterday": "bc",
-		"retry kubernetes probes":  "cba", // b was written with c
-		"add idempotency":          "cd",  // "add" is as rare here, but says less
-		"kuberentes":               "c",
-		"idempotncy":               "c",
-		"paymant":                  "b",
-		"foter1":                   "",
+		"retry":                     "ab",
+		"retry yesterday":           "ba",
+		"what did we do yesterday":  "bc",
+		"what did we add yesterday": "bcd",
+		"retry kubernetes probes":   "cba", // b was written with c
+		"add idempotency":           "cd",  // "add" is as rare here, but says less
+		"kuberentes":                "c",
+		"idempotncy":                "c",
+		"paymant":                   "b",
+		"foter1":                    "",
 	} {
 		if got := ranked(t, Query{Text: query}, notes...); got != want {
 			t.Errorf("%q finds %q, want %q", query, got, want)

@@ -9,6 +9,9 @@ import (
 	"memvault/internal/textutil"
 )
 
+// SnippetBytes is the length of the longest snippet.
+const SnippetBytes = 160
+
 // A Matcher finds the words of a query in the text of notes.
 type Matcher struct {
 	analyzer *analyzer
@@ -41,7 +44,7 @@ func (m *Matcher) Words(text string) []string {
 
 // Snippet returns about a line of text from where most of the query is, or "".
 func (m *Matcher) Snippet(text string) string {
-	const length, lead, mostRead = 160, 50, 64 << 10
+	const length, lead, mostRead = SnippetBytes, 50, 64 << 10
 	var best, anchor string
 	most := 0.0
 	for line := range strings.Lines(text[:min(len(text), mostRead)]) {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"unicode"
 
+	segment "github.com/blugelabs/bluge_segment_api"
+
 	"memvault/internal/textutil"
 )
 
@@ -18,13 +20,19 @@ const (
 // away that most notes have.
 func (s Set) corrections(a *analyzer, text string) []queryTerm {
 	var (
-		terms []queryTerm
-		tried int
-		parts = s.parts()
+		terms        []queryTerm
+		tried        int
+		dictionaries []segment.Dictionary
 	)
+	parts := s.parts()
+	for _, p := range parts {
+		dictionaries = append(dictionaries, p.dictionary(fieldText))
+	}
 	notesWith := func(term string) (count uint64) {
-		for _, p := range parts {
-			count += p.postings(fieldText, term).Count()
+		for i, dictionary := range dictionaries {
+			if known, _ := dictionary.Contains([]byte(term)); known {
+				count += parts[i].postings(fieldText, term).Count()
+			}
 		}
 		return count
 	}

@@ -85,7 +85,7 @@ func (s *share) add(right bool) {
 }
 
 func (s share) String() string {
-	return fmt.Sprintf("%d/%d, %.0f%%", s.right, s.all, 100*float64(s.right)/float64(s.all))
+	return fmt.Sprintf("%d/%d, %.1f%%", s.right, s.all, 100*float64(s.right)/float64(s.all))
 }
 
 func (e *evaluation) readPrompts() []prompt {

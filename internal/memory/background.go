@@ -11,6 +11,7 @@ import (
 	"memvault/index"
 	"memvault/internal/fsutil"
 	"memvault/internal/proc"
+	"memvault/internal/recall"
 )
 
 // backgroundWait is how long a child waits for the one before it.
@@ -30,6 +31,7 @@ func (m *Memory) upkeeps() []upkeep {
 		{"keep copies of drafts", func(context.Context) error { return m.tendCopies() }},
 		{"prepare the marks", func(context.Context) error { return m.warmMarks() }},
 		{"prune the journals", func(context.Context) error { return m.pruneJournals(time.Hour) }},
+		{"prune what sessions were told", func(context.Context) error { return recall.PruneTold(m.toldDir(), m.Now()) }},
 	}
 }
 

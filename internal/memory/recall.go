@@ -46,7 +46,7 @@ func (m *Memory) recall(e event.Event, explain bool) (injection recall.Injection
 	care, told := index.Fresh, recall.Told{}
 	if e.Session != "" {
 		// What a subagent is told never reaches the agent that started it.
-		listener, dir := e.Session, filepath.Join(m.State.Shared, "told")
+		listener, dir := e.Session, m.toldDir()
 		if e.Subagent {
 			listener += " subagents"
 		}
@@ -73,7 +73,7 @@ func (m *Memory) recall(e event.Event, explain bool) (injection recall.Injection
 		meaning, done = m.promptMeaning(c.prompt)
 		defer done()
 	case recall.File:
-		if c.files, unrecorded = told.FirstVisits(c.files); len(c.files) == 0 {
+		if c.files = told.Unvisited(c.files); len(c.files) == 0 {
 			return injection, nil
 		}
 	}
@@ -87,7 +87,10 @@ func (m *Memory) recall(e event.Event, explain bool) (injection recall.Injection
 		case recall.Prompt:
 			injection = recaller.AtPrompt(c.prompt, meaning)
 		case recall.File:
-			injection = recaller.AtFiles(c.files)
+			// An index that is still catching up may know more next time.
+			if injection = recaller.AtFiles(c.files); !r.Set[0].Behind {
+				unrecorded = told.Visit(c.files)
+			}
 		case recall.Failure:
 			injection = recaller.AtError(c.errors)
 		}
@@ -97,7 +100,7 @@ func (m *Memory) recall(e event.Event, explain bool) (injection recall.Injection
 		return recall.Injection{}, err
 	}
 	if e.Session != "" && injection.Text != "" {
-		unrecorded = errors.Join(told.Add(injection), m.costs().Add(c.moment, injection))
+		unrecorded = errors.Join(unrecorded, told.Add(injection), m.costs().Add(c.moment, injection))
 	}
 	if unrecorded != nil {
 		m.Log.Warn("cannot record what was injected", "error", unrecorded)
@@ -133,6 +136,8 @@ func (m *Memory) cueOf(e event.Event) cue {
 	}
 	return c
 }
+
+func (p Place) toldDir() string { return filepath.Join(p.State.Shared, "told") }
 
 func (p Place) costs() recall.Costs {
 	return recall.Costs(filepath.Join(p.State.Shared, "recall-costs"))

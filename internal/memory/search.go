@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"memvault/index"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -85,7 +86,8 @@ func (r *reader) search(q Query) ([]*vault.Note, error) {
 	return notes, nil
 }
 
-// snippet returns the part of a note, beyond its title, that matches best.
+// snippet returns the part of a note, beyond its title, that matches best, or
+// else its description.
 func snippet(matcher *index.Matcher, d index.Doc, n *vault.Note) string {
 	text := n.Description
 	if v := d.Index().Vault; v != nil {
@@ -93,7 +95,7 @@ func snippet(matcher *index.Matcher, d index.Doc, n *vault.Note) string {
 			text += "\n" + strings.TrimPrefix(index.Prose(whole.Body), "# "+n.Title)
 		}
 	}
-	return matcher.Snippet(text)
+	return cmp.Or(matcher.Snippet(text), textutil.Clip(textutil.OneLine(n.Description), index.SnippetBytes))
 }
 
 func (r *reader) ordered(q Query) iter.Seq[index.Hit] {

@@ -1,9 +1,12 @@
 package recall
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"memvault/internal/fsutil"
 	"memvault/vault"
@@ -44,21 +47,22 @@ func (t Told) Add(injection Injection) error {
 	return t.append(injection.IDs...)
 }
 
-// FirstVisits returns the files that the session has not touched before, and
-// records that now it has.
-func (t Told) FirstVisits(files []string) (first []string, err error) {
-	var marks []string
-	for _, file := range files {
-		// A hash, since the name of a file can be a secret.
-		if mark := "file " + vault.DeriveID(file); !t.ids[mark] {
-			first, marks = append(first, file), append(marks, mark)
-		}
-	}
-	if len(first) == 0 {
-		return nil, nil
-	}
-	return first, t.append(marks...)
+// Unvisited returns the files that the session has not touched before.
+func (t Told) Unvisited(files []string) []string {
+	return slices.DeleteFunc(files, func(file string) bool { return t.ids[fileMark(file)] })
 }
+
+// Visit records that the session has been told all there is about files.
+func (t Told) Visit(files []string) error {
+	marks := make([]string, len(files))
+	for i, file := range files {
+		marks[i] = fileMark(file)
+	}
+	return t.append(marks...)
+}
+
+// fileMark is a hash, since the name of a file can be a secret.
+func fileMark(file string) string { return "file " + vault.DeriveID(file) }
 
 func (t Told) append(lines ...string) error {
 	if t.path == "" {
@@ -76,4 +80,17 @@ func (t Told) Forget() {
 		clear(t.ids)
 		_ = os.Remove(t.path)
 	}
+}
+
+// PruneTold removes the records in dir of sessions that nobody will resume.
+func PruneTold(dir string, now time.Time) error {
+	const keptDays = 60
+	entries, _ := os.ReadDir(dir)
+	var errs []error
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.ModTime().AddDate(0, 0, keptDays).Before(now) {
+			errs = append(errs, os.Remove(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return errors.Join(errs...)
 }
