@@ -105,7 +105,12 @@ func (l *Ledger) remove(path string) error {
 	if err := os.Remove(resolve(path)); err != nil {
 		return err
 	}
-	for dir := filepath.Dir(path); l.below(dir); dir = filepath.Dir(dir) {
+	l.removeEmpty(filepath.Dir(path))
+	return nil
+}
+
+func (l *Ledger) removeEmpty(dir string) {
+	for ; l.below(dir); dir = filepath.Dir(dir) {
 		if entries, err := os.ReadDir(dir); err != nil || len(entries) > 0 {
 			break
 		}
@@ -117,7 +122,6 @@ func (l *Ledger) remove(path string) error {
 			break
 		}
 	}
-	return nil
 }
 
 func (l *Ledger) below(dir string) bool {
