@@ -54,6 +54,7 @@ type Symbol struct {
 	Source string `json:"source,omitempty"`
 
 	leadLine int // where the comments and attributes above it start
+	nameLine int
 }
 
 // FullName returns the symbol's name with its parent's before it.

@@ -49,7 +49,10 @@ func parseStretch(ctx context.Context, lang *language, src *source, from, to int
 		p.plain = withoutMacros(lang, src.text)
 		symbols, fault = p.parse(ctx, span{from, to}, scope{})
 	}
-	if fault < 0 {
+	broken = fault >= 0
+	if lang.grammar == "kotlin" {
+		fault = from // it takes some annotated declarations for calls, and sees no error
+	} else if !broken {
 		return symbols, false
 	}
 	type place struct {
@@ -58,7 +61,7 @@ func parseStretch(ctx context.Context, lang *language, src *source, from, to int
 	}
 	known := map[place]int{}
 	for i, s := range symbols {
-		known[place{s.Name, s.Line}] = i
+		known[place{s.Name, s.nameLine}] = i
 	}
 	for _, block := range blocks(src, from, to) {
 		// A grammar that has lost its way can also take later blocks for a string.
@@ -70,16 +73,16 @@ func parseStretch(ctx context.Context, lang *language, src *source, from, to int
 			found = append(found, salvage(src, block, found)...)
 		}
 		for _, s := range found {
-			if i, ok := known[place{s.Name, s.Line}]; !ok {
+			if i, ok := known[place{s.Name, s.nameLine}]; !ok {
 				symbols = append(symbols, s)
-			} else if !strings.HasPrefix(lang.grammar, "c") && (blockFault < 0 || s.EndLine < symbols[i].EndLine) {
+			} else if broken && !strings.HasPrefix(lang.grammar, "c") && (blockFault < 0 || s.EndLine < symbols[i].EndLine) {
 				// Only in C and its kin does a line at the margin often belong to a namespace.
 				symbols[i] = s
 			}
 		}
 	}
 	slices.SortStableFunc(symbols, func(a, b Symbol) int { return cmp.Compare(a.Line, b.Line) })
-	return symbols, true
+	return symbols, broken
 }
 
 type parser struct {

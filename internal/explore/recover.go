@@ -19,7 +19,7 @@ type span struct{ from, to int }
 func blocks(src *source, from, to int) []span {
 	var cut []span
 	ended := false
-	for n := src.lineAt(from); n <= src.lineAt(to-1); n++ {
+	for n := src.lineAt(from); from < to && n <= src.lineAt(to-1); n++ {
 		line, start := strings.TrimRight(src.lines(n, n), " \t\r\n"), src.starts[n-1]
 		opens := line != "" && !strings.ContainsAny(line[:1], " \t{})]*") && line != "end" && !strings.HasPrefix(line, "#e")
 		if opens && start > from && (ended || declarationHead().MatchString(line)) {
@@ -52,7 +52,7 @@ func salvage(src *source, block span, found []Symbol) []Symbol {
 	last := src.lineAt(block.from + len(strings.TrimRight(src.text[block.from:block.to], " \t\r\n")) - 1)
 	return []Symbol{{
 		Name: match[2] + match[3], Kind: kind, Signature: textutil.Clip(strings.TrimRight(head, " {:"), maxSignature),
-		Line: first, EndLine: max(first, last), leadLine: first,
+		Line: first, EndLine: max(first, last), leadLine: first, nameLine: first,
 	}}
 }
 
@@ -116,6 +116,7 @@ var attributeMacro = sync.OnceValue(func() *regexp.Regexp {
 		`|^[ \t]*(_*[A-Z][A-Z0-9]*_[A-Z0-9_]+)[ \t\r]*$` + // BEGIN_DECLS
 		`|^[ \t]*(?:(?:static|inline|extern|virtual)[ \t]+)*(` + macro + `)[ \t]+[a-zA-Z_][\w:<>]*[ \t*&]+[\w*&]` + // EXPORT int name
 		`|\btypedef[ \t]+\w+(\([^()\n]*\))[ \t]+\w+;` + // typedef list_of(int) name;
+		`|\(([A-Z_]{3,})[ \t]+\*\w+\)[ \t]*\(` + // (WINAPI *name)(
 		`|\bnamespace[ \t]+\w+[ \t]+(` + macro + `)` + // namespace std VISIBLE(default)
 		`|\)(?:\s*const)?((?:\s+(?:` + macro + `|__[A-Z]+\b))+)\s*[;{]`) // f() NO_THROW {
 })

@@ -10,8 +10,12 @@ import (
 	"memvault/internal/textutil"
 )
 
-// maxMacroDepth bounds how often the same text is parsed.
-const maxMacroDepth = 4
+const (
+	// maxMacroDepth bounds how often the same text is parsed.
+	maxMacroDepth = 4
+	// maxNesting is deeper than any syntax tree with declarations worth listing.
+	maxNesting = 400
+)
 
 // A walker collects the symbols in the syntax tree of a stretch of a file.
 type walker struct {
@@ -26,11 +30,12 @@ type walker struct {
 
 // A scope is what surrounds a node.
 type scope struct {
-	parent string
-	depth  int
-	inType bool
-	macros int
-	local  bool // variables here are not worth listing
+	parent  string
+	depth   int
+	inType  bool
+	macros  int
+	nesting int
+	local   bool // variables here are not worth listing
 }
 
 func (w *walker) start(node *sitter.Node) int { return w.offset + int(node.StartByte()) }
@@ -50,7 +55,7 @@ func (w *walker) text(node *sitter.Node) string {
 // visitChildren looks for declarations below a node. The comments and
 // attributes of the node itself start on line lead.
 func (w *walker) visitChildren(node *sitter.Node, in scope, lead int) {
-	if node.NamedChildCount() == 0 {
+	if in.nesting++; node.NamedChildCount() == 0 || in.nesting > maxNesting {
 		return
 	}
 	ownLine, inherits := w.src.lineAt(w.start(node)), is(node, "decorated_definition", "template_declaration")
@@ -99,9 +104,14 @@ func (w *walker) visit(node *sitter.Node, typ string, in scope, lead int) {
 		return
 	}
 
+	// In "typedef struct a {…} b", a comes first and is not a member of b.
+	if inner := field(node, "type"); inner != nil && strings.HasSuffix(inner.Kind(), "_specifier") {
+		w.visit(inner, inner.Kind(), in, lead)
+	}
 	symbol := Symbol{
 		Name: textutil.OneLine(strings.Trim(w.text(d.name), `"'`)), Parent: in.parent, Kind: d.kind, Depth: in.depth,
-		Signature: w.signature(node, d), Line: w.src.lineAt(w.start(node)), EndLine: w.endLine(node), leadLine: lead,
+		Signature: w.signature(node, d), Line: w.src.lineAt(w.start(node)), EndLine: w.endLine(node),
+		leadLine: lead, nameLine: w.src.lineAt(w.start(d.name)),
 	}
 	if d.owner != "" {
 		symbol.Parent = strings.TrimPrefix(in.parent+"."+strings.ReplaceAll(d.owner, "::", "."), ".")
@@ -115,12 +125,10 @@ func (w *walker) visit(node *sitter.Node, typ string, in scope, lead int) {
 		w.addOtherNames(node, symbol)
 	}
 
-	inner := scope{parent: symbol.FullName(), depth: in.depth + 1, macros: in.macros, local: d.kind != kindModule}
+	inner := scope{parent: symbol.FullName(), depth: in.depth + 1, macros: in.macros, nesting: in.nesting, local: d.kind != kindModule}
 	switch {
 	case (callable || d.kind == "property" || d.kind == "macro") && !w.lang.closures:
 	case typ == "type_definition" || typ == "declaration":
-		// In "typedef struct a {…} b", a is not a member of b.
-		w.visitChildren(node, in, lead)
 	default:
 		inner.inType = !callable && !isValue(d.kind) && d.kind != kindModule
 		w.visitChildren(d.holder, inner, symbol.Line)
