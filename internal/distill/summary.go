@@ -25,8 +25,11 @@ func (s *Session) summary(language string) Draft {
 	labels := templates.ForCapture(language)
 	main := slices.MaxFunc(works, func(a, b *work) int { return a.weight() - b.weight() })
 	subject := subjectOf(main, &labels)
-	var a account
+	var a, chief account
 	for _, w := range works {
+		if w == main || w.Kept {
+			chief.take(w, w == main, subject, &labels)
+		}
 		// In passing, only what has a name of its own can be mentioned.
 		if w == main || w.Kept || w.Title.Score >= fromChange && !statusQuestions.in(fold(w.Request.Text)) {
 			a.take(w, w == main, subject, &labels)
@@ -35,7 +38,7 @@ func (s *Session) summary(language string) Draft {
 	files := textutil.Unique(a.files)
 	note := vault.Note{
 		Type: vault.Summary, Title: fmt.Sprintf(labels.Session, subject), Created: works[0].Created, Branch: main.Branch,
-		Description: a.description(subject), Files: files[:min(len(files), maxFiles)],
+		Description: chief.description(subject), Files: files[:min(len(files), maxFiles)],
 		Body: vault.SummaryBody(vault.Progress{
 			Request: requestOf(main, works, &labels), Investigated: points(a.dropped), Learned: points(append(a.learned, s.Learned...)),
 			Completed: points(append(a.completed, a.checked)), NextSteps: points(a.open), Notes: points(append(a.decided, a.caveats...)),
@@ -119,7 +122,12 @@ func (w *work) chiefChange() string {
 // description says what came of the session, beyond what its subject says.
 func (a *account) description(subject string) string {
 	var text string
-	for _, line := range slices.Concat(a.completed, a.decided, a.causes, a.caveats) {
+	lines := slices.Concat(a.completed, a.decided)
+	// After several works, one's cause or reason would read as another's.
+	if len(lines) <= 1 {
+		lines = slices.Concat(lines, a.causes, a.caveats)
+	}
+	for _, line := range lines {
 		line = plainText(line)
 		if repeats := termsOf(subject).within(termsOf(line), 90); !repeats && width(text) < maxRequest/2 && width(text+line) <= maxRequest && novel(line, subject, text) {
 			text = join(text, line)
