@@ -64,6 +64,9 @@ func main() {
 		for _, s := range steps {
 			s.time(i, &b)
 		}
+		if i == 0 {
+			b.run("", b.program, "distill", "--background") // as the end of a first turn would
+		}
 	}
 	fmt.Printf("%-26s %10s %10s %10s\n", "", "first, ms", "wall, ms", "CPU, ms")
 	for _, s := range steps {

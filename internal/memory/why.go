@@ -81,7 +81,7 @@ func (m *Memory) blamed(l location) []repo.Diff {
 	commits, err := m.Repo.Blame(ctx, l.path, l.first, l.last)
 	var diffs []repo.Diff
 	for _, commit := range commits[:min(len(commits), maxCommitNotes)] {
-		changes, failed := m.Repo.DiffOf(ctx, commit)
+		changes, failed := m.Repo.DiffOf(ctx, commit, cmp.Or(m.trackedPath(), DefaultDir))
 		added := slices.DeleteFunc(review.Added(changes), func(e repo.Entry) bool { return m.nameOf(e.Path) == "" })
 		if err = errors.Join(err, failed); len(added) <= maxCommitNotes {
 			diffs = append(diffs, changes...)

@@ -117,13 +117,17 @@ func (r *Repo) Blame(ctx context.Context, path string, first, last int) ([]strin
 
 // DiffOf returns the files that a commit changed. It returns none for the
 // commit at which a shallow clone starts, which only seems to add every file.
-func (r *Repo) DiffOf(ctx context.Context, commit string) ([]Diff, error) {
+// A first commit does add every file, so for that only those under dir are given.
+func (r *Repo) DiffOf(ctx context.Context, commit, dir string) ([]Diff, error) {
 	if strings.Contains(readLine(r.CommonDir, "shallow"), commit) {
 		return nil, nil
 	}
 	parents, err := r.resolve(ctx, commit+"^")
 	if err != nil {
 		return nil, err
+	}
+	if parents[0] == "" {
+		return r.Diff(ctx, "", commit, dir)
 	}
 	return r.Diff(ctx, parents[0], commit)
 }

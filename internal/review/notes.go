@@ -38,7 +38,7 @@ func Notes(objects *repo.Objects, vaultPath string, files []repo.Entry, parse fu
 
 // addedWith returns the notes that a commit added, as they were then.
 func addedWith(ctx context.Context, r *repo.Repo, objects *repo.Objects, vaultPath, commit string) ([]*vault.Note, error) {
-	diffs, err := r.DiffOf(ctx, commit)
+	diffs, err := r.DiffOf(ctx, commit, vaultPath)
 	if err != nil {
 		return nil, err
 	}
