@@ -28,6 +28,9 @@ const (
 	maxPartTerms = 400_000
 	// notesPerTake keeps a folder's notes together in a part.
 	notesPerTake = 32
+	// leastNotes are read whatever the deadline, so that a busy machine's first
+	// session is not blank.
+	leastNotes = 3 * notesPerTake
 )
 
 // open loads the index and brings it in step with the vault.
@@ -96,26 +99,30 @@ func (ix *Index) apply(found changes, start time.Time) error {
 	return ix.merge()
 }
 
-// byUrgency puts first what a session start shows: plans and the newest notes,
-// then decisions. Names start with their date, so the last sort newest.
+// byUrgency puts first what a session start shows: the newest decisions, plans
+// and other notes, then the older decisions. Names start with their date.
 func byUrgency(names []string) []string {
-	const newest = 100
 	slices.SortFunc(names, func(a, b string) int {
 		return strings.Compare(b[strings.LastIndexByte(b, '/')+1:], a[strings.LastIndexByte(a, '/')+1:])
 	})
-	var first, decisions, rest []string
+	var decisions, plans, others []string
 	for _, name := range names {
 		switch {
 		case strings.HasPrefix(name, "decisions/"):
 			decisions = append(decisions, name)
-		case len(first) < newest || strings.HasPrefix(name, "plans/"):
-			first = append(first, name)
+		case strings.HasPrefix(name, "plans/"):
+			plans = append(plans, name)
 		default:
-			rest = append(rest, name)
+			others = append(others, name)
 		}
 	}
-	slices.SortStableFunc(rest, func(a, b string) int { return strings.Compare(folderOf(b), folderOf(a)) })
-	return slices.Concat(first, decisions, rest)
+	urgent := make([]string, 0, len(names))
+	for _, kind := range []*[]string{&decisions, &plans, &others} {
+		newest := min(len(*kind), leastNotes/3)
+		urgent, *kind = append(urgent, (*kind)[:newest]...), (*kind)[newest:]
+	}
+	slices.SortStableFunc(others, func(a, b string) int { return strings.Compare(folderOf(b), folderOf(a)) })
+	return slices.Concat(urgent, decisions, plans, others)
 }
 
 // readNote returns nil for a file that is gone. One that cannot be read is
@@ -171,7 +178,7 @@ func (ix *Index) add(count int, read func(i int) (*vault.Note, stamp), deadline 
 			var documents []*document
 			for {
 				first := int(taken.Add(notesPerTake)) - notesPerTake
-				if first >= count || first > 0 && !deadline.IsZero() && time.Now().After(deadline) {
+				if first >= count || first >= leastNotes && !deadline.IsZero() && time.Now().After(deadline) {
 					return finish(documents)
 				}
 				for i := first; i < min(first+notesPerTake, count); i++ {

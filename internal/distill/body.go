@@ -43,7 +43,12 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 		if w.Opening && w.Cause.Text == "" && w.Request.Standalone && !persons.in(fold(w.Request.Text)) {
 			add(labels.Question, w.Request.Text)
 		}
-		add(labels.Background, w.Cause.Text)
+		// It was said before the change, in a present tense that no longer holds.
+		if len(w.Edits) > 0 {
+			add(labels.Before, w.Cause.Text)
+		} else {
+			add(labels.Background, w.Cause.Text)
+		}
 		add(labels.Error, errorLine)
 		add(labels.Decision, w.Choice)
 		add(labels.Why, w.Reasons...)
@@ -73,7 +78,8 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 }
 
 // checked says how the work was checked: by the commands that were seen to
-// pass, and by what the agent said beyond "the tests pass".
+// pass, and by what the agent said beyond "the tests pass". The agent's own
+// figures are given as its word, since nothing here has checked them.
 func (w *work) checked(labels *templates.CaptureLabels) string {
 	var text string
 	if w.Cured != "" && w.Failing == "" {
@@ -83,7 +89,9 @@ func (w *work) checked(labels *templates.CaptureLabels) string {
 	}
 	for _, check := range w.Checks {
 		s := sentence{folded: fold(check)}
-		if text == "" || s.measures() || trials.in(s.folded) && !strings.Contains(check, cmp.Or(w.Passed, "\n")) {
+		if s.measures() {
+			text = join(text, labels.Reported+labels.Colon+withStop(check))
+		} else if text == "" || trials.in(s.folded) && !strings.Contains(check, cmp.Or(w.Passed, "\n")) {
 			text = join(text, withStop(check))
 		}
 	}

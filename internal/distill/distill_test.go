@@ -54,7 +54,7 @@ func TestWhatGoesWhere(t *testing.T) {
 		{name: "a slash command", script: "user: /style always use tabs for indentation\nagent: Understood."},
 		{name: "an interrupted rule", script: "user: From now on always use tabs for indentation\ninterrupt:"},
 		{name: "a rule taken back", script: rule + "user: scratch that\nagent: OK."},
-		{name: "a rule said twice", script: rule + rule, want: "tracked decision, tracked summary"},
+		{name: "a rule said twice", script: rule + rule, want: "tracked decision, inbox summary"},
 		{name: "an attempt taken back at once", script: "user: make the import faster\nedit: import.py\nedit: import.py\nagent: Batching made no difference, so I reverted it."},
 		{name: "edits of notes", script: "user: tidy the notes\nedit: .memory/decisions/a.md\nagent: Merged two duplicate notes about money."},
 		{name: "thanks for a proposal", script: "user: Which queue?\nagent: I recommend using SQS rather than Kafka, because nobody has to run it.\nuser: ok thanks\nagent: Any time."},
@@ -70,21 +70,21 @@ func TestWhatGoesWhere(t *testing.T) {
 			want:   "inbox decision, inbox summary",
 		},
 
-		{name: "fix saved by the agent", script: fix + "store: bugfix: Rotate thumbnails by EXIF orientation", want: "tracked summary"},
-		{name: "fix saved in the next turn", script: fix + "user: remember that\nstore: bugfix: Rotate thumbnails\n  Pillow ignores the EXIF orientation tag.", want: "tracked summary"},
+		{name: "fix saved by the agent", script: fix + "store: bugfix: Rotate thumbnails by EXIF orientation", want: "inbox summary"},
+		{name: "fix saved in the next turn", script: fix + "user: remember that\nstore: bugfix: Rotate thumbnails\n  Pillow ignores the EXIF orientation tag.", want: "inbox summary"},
 		{name: "rule saved by the agent", script: fix + rule + "store: decision: Store timestamps in UTC", want: "tracked bugfix, tracked summary"},
-		{name: "something else saved", script: fix + "store: discovery: The CDN caches redirects for a day", want: "tracked bugfix, tracked summary"},
+		{name: "something else saved", script: fix + "store: discovery: The CDN caches redirects for a day", want: "tracked bugfix, inbox summary"},
 		{name: "summary saved by the agent", script: fix + "user: sum up\nsummarize:", want: "tracked bugfix"},
 
-		{name: "research", script: research, want: "tracked discovery, tracked summary"},
-		{name: "research repeated", script: research + research, want: "tracked discovery, tracked summary"},
+		{name: "research", script: research, want: "tracked discovery, inbox summary"},
+		{name: "research repeated", script: research + research, want: "tracked discovery, inbox summary"},
 		{name: "research that was injected", script: research, recalled: "The provider retries a webhook for three days after a slow response; only the event id stays the same."},
 		{
 			name:   "research that was looked up",
 			script: strings.Replace(research, "web:", "recall: Webhooks are retried by the provider for three days after a slow response. The event id stays the same between deliveries.\nweb:", 1),
 		},
 		{name: "a rule that was injected", script: rule, recalled: "- k7f3 Store every timestamp in UTC"},
-		{name: "a turn read in two parts", script: strings.Replace(fix, "agent:", "later:\nagent:", 1), want: "tracked bugfix, tracked summary"},
+		{name: "a turn read in two parts", script: strings.Replace(fix, "agent:", "later:\nagent:", 1), want: "tracked bugfix, inbox summary"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			drafts := replay(t, turnsOf(c.script), distill.Options{Recalled: []string{c.recalled}})
@@ -207,7 +207,7 @@ func TestManyCallsAndOneFix(t *testing.T) {
 		fmt.Fprintf(&calls, "agent: Let me look at another file.\nread: pkg/file%d.py\nrun: grep -n rotate pkg/file%d.py\n", i, i)
 	}
 	drafts := replay(t, turnsOf(strings.Replace(fix, "edit:", calls.String()+"edit:", 1)), distill.Options{})
-	if got := places(drafts); got != "tracked bugfix, tracked summary" {
+	if got := places(drafts); got != "tracked bugfix, inbox summary" {
 		t.Fatalf("got %q", got)
 	}
 	if edits := drafts[0].Edits; len(edits) != 1 || edits[0].Path != "images/thumbnail.py" || edits[0].Written == "" {

@@ -135,13 +135,13 @@ func place(d distill.Draft) string {
 	return "inbox " + d.Note.Type
 }
 
-// render shows each note whole, but of a summary in the inbox only the title.
+// render shows each note whole, but of a summary only the title if nothing is tracked.
 func render(drafts []distill.Draft) string {
 	var out strings.Builder
 	for _, d := range drafts {
 		n := d.Note
 		fmt.Fprintf(&out, "\n--- %s: %s\n", place(d), n.Title)
-		if d.Key != distill.SummaryKey || d.Keep {
+		if d.Key != distill.SummaryKey || slices.ContainsFunc(drafts, func(other distill.Draft) bool { return other.Keep }) {
 			fmt.Fprintf(&out, "description: %s\ntags: %v files: %v\n\n%s\n", n.Description, n.Tags, n.Files, n.Body)
 		}
 	}

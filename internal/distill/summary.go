@@ -17,7 +17,7 @@ const maxListed = 8
 // summary returns the session's summary, withdrawn if it has nothing to sum up.
 // A tracked summary says nothing of a security finding or a guess.
 func (s *Session) summary(language string) Draft {
-	keep := slices.ContainsFunc(s.Works, func(w *work) bool { return w.Kept || w.Saved && !w.Undone && w.deserves() })
+	keep := s.summaryAddsToNotes()
 	works := slices.DeleteFunc(slices.Clone(s.Works), func(w *work) bool { return w.Undone || w.empty() || keep && (w.sensitive() || w.Unsure) })
 	if !slices.ContainsFunc(works, func(w *work) bool { return !w.Routine }) || s.Summarized {
 		return Draft{Key: SummaryKey, Withdrawn: true}
@@ -45,6 +45,16 @@ func (s *Session) summary(language string) Draft {
 		}, templates.For(language)),
 	}
 	return Draft{Key: SummaryKey, Note: note, Keep: keep}
+}
+
+// summaryAddsToNotes reports whether a reviewer would learn from the summary:
+// it ties several tracked notes together, or holds what its one note lacks.
+func (s *Session) summaryAddsToNotes() bool {
+	tracked := 0
+	for _, w := range s.Works {
+		tracked += rank(w.Kept || w.Saved && !w.Undone && w.deserves())
+	}
+	return tracked > 1 || tracked == 1 && len(s.Learned) > 0
 }
 
 // An account is a session's works, each cut down to a line or two.

@@ -47,6 +47,24 @@ func (j Journal) prune(age time.Duration, distilled func(Journal) int64, forget 
 	if !quiet() {
 		return nil
 	}
+	return j.empty(quiet, distilled, func(j Journal) error { return errors.Join(removeFiles(j.secretsFile()), forget(j)) })
+}
+
+// Wipe is Prune for the sessions that chosen picks, however recent. They may
+// go on, so the hashes of their secrets stay.
+func (s Store) Wipe(chosen func(Journal) bool, distilled func(Journal) int64, forget func(Journal) error) error {
+	var errs []error
+	for _, j := range s.list("sessions") {
+		if chosen(j) {
+			errs = append(errs, j.empty(j.Exists, distilled, forget))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// empty deletes the entries if that is still due once no hook can append, and
+// none of them waits for the distiller.
+func (j Journal) empty(due func() bool, distilled func(Journal) int64, forget func(Journal) error) error {
 	unlock, err := fsutil.Lock(j.file(lockFile), time.Second)
 	if err != nil {
 		return err
@@ -54,12 +72,12 @@ func (j Journal) prune(age time.Duration, distilled func(Journal) int64, forget 
 	defer unlock()
 	work, err := j.hasWork(distilled(j))
 	switch {
-	case err != nil || !quiet():
+	case err != nil || !due():
 		return err
 	case work || j.IsPending():
 		return touch(j.pendingFile())
 	}
-	if err := removeFiles(j.file(eventsFile), j.secretsFile()); err != nil {
+	if err := removeFiles(j.file(eventsFile)); err != nil {
 		return err
 	}
 	return forget(j)

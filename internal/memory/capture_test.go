@@ -105,10 +105,13 @@ func TestCaptureBringsNoRemovedNoteBack(t *testing.T) {
 		t.Fatal(err)
 	}
 	a.fixUploads()
-	a.distill("bugfix")
+	// The session goes on with a summary of its later work alone.
+	if summary := a.distill("bugfix", "summary")["summary"]; strings.Contains(summary.Body, "cent") {
+		t.Errorf("got the summary %s", summary.Render())
+	}
 	a.Write(a.stateFile(), "{")
 	a.chat("thanks!", "You're welcome.")
-	a.distill("bugfix")
+	a.distill("bugfix", "summary")
 }
 
 func TestCaptureFinishesAFailedWriteOnce(t *testing.T) {

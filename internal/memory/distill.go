@@ -3,9 +3,7 @@ package memory
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
-	"time"
 
 	"memvault/internal/event"
 	"memvault/internal/fsutil"
@@ -111,32 +109,4 @@ func (s *session) locate(turn journal.Turn) {
 			s.Branch = entry.Branch
 		}
 	}
-}
-
-// pruneJournals deletes old journals, unless that was done within the interval.
-func (m *Memory) pruneJournals(interval time.Duration) error {
-	stamp := filepath.Join(m.journals().Dir, "pruned")
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < interval || !exists(m.journals().Dir) {
-		return nil
-	}
-	unlock, err := fsutil.Lock(m.distillLock(), 0)
-	if errors.Is(err, fsutil.ErrLocked) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer unlock()
-	load := func(j journal.Journal) (s session) {
-		if j.LoadState(&s) != nil {
-			return session{}
-		}
-		return s
-	}
-	err = m.journals().Prune(time.Duration(m.Config.Capture.JournalDays)*24*time.Hour,
-		func(j journal.Journal) int64 { return load(j).Offset },
-		func(j journal.Journal) error {
-			old := load(j)
-			return j.SaveState(session{Epoch: old.Epoch + 1, Cursor: old.Cursor})
-		})
-	return errors.Join(err, os.WriteFile(stamp, nil, 0o600))
 }

@@ -41,7 +41,7 @@ func (m *Memory) Remove(ids ...string) ([]Removal, error) {
 		return m.wipeCopies(notes)
 	})
 	if len(removals) > 0 {
-		err = errors.Join(err, m.Refresh(index.Purge))
+		err = errors.Join(err, m.wipeJournals(removals), m.Refresh(index.Purge))
 	}
 	return removals, err
 }
