@@ -23,7 +23,7 @@ func newRootCommand(app *app) *cobra.Command {
 		app.addScopeFlags(newTimelineCommand(app)),
 		app.addScopeFlags(newShowCommand(app)),
 		newWhyCommand(app),
-		newViewCommand(app),
+		app.addScopeFlags(newViewCommand(app)),
 		newContextCommand(app),
 		newCodeCommand(app),
 	)

@@ -19,9 +19,10 @@ func newViewCommand(app *app) *cobra.Command {
 		Long: `Serve the vault as web pages until interrupted, and print their address. The
 viewer changes nothing, and answers only this machine.`,
 		Example: `  memvault view
+  memvault view --all-projects
   memvault view --addr 127.0.0.1:8080`,
 		Args: cobra.NoArgs,
-		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
+		RunE: app.withProjects(func(m *memory.Memory, _ []string) error {
 			listener, err := viewer.Listen(addr)
 			if err != nil {
 				return err
@@ -30,6 +31,7 @@ viewer changes nothing, and answers only this machine.`,
 				return err
 			}
 			library := memory.NewLibrary(app.options)
+			library.Scope = app.scope
 			go library.Prepare()
 			address := "http://" + listener.Addr().String()
 			if err := app.print(map[string]string{"url": address}, address); err != nil {

@@ -20,6 +20,9 @@ import (
 // remembers the answers that need every note, and checks each before reusing
 // it. It is safe for concurrent use.
 type Library struct {
+	// Scope says which projects it holds.
+	Scope Scope
+
 	options        Options
 	tallies        memo[map[index.Field][]Tally]
 	contradictions memo[[]Overlap]
@@ -59,7 +62,10 @@ type Browser struct {
 // Browse calls use with the vault and its settings as they are now. It may
 // call it twice.
 func (l *Library) Browse(care index.Care, use func(*Browser) error) error {
-	m, err := Open(l.options)
+	m, err := OpenOrEmpty(l.options)
+	if err == nil {
+		m, err = m.Across(l.Scope)
+	}
 	if err != nil {
 		return err
 	}
