@@ -73,7 +73,8 @@ func (a *actor) between(turn string) {
 		defer a.staging.RUnlock()
 		a.must(a.program, "distill")
 		summaries, _ := filepath.Glob(a.repo(".memory", "sessions", "*", "*"+turn+"*.md"))
-		for _, summary := range summaries {
+		local, _ := filepath.Glob(a.repo(".memory", "inbox", "*"+turn+"*summary*.md"))
+		for _, summary := range append(summaries, local...) {
 			a.record(marker, fsutil.Append(summary, []byte("\nI add "+marker+".\n")) == nil)
 			break
 		}

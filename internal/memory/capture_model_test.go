@@ -66,7 +66,7 @@ func TestModelIsCalledOnceATurn(t *testing.T) {
 	a.workOnCents()
 	a.report(event.TurnEnd, centsAnswer, nil)
 	a.chat("thanks!", "You're welcome.")
-	fix := a.distill("bugfix", "summary")["bugfix"]
+	fix := a.distill("bugfix", "inbox/summary")["bugfix"]
 	if got := fmt.Sprint(fix.Title, fix.Files, fix.Source, len(fix.Anchors)); got != "Sum prices as whole cents[checkout.py]claude/mock1" {
 		t.Errorf("got %s", fix.Render())
 	}
@@ -90,7 +90,7 @@ func TestRulesStandInForAModel(t *testing.T) {
 			a := newScriptedAgent(t, "")
 			newMockModel(t, centsByModel, answer)
 			a.fixCents()
-			a.distill("bugfix", "summary")
+			a.distill("bugfix", "inbox/summary")
 			a.fixUploads()
 			a.distill("bugfix", "bugfix", "summary")
 			if usage := llm.ReadUsage(); usage.Calls != 2 || usage.LastError == "" {
@@ -105,7 +105,7 @@ func TestNoModelCallPastTheBudget(t *testing.T) {
 	model := newMockModel(t, centsByModel)
 	t.Setenv("MEMVAULT_EXTRACT_DAILY_TOKENS", "1000")
 	a.fixCents()
-	if fix := a.distill("bugfix", "summary")["bugfix"]; fix.Source != "claude/rules" || len(model.asked()) > 0 {
+	if fix := a.distill("bugfix", "inbox/summary")["bugfix"]; fix.Source != "claude/rules" || len(model.asked()) > 0 {
 		t.Errorf("got %s after %d calls", fix.Source, len(model.asked()))
 	}
 }

@@ -19,21 +19,26 @@ import (
 func TestCaptureWritesAFixWithItsSession(t *testing.T) {
 	a := newScriptedAgent(t, "")
 	a.fixCents()
-	notes := a.distill("bugfix", "summary")
-	fix, summary := notes["bugfix"], notes["summary"]
+	notes := a.distill("bugfix", "inbox/summary")
+	fix, summary := notes["bugfix"], notes["inbox/summary"]
 	got := fmt.Sprint(fix.Author, " ", fix.Source, " ", fix.Branch, " ", fix.Files, " ", len(fix.Anchors))
-	if got != "dev claude/rules main [checkout.py] 1" || fix.Session != summary.ID || !strings.Contains(fix.Body, filepath.Base(summary.Name)) {
+	if got != "dev claude/rules main [checkout.py] 1" || fix.Session != summary.ID {
 		t.Errorf("got %s", fix.Render())
 	}
 
 	before := a.files(".memory")
 	a.chat("thanks!", "You're welcome.")
-	if a.distill("bugfix", "summary"); !maps.Equal(before, a.files(".memory")) {
+	if a.distill("bugfix", "inbox/summary"); !maps.Equal(before, a.files(".memory")) {
 		t.Error("small talk changed a note")
 	}
 	a.fixUploads()
-	if amended := a.distill("bugfix", "bugfix", "summary")["summary"]; amended.ID != summary.ID || !strings.Contains(amended.Body, "leases") {
+	// With two notes to tie together, the summary is worth a review.
+	amended := a.distill("bugfix", "bugfix", "summary")["summary"]
+	if amended.ID != summary.ID || !strings.Contains(amended.Body, "leases") {
 		t.Errorf("got %s", amended.Render())
+	}
+	if text := a.files(".memory")[fix.Name]; !strings.Contains(text, filepath.Base(amended.Name)) {
+		t.Errorf("the first fix does not link to its session: %s", text)
 	}
 }
 
@@ -55,7 +60,7 @@ func TestCaptureIgnoresNoise(t *testing.T) {
 	a.workOnCents()
 	a.distill() // the turn is not over
 	a.report(event.TurnEnd, centsAnswer, nil)
-	a.distill("bugfix", "summary")
+	a.distill("bugfix", "inbox/summary")
 }
 
 func TestCaptureKeepSetting(t *testing.T) {
@@ -79,11 +84,12 @@ func TestCaptureNeverTouchesAFrozenNote(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			a := newScriptedAgent(t, "")
 			a.fixCents()
-			first := a.distill("bugfix", "summary")["summary"]
+			a.chat("From now on we keep all money in cents, never floats, because of rounding", "Understood.")
+			first := a.distill("bugfix", "decision", "summary")["summary"]
 			freeze(a, first)
 			before := a.files(".memory")
 			a.fixUploads()
-			second := a.distill("bugfix", "bugfix", "summary", "summary")["summary"]
+			second := a.distill("bugfix", "bugfix", "decision", "summary", "summary")["summary"]
 			if !slices.Equal(second.Supersedes, []string{first.ID}) || second.Session != first.ID {
 				t.Errorf("got the follow-up %s", second.Render())
 			}
@@ -97,21 +103,21 @@ func TestCaptureNeverTouchesAFrozenNote(t *testing.T) {
 func TestCaptureBringsNoRemovedNoteBack(t *testing.T) {
 	a := newScriptedAgent(t, "")
 	a.fixCents()
-	notes := a.distill("bugfix", "summary")
+	notes := a.distill("bugfix", "inbox/summary")
 	if _, err := a.memory().Remove(notes["bugfix"].ID); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.Remove(filepath.Join(a.Dir, ".memory", notes["summary"].Name)); err != nil {
+	if err := os.Remove(filepath.Join(a.Dir, ".memory", notes["inbox/summary"].Name)); err != nil {
 		t.Fatal(err)
 	}
 	a.fixUploads()
 	// The session goes on with a summary of its later work alone.
-	if summary := a.distill("bugfix", "summary")["summary"]; strings.Contains(summary.Body, "cent") {
+	if summary := a.distill("bugfix", "inbox/summary")["inbox/summary"]; strings.Contains(summary.Body, "cent") {
 		t.Errorf("got the summary %s", summary.Render())
 	}
 	a.Write(a.stateFile(), "{")
 	a.chat("thanks!", "You're welcome.")
-	a.distill("bugfix", "summary")
+	a.distill("bugfix", "inbox/summary")
 }
 
 func TestCaptureFinishesAFailedWriteOnce(t *testing.T) {
@@ -126,7 +132,7 @@ func TestCaptureFinishesAFailedWriteOnce(t *testing.T) {
 	if err := os.Remove(filepath.Join(a.Dir, ".memory/observations")); err != nil {
 		t.Fatal(err)
 	}
-	a.distill("bugfix", "summary")
+	a.distill("bugfix", "inbox/summary")
 
 	// As if the distiller had been killed after writing, before it could say so.
 	a.Write(state, beforeWriting)
@@ -159,7 +165,7 @@ func TestCaptureFinishesAKilledAgentsTurn(t *testing.T) {
 	// The session is resumed, and its notes must not take the ids of the old ones.
 	a.session = "first"
 	a.fixUploads()
-	a.distill("bugfix", "inbox/bugfix", "inbox/summary", "summary")
+	a.distill("bugfix", "inbox/bugfix", "inbox/summary", "inbox/summary")
 }
 
 func TestCaptureWritesNoNearDuplicate(t *testing.T) {
@@ -167,7 +173,7 @@ func TestCaptureWritesNoNearDuplicate(t *testing.T) {
 	a.fixCents()
 	a.session = "second"
 	a.fixCents()
-	a.distill("bugfix", "summary")
+	a.distill("bugfix", "inbox/summary")
 
 	for i, rule := range []string{"cents, never floats", "floats, never cents", "floats, never cents"} {
 		a.session = fmt.Sprint("rule", i)
@@ -184,7 +190,7 @@ func TestCaptureWritesNoNearDuplicate(t *testing.T) {
 func TestCaptureDoesNotDoubleTheAgentsOwnSummary(t *testing.T) {
 	a := newScriptedAgent(t, "")
 	a.fixCents()
-	a.distill("bugfix", "summary")
+	a.distill("bugfix", "inbox/summary")
 	a.report(event.Prompt, "save a summary", nil)
 	own, err := a.memory().Summarize(vault.Progress{Request: "Find the lost cent"}, "claude", nil, memory.Exposure{})
 	if err != nil {
@@ -204,7 +210,7 @@ func TestCaptureLandsWhereTheWorkWasDone(t *testing.T) {
 		a := &scriptedAgent{Tree: main.Beside("feature"), t: t, session: "first", cwd: filepath.Join(main.Dir, cwd)}
 		a.fixCents()
 		main.distill()
-		if fix := a.distill("bugfix", "summary")["bugfix"]; fix.Branch != "cents" || !slices.Equal(fix.Files, []string{"checkout.py"}) {
+		if fix := a.distill("bugfix", "inbox/summary")["bugfix"]; fix.Branch != "cents" || !slices.Equal(fix.Files, []string{"checkout.py"}) {
 			t.Errorf("from %s: got %s", cwd, fix.Render())
 		}
 	}
@@ -221,7 +227,7 @@ func TestCaptureStoresNoSecret(t *testing.T) {
 		t.Fatal(err)
 	}
 	a.report(event.TurnEnd, strings.Replace(centsAnswer, "as floats", "as floats (since "+commit+", seen with Bluebird, zebra77stripes and "+password+")", 1), nil)
-	if fix := a.distill("bugfix", "inbox/note", "summary")["bugfix"]; !strings.Contains(fix.Body, commit) {
+	if fix := a.distill("bugfix", "inbox/note", "inbox/summary")["bugfix"]; !strings.Contains(fix.Body, commit) {
 		t.Errorf("the commit is gone from %s", fix.Body)
 	}
 	a.wantNowhere(key, password, "bluebird", "zebra77stripes", "hidden.test", filepath.Dir(a.Dir))
@@ -232,7 +238,7 @@ func TestCaptureCommitsNoPrompt(t *testing.T) {
 	a.report(event.Prompt, centsPrompt+"\n\nIt began last week.\n\nMy manager calls it marmalade-marker, see "+filepath.Dir(a.Dir)+"/notes.", nil)
 	a.workOnCents()
 	a.report(event.TurnEnd, centsAnswer, nil)
-	a.distill("bugfix", "summary")
+	a.distill("bugfix", "inbox/summary")
 	a.Commit("Remember")
 	if history := a.Git("log", "--patch"); strings.Contains(history, "marmalade") || strings.Contains(history, filepath.Dir(a.Dir)) {
 		t.Errorf("git holds %s", history)

@@ -37,7 +37,7 @@ func (a *scriptedAgent) wantOnlyEncrypted(text string, tracked, inbox int) {
 func TestCaptureEncryptsEveryNoteWhenAsked(t *testing.T) {
 	a := newScriptedAgent(t, "encrypt: true\n")
 	a.fixCents()
-	a.wantOnlyEncrypted("cent", 2, 0)
+	a.wantOnlyEncrypted("cent", 1, 1)
 	a.fixUploads()
 	a.wantOnlyEncrypted("leases", 2, 0)
 }
@@ -50,7 +50,7 @@ func TestCaptureWritesNothingWithoutTheKey(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	t.Setenv("MEMVAULT_IDENTITIES", "")
-	a.wantOnlyEncrypted("cent", 2, 0)
+	a.wantOnlyEncrypted("cent", 1, 1)
 }
 
 func TestWorkAfterReadingAnEncryptedNoteIsEncryptedInTheInbox(t *testing.T) {

@@ -49,17 +49,18 @@ func (f *filing) keeps(worthy bool) bool {
 	return f.Config.Capture.Keep == config.KeepAlways || f.Config.Capture.Keep == config.KeepAuto && worthy
 }
 
-// keepsSummary says whether the summary is tracked. It goes where the session's
-// best note goes, but a reviewer is not asked to read a second one for nothing.
+// keepsSummary says whether the summary is tracked. A reviewer is not asked to
+// read one that repeats a single note, or a second one for nothing.
 func (f *filing) keepsSummary() bool {
 	summary := f.summary
 	tracked := func(n *vault.Note) bool { return n != nil && !n.InInbox() }
+	notes := slices.DeleteFunc(slices.Clone(f.slots), func(sl *slot) bool { return !tracked(sl.standing()) })
+	worthy := len(notes) > 1 || summary.Keep && !slices.ContainsFunc(f.slots, func(sl *slot) bool { return sl.Duplicate })
 	if summary.last() != nil && (!summary.amendable || len(summary.Files) > 1) {
 		return f.keeps(summary.amendable && tracked(summary.onDisk) ||
-			slices.ContainsFunc(f.slots, func(sl *slot) bool { return sl.Due && tracked(sl.next) }))
+			worthy && slices.ContainsFunc(f.slots, func(sl *slot) bool { return sl.Due && tracked(sl.next) }))
 	}
-	return f.keeps(slices.ContainsFunc(f.slots, func(sl *slot) bool { return tracked(sl.standing()) }) ||
-		summary.Keep && !slices.ContainsFunc(f.slots, func(sl *slot) bool { return sl.Duplicate }))
+	return f.keeps(worthy)
 }
 
 func (f *filing) hasFrozenNote() bool {
