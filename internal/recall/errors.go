@@ -34,7 +34,7 @@ func ErrorLines(output string, failed bool) []string {
 	}
 	var errors, others []string
 	for line := range strings.Lines(output) {
-		if line = textutil.Clip(textutil.OneLine(withoutColour(line)), errorLineBytes); hasErrorWord(line) {
+		if line = textutil.Clip(textutil.OneLine(textutil.WithoutColour(line)), errorLineBytes); hasErrorWord(line) {
 			errors = append(errors, line)
 		} else {
 			others = append(others, line)
@@ -85,14 +85,6 @@ func hasErrorWord(line string) bool {
 		}
 	}
 	return false
-}
-
-func withoutColour(line string) string {
-	pieces := strings.Split(line, "\x1b[")
-	for i := 1; i < len(pieces); i++ {
-		pieces[i] = strings.TrimPrefix(strings.TrimLeft(pieces[i], "0123456789;"), "m")
-	}
-	return strings.Join(pieces, "")
 }
 
 // signature reduces text to the words that stay the same when an error comes

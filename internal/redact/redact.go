@@ -10,6 +10,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"memvault/internal/textutil"
 )
 
 // Mask is what stands in the place of a secret.
@@ -27,14 +29,15 @@ type span struct {
 	kind       string
 }
 
-// Text returns s with each secret masked, wherever in s its value appears.
-// Text of the result is the result.
+// Text returns s with each secret masked, wherever in s its value appears, and
+// without a terminal's colour codes. Text of the result is the result.
 func Text(s string) string {
 	return new(Session).Text(s)
 }
 
 // Find returns the secrets in s, in order.
 func Find(s string) []Finding {
+	s = textutil.WithoutColour(s)
 	var found []Finding
 	line, counted := 1, 0
 	for _, secret := range merge(s, scan(s)) {

@@ -164,6 +164,23 @@ func TestEveryPatternCompiles(t *testing.T) {
 	}
 }
 
+func TestColoursHideNoSecret(t *testing.T) {
+	value := random(alnum, 14)
+	for coloured, want := range map[string]string{
+		"db_\x1b[01;31m\x1b[Kpassword\x1b[m\x1b[K=" + value:                   "db_password=" + Mask,
+		"\x1b[34;1m\"apiKey\"\x1b[0m: \x1b[0;32m\"" + value + "\"\x1b[0m":     `"apiKey": "` + Mask + `"`,
+		"\x1b[1mghp_" + random(alnum, 36) + "\x1b(B\x1b[m":                    Mask,
+		"\x1b]8;;file:///a.go\x07a.go\x1b]8;;\x1b\\ \x1b[31mfailed\x1b[39m\n": "a.go failed\n",
+	} {
+		if got := Text(coloured); got != want {
+			t.Errorf("%q became %q, want %q", coloured, got, want)
+		}
+		if found := Find(coloured); len(found) != strings.Count(want, Mask) {
+			t.Errorf("%q holds %v", coloured, found)
+		}
+	}
+}
+
 func FuzzText(f *testing.F) {
 	for _, seed := range []string{
 		"password=" + "tulip42x tulip42x", "<private>a is bcde</private>bcde", "a://b:cde@f", "Cookie: a=1; b=2",

@@ -3,6 +3,8 @@ package redact
 import (
 	"strings"
 	"unicode"
+
+	"memvault/internal/textutil"
 )
 
 // A Session redacts like Text, and remembers salted hashes of what it masked,
@@ -30,13 +32,14 @@ const (
 func (s *Session) Text(text string) string {
 	// A mask changes the context of what is next to it, so look again.
 	for {
-		found := scan(text)
-		s.learn(text, found)
-		found = merge(text, append(found, s.echoes(text)...))
-		if len(found) == 0 {
+		plain := textutil.WithoutColour(text) // which can stand between a name and its value
+		found := scan(plain)
+		s.learn(plain, found)
+		found = merge(plain, append(found, s.echoes(plain)...))
+		if len(found) == 0 && plain == text {
 			return text
 		}
-		text = mask(text, found)
+		text = mask(plain, found)
 	}
 }
 
