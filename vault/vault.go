@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"memvault/internal/fsutil"
 )
@@ -101,6 +102,9 @@ func (v *Vault) inFolders(folders map[string]bool, write func() error) error {
 			if err := v.makeFolder(folder); err != nil {
 				return err
 			}
+			if err := v.hideInbox(folder); err != nil {
+				return err
+			}
 		}
 		return write()
 	}
@@ -109,6 +113,17 @@ func (v *Vault) inFolders(folders map[string]bool, write func() error) error {
 		err = attempt()
 	}
 	return err
+}
+
+// hideInbox gives the inbox an ignore file of its own before a note goes into
+// folder. The vault's is missing on a branch from before the vault, and after
+// `git clean` if it was never committed, while the inbox stays.
+func (v *Vault) hideInbox(folder string) error {
+	const name = Inbox + "/.gitignore"
+	if top, _, _ := strings.Cut(folder, "/"); top != Inbox || v.Exists(name) {
+		return nil
+	}
+	return fsutil.WriteFile(v.Path(name), []byte("*\n"), 0o644)
 }
 
 // Move renames a note, in one step, to a name that is not in use.

@@ -25,6 +25,8 @@ type app struct {
 	scope          memory.Scope
 
 	answers *bufio.Reader
+	// readOnly is why the vault cannot be written, once the user has been told.
+	readOnly error
 }
 
 // open opens the vault.
@@ -44,7 +46,8 @@ func (a *app) attach(m *memory.Memory) {
 		a.sayf("%s", warning)
 	}
 	if m.Config.ReadOnly != nil && m.HasVault() {
-		a.sayf("%v", m.Config.ReadOnly)
+		a.readOnly = m.Config.ReadOnly
+		a.sayf("%v", a.readOnly)
 	}
 	m.Progress = terminal.Progress(a.stderr)
 	m.Notify = func(message string) { a.sayf("%s", message) }

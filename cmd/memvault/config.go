@@ -85,12 +85,11 @@ for a setting that only you may choose, store it in your own. Separate a list wi
 			if user || s.UserOnly() {
 				return config.SetUser(s.Key, args[1])
 			}
-			// The settings are not loaded, since this may be what mends them.
 			place, err := memory.Locate(app.options)
 			if err != nil {
 				return err
 			}
-			return config.SetVault(place.Vault.Dir, s.Key, args[1])
+			return place.Set(s.Key, args[1])
 		},
 	}
 	cmd.Flags().BoolVar(&user, "user", false, "store it in your own file, for every vault")

@@ -57,6 +57,8 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 0
 	case errors.Is(err, errProblems):
 		return exitProblems
+	case errors.Is(err, app.readOnly):
+		return exitError
 	case !started || errors.As(err, &usageError{}):
 		app.sayf("%s\nRun `%s --help` for usage.", strings.TrimSpace(err.Error()), cmd.CommandPath())
 		return exitUsage

@@ -50,6 +50,12 @@ Put -- before one that starts with a hyphen. Without a query, list the newest no
 			return app.printNotes(notes, terminal.List)
 		}),
 	}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if strings.HasPrefix(err.Error(), "unknown") {
+			return usagef("%w; to search for it, put -- before the query", err)
+		}
+		return err
+	})
 	filter.addTo(cmd)
 	cmd.Flags().StringVar(&at, "at", "", "search this project's notes as they are in `REV`, a commit, branch or tag")
 	cmd.Flags().BoolVar(&query.Keyword, "keyword", false, "search by words alone, not by meaning")

@@ -24,6 +24,9 @@ type CreateOptions struct {
 	// Private makes a vault that git does not see, for all work trees.
 	Private bool
 	DryRun  bool
+
+	// restoring brings a vault that is gone back with its settings.
+	restoring bool
 }
 
 // Create makes a vault, or completes the one that is there, and returns the
@@ -52,7 +55,7 @@ func Create(opts CreateOptions) (Place, []string, error) {
 	if settings.ReadOnly != nil {
 		return place, nil, nil //nolint:nilerr // Agents can still be wired to read it.
 	}
-	files, err := place.startingFiles()
+	files, err := place.startingFiles(opts.restoring || !isNew)
 	if err != nil {
 		return place, nil, err
 	}
@@ -66,6 +69,7 @@ func Create(opts CreateOptions) (Place, []string, error) {
 	if isNew {
 		// What was imported into an earlier vault here may be imported again.
 		_ = os.Remove(place.importedLedger().path)
+		_ = os.Remove(place.settingsCopy())
 	}
 	if err := os.MkdirAll(place.Vault.Dir, 0o755); err != nil {
 		return place, nil, err
@@ -93,8 +97,9 @@ func (p Place) inFolder(folder string, isNew bool) (Place, error) {
 }
 
 // startingFiles returns the files that the vault lacks. The README and the
-// views are written once: whoever deletes one has chosen to.
-func (p Place) startingFiles() ([]fsutil.File, error) {
+// views are written once: whoever deletes one has chosen to. A vault that goes
+// on gets back the settings that it had.
+func (p Place) startingFiles(goesOn bool) ([]fsutil.File, error) {
 	var files []fsutil.File
 	configured := p.Vault.Exists(config.FileName)
 	entries, err := fs.ReadDir(templates.Vault, "vault")
@@ -114,6 +119,9 @@ func (p Place) startingFiles() ([]fsutil.File, error) {
 	if !configured {
 		text := "# The team's memvault settings. `memvault config` lists them all.\n" +
 			"format: " + strconv.Itoa(config.Format) + "\nproject: " + vault.Quote(p.folderName()) + "\n"
+		if copied, err := os.ReadFile(p.settingsCopy()); err == nil && goesOn {
+			text = string(copied)
+		}
 		files = append(files, fsutil.File{Path: p.Vault.Path(config.FileName), Data: []byte(text)})
 	}
 	return files, nil

@@ -60,7 +60,7 @@ func Open(opts Options) (*Memory, error) {
 
 // Open reads the settings of a vault that has been found.
 func (p Place) Open() (*Memory, error) {
-	settings, err := config.Load(p.Vault.Dir)
+	settings, err := p.loadSettings()
 	if err != nil {
 		return nil, err
 	}

@@ -125,9 +125,9 @@ func (m *Memory) Restore(ctx context.Context, notes []*vault.Note) error {
 		if err != nil {
 			return err
 		}
-		// `git clean` may have taken the vault itself, and with it what hides the inbox.
+		// `git clean` may have taken the vault itself, and with it the settings.
 		if !m.Vault.Exists(".gitignore") {
-			if _, _, err := Create(CreateOptions{Options: Options{Dir: m.Dir, Vault: m.Vault.Dir}}); err != nil {
+			if _, _, err := Create(CreateOptions{Options: Options{Dir: m.Dir, Vault: m.Vault.Dir}, restoring: true}); err != nil {
 				return err
 			}
 		}

@@ -87,6 +87,7 @@ func (m *Memory) write(files ...vault.File) error {
 		names[i] = f.Name
 	}
 	m.copyFiles(names...)
+	m.copySettings()
 	return nil
 }
 
