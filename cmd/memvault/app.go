@@ -117,6 +117,12 @@ func (a *app) ask(question string) (string, error) {
 	return strings.ToLower(strings.TrimSpace(answer)), err
 }
 
+// agreed asks a question whose default is no.
+func (a *app) agreed(question string) bool {
+	answer, _ := a.ask(question + " [y/N]")
+	return answer == "y" || answer == "yes"
+}
+
 // path returns a path from the command line as -C would have it.
 func (a *app) path(typed string) string {
 	if filepath.IsAbs(typed) {

@@ -73,7 +73,7 @@ func (a *app) agreeToCost(m *memory.Memory, calls, tokens int, agreed bool) erro
 	if !a.interactive() {
 		return errors.New("nothing was done; add --yes to accept the cost")
 	}
-	if answer, _ := a.ask("Go on? [y/N]"); answer != "y" && answer != "yes" {
+	if !a.agreed("Go on?") {
 		return errors.New("nothing was done")
 	}
 	return nil

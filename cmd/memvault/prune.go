@@ -46,8 +46,7 @@ An old note stays while the lines that it is anchored to are unchanged.`,
 			}
 			count := plural(len(stale), "note")
 			if len(stale) > 0 && !yes && !dryRun && app.interactive() {
-				answer, _ := app.ask("Remove " + count + "? [y/N]")
-				yes = answer == "y" || answer == "yes"
+				yes = app.agreed("Remove " + count + "?")
 			}
 			switch {
 			case len(stale) == 0:

@@ -38,7 +38,7 @@ a stash or Obsidian's trash holds.`,
 				question, done = "Delete the copies of", "deleted the copies of"
 			}
 			if len(ids) == 0 && app.interactive() {
-				if answer, _ := app.ask(question + " " + plural(len(notes), "note") + "? [y/N]"); answer != "y" && answer != "yes" {
+				if !app.agreed(question + " " + plural(len(notes), "note") + "?") {
 					return nil
 				}
 			}

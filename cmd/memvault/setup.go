@@ -73,11 +73,7 @@ func (s *setup) advise(format string, args ...any) {
 
 // confirm asks a question whose default is no, if there is someone to ask.
 func (s *setup) confirm(question string) bool {
-	if s.dryRun || !s.interactive() {
-		return false
-	}
-	answer, _ := s.ask(question + " [y/N]")
-	return answer == "y" || answer == "yes"
+	return !s.dryRun && s.interactive() && s.agreed(question)
 }
 
 func (s *setup) checkScope() error {
