@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"memvault/internal/event"
+	"memvault/internal/fsutil"
 	"memvault/internal/memory"
 )
 
@@ -112,7 +112,7 @@ func (h *Hook) open(dir string) (*memory.Memory, error) {
 	place, err := memory.Locate(options)
 	if project := os.Getenv("CLAUDE_PROJECT_DIR"); err != nil && project != "" {
 		// The agent may have moved into a submodule, or a folder that it then deleted.
-		if inside, outside := filepath.Rel(project, options.Dir); outside == nil && filepath.IsLocal(inside) {
+		if _, inside := fsutil.Within(project, options.Dir); inside {
 			options.Dir = project
 			place, err = memory.Locate(options)
 		}

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/memory"
 )
 
@@ -123,8 +124,8 @@ func exists(path string) bool {
 
 // Name returns a path as the user would say it: from the project's top, or from ~.
 func (s Site) Name(path string) string {
-	rel, err := filepath.Rel(s.pick(s.Root, s.Home), path)
-	if err != nil || !filepath.IsLocal(rel) {
+	rel, inside := fsutil.Within(s.pick(s.Root, s.Home), path)
+	if !inside {
 		return path
 	}
 	return s.pick("", "~/") + filepath.ToSlash(rel)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"memvault/hooks"
+	"memvault/internal/fsutil"
 	"memvault/internal/repo"
 	"memvault/internal/wiring"
 	"memvault/templates"
@@ -88,7 +89,7 @@ func (r *initRun) setUpGit() error {
 		return err
 	}
 	action, installed := wiring.Create, hook.Installed()
-	if _, err := os.Lstat(hook.Path); err == nil {
+	if fsutil.Exists(hook.Path) {
 		action = wiring.Update
 	}
 	if !r.dryRun {

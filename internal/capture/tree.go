@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/repo"
 )
 
@@ -100,7 +101,7 @@ func (t Tree) Shorten(text string) string {
 // Tilde returns a path of this machine with the user's home folder as ~.
 func Tilde(file string) string {
 	home, _ := os.UserHomeDir()
-	if rel, err := filepath.Rel(home, file); err == nil && filepath.IsLocal(rel) {
+	if rel, inside := fsutil.Within(home, file); inside {
 		return path.Join("~", filepath.ToSlash(rel))
 	}
 	return file

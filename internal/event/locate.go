@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"memvault/internal/fsutil"
 )
 
 // A Transcript is the file in which an agent keeps one session.
@@ -72,6 +74,6 @@ func claudeFolder(dir string) string {
 }
 
 func within(root, dir string) bool {
-	rel, err := filepath.Rel(root, dir)
-	return dir != "" && err == nil && filepath.IsLocal(rel)
+	_, inside := fsutil.Within(root, dir)
+	return dir != "" && inside
 }

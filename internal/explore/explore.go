@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/textutil"
 )
 
@@ -117,8 +118,8 @@ func (t Tree) locate(path string) (string, fs.FileInfo, error) {
 	if err != nil {
 		return "", nil, fmt.Errorf("there is no %s in %s", path, t.Root)
 	}
-	name, err := filepath.Rel(root, target)
-	if err != nil || !filepath.IsLocal(name) {
+	name, inside := fsutil.Within(root, target)
+	if !inside {
 		return "", nil, fmt.Errorf("%s is outside %s; only code inside it can be explored", path, t.Root)
 	}
 	info, err := os.Lstat(target)

@@ -1,4 +1,5 @@
-// Package fsutil writes files so that a crash never leaves half of one.
+// Package fsutil holds the file operations that every layer needs. It writes
+// files so that a crash never leaves half of one.
 package fsutil
 
 import (

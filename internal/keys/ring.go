@@ -15,7 +15,6 @@ import (
 	"filippo.io/age/armor"
 
 	"memvault/internal/fsutil"
-	"memvault/internal/repo"
 	"memvault/vault"
 )
 
@@ -161,7 +160,7 @@ func (r *Ring) Encrypt(plain []byte) ([]byte, error) {
 func (r *Ring) audience() ([]age.Recipient, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	stamp := r.Stamp() + repo.Stamp(string(r.listed())) + repo.Stamp(string(r.accepted()))
+	stamp := r.Stamp() + fsutil.Stamp(string(r.listed())) + fsutil.Stamp(string(r.accepted()))
 	if stamp == r.stamp {
 		return r.recipients, nil
 	}

@@ -18,7 +18,7 @@ func (m *Memory) Distill(ctx context.Context) ([]*vault.Note, error) {
 	if m.Config.ReadOnly != nil {
 		return nil, m.Config.ReadOnly
 	}
-	if !exists(m.journals().Dir) {
+	if !fsutil.Exists(m.journals().Dir) {
 		return []*vault.Note{}, nil
 	}
 	unlock, err := fsutil.Lock(m.distillLock(), backgroundWait)

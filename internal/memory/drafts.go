@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"memvault/index"
+	"memvault/internal/fsutil"
 	"memvault/internal/marks"
 	"memvault/vault"
 )
@@ -31,7 +32,7 @@ func (m *Memory) Status(ctx context.Context) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Inbox = []*vault.Note{}; exists(m.Vault.Dir) {
+	if s.Inbox = []*vault.Note{}; fsutil.Exists(m.Vault.Dir) {
 		if s.Inbox, err = m.Inbox(); err != nil {
 			return nil, err
 		}

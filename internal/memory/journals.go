@@ -14,7 +14,7 @@ import (
 // pruneJournals deletes old journals, unless that was done within the interval.
 func (m *Memory) pruneJournals(interval time.Duration) error {
 	stamp := filepath.Join(m.journals().Dir, "pruned")
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < interval || !exists(m.journals().Dir) {
+	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < interval || !fsutil.Exists(m.journals().Dir) {
 		return nil
 	}
 	unlock, err := fsutil.Lock(m.distillLock(), 0)
@@ -31,7 +31,7 @@ func (m *Memory) pruneJournals(interval time.Duration) error {
 // wipeJournals deletes the turns and drafts that removed notes were made from.
 // Not under the write lock, which a distiller takes while it holds its own.
 func (m *Memory) wipeJournals(removals []Removal) error {
-	if !exists(m.journals().Dir) {
+	if !fsutil.Exists(m.journals().Dir) {
 		return nil
 	}
 	unlock, err := fsutil.Lock(m.distillLock(), backgroundWait)

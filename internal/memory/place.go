@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"memvault/internal/config"
+	"memvault/internal/fsutil"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -115,7 +116,7 @@ func (p Place) findVault() string {
 		return cmp.Or(p.privateVault(), filepath.Join(p.Repo.Root, DefaultDir))
 	}
 	for dir := p.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if hidden := filepath.Join(dir, DefaultDir); exists(hidden) {
+		if hidden := filepath.Join(dir, DefaultDir); fsutil.Exists(hidden) {
 			return hidden
 		}
 	}
@@ -125,7 +126,7 @@ func (p Place) findVault() string {
 // vaultIn returns the vault at the top of a work tree, or "". A visible one
 // is known by its settings, and may be the top itself or under docs/.
 func vaultIn(root string) string {
-	if hidden := filepath.Join(root, DefaultDir); exists(hidden) {
+	if hidden := filepath.Join(root, DefaultDir); fsutil.Exists(hidden) {
 		return hidden
 	}
 	if config.MarksVault(root) {
@@ -175,7 +176,7 @@ func (p Place) FileOf(typed string) (string, error) {
 	if !filepath.IsAbs(file) {
 		fromDir, fromRoot := filepath.Join(p.Dir, file), filepath.Join(p.Root, file)
 		_, dirInside := p.relative(p.Dir)
-		if file = fromRoot; dirInside && (exists(fromDir) || !exists(fromRoot) && !filepath.IsLocal(typed)) {
+		if file = fromRoot; dirInside && (fsutil.Exists(fromDir) || !fsutil.Exists(fromRoot) && !filepath.IsLocal(typed)) {
 			file = fromDir
 		}
 	}
@@ -186,17 +187,11 @@ func (p Place) FileOf(typed string) (string, error) {
 }
 
 func (p Place) relative(file string) (string, bool) {
-	relative, err := filepath.Rel(p.Root, file)
-	if err == nil && filepath.IsLocal(relative) {
+	if relative, inside := fsutil.Within(p.Root, file); inside {
 		return filepath.ToSlash(relative), true
 	}
 	if p.Repo != nil {
 		return p.Repo.Rel(file) // which also follows symlinks to the work tree
 	}
 	return "", false
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"memvault/internal/config"
+	"memvault/internal/fsutil"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -28,7 +29,7 @@ func (p Place) Private() bool {
 // privateVault returns the private vault's folder if the repository has one,
 // or is to get one unasked, and otherwise "". The team's vault comes first.
 func (p Place) privateVault() string {
-	if exists(p.privateDir()) {
+	if fsutil.Exists(p.privateDir()) {
 		return p.privateDir()
 	}
 	if settings, err := config.Load(""); err == nil && settings.PrivateVaults {
@@ -55,7 +56,7 @@ func (p Place) forCreate(private, isNew bool) (_ Place, stillNew bool, err error
 	}
 	p.Vault = &vault.Vault{Dir: dir}
 	p.State = p.findState()
-	return p, !exists(dir), nil
+	return p, !fsutil.Exists(dir), nil
 }
 
 // ShadowedVault returns the folder of a private vault that holds notes but is

@@ -11,6 +11,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/config"
+	"memvault/internal/fsutil"
 	"memvault/internal/project"
 	"memvault/internal/repo"
 )
@@ -26,7 +27,7 @@ func stateOf(p project.Project) ProjectState {
 	state := ProjectState{Project: p, Remote: p.Address()}
 	if mirror, err := p.Mirror(); err == nil && p.URL != "" {
 		state.Status = mirror.Status()
-	} else if p.URL == "" && !exists(p.Vault) {
+	} else if p.URL == "" && !fsutil.Exists(p.Vault) {
 		state.Error = "the vault is gone"
 	}
 	return state
@@ -85,7 +86,7 @@ func (m *Memory) addLocal(dir, name string) (ProjectState, error) {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(m.Dir, dir)
 	}
-	if !exists(dir) {
+	if !fsutil.Exists(dir) {
 		return ProjectState{}, fmt.Errorf("%s is neither a folder nor a git URL", dir)
 	}
 	// Naming the vault outright keeps MEMVAULT_DIR, which is for the work done here, out of it.
@@ -118,7 +119,7 @@ func enlist(p project.Project, declared string) (state ProjectState, err error) 
 			entry = &(*list)[len(*list)-1]
 		}
 		entry.Name, entry.Key, entry.URL = cmp.Or(p.Name, entry.Name), p.Key, cmp.Or(p.URL, entry.URL)
-		if p.Vault != "" && (p.Added || !exists(entry.Vault)) {
+		if p.Vault != "" && (p.Added || !fsutil.Exists(entry.Vault)) {
 			entry.Vault = p.Vault
 		}
 		entry.Added = entry.Added || p.Added

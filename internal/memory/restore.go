@@ -14,6 +14,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/copies"
+	"memvault/internal/fsutil"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -56,7 +57,7 @@ func (m *Memory) lost(ctx context.Context) ([]lostNote, error) {
 		return nil, nil
 	}
 	// Another work tree's losses are its own, for as long as it is there.
-	shelves := slices.DeleteFunc(m.shelf().Others(), func(s copies.Shelf) bool { return exists(s.Vault.Dir) })
+	shelves := slices.DeleteFunc(m.shelf().Others(), func(s copies.Shelf) bool { return fsutil.Exists(s.Vault.Dir) })
 	var lost []lostNote
 	for _, shelf := range append(shelves, m.shelf()) {
 		for _, c := range shelf.List(true) {
@@ -81,8 +82,10 @@ func (m *Memory) lost(ctx context.Context) ([]lostNote, error) {
 		return len(l.stored) == 0 || held[l.Path] || slices.ContainsFunc(repo.BlobHashes(l.stored, tip), func(hash string) bool { return held[hash] })
 	})
 	// A note may have been renamed by hand, and may have left a copy under each name.
-	slices.SortStableFunc(lost, func(a, b lostNote) int { return strings.Compare(repo.Stamp(b.copy.Path()), repo.Stamp(a.copy.Path())) })
-	if exists(m.Vault.Dir) {
+	slices.SortStableFunc(lost, func(a, b lostNote) int {
+		return strings.Compare(fsutil.Stamp(b.copy.Path()), fsutil.Stamp(a.copy.Path()))
+	})
+	if fsutil.Exists(m.Vault.Dir) {
 		err = m.read(index.Fresh, func(r *reader) error {
 			for _, l := range lost {
 				skip[l.ID] = skip[l.ID] || len(r.Set[:1].Having(index.FieldID, l.ID)) > 0

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/project"
 	"memvault/internal/recall"
 	"memvault/vault"
@@ -177,7 +178,7 @@ func (m *Memory) openProject(p project.Project, own bool) (sources []*Memory, er
 func (m *Memory) openLocal(p project.Project) (*Memory, error) {
 	local, err := Open(Options{Dir: p.Vault, Vault: p.Vault})
 	if err != nil {
-		if !exists(p.Vault) {
+		if !fsutil.Exists(p.Vault) {
 			err = fmt.Errorf("%s is gone; add the project again, or remove it with `memvault project remove`", p.Vault)
 		}
 		return nil, fmt.Errorf("project %s: %w", p.Name, err)
@@ -193,7 +194,7 @@ func (m *Memory) openMirror(p project.Project) (*Memory, error) {
 		return nil, err
 	}
 	status := mirror.Status()
-	if status.Commit == "" || !exists(mirror.VaultDir()) {
+	if status.Commit == "" || !fsutil.Exists(mirror.VaultDir()) {
 		return nil, fmt.Errorf("project %s has no mirror%s; run `memvault project sync`", p.Name, strings.TrimSuffix(" ("+status.Error+")", " ()"))
 	}
 	source := m.inMirror(mirror, p.Name)

@@ -15,6 +15,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/anchor"
+	"memvault/internal/fsutil"
 	"memvault/internal/marks"
 	"memvault/internal/repo"
 	"memvault/internal/review"
@@ -59,7 +60,7 @@ func (m *Memory) Why(typed string, limit int) (notes []*vault.Note, err error) {
 		notes = r.why(l, lineage(), blamed(), cmp.Or(limit, DefaultLimit))
 		return nil
 	})
-	if err == nil && len(notes) == 0 && !exists(m.Root+"/"+l.path) {
+	if err == nil && len(notes) == 0 && !fsutil.Exists(m.Root+"/"+l.path) {
 		err = fmt.Errorf("%s does not exist, and no note names it; check the path", l.path)
 	}
 	return notes, err

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"memvault/internal/fsutil"
 )
 
 // A Selection is the changes under one folder, but for some files.
@@ -107,7 +109,7 @@ func (c *Committing) Add(ctx context.Context, s Selection) error {
 // Operation names the merge, rebase, cherry-pick or revert that is under way.
 func (r *Repo) Operation(ctx context.Context) string {
 	for _, sign := range [][2]string{{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"sequencer", "cherry-pick or revert"}} {
-		if Stamp(filepath.Join(r.GitDir, sign[0])) != "" {
+		if fsutil.Exists(filepath.Join(r.GitDir, sign[0])) {
 			return sign[1]
 		}
 	}

@@ -3,6 +3,8 @@ package repo
 import (
 	"context"
 	"strings"
+
+	"memvault/internal/fsutil"
 )
 
 // A Diff is what became of one file between two commits. From is zero for a
@@ -121,7 +123,7 @@ func (r *Repo) InAbsentSubmodule(path string) bool {
 	for line := range strings.Lines(readLine(r.Root, ".gitmodules")) {
 		key, dir, _ := strings.Cut(line, "=")
 		if dir = strings.TrimSpace(dir); strings.TrimSpace(key) == "path" && strings.HasPrefix(path, dir+"/") {
-			return Stamp(r.Abs(dir+"/.git")) == ""
+			return !fsutil.Exists(r.Abs(dir + "/.git"))
 		}
 	}
 	return false

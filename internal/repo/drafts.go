@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"memvault/internal/fsutil"
 )
 
 // DraftOwner returns a function that reports whether something uncommitted,
@@ -40,11 +42,11 @@ func (r *Repo) cutBefore(branch string, when time.Time) bool {
 
 func (r *Repo) hasBranch(name string) bool {
 	ref := "refs/heads/" + name
-	if Stamp(filepath.Join(r.CommonDir, "reftable")) != "" {
+	if fsutil.Exists(filepath.Join(r.CommonDir, "reftable")) {
 		commits, err := r.resolve(context.Background(), ref)
 		return err != nil || commits[0] != ""
 	}
-	return Stamp(filepath.Join(r.CommonDir, ref)) != "" || strings.Contains(readLine(r.CommonDir, "packed-refs")+"\n", " "+ref+"\n")
+	return fsutil.Exists(filepath.Join(r.CommonDir, ref)) || strings.Contains(readLine(r.CommonDir, "packed-refs")+"\n", " "+ref+"\n")
 }
 
 // Held returns the hashes of the files under dir in every commit that a ref or

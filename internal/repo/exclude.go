@@ -33,7 +33,7 @@ func (r *Repo) Exclude(paths ...string) error {
 func (r *Repo) Unexclude() error {
 	return r.editExcludes(func(text string) string {
 		for _, after := range slices.Delete(strings.Split(text, excludeMark), 0, 1) {
-			if rule, _, _ := strings.Cut(after, "\n"); Stamp(r.Abs(rule)) == "" {
+			if rule, _, _ := strings.Cut(after, "\n"); !fsutil.Exists(r.Abs(rule)) {
 				text = strings.Replace(text, excludeMark+rule+"\n", "", 1)
 			}
 		}

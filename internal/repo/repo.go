@@ -15,6 +15,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"memvault/internal/fsutil"
 )
 
 // ErrNotFound says that a folder is not inside a git work tree.
@@ -75,7 +77,7 @@ func gitDirOf(dir string) (string, bool) {
 // absolute and need not exist. It reports false for a file outside the tree.
 func (r *Repo) Rel(file string) (string, bool) {
 	for _, spelling := range []func(string) string{filepath.Clean, physical} {
-		if rel, err := filepath.Rel(r.Root, spelling(file)); err == nil && filepath.IsLocal(rel) {
+		if rel, inside := fsutil.Within(r.Root, spelling(file)); inside {
 			return filepath.ToSlash(rel), true
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"memvault/internal/fsutil"
 )
 
 // Resolve returns the full hash of the commit that rev names.
@@ -75,7 +77,7 @@ func (r *Repo) Shallow() bool {
 
 // ShallowStamp changes whenever a shallow clone is deepened.
 func (r *Repo) ShallowStamp() string {
-	return Stamp(filepath.Join(r.CommonDir, "shallow"))
+	return fsutil.Stamp(filepath.Join(r.CommonDir, "shallow"))
 }
 
 // Partial reports whether the clone fetches some objects only when they are needed.
@@ -86,21 +88,12 @@ func (r *Repo) Partial() bool {
 
 // PacksStamp changes whenever a shallow or partial clone fetches what it lacked.
 func (r *Repo) PacksStamp() string {
-	return r.ShallowStamp() + Stamp(filepath.Join(r.CommonDir, "objects", "pack"))
+	return r.ShallowStamp() + fsutil.Stamp(filepath.Join(r.CommonDir, "objects", "pack"))
 }
 
 // IndexStamp changes whenever anything is staged.
 func (r *Repo) IndexStamp() string {
-	return Stamp(filepath.Join(r.GitDir, "index"))
-}
-
-// Stamp changes whenever a file does, and is "" if the file is missing.
-func Stamp(file string) string {
-	info, err := os.Lstat(file)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(info.ModTime().UnixNano(), " ", info.Size())
+	return fsutil.Stamp(filepath.Join(r.GitDir, "index"))
 }
 
 // Tips are the commits that trust is judged by. Each is "" if there is none.
@@ -129,7 +122,7 @@ func (r *Repo) Tips(ctx context.Context, defaultBranch string) (Tips, error) {
 // TipsStamp changes whenever the answer of Tips may have. It is made of every
 // file that git would read for that answer, and does not start git.
 func (r *Repo) TipsStamp(defaultBranch string) string {
-	stamp := []string{defaultBranch, Stamp(filepath.Join(r.CommonDir, "packed-refs"))}
+	stamp := []string{defaultBranch, fsutil.Stamp(filepath.Join(r.CommonDir, "packed-refs"))}
 	add := func(dir, ref string) {
 		for range 5 { // git's own limit on a chain of symbolic refs
 			value := readLine(dir, ref)

@@ -125,8 +125,8 @@ func (l *Ledger) removeEmpty(dir string) {
 }
 
 func (l *Ledger) below(dir string) bool {
-	rel, err := filepath.Rel(l.base, dir)
-	return err == nil && rel != "." && filepath.IsLocal(rel)
+	rel, inside := fsutil.Within(l.base, dir)
+	return inside && rel != "."
 }
 
 // resolve follows path while it is a symlink, even to a file that is yet to be
