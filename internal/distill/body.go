@@ -23,7 +23,7 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 		case len(passages) == 1:
 			parts = append(parts, head+" "+passages[0])
 		case len(passages) > 1:
-			parts = append(parts, head+"\n"+bullets(passages))
+			parts = append(parts, head+"\n"+textutil.Bullets(passages))
 		}
 	}
 	errorLine := ""

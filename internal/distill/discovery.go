@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -68,7 +69,7 @@ func findingOf(answer []paragraph) string {
 		}
 		gap := "\n\n"
 		if p.listed {
-			if text = bullets([]string{text}); listed && p.heading == heading {
+			if text = textutil.Bullets([]string{text}); listed && p.heading == heading {
 				gap = "\n"
 			}
 		}

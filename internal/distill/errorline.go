@@ -1,16 +1,12 @@
 package distill
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"memvault/internal/textutil"
 )
 
-var errorShape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:Error|Exception)(?: \[\w+\])?: \S|(?i:^(?:panic|fatal|error)(?:\[\w+\]| \w+\d)?: \S)|: (?:fatal )?error(?: \w+\d)?: \S|panicked at`)
-})
+var errorShape = textutil.LazyRegexp(`(?:Error|Exception)(?: \[\w+\])?: \S|(?i:^(?:panic|fatal|error)(?:\[\w+\]| \w+\d)?: \S)|: (?:fatal )?error(?: \w+\d)?: \S|panicked at`)
 
 // errorLine returns the line of output that best says what went wrong. Unless
 // the command is known to have failed, only an unmistakable line counts.
@@ -49,9 +45,7 @@ func errorLine(output string, failed bool) string {
 	return best
 }
 
-var failureCount = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[=:,] +)[1-9]\d* (?:failed|failing|failures?)\b`)
-})
+var failureCount = textutil.LazyRegexp(`(?:^|[=:,] +)[1-9]\d* (?:failed|failing|failures?)\b`)
 
 // failedOutput reports whether a test runner's output says that a test failed.
 func failedOutput(output string) bool {

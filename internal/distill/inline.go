@@ -1,9 +1,7 @@
 package distill
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -11,13 +9,9 @@ import (
 )
 
 var (
-	fileLink = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("!?\\[`?([^]`]+)`?\\]\\(([^)]+)\\)")
-	})
+	fileLink = textutil.LazyRegexp("!?\\[`?([^]`]+)`?\\]\\(([^)]+)\\)")
 	// Line numbers are wrong after the next edit.
-	lineNumber = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(\.[a-z]{1,5})(?::|#L)\d+(?:[-:–]L?\d+)?([^\w/]|$)|,? (?:\((?:at |on )?lines? ~?[\d, –-]+\)|(?:at|on|around) lines? ~?\d+(?:[-–]\d+)?)`)
-	})
+	lineNumber = textutil.LazyRegexp(`(\.[a-z]{1,5})(?::|#L)\d+(?:[-:–]L?\d+)?([^\w/]|$)|,? (?:\((?:at |on )?lines? ~?[\d, –-]+\)|(?:at|on|around) lines? ~?\d+(?:[-–]\d+)?)`)
 )
 
 // cleanInline takes the dressing off a paragraph: emphasis, emoji, links to

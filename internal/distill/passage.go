@@ -1,6 +1,10 @@
 package distill
 
-import "strings"
+import (
+	"strings"
+
+	"memvault/internal/textutil"
+)
 
 const maxPassage = 600
 
@@ -67,15 +71,7 @@ func (p *paragraph) list() string {
 			items = append(items, text)
 		}
 	}
-	return bullets(items)
-}
-
-func bullets(items []string) string {
-	lines := make([]string, len(items))
-	for i, item := range items {
-		lines[i] = "- " + strings.ReplaceAll(item, "\n", "\n  ")
-	}
-	return strings.Join(lines, "\n")
+	return textutil.Bullets(items)
 }
 
 // join puts one sentence after another.

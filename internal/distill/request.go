@@ -1,9 +1,7 @@
 package distill
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"memvault/internal/textutil"
 )
@@ -89,9 +87,7 @@ func describes(text string) bool {
 
 // dangling matches what means nothing to a teammate: a reviewer's tag, a path
 // outside the repository, or a pointer to output that was pasted below.
-var dangling = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\[\w+\] | (?:(?:in|at|under) ~/\S*?|with (?:this|the following)(?: error)?[.:]?$)([,.:]?(?: |$))`)
-})
+var dangling = textutil.LazyRegexp(`^\[\w+\] | (?:(?:in|at|under) ~/\S*?|with (?:this|the following)(?: error)?[.:]?$)([,.:]?(?: |$))`)
 
 // leans reports whether a request points at something that it has not named.
 func leans(folded string) bool {

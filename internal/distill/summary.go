@@ -186,7 +186,7 @@ func points(items []string) string {
 	if len(items) == 1 {
 		return items[0]
 	}
-	return bullets(items[max(len(items)-maxListed, 0):])
+	return textutil.Bullets(items[max(len(items)-maxListed, 0):])
 }
 
 // readCompaction takes the causes in the summary of a conversation whose

@@ -1,9 +1,9 @@
 package distill
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"memvault/internal/textutil"
 )
 
 const maxTitle = 90
@@ -59,17 +59,13 @@ func (t *title) weighAgainst(topic terms) {
 }
 
 var (
-	aside         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \([^()]*(?:\(\)[^()]*)*\)|（[^（）]*）`) })
-	changedSoThat = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:Changed|Updated|Modified|Reworked|Adjusted|Patched) (.+?)(?: in \S+)? so (?:that )?it (?:now )?(.+)`)
-	})
-	isFinished = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:The )?(.+?)(?: feature| implementation)? (?:is|are) (?:now |fully )*(?:complete|implemented|in place)\.$`)
-	})
+	aside         = textutil.LazyRegexp(` \([^()]*(?:\(\)[^()]*)*\)|（[^（）]*）`)
+	changedSoThat = textutil.LazyRegexp(`^(?:Changed|Updated|Modified|Reworked|Adjusted|Patched) (.+?)(?: in \S+)? so (?:that )?it (?:now )?(.+)`)
+	isFinished    = textutil.LazyRegexp(`^(?:The )?(.+?)(?: feature| implementation)? (?:is|are) (?:now |fully )*(?:complete|implemented|in place)\.$`)
 	// place is a path, which the note lists among its files anyway.
-	place = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(" in `[^` ]+\\.[a-z]{1,5}`") })
+	place = textutil.LazyRegexp(" in `[^` ]+\\.[a-z]{1,5}`")
 	// participle is the start of a clause such as ", leaving the rest".
-	participle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`, (?:\w+ly )?\w{2,}ing `) })
+	participle = textutil.LazyRegexp(`, (?:\w+ly )?\w{2,}ing `)
 )
 
 // shorten cuts a sentence down to its main clause, and further if it is too

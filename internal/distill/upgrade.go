@@ -1,12 +1,12 @@
 package distill
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"memvault/internal/textutil"
 )
 
-var version = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bv\d|\d\.\d|[a-z] \d+\.?$|latest`) })
+var version = textutil.LazyRegexp(`\bv\d|\d\.\d|[a-z] \d+\.?$|latest`)
 
 // isUpgrade reports whether an order asks for another version of a dependency.
 func isUpgrade(order string) bool {

@@ -5,12 +5,12 @@ package explore
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
+
+	"memvault/internal/textutil"
 )
 
 const canParse = true
@@ -34,9 +34,7 @@ func parseFile(ctx context.Context, lang *language, src *source) (symbols []Symb
 
 // vueScript finds the attributes and the text of a component's scripts. An
 // HTML parser would stumble over the expressions in its template.
-var vueScript = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?ms)(?:^|>)\s*<script((?:[^>"']|"[^"]*"|'[^']*')*)>(.*?)(?:</script>|\z)`)
-})
+var vueScript = textutil.LazyRegexp(`(?ms)(?:^|>)\s*<script((?:[^>"']|"[^"]*"|'[^']*')*)>(.*?)(?:</script>|\z)`)
 
 // parseStretch reads src.text[from:to]. Where that has syntax errors, it also
 // reads the top-level blocks one by one, so that a missing brace or quote

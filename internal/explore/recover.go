@@ -31,11 +31,9 @@ func blocks(src *source, from, to int) []span {
 }
 
 // declarationHead matches a line that declares something with a keyword.
-var declarationHead = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[a-z]+(?:\([a-z]+\))? +)*?` +
-		`(func|fn|def|fun|function|class|struct|enum|interface|trait|type|object) +(?:\([^()]*\) *)?([\pL_][\pL\pN_]*) *(?:[(<{\[:=]|$|[a-z]+ )` +
-		`|^([\w:.-]+) *\(\)\s*\{?$`) // a shell function has no keyword
-})
+var declarationHead = textutil.LazyRegexp(`^(?:[a-z]+(?:\([a-z]+\))? +)*?` +
+	`(func|fn|def|fun|function|class|struct|enum|interface|trait|type|object) +(?:\([^()]*\) *)?([\pL_][\pL\pN_]*) *(?:[(<{\[:=]|$|[a-z]+ )` +
+	`|^([\w:.-]+) *\(\)\s*\{?$`) // a shell function has no keyword
 
 // salvage goes by the keyword for a declaration too broken to be parsed.
 func salvage(src *source, block span, found []Symbol) []Symbol {
@@ -105,9 +103,7 @@ func standsAlone(branch string) bool {
 		(strings.Contains(branch, ";") || strings.Contains(branch, "#"))
 }
 
-var conditional = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(if|el|endif)(?:.*\\\r?\n)*.*`)
-})
+var conditional = textutil.LazyRegexp(`(?m)^[ \t]*#[ \t]*(if|el|endif)(?:.*\\\r?\n)*.*`)
 
 var attributeMacro = sync.OnceValue(func() *regexp.Regexp {
 	const macro = `_*[A-Z][A-Z0-9]*_[A-Z0-9_]+\b(?:\([^()\n]*\))?`

@@ -156,7 +156,7 @@ func (c ClaudeMem) observation(r row) *vault.Note {
 		Title:       textutil.OneLine(r["title"]),
 		Description: textutil.OneLine(r["subtitle"]),
 		Tags:        tags(r.list("concepts")),
-		Body:        paragraphs(append(textutil.Unique([]string{r.text("narrative"), r.text("text")}), bullets(r.list("facts")))...),
+		Body:        paragraphs(append(textutil.Unique([]string{r.text("narrative"), r.text("text")}), textutil.Bullets(r.list("facts")))...),
 	}
 	if n.Title == "" {
 		n.Title, n.Description = cmp.Or(n.Description, firstSentence(n.Body)), ""

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"memvault/internal/repo"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -79,8 +80,8 @@ func (d *Destination) mainPatches(patches []repo.Patch) []repo.Patch {
 }
 
 var (
-	generated  = lazyRegexp(`(^|/)(vendor|node_modules|dist)/|(\.lock|[-.]lock\.(json|yaml)|go\.sum|\.min\.(js|css)|\.pb\.go|\.snap)$`)
-	supporting = lazyRegexp(`(?i)(^|/)(tests?|__tests__|testdata|spec|docs?)/|(^|/)(test_|changelog|readme)|[._](test|spec)\.`)
+	generated  = textutil.LazyRegexp(`(^|/)(vendor|node_modules|dist)/|(\.lock|[-.]lock\.(json|yaml)|go\.sum|\.min\.(js|css)|\.pb\.go|\.snap)$`)
+	supporting = textutil.LazyRegexp(`(?i)(^|/)(tests?|__tests__|testdata|spec|docs?)/|(^|/)(test_|changelog|readme)|[._](test|spec)\.`)
 )
 
 func paths(patches []repo.Patch) []string {

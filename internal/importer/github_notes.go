@@ -54,7 +54,7 @@ func (c *githubClient) pullNote(ctx context.Context, pull *github.PullRequest) (
 		return nil, "already imported as a commit", nil
 	case len(points) > 0:
 		n.Description = cmp.Or(n.Description, conclusion)
-		n.Body = paragraphs(n.Body, "## From the review", bullets(points))
+		n.Body = paragraphs(n.Body, "## From the review", textutil.Bullets(points))
 	}
 	files, err := all(ctx, c, func(page github.ListOptions) ([]*github.CommitFile, *github.Response, error) {
 		return c.PullRequests.ListFiles(ctx, c.Repo.Owner, c.Repo.Name, pull.GetNumber(), &page)
@@ -116,7 +116,7 @@ func (c *githubClient) reviewPoints(ctx context.Context, number int) (points []s
 		for _, i := range slices.Compact([]int{0, last, len(exchange) - 1}) {
 			lines = append(lines, exchange[i].String())
 		}
-		points = append(points, "On `"+comment.GetPath()+"`:\n"+bullets(lines))
+		points = append(points, "On `"+comment.GetPath()+"`:\n"+textutil.Bullets(lines))
 		conclusion = cmp.Or(conclusion, explanation(exchange[last].text))
 	}
 	return points[:min(len(points), maxReviewPoints)], conclusion, nil

@@ -11,6 +11,7 @@ import (
 
 	"memvault/internal/anchor"
 	"memvault/internal/repo"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -29,7 +30,7 @@ const (
 
 var (
 	// Coding agents commit as bots too, and they do explain themselves.
-	routineBot = lazyRegexp(`(?i)^(dependabot|renovate|github-actions|pre-commit-ci|snyk|greenkeeper|release-please|semantic-release|allcontributors|imgbot)\b`)
+	routineBot = textutil.LazyRegexp(`(?i)^(dependabot|renovate|github-actions|pre-commit-ci|snyk|greenkeeper|release-please|semantic-release|allcontributors|imgbot)\b`)
 )
 
 // GitLog imports the commits whose messages explain something.

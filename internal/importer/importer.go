@@ -46,15 +46,6 @@ func paragraphs(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
 }
 
-// bullets returns items as a Markdown list.
-func bullets(items []string) string {
-	lines := make([]string, len(items))
-	for i, item := range items {
-		lines[i] = "- " + strings.ReplaceAll(item, "\n", "\n  ")
-	}
-	return strings.Join(lines, "\n")
-}
-
 // trimText trims text and gives it Unix line ends.
 func trimText(text string) string {
 	return strings.TrimSpace(textutil.UnixLines(text))

@@ -14,12 +14,12 @@ import (
 // What is particular to each tool whose Markdown is imported.
 
 var (
-	plainProperty = lazyRegexp(`^(\s*[\w-]+:\s+)(\S.*?)\s*$`)
-	templateFile  = lazyRegexp(`(?i)(^|/)[._]?templates/|/((adr|madr|decision|\d+|[nx]+)[-_ ])*template(-\w+)?\.md$`)
-	indexFile     = lazyRegexp(`(?i)/(readme|index|memory|toc)\.md$`)
-	indexLine     = lazyRegexp(`^([-*+|]|\d+\.)\s.*(\]\(|\[\[)`)
-	topHeading    = lazyRegexp(`^(# +.+|.+\n=+)(\n+|$)`)
-	webAddress    = lazyRegexp(`^https?://`)
+	plainProperty = textutil.LazyRegexp(`^(\s*[\w-]+:\s+)(\S.*?)\s*$`)
+	templateFile  = textutil.LazyRegexp(`(?i)(^|/)[._]?templates/|/((adr|madr|decision|\d+|[nx]+)[-_ ])*template(-\w+)?\.md$`)
+	indexFile     = textutil.LazyRegexp(`(?i)/(readme|index|memory|toc)\.md$`)
+	indexLine     = textutil.LazyRegexp(`^([-*+|]|\d+\.)\s.*(\]\(|\[\[)`)
+	topHeading    = textutil.LazyRegexp(`^(# +.+|.+\n=+)(\n+|$)`)
+	webAddress    = textutil.LazyRegexp(`^https?://`)
 )
 
 // parseLeniently parses a file, quoting the values that are only not YAML for

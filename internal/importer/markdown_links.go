@@ -13,11 +13,12 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
 // wikilink matches [[target#heading|label]], with ! in front to embed it.
-var wikilink = lazyRegexp(`(!?)\[\[([^\[\]|#\n]+?)(#[^\[\]|\n]*?)?(?:\\?\|([^\[\]\n]*))?\]\]`)
+var wikilink = textutil.LazyRegexp(`(!?)\[\[([^\[\]|#\n]+?)(#[^\[\]|\n]*?)?(?:\\?\|([^\[\]\n]*))?\]\]`)
 
 // A linker finds the documents that others refer to.
 type linker struct {

@@ -16,16 +16,16 @@ import (
 // Architecture decision records, as adr-tools, MADR and their kin write them.
 
 var (
-	recordFolder  = lazyRegexp(`(?i)\b(adrs?|decisions|decision[-_]records)\b`)
-	recordName    = lazyRegexp(`(?i)^(?:adr|decision)?[-_ ]?(\d{1,5})(?:[-_. ]+\D|$)`)
-	recordTitle   = lazyRegexp(`(?i)^(?:\[?(?:adr|decision)[-_ #]*\d+\]?[\s.:–—-]+|\d+(?:[.:]|\s+[–—-])\s+|0\d+\s+)`)
-	recordNumber  = lazyRegexp(`(?i)(?:^|adr[-_ #]*|decision[-_ #]*|[\s\[#])(\d{1,5})\b`)
-	statusLine    = lazyRegexp(`(?im)^[-*| ]*[*_]*status[*_]*\s*[:|][*_]*\s*(.+)$`)
-	statusWord    = lazyRegexp(`(?i)\b(accepted|approved|proposed|draft|rejected|deprecated|super[sc]eded)\b`)
-	supersession  = lazyRegexp(`(?i)(partial\w* |partly )?\b(super[sc]eded[-_ ]by|replaced[-_ ]by|super[sc]edes|replaces)\b[*_:\s]*(.*)`)
-	supersedeLine = lazyRegexp(`(?im)^[-*| ]*[*_]*super[sc]ede(s|d by)\b.*$`)
-	madrFiller    = lazyRegexp(`(?i),? because (it )?comes out best.*`)
-	linkInText    = lazyRegexp(`\[\[[^\]]+\]\]|\[[^\]]*\]\([^)]+\)`)
+	recordFolder  = textutil.LazyRegexp(`(?i)\b(adrs?|decisions|decision[-_]records)\b`)
+	recordName    = textutil.LazyRegexp(`(?i)^(?:adr|decision)?[-_ ]?(\d{1,5})(?:[-_. ]+\D|$)`)
+	recordTitle   = textutil.LazyRegexp(`(?i)^(?:\[?(?:adr|decision)[-_ #]*\d+\]?[\s.:–—-]+|\d+(?:[.:]|\s+[–—-])\s+|0\d+\s+)`)
+	recordNumber  = textutil.LazyRegexp(`(?i)(?:^|adr[-_ #]*|decision[-_ #]*|[\s\[#])(\d{1,5})\b`)
+	statusLine    = textutil.LazyRegexp(`(?im)^[-*| ]*[*_]*status[*_]*\s*[:|][*_]*\s*(.+)$`)
+	statusWord    = textutil.LazyRegexp(`(?i)\b(accepted|approved|proposed|draft|rejected|deprecated|super[sc]eded)\b`)
+	supersession  = textutil.LazyRegexp(`(?i)(partial\w* |partly )?\b(super[sc]eded[-_ ]by|replaced[-_ ]by|super[sc]edes|replaces)\b[*_:\s]*(.*)`)
+	supersedeLine = textutil.LazyRegexp(`(?im)^[-*| ]*[*_]*super[sc]ede(s|d by)\b.*$`)
+	madrFiller    = textutil.LazyRegexp(`(?i),? because (it )?comes out best.*`)
+	linkInText    = textutil.LazyRegexp(`\[\[[^\]]+\]\]|\[[^\]]*\]\([^)]+\)`)
 )
 
 func isRecord(place string, n *vault.Note) bool {

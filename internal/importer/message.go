@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"memvault/internal/redact"
 	"memvault/internal/textutil"
@@ -21,27 +20,23 @@ const (
 	maxMessage     = 4000
 )
 
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	hidden    = lazyRegexp(`(?is)<!--.*?(-->|$)|<details\b.*?</details>|!\[[^\]\n]*\]\([^)\n]*\)|<img\b[^>]*>`)
-	paperwork = lazyRegexp(`(?i)^\s*(` +
+	hidden    = textutil.LazyRegexp(`(?is)<!--.*?(-->|$)|<details\b.*?</details>|!\[[^\]\n]*\]\([^)\n]*\)|<img\b[^>]*>`)
+	paperwork = textutil.LazyRegexp(`(?i)^\s*(` +
 		`([a-z-]+-(by|on|id|to)|cc|git-svn-id|reviewers?|differential revision|[a-z]+-(session|checkpoint)):\s.*` +
 		`|(close[sd]?|fix(e[sd])?|resolve[sd]?|refs?|updates|see):?(\s+([\w./-]*#\d+|https?://\S+),?)+\.?` +
 		`|this reverts commit \w+\.?|\(cherry picked from commit \w+\)|\W*generated with \[?(claude|codex|cursor|copilot).*` +
 		`|[-*] \[[ x]\] .*|-{3,})\s*$`)
-	heading     = lazyRegexp(`^#{1,6}\s+(.*)$`)
-	formHeading = lazyRegexp(`(?i)^\W*(check ?list|test(ing|s| plan)?|how (has this been|was this|to) test(ed)?|screenshots?|type of change|steps to reproduce|environment|version)\W*$`)
-	listItem    = lazyRegexp(`^\s*([-*+]|\d+[.)])\s`)
-	inlineLink  = lazyRegexp(`\[([^\]]*)\]\([^)]*\)`)
-	sentenceEnd = lazyRegexp(`[.!?]\s+|[。！？]`)
-	reason      = lazyRegexp(`(?i)\b(because|since (the|it|we|they|a|an|this|that|there)|so that|otherwise|instead of|rather than|in order to|due to|root cause|the reason` +
+	heading     = textutil.LazyRegexp(`^#{1,6}\s+(.*)$`)
+	formHeading = textutil.LazyRegexp(`(?i)^\W*(check ?list|test(ing|s| plan)?|how (has this been|was this|to) test(ed)?|screenshots?|type of change|steps to reproduce|environment|version)\W*$`)
+	listItem    = textutil.LazyRegexp(`^\s*([-*+]|\d+[.)])\s`)
+	inlineLink  = textutil.LazyRegexp(`\[([^\]]*)\]\([^)]*\)`)
+	sentenceEnd = textutil.LazyRegexp(`[.!?]\s+|[。！？]`)
+	reason      = textutil.LazyRegexp(`(?i)\b(because|since (the|it|we|they|a|an|this|that|there)|so that|otherwise|instead of|rather than|in order to|due to|root cause|the reason` +
 		`|caus(e[sd]|ing)|(led|leads?|leading) to|result(s|ed|ing) in|turn(s|ed) out|previously|used to|by design|on purpose` +
 		`|avoids?|prevents?|which (means|meant|made|makes|broke|breaks|left)|without this|trade-?off)\b|[,;] so\b` +
 		`|因为|由于|导致|否则|避免|原因|所以|ため|ので`)
-	problem = lazyRegexp(`(?i)\b(cannot|can't|(could|did|does|was|were|is)(n't| not)|would|never|wrongly|incorrectly|silently` +
+	problem = textutil.LazyRegexp(`(?i)\b(cannot|can't|(could|did|does|was|were|is)(n't| not)|would|never|wrongly|incorrectly|silently` +
 		`|fail(s|ed)|br(eaks|oke)|crashe[sd]|leak(s|ed)|hangs|hung|too (slow|late|early|many|large))\b`)
 )
 

@@ -10,13 +10,13 @@ import (
 )
 
 var (
-	conventional = lazyRegexp(`(?i)^(feat|feature|fix|bugfix|hotfix|refactor|perf|chore|docs?|style|tests?|build|ci|revert|decision|adr)(?:\(([^)]*)\))?!?:\s*(.+)`)
-	pullSuffix   = lazyRegexp(`\s*\(#\d+\)$`)
-	housekeeping = lazyRegexp(`(?i)^((fixup|squash|amend)!|wip\b|merge (branch|pull|remote|tag)\b|bump \S+ (from|to) |bump version|release v?\d|v?\d+\.\d+\S*$|(fix(e[sd])? )?(a )?typos?\b)`)
-	decided      = lazyRegexp(`(?i)\bwe (have )?(decided|chose|settled on|agreed)\b|^decision:`)
-	fixed        = lazyRegexp(`(?i)\b(fix(e[sd])?|bug|crash(es)?|panic|race|deadlock|leak|regression)\b|修复|修正`)
-	added        = lazyRegexp(`(?i)^([\w./-]+: )?(add(s|ed)?|implement|introduce|support|allow)\b|^(新增|添加)`)
-	reshaped     = lazyRegexp(`(?i)^([\w./-]+: )?(refactor|rename|move|extract|split|simplify)\b|^重构`)
+	conventional = textutil.LazyRegexp(`(?i)^(feat|feature|fix|bugfix|hotfix|refactor|perf|chore|docs?|style|tests?|build|ci|revert|decision|adr)(?:\(([^)]*)\))?!?:\s*(.+)`)
+	pullSuffix   = textutil.LazyRegexp(`\s*\(#\d+\)$`)
+	housekeeping = textutil.LazyRegexp(`(?i)^((fixup|squash|amend)!|wip\b|merge (branch|pull|remote|tag)\b|bump \S+ (from|to) |bump version|release v?\d|v?\d+\.\d+\S*$|(fix(e[sd])? )?(a )?typos?\b)`)
+	decided      = textutil.LazyRegexp(`(?i)\bwe (have )?(decided|chose|settled on|agreed)\b|^decision:`)
+	fixed        = textutil.LazyRegexp(`(?i)\b(fix(e[sd])?|bug|crash(es)?|panic|race|deadlock|leak|regression)\b|修复|修正`)
+	added        = textutil.LazyRegexp(`(?i)^([\w./-]+: )?(add(s|ed)?|implement|introduce|support|allow)\b|^(新增|添加)`)
+	reshaped     = textutil.LazyRegexp(`(?i)^([\w./-]+: )?(refactor|rename|move|extract|split|simplify)\b|^重构`)
 )
 
 // changeNote starts the note on a change to the code.

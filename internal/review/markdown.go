@@ -3,10 +3,8 @@ package review
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"memvault/internal/anchor"
 	"memvault/internal/marks"
@@ -154,7 +152,7 @@ func whole(n *vault.Note) string {
 }
 
 // noteLink matches a link to another note, which would lead nowhere from a pull request.
-var noteLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\]]+)\]\([^\s():]+\.md\)`) })
+var noteLink = textutil.LazyRegexp(`\[([^\]]+)\]\([^\s():]+\.md\)`)
 
 // cited returns the lines and files that a note is tied to.
 func cited(n *vault.Note) string {

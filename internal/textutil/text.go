@@ -2,8 +2,10 @@
 package textutil
 
 import (
+	"regexp"
 	"sort"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -82,4 +84,19 @@ func ClipTokens(s string, limit int) string {
 	}
 	fits := sort.Search(min(len(s), 4*limit), func(size int) bool { return Tokens(Clip(s, size+1)) > limit })
 	return Clip(s, fits)
+}
+
+// Bullets returns items as a Markdown list.
+func Bullets(items []string) string {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = "- " + strings.ReplaceAll(item, "\n", "\n  ")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// LazyRegexp compiles pattern when it is first used, so that a package's
+// variables cost a hook nothing at start-up.
+func LazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
