@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"memvault/bench/internal/must"
 	"memvault/internal/anchor"
 	"memvault/vault"
 )
@@ -36,7 +37,7 @@ func judge(dir, head string, s sample) (byBlame, state string) {
 		case strings.HasPrefix(line, "\t"):
 			if strings.TrimSpace(line) != "" {
 				if all++; header[0] == head {
-					if survive, last, paths[path] = survive+1, must(strconv.Atoi(header[1])), true; first == 0 {
+					if survive, last, paths[path] = survive+1, must.Get(strconv.Atoi(header[1])), true; first == 0 {
 						first = last
 					}
 					if strings.ContainsFunc(line, unicode.IsLetter) {
@@ -67,7 +68,7 @@ func replaced(dir, head string, s sample) bool {
 		if digits == "" {
 			return 1
 		}
-		return must(strconv.Atoi(digits))
+		return must.Get(strconv.Atoi(digits))
 	}
 	for _, h := range hunk.FindAllStringSubmatch(git(dir, "diff", "-w", "-U0", s.commit, head, "--", s.anchor.Path), -1) {
 		from, removed, added := number(h[1]), number(h[2]), number(h[3])
@@ -80,7 +81,7 @@ func replaced(dir, head string, s sample) bool {
 
 // sameText reports whether a place holds the sample's words, and no others.
 func sameText(dir string, s sample, place anchor.Place) bool {
-	now := strings.Split(string(must(os.ReadFile(filepath.Join(dir, place.Path)))), "\n")
+	now := strings.Split(string(must.Get(os.ReadFile(filepath.Join(dir, place.Path)))), "\n")
 	words := func(lines []string, first, last int) []string {
 		return strings.Fields(strings.Join(lines[first-1:max(last, first-1)], "\n"))
 	}

@@ -8,13 +8,13 @@ package main
 import (
 	"flag"
 	"fmt"
-	"log"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 
+	"memvault/bench/internal/must"
 	"memvault/internal/anchor"
 	"memvault/internal/marks"
 	"memvault/internal/repo"
@@ -32,12 +32,12 @@ func main() {
 	flag.Parse()
 	if *module != "" {
 		if *dir == "." {
-			*dir = must(os.MkdirTemp("", "anchors"))
+			*dir = must.Get(os.MkdirTemp("", "anchors"))
 			defer func() { _ = os.RemoveAll(*dir) }()
 		}
 		rebuild(*module, *dir)
 	}
-	r := must(repo.Find(*dir))
+	r := must.Get(repo.Find(*dir))
 	commits := strings.Fields(git(r.Root, "rev-list", "--first-parent", "HEAD"))
 	random := rand.New(rand.NewPCG(*seed, 0))
 
@@ -103,12 +103,5 @@ func pick(dir string, commits []string, random *rand.Rand) sample {
 func git(dir string, args ...string) string {
 	cmd := exec.Command("git", args...)
 	cmd.Dir, cmd.Stderr = dir, os.Stderr
-	return string(must(cmd.Output()))
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
+	return string(must.Get(cmd.Output()))
 }

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"memvault/bench/internal/must"
 )
 
 // rebuild makes a history in dir from the releases of a Go module. Each release
@@ -19,7 +21,7 @@ func rebuild(module, dir string) {
 	git(".", "init", "--quiet", "--initial-branch=main", dir)
 	git(dir, "config", "user.name", "dev")
 	git(dir, "config", "user.email", "dev@example.com")
-	for _, version := range strings.Fields(string(must(goTool("list", "-m", "-versions", module))))[1:] {
+	for _, version := range strings.Fields(string(must.Get(goTool("list", "-m", "-versions", module))))[1:] {
 		var release struct{ Dir string }
 		if out, err := goTool("mod", "download", "-json", module+"@"+version); err != nil || json.Unmarshal(out, &release) != nil {
 			log.Printf("skipping %s, which cannot be downloaded", version)

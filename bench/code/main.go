@@ -20,6 +20,8 @@ import (
 	"strings"
 
 	"github.com/tiktoken-go/tokenizer"
+
+	"memvault/bench/internal/must"
 )
 
 const (
@@ -47,7 +49,7 @@ func main() {
 		log.Fatal("usage: go run . MEMVAULT FOLDER...")
 	}
 	codec, err := tokenizer.Get(tokenizer.O200kBase)
-	check(err)
+	must.Do(err)
 	b := bench{os.Args[1], codec}
 	fmt.Println("| Folder | Files | Top-level functions and types | Not in the outline | Files over 500 lines | Tokens saved | Files that save 90% |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
@@ -56,7 +58,7 @@ func main() {
 		files := sourceFiles(dir)
 		for i, name := range files {
 			data, err := os.ReadFile(filepath.Join(dir, name))
-			check(err)
+			must.Do(err)
 			long := bytes.Count(data, []byte("\n")) > longFile
 			if long {
 				b.countTokens(&t, dir, name, data)
@@ -71,7 +73,7 @@ func main() {
 }
 
 func sourceFiles(dir string) (names []string) {
-	check(fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	must.Do(fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && slices.Contains(extensions, filepath.Ext(name)) {
 			names = append(names, name)
 		}
@@ -82,9 +84,9 @@ func sourceFiles(dir string) (names []string) {
 
 func (b bench) countTokens(t *tally, dir, name string, data []byte) {
 	source, err := b.codec.Count(string(data))
-	check(err)
+	must.Do(err)
 	outline, err := b.codec.Count(string(run(b.memvault, "-C", dir, "code", "outline", name)))
-	check(err)
+	must.Do(err)
 	t.long++
 	t.sourceTokens += source
 	t.outlineTokens += outline
@@ -97,7 +99,7 @@ func (b bench) countTokens(t *tally, dir, name string, data []byte) {
 
 func (b bench) countMisses(t *tally, dir, name string, data []byte) {
 	var outline struct{ Symbols []struct{ Name string } }
-	check(json.Unmarshal(run(b.memvault, "-C", dir, "code", "outline", "--json", name), &outline))
+	must.Do(json.Unmarshal(run(b.memvault, "-C", dir, "code", "outline", "--json", name), &outline))
 	listed := map[string]bool{}
 	for _, symbol := range outline.Symbols {
 		listed[lastName(symbol.Name)] = true
@@ -134,14 +136,14 @@ func topLevelTags(path string, data []byte) (tags []tag) {
 		language, data = "JavaScript", scriptOf(data)
 	}
 	copied := filepath.Join(os.TempDir(), fmt.Sprint("memvault-bench-", os.Getpid(), filepath.Ext(path)))
-	check(os.WriteFile(copied, data, 0o600))
+	must.Do(os.WriteFile(copied, data, 0o600))
 	defer os.Remove(copied)
 	out := run("ctags", "--output-format=json", "--fields=+n", "--extras=-{anonymous}", "--language-force="+language, "-f", "-", copied)
 	kinds := strings.Fields("func function generator class struct interface enum union trait type typedef talias typealias object module method")
 	lines := strings.Split(string(data), "\n")
 	for line := range bytes.Lines(out) {
 		var t tag
-		check(json.Unmarshal(line, &t))
+		must.Do(json.Unmarshal(line, &t))
 		inNamespace := t.ScopeKind == "namespace" && filepath.Ext(path) != ".ts"
 		atMargin := t.Line > 0 && strings.TrimLeft(lines[t.Line-1], " \t") == lines[t.Line-1]
 		// Ctags also tags imports (as aliases, or typedefs in C#), Kotlin's lambdas and JavaScript's module.exports.
@@ -175,10 +177,4 @@ func run(program string, args ...string) []byte {
 		log.Fatalf("%s %s: %v", program, strings.Join(args, " "), err)
 	}
 	return out
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
 }

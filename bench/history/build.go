@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"memvault/bench/corpus"
+	"memvault/bench/internal/must"
 	"memvault/internal/anchor"
 	"memvault/vault"
 )
@@ -43,13 +44,13 @@ func (b *bench) build(size shape) {
 	b.run("", "git", "init", "--quiet", "--initial-branch=main")
 	importer := b.command("git", "fast-import", "--quiet")
 	importer.Stderr = os.Stderr
-	stream := must(importer.StdinPipe())
+	stream := must.Get(importer.StdinPipe())
 	if err := importer.Start(); err != nil {
 		log.Fatal(err)
 	}
 	const span = 60 * 24 * time.Hour
 	h := &history{
-		Writer: bufio.NewWriter(stream), random: rand.New(rand.NewPCG(1, 0)), prose: must(corpus.ReadProse()),
+		Writer: bufio.NewWriter(stream), random: rand.New(rand.NewPCG(1, 0)), prose: must.Get(corpus.ReadProse()),
 		when: time.Now().Add(-span), files: map[string][]string{},
 	}
 	h.commit("main")
@@ -115,7 +116,7 @@ func (h *history) edit(file int) anchor.Anchor {
 	copy(h.files[path][at:], h.lines(4))
 	text := strings.Join(h.files[path], "")
 	h.put(path, text)
-	return must(anchor.New(path, []byte(text), at+1, at+4))
+	return must.Get(anchor.New(path, []byte(text), at+1, at+4))
 }
 
 func (h *history) note(a anchor.Anchor) {

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"memvault/bench/internal/must"
 )
 
 func main() {
@@ -26,10 +28,10 @@ func main() {
 	runs := flag.Int("runs", 21, "runs of each command")
 	flag.Parse()
 	if *dir == "" {
-		*dir = must(os.MkdirTemp("", "history"))
+		*dir = must.Get(os.MkdirTemp("", "history"))
 		defer func() { _ = os.RemoveAll(*dir) }()
 	}
-	b := bench{home: must(filepath.Abs(*dir))}
+	b := bench{home: must.Get(filepath.Abs(*dir))}
 	b.repo, b.program = filepath.Join(b.home, "repo"), filepath.Join(b.home, "memvault")
 	if out, err := exec.Command("go", "build", "-o", b.program, "memvault/cmd/memvault").CombinedOutput(); err != nil {
 		log.Fatalf("%v\n%s", err, out)
@@ -116,11 +118,4 @@ func (s *step) time(i int, b *bench) {
 
 func median(values []float64) float64 {
 	return slices.Sorted(slices.Values(values))[len(values)/2]
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
 }

@@ -19,6 +19,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"memvault/bench/internal/must"
 	"memvault/internal/memory"
 	"memvault/vault"
 )
@@ -41,10 +42,10 @@ func main() {
 		log.Fatal("give the folder of the data with -data")
 	}
 	if e.work == "" {
-		e.work = must(os.MkdirTemp("", "search"))
+		e.work = must.Get(os.MkdirTemp("", "search"))
 		defer func() { _ = os.RemoveAll(e.work) }()
 	}
-	e.work = must(filepath.Abs(e.work))
+	e.work = must.Get(filepath.Abs(e.work))
 	if flag.Arg(0) == "prompts" {
 		e.prompts()
 	} else {
@@ -56,11 +57,11 @@ func main() {
 func (e *evaluation) useModel(model string) {
 	home := filepath.Join(e.work, "home", filepath.Base(model))
 	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "AppData", "LocalAppData"} {
-		check(os.Setenv(name, home))
+		must.Do(os.Setenv(name, home))
 	}
 	if _, err := os.Stat(filepath.Join(home, "pulled")); err != nil && model != "none" {
-		must(memory.PullModel(context.Background(), model, func(string, int64) io.Writer { return io.Discard }))
-		check(os.WriteFile(filepath.Join(home, "pulled"), nil, 0o600))
+		must.Get(memory.PullModel(context.Background(), model, func(string, int64) io.Writer { return io.Discard }))
+		must.Do(os.WriteFile(filepath.Join(home, "pulled"), nil, 0o600))
 	}
 }
 
@@ -70,13 +71,13 @@ func (e *evaluation) open(name string, notes []*vault.Note) *memory.Memory {
 	for _, n := range notes {
 		path := filepath.Join(dir, memory.DefaultDir, n.Name)
 		if _, err := os.Stat(path); err != nil {
-			check(os.MkdirAll(filepath.Dir(path), 0o700))
-			check(os.WriteFile(path, n.Render(), 0o600))
+			must.Do(os.MkdirAll(filepath.Dir(path), 0o700))
+			must.Do(os.WriteFile(path, n.Render(), 0o600))
 		}
 	}
-	m := must(memory.Open(memory.Options{Dir: dir, Vault: filepath.Join(dir, memory.DefaultDir)}))
+	m := must.Get(memory.Open(memory.Options{Dir: dir, Vault: filepath.Join(dir, memory.DefaultDir)}))
 	m.Notify = func(message string) { log.Fatal(message) }
-	must(m.Embed(context.Background()))
+	must.Get(m.Embed(context.Background()))
 	return m
 }
 
@@ -86,26 +87,15 @@ func (e *evaluation) asks(key string) bool {
 }
 
 func readLines[T any](path string) []T {
-	file := must(os.Open(path))
+	file := must.Get(os.Open(path))
 	defer func() { _ = file.Close() }()
 	var records []T
 	for decoder := json.NewDecoder(bufio.NewReader(file)); decoder.More(); {
 		var record T
 		if err := decoder.Decode(&record); err != nil {
-			check(fmt.Errorf("%s: %w", path, err))
+			must.Do(fmt.Errorf("%s: %w", path, err))
 		}
 		records = append(records, record)
 	}
 	return records
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
 }

@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"memvault/bench/internal/must"
 	"memvault/internal/event"
 	"memvault/internal/memory"
 	"memvault/vault"
@@ -66,7 +67,7 @@ func (e *evaluation) prompts() {
 
 // answers reports whether a prompt gets a note that bears on it, or nothing if none does.
 func (e *evaluation) answers(m *memory.Memory, p prompt, notes []*vault.Note) bool {
-	injection := must(m.Explain(event.Event{Kind: event.Prompt, Text: p.text}))
+	injection := must.Get(m.Explain(event.Event{Kind: event.Prompt, Text: p.text}))
 	right := len(p.bears) == 0 && injection.Text == "" || slices.ContainsFunc(notes, func(n *vault.Note) bool {
 		return slices.Contains(injection.IDs, n.ID) && (slices.Contains(p.bears, n.ID) || slices.Contains(p.bears, n.Name))
 	})
@@ -90,10 +91,10 @@ func (s share) String() string {
 
 func (e *evaluation) readPrompts() []prompt {
 	var prompts []prompt
-	lines := string(must(os.ReadFile(labelled + "real.tsv")))
+	lines := string(must.Get(os.ReadFile(labelled + "real.tsv")))
 	for _, part := range []string{"tune", "report"} {
 		if e.part == part || e.part == "all" {
-			lines += string(must(os.ReadFile(labelled + part + ".tsv")))
+			lines += string(must.Get(os.ReadFile(labelled + part + ".tsv")))
 		}
 	}
 	for line := range strings.Lines(lines) {
@@ -116,12 +117,12 @@ func (e *evaluation) readPrompts() []prompt {
 // publicPrompt returns the text of AGENT/FILE#TIME.
 func (e *evaluation) publicPrompt(reference string) string {
 	name, stamp, _ := strings.Cut(reference, "#")
-	file := must(os.Open(filepath.Join(e.data, "transcripts", name)))
+	file := must.Get(os.Open(filepath.Join(e.data, "transcripts", name)))
 	defer func() { _ = file.Close() }()
 	for turn, err := range event.ReadTranscript(file, strings.TrimSuffix(filepath.Dir(name), "-code"), 0) {
-		check(err)
+		must.Do(err)
 		for _, happened := range turn.Events {
-			if happened.Kind == event.Prompt && happened.Time.Equal(must(time.Parse(time.RFC3339, stamp))) {
+			if happened.Kind == event.Prompt && happened.Time.Equal(must.Get(time.Parse(time.RFC3339, stamp))) {
 				return happened.Text
 			}
 		}
@@ -131,9 +132,9 @@ func (e *evaluation) publicPrompt(reference string) string {
 
 func shopNotes() []*vault.Note {
 	var notes []*vault.Note
-	check(fs.WalkDir(os.DirFS(exampleVault), ".", func(name string, _ fs.DirEntry, err error) error {
+	must.Do(fs.WalkDir(os.DirFS(exampleVault), ".", func(name string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(name, ".md") && strings.Contains(name, "/") {
-			notes = append(notes, must((&vault.Vault{Dir: exampleVault}).Read(name)))
+			notes = append(notes, must.Get((&vault.Vault{Dir: exampleVault}).Read(name)))
 		}
 		return err
 	}))
@@ -142,7 +143,7 @@ func shopNotes() []*vault.Note {
 
 func toolNotes() []*vault.Note {
 	var notes []*vault.Note
-	check(yaml.Unmarshal(must(os.ReadFile(labelled+"tool.yaml")), &notes))
+	must.Do(yaml.Unmarshal(must.Get(os.ReadFile(labelled+"tool.yaml")), &notes))
 	for _, n := range notes {
 		n.Name = n.ID + ".md"
 	}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"memvault/bench/internal/must"
 	"memvault/internal/memory"
 	"memvault/vault"
 )
@@ -28,7 +29,7 @@ type query struct {
 // note gives a document an id and a name that say nothing, and no session.
 func (d document) note() *vault.Note {
 	id := vault.DeriveID(d.ID)
-	created := must(vault.ParseTime(cmp.Or(d.Date, "2020-01-01")))
+	created := must.Get(vault.ParseTime(cmp.Or(d.Date, "2020-01-01")))
 	return &vault.Note{ID: id, Name: id + ".md", Type: vault.Discovery, Title: d.Title, Body: d.Text, Created: created}
 }
 
@@ -53,9 +54,9 @@ func (t *tally) add(q query, top []string) {
 }
 
 func (e *evaluation) retrieval() {
-	sets := must(filepath.Glob(filepath.Join(e.data, "retrieval", e.sets, "queries.jsonl")))
+	sets := must.Get(filepath.Glob(filepath.Join(e.data, "retrieval", e.sets, "queries.jsonl")))
 	if len(sets) == 0 {
-		sets = must(filepath.Glob(filepath.Join(e.data, e.sets, "queries.jsonl")))
+		sets = must.Get(filepath.Glob(filepath.Join(e.data, e.sets, "queries.jsonl")))
 	}
 	if len(sets) == 0 {
 		log.Fatalf("there is no retrieval/SET/queries.jsonl in %s", e.data)
@@ -84,7 +85,7 @@ func (e *evaluation) searchSet(dir string, systems int) []tally {
 	var baseline map[string][]string
 	python := exec.Command("python3", "-c", fts5Script, dir)
 	python.Stderr = os.Stderr
-	check(json.Unmarshal(must(python.Output()), &baseline))
+	must.Do(json.Unmarshal(must.Get(python.Output()), &baseline))
 
 	tallies, vaults := make([]tally, systems), map[string]*memory.Memory{}
 	for _, q := range readLines[query](filepath.Join(dir, "queries.jsonl")) {
@@ -97,7 +98,7 @@ func (e *evaluation) searchSet(dir string, systems int) []tally {
 		tallies[0].add(q, baseline[q.ID])
 		for system := 1; system < systems; system++ {
 			var top []string
-			for _, n := range must(vaults[q.Scope].Search(memory.Query{Text: q.Text, Limit: 10, Keyword: system == 1})) {
+			for _, n := range must.Get(vaults[q.Scope].Search(memory.Query{Text: q.Text, Limit: 10, Keyword: system == 1})) {
 				top = append(top, documentOf[n.ID])
 			}
 			tallies[system].add(q, top)

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"memvault/bench/internal/must"
 )
 
 const token = "made-up-token"
@@ -30,18 +32,18 @@ func (bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 // removed, and the server syncs.
 func (t *team) measureLoad(clients int, duration time.Duration) {
 	server := t.command("nowhere", t.memvault, "serve", "--http", ":0", "--sync", "2s")
-	messages := bufio.NewReader(must(server.StderrPipe()))
-	check(server.Start())
+	messages := bufio.NewReader(must.Get(server.StderrPipe()))
+	must.Do(server.Start())
 	defer func() { _ = server.Process.Kill() }()
-	greeting := strings.Fields(must(messages.ReadString('\n')))
+	greeting := strings.Fields(must.Get(messages.ReadString('\n')))
 	url := greeting[len(greeting)-1]
 	go func() { _, _ = io.Copy(os.Stderr, messages) }()
 
-	refused := must(http.Post(url, "application/json", strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)))
-	if body := must(io.ReadAll(refused.Body)); refused.StatusCode != http.StatusUnauthorized || len(body) > 0 {
+	refused := must.Get(http.Post(url, "application/json", strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)))
+	if body := must.Get(io.ReadAll(refused.Body)); refused.StatusCode != http.StatusUnauthorized || len(body) > 0 {
 		log.Panicf("without the token: %s %s", refused.Status, body)
 	}
-	check(refused.Body.Close())
+	must.Do(refused.Body.Close())
 
 	var (
 		mu       sync.Mutex
@@ -54,7 +56,7 @@ func (t *team) measureLoad(clients int, duration time.Duration) {
 	for client := range clients {
 		running.Go(func() {
 			transport := &sdk.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: bearer{}}}
-			session := must(sdk.NewClient(&sdk.Implementation{Name: "bench"}, nil).Connect(context.Background(), transport, nil))
+			session := must.Get(sdk.NewClient(&sdk.Implementation{Name: "bench"}, nil).Connect(context.Background(), transport, nil))
 			defer func() { _ = session.Close() }()
 			for i := client; time.Now().Before(end); i++ {
 				tool, query := "search", t.queries[i%len(t.queries)]
@@ -82,8 +84,8 @@ func (t *team) measureLoad(clients int, duration time.Duration) {
 		time.Sleep(time.Second)
 	}
 	running.Wait()
-	check(server.Process.Signal(syscall.SIGTERM))
-	check(server.Wait())
+	must.Do(server.Process.Signal(syscall.SIGTERM))
+	must.Do(server.Wait())
 	fmt.Printf("serve --http, %d clients:  %d calls, %d errors, median %v, p99 %v; %d pushes, %d versions of the mirror seen\n",
 		clients, len(times), failures, percentile(times, 50), percentile(times, 99), pushes, len(seen))
 	if failures > 0 || len(seen) == 0 {

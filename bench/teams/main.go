@@ -23,6 +23,7 @@ import (
 	"time"
 
 	"memvault/bench/corpus"
+	"memvault/bench/internal/must"
 )
 
 // A team is a git server, and one user's machine.
@@ -42,14 +43,14 @@ func main() {
 	if flag.Parse(); flag.NArg() != 1 {
 		log.Fatal("usage: teams [FLAGS] MEMVAULT")
 	}
-	t := &team{memvault: must(filepath.Abs(flag.Arg(0))), dir: must(os.MkdirTemp("", "memvault-teams")), projects: *projects}
+	t := &team{memvault: must.Get(filepath.Abs(flag.Arg(0))), dir: must.Get(os.MkdirTemp("", "memvault-teams")), projects: *projects}
 	if *keep {
 		log.Print("working in ", t.dir)
 	} else {
 		defer func() { _ = os.RemoveAll(t.dir) }()
 	}
 	server := httptest.NewServer(&cgi.Handler{
-		Path: must(exec.LookPath("git")), Args: []string{"http-backend"},
+		Path: must.Get(exec.LookPath("git")), Args: []string{"http-backend"},
 		Env: []string{"GIT_PROJECT_ROOT=" + filepath.Join(t.dir, "server"), "GIT_HTTP_EXPORT_ALL=1"},
 	})
 	defer server.Close()
@@ -67,19 +68,19 @@ func name(project int) string { return fmt.Sprint("project", project) }
 
 // makeProjects fills the server, and one vault with as many notes as all of it.
 func (t *team) makeProjects(notes int) {
-	prose := must(corpus.ReadProse())
+	prose := must.Get(corpus.ReadProse())
 	for _, dir := range []string{"home", "nowhere"} {
-		check(os.MkdirAll(filepath.Join(t.dir, dir), 0o700))
+		must.Do(os.MkdirAll(filepath.Join(t.dir, dir), 0o700))
 	}
 	for i := range t.projects {
 		work := filepath.Join(t.dir, "work", name(i))
-		c := must(corpus.Write(work, prose, notes, uint64(i+1)))
+		c := must.Get(corpus.Write(work, prose, notes, uint64(i+1)))
 		bare := filepath.Join(t.dir, "server", name(i)+".git")
 		t.run(".", "git", "clone", "-q", "--bare", "-c", "uploadpack.allowFilter=true", "-c", "http.receivepack=true", work, bare)
 		t.queries = append(t.queries, corpus.Phrase(c.Notes[0].Title, 2+i%6))
-		check(os.RemoveAll(work))
+		must.Do(os.RemoveAll(work))
 	}
-	must(corpus.Write(filepath.Join(t.dir, "one"), prose, notes*t.projects, 0))
+	must.Get(corpus.Write(filepath.Join(t.dir, "one"), prose, notes*t.projects, 0))
 }
 
 func (t *team) measureSync() {
@@ -124,7 +125,7 @@ func (t *team) push(clone, title string) {
 
 // checkNoSource looks for each source file's hash among a mirror's objects.
 func (t *team) checkNoSource() {
-	mirrors := must(filepath.Glob(filepath.Join(t.dir, "home", "cache", "memvault", "mirrors", "*", "git")))
+	mirrors := must.Get(filepath.Glob(filepath.Join(t.dir, "home", "cache", "memvault", "mirrors", "*", "git")))
 	if len(mirrors) != t.projects {
 		log.Panicf("%d mirrors", len(mirrors))
 	}
@@ -173,17 +174,5 @@ func (t *team) run(dir, program string, args ...string) string {
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 		log.Panicf("%s %q: %v: %s", program, args, err, bytes.TrimSpace(failed.Stderr))
 	}
-	return string(must(out, err))
-}
-
-// check panics, so that the working folder is still removed.
-func check(err error) {
-	if err != nil {
-		log.Panic(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
+	return string(must.Get(out, err))
 }
