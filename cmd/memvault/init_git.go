@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/pflag"
@@ -104,34 +103,6 @@ func (r *initRun) setUpGit() error {
 	return nil
 }
 
-// editWorkflow adds or removes a workflow, unless the user has made it their own.
-func (s *setup) editWorkflow(path, text string, plan func(*wiring.Ledger, wiring.File) (wiring.Change, error)) error {
-	ledger, err := wiring.OpenLedger(filepath.Join(s.place.State.Worktree, "workflows.json"), s.place.Root, 0o644)
-	if err != nil {
-		return err
-	}
-	change, err := plan(ledger, wiring.File{Path: s.place.Repo.Abs(path), Part: wiring.Whole(text)})
-	switch {
-	case err != nil:
-		return err
-	case change.Custom:
-		s.advise("%s is your own, so it was left as it is", path)
-	case change.Action != wiring.Unchanged:
-		s.record(change.Action, path)
-	}
-	if s.dryRun {
-		return nil
-	}
-	return ledger.Apply(change)
-}
-
-func (s *setup) shown(file string) string {
-	if path, inside := s.place.Repo.Rel(file); inside {
-		return path
-	}
-	return file
-}
-
 // keepPrivate leaves out the agents whose project settings git tracks, and
 // hides from git the files that wiring the others will create.
 func (r *initRun) keepPrivate() error {
@@ -164,37 +135,4 @@ func (r *initRun) keepPrivate() error {
 		return nil
 	}
 	return r.place.Repo.Exclude(created...)
-}
-
-// undoGit takes out what init put into git's hooks, excludes and workflows.
-func (r *uninstallRun) undoGit() error {
-	if r.place.Repo == nil || r.scope == string(hooks.User) {
-		return nil
-	}
-	if !r.dryRun {
-		if err := r.place.Repo.Unexclude(); err != nil {
-			return err
-		}
-	}
-	if r.agentNames != nil {
-		return nil
-	}
-	for _, workflow := range []string{importWorkflow, reviewWorkflow} {
-		if err := r.editWorkflow(workflow, "", (*wiring.Ledger).Remove); err != nil {
-			return err
-		}
-	}
-	ctx := context.Background()
-	hook, err := r.place.Repo.PreCommit(ctx)
-	if err != nil {
-		r.advise("git's hooks were not looked at: %v", err)
-		return nil
-	}
-	if hook.Installed() {
-		r.record(wiring.Update, r.shown(hook.Path))
-	}
-	if r.dryRun {
-		return nil
-	}
-	return hook.Uninstall(ctx)
 }

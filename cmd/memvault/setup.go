@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"memvault/hooks"
@@ -101,4 +102,32 @@ func (s *setup) namedAgents() ([]hooks.Agent, error) {
 
 func (s *setup) site(scope hooks.Scope) (hooks.Site, error) {
 	return hooks.NewSite(scope, s.place)
+}
+
+// editWorkflow adds or removes a workflow, unless the user has made it their own.
+func (s *setup) editWorkflow(path, text string, plan func(*wiring.Ledger, wiring.File) (wiring.Change, error)) error {
+	ledger, err := wiring.OpenLedger(filepath.Join(s.place.State.Worktree, "workflows.json"), s.place.Root, 0o644)
+	if err != nil {
+		return err
+	}
+	change, err := plan(ledger, wiring.File{Path: s.place.Repo.Abs(path), Part: wiring.Whole(text)})
+	switch {
+	case err != nil:
+		return err
+	case change.Custom:
+		s.advise("%s is your own, so it was left as it is", path)
+	case change.Action != wiring.Unchanged:
+		s.record(change.Action, path)
+	}
+	if s.dryRun {
+		return nil
+	}
+	return ledger.Apply(change)
+}
+
+func (s *setup) shown(file string) string {
+	if path, inside := s.place.Repo.Rel(file); inside {
+		return path
+	}
+	return file
 }

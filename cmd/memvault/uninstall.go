@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"memvault/hooks"
 	"memvault/internal/memory"
+	"memvault/internal/wiring"
 )
 
 // An uninstallRun is one run of uninstall.
@@ -67,4 +69,37 @@ func (r *uninstallRun) unwireAgents() error {
 		}
 	}
 	return err
+}
+
+// undoGit takes out what init put into git's hooks, excludes and workflows.
+func (r *uninstallRun) undoGit() error {
+	if r.place.Repo == nil || r.scope == string(hooks.User) {
+		return nil
+	}
+	if !r.dryRun {
+		if err := r.place.Repo.Unexclude(); err != nil {
+			return err
+		}
+	}
+	if r.agentNames != nil {
+		return nil
+	}
+	for _, workflow := range []string{importWorkflow, reviewWorkflow} {
+		if err := r.editWorkflow(workflow, "", (*wiring.Ledger).Remove); err != nil {
+			return err
+		}
+	}
+	ctx := context.Background()
+	hook, err := r.place.Repo.PreCommit(ctx)
+	if err != nil {
+		r.advise("git's hooks were not looked at: %v", err)
+		return nil
+	}
+	if hook.Installed() {
+		r.record(wiring.Update, r.shown(hook.Path))
+	}
+	if r.dryRun {
+		return nil
+	}
+	return hook.Uninstall(ctx)
 }

@@ -58,7 +58,7 @@ func (r *Repo) Commit(ctx context.Context, s Selection, message string) (string,
 			}
 		}
 		_, undo := r.run(context.WithoutCancel(ctx), call{args: []string{"update-index", "--force-remove", "-z", "--stdin"}, stdin: strings.NewReader(unknown.String())})
-		if failed := (*GitError)(nil); errors.As(err, &failed) && failed.Stderr == "" {
+		if failed, ok := errors.AsType[*GitError](err); ok && failed.Stderr == "" {
 			failed.Stderr = strings.TrimSpace(said)
 		}
 		return "", errors.Join(err, undo)

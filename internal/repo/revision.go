@@ -61,7 +61,7 @@ func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
 		return a, nil
 	}
 	out, err := r.git(ctx, "merge-base", a, b)
-	if failed := (*GitError)(nil); errors.As(err, &failed) && failed.ExitCode == 1 {
+	if failed, ok := errors.AsType[*GitError](err); ok && failed.ExitCode == 1 {
 		if r.Shallow() {
 			return "", fmt.Errorf("%w: %w", ErrUnrelated, errShallow)
 		}
