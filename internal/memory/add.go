@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"memvault/index"
-	"memvault/internal/config"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -89,101 +86,4 @@ func (m *Memory) Supersede(n *vault.Note, replaced ...*vault.Note) error {
 		}
 	}
 	return nil
-}
-
-// Summarize saves an agent's account of its session. It amends earlier, the
-// summary that the same session saved before, while nobody has touched that.
-func (m *Memory) Summarize(progress vault.Progress, source string, earlier *vault.Note, exposure Exposure) (*vault.Note, error) {
-	headline, _, _ := strings.Cut(strings.TrimSpace(m.Scrub(cmp.Or(progress.Request, progress.Completed, progress.Learned))), "\n")
-	if headline == "" {
-		return nil, errors.New("a summary needs at least a request, or what was completed or learned")
-	}
-	n := &vault.Note{
-		Type: vault.Summary, Title: textutil.Clip(headline, 160), Source: source,
-		Body: vault.SummaryBody(progress, m.Labels()),
-	}
-	m.sign(n)
-	// One server may outlive a cleared session, so another request starts anew.
-	continued := earlier != nil && m.Vault.Exists(earlier.Name) &&
-		index.WordsOf(&vault.Note{Title: n.Title}).Likeness(index.WordsOf(&vault.Note{Title: earlier.Title})) >= index.NearDuplicate
-	amended := continued && m.untouched(earlier)
-	n.Encrypted = exposure.Encrypted
-	// An earlier summary that is more public than this one may be is left as it is.
-	if continued && (exposure.Any() && !earlier.InInbox() || n.Encrypted && !earlier.Encrypted) {
-		amended = false
-	}
-	if amended {
-		n.ID, n.Name, n.Created, n.Supersedes = earlier.ID, earlier.Name, earlier.Created, earlier.Supersedes
-	}
-	m.Prepare(n, m.Config.Capture.Keep == config.KeepNever || exposure.Any())
-	if continued && !amended {
-		if err := m.Supersede(n, earlier); err != nil {
-			return nil, err
-		}
-	}
-	return n, m.Save(n)
-}
-
-// untouched reports whether a note is as it was saved, and unknown to git.
-func (m *Memory) untouched(n *vault.Note) bool {
-	data, err := m.Vault.ReadFile(n.Name)
-	if err != nil || vault.DigestOf(data) != n.Digest {
-		return false
-	}
-	if m.Repo == nil {
-		return true
-	}
-	tracked, _ := m.Repo.Tracked(m.PathOf(n.Name))
-	return len(tracked) == 0
-}
-
-// Related returns the notes that say much the same as n and, if n is a
-// decision, the other standing decisions on its subject.
-func (m *Memory) Related(n *vault.Note) (duplicates, rivals []*vault.Note, err error) {
-	const candidates, sameSubject = 8, 0.25
-	err = m.read(index.Quick, func(r *reader) error {
-		duplicates, rivals = nil, nil
-		words, title := ownWords(n), index.WordsOf(&vault.Note{Title: n.Title})
-		looked := 0
-		for hit := range r.Search(n.Title+"\n"+n.Description, index.Filter{ExceptState: index.StateRetired}) {
-			if looked++; looked > candidates {
-				break
-			}
-			other, err := r.whole(hit.Doc)
-			if err != nil || other.ID == n.ID || len(other.SupersededBy) > 0 {
-				continue
-			}
-			switch {
-			case words.Likeness(ownWords(other)) >= index.NearDuplicate:
-				duplicates = append(duplicates, other)
-			case n.Type == vault.Decision && other.Type == vault.Decision &&
-				title.Likeness(index.WordsOf(&vault.Note{Title: other.Title})) >= sameSubject:
-				rivals = append(rivals, other)
-			}
-		}
-		return nil
-	})
-	return duplicates, rivals, err
-}
-
-// ownWords returns a note's words without the closing lines that link to other
-// notes, which in a short note would outweigh the rest.
-func ownWords(n *vault.Note) index.Words {
-	prose, _ := splitClosingLinks(n.Body)
-	return index.WordsOf(&vault.Note{Title: n.Title, Description: n.Description, Body: prose})
-}
-
-// splitClosingLinks splits off the last paragraphs of a body that are one short
-// line with a link to a note, as memvault adds them.
-func splitClosingLinks(body string) (prose, links string) {
-	const longestLead = 30
-	end := len(strings.TrimRight(body, "\n"))
-	for {
-		at := strings.LastIndex(body[:end], "\n\n")
-		lead, link, _ := strings.Cut(body[max(at, 0):end], "[")
-		if at < 0 || len(lead) > longestLead || strings.Contains(link, "\n") || !strings.HasSuffix(strings.TrimSuffix(link, "."), ".md)") {
-			return body[:end], body[end:]
-		}
-		end = at
-	}
 }
