@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
 	"memvault/vault"
@@ -27,42 +25,6 @@ type app struct {
 	answers *bufio.Reader
 	// readOnly is why the vault cannot be written, once the user has been told.
 	readOnly error
-}
-
-// open opens the vault.
-func (a *app) open() (*memory.Memory, error) {
-	m, err := memory.Open(a.options)
-	if err != nil {
-		return nil, err
-	}
-	a.attach(m)
-	return m, nil
-}
-
-// attach gives a vault's messages to the user, starting with what is amiss in
-// its settings.
-func (a *app) attach(m *memory.Memory) {
-	for _, warning := range m.Config.Warnings {
-		a.sayf("%s", warning)
-	}
-	if m.Config.ReadOnly != nil && m.HasVault() {
-		a.readOnly = m.Config.ReadOnly
-		a.sayf("%v", a.readOnly)
-	}
-	m.Progress = terminal.Progress(a.stderr)
-	m.Notify = func(message string) { a.sayf("%s", message) }
-	m.ForAgent = !terminal.IsTerminal(a.stdout)
-}
-
-// withMemory makes a command's RunE from work on the open vault.
-func (a *app) withMemory(work func(m *memory.Memory, args []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		m, err := a.open()
-		if err != nil {
-			return err
-		}
-		return work(m, args)
-	}
 }
 
 // sayf writes a message, which is not data, to standard error.

@@ -6,18 +6,6 @@ import (
 	"memvault/internal/memory"
 )
 
-// withOrWithoutVault is withMemory for work that needs no vault here.
-func (a *app) withOrWithoutVault(work func(m *memory.Memory, args []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		m, err := memory.OpenOrEmpty(a.options)
-		if err != nil {
-			return err
-		}
-		a.attach(m)
-		return work(m, args)
-	}
-}
-
 // withProjects is withMemory for reading the projects that addScopeFlags names.
 func (a *app) withProjects(work func(m *memory.Memory, args []string) error) func(*cobra.Command, []string) error {
 	return a.withOrWithoutVault(func(m *memory.Memory, args []string) error {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -63,19 +62,4 @@ func statusGroups(s *memory.Status) []group {
 		}
 	}
 	return groups
-}
-
-// withRemains is withMemory for the commands that must also work once `git
-// clean` has taken the vault itself, and only copies of its notes remain.
-func (a *app) withRemains(work func(m *memory.Memory, args []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		m, err := a.open()
-		if errors.Is(err, memory.ErrNoVault) {
-			m, err = memory.OpenRemains(a.options)
-		}
-		if err != nil {
-			return err
-		}
-		return work(m, args)
-	}
 }
