@@ -34,7 +34,7 @@ func main() {
 	b := bench{home: must.Get(filepath.Abs(*dir))}
 	b.repo, b.program = filepath.Join(b.home, "repo"), filepath.Join(b.home, "memvault")
 	if out, err := exec.Command("go", "build", "-o", b.program, "memvault/cmd/memvault").CombinedOutput(); err != nil {
-		log.Fatalf("%v\n%s", err, out)
+		log.Panicf("%v\n%s", err, out)
 	}
 	if _, err := os.Stat(b.repo); err != nil {
 		b.build(size)
@@ -92,7 +92,7 @@ func (b *bench) run(stdin, program string, args ...string) string {
 	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
 	out, err := cmd.Output()
 	if err != nil && cmd.ProcessState.ExitCode() != 3 { // review has findings
-		log.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, &stderr)
+		log.Panicf("%s %s: %v\n%s", program, strings.Join(args, " "), err, &stderr)
 	}
 	b.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	return string(out)

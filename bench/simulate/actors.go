@@ -29,7 +29,7 @@ func (a *actor) session() {
 		payload := object{"hook_event_name": event, "session_id": id, "cwd": a.repo()}
 		maps.Copy(payload, fields)
 		input, _ := json.Marshal(payload)
-		_, ok := a.try(string(input), hookLife, "hook", "claude", event)
+		ok := a.try(string(input), hookLife, "hook", "claude", event)
 		return ok
 	}
 	tool := func(name string, input object, output string) bool {
@@ -63,7 +63,7 @@ func (a *actor) session() {
 func (a *actor) between(turn string) {
 	switch marker := a.word(); a.IntN(4) {
 	case 0:
-		_, ok := a.try("", commandLife, "note", "add", "Remember "+marker, "--body", a.words(200))
+		ok := a.try("", commandLife, "note", "add", "Remember "+marker, "--body", a.words(200))
 		a.record(marker, ok)
 	case 1:
 		a.try("", commandLife, "search", "root cause "+turn)

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -132,7 +133,7 @@ type actor struct {
 
 // try runs memvault, now and then killed or unable to grow a file past a limit,
 // as on a full disk. It reports whether memvault was left alone and succeeded.
-func (a *actor) try(input string, lifetime time.Duration, args ...string) (output string, ok bool) {
+func (a *actor) try(input string, lifetime time.Duration, args ...string) bool {
 	cmd := a.command(a.program, args...)
 	fault, delay := a.IntN(100), time.Duration(a.Int64N(int64(lifetime)))
 	full, kill := fault < 4, fault >= 4 && fault < 20
@@ -140,11 +141,11 @@ func (a *actor) try(input string, lifetime time.Duration, args ...string) (outpu
 		cmd = a.command("sh", append([]string{"-c", fmt.Sprintf(`ulimit -f %d; exec "$0" "$@"`, a.IntN(6)), a.program}, args...)...)
 		a.fullDisks.Add(1)
 	}
-	var stdout, stderr bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), io.Discard, &stderr
 	if err := cmd.Start(); err != nil {
 		a.fail(err)
-		return "", false
+		return false
 	}
 	if kill {
 		defer time.AfterFunc(delay, func() { _ = cmd.Process.Kill() }).Stop()
@@ -152,12 +153,12 @@ func (a *actor) try(input string, lifetime time.Duration, args ...string) (outpu
 	switch err := cmd.Wait(); {
 	case kill && !cmd.ProcessState.Exited():
 		a.kills.Add(1)
-		return "", false
+		return false
 	case err != nil && (!full || args[0] == "hook"):
 		a.fail(fmt.Errorf("%.200s: %w\n%s", cmd, err, &stderr))
 	}
 	// A hook exits 0 whatever happens, so only a command can vouch for itself.
-	return stdout.String(), cmd.ProcessState.Success() && (!full || args[0] != "hook")
+	return cmd.ProcessState.Success() && (!full || args[0] != "hook")
 }
 
 // word makes one up that no other text has.

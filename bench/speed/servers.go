@@ -42,20 +42,20 @@ func (c *client) send(message fields) {
 	c.fail(json.NewEncoder(c.input).Encode(message))
 }
 
-func (c *client) request(method, want string, params fields) (s sample, reply string) {
+func (c *client) request(method, want string, params fields) (s sample) {
 	start := time.Now()
 	c.id++
 	c.send(fields{"id": c.id, "method": method, "params": params})
-	reply, _ = c.replies.ReadString('\n')
+	reply, _ := c.replies.ReadString('\n')
 	s.wall = time.Since(start)
 	if !strings.Contains(reply, want) || strings.Contains(reply, `"isError":true`) {
 		c.fail(fmt.Errorf("%s %v: wanted %q, got %.500s", method, params, want, reply))
 	}
-	return s, reply
+	return s
 }
 
 func (c *client) call(tool, want string, arguments fields) sample {
-	s, _ := c.request("tools/call", want, fields{"name": tool, "arguments": arguments})
+	s := c.request("tools/call", want, fields{"name": tool, "arguments": arguments})
 	s.peakMiB = peakMiB(c.cmd.Process.Pid)
 	return s
 }

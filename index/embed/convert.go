@@ -49,7 +49,7 @@ func convert(dir string) (*Model, error) {
 		Width: config.Width, Inner: config.Inner, Heads: config.Heads, Layers: config.Layers,
 		Epsilon: cmp.Or(config.Epsilon, 1e-12), FirstToken: pooling.FirstToken,
 	}}
-	if err := m.header.check(); err != nil {
+	if err := m.check(); err != nil {
 		return nil, err
 	}
 	if err := m.readTokenizer(dir); err != nil {

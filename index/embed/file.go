@@ -56,7 +56,7 @@ func Open(dir string) (*Model, error) {
 	m := &Model{file: data}
 	rest, known := bytes.CutPrefix(data, []byte(magic))
 	line, _, _ := bytes.Cut(rest, []byte("\n"))
-	if known && json.Unmarshal(line, &m.header) == nil && m.header.check() == nil {
+	if known && json.Unmarshal(line, &m.header) == nil && m.check() == nil {
 		m.rules, m.layers = m.Rules, make([]layer, m.Layers)
 		c := &cursor{data: data, at: len(magic) + len(line) + 1}
 		if m.walk(c); !c.failed && c.at+crc32.Size == len(data) {

@@ -113,7 +113,7 @@ func (h hub) fetch(ctx context.Context, r release, downloads string, progress Pr
 	optional := func(file string) bool { return file == poolingFile && r.sums[file] == "" }
 	snapshot := h.cached(r.repo, "snapshots", r.commit)
 	if !slices.ContainsFunc(files, func(file string) bool {
-		return !(optional(file) && h.offline) && checkSum(filepath.Join(snapshot, file), r.sums[file]) != nil
+		return (!optional(file) || !h.offline) && checkSum(filepath.Join(snapshot, file), r.sums[file]) != nil
 	}) {
 		return snapshot, nil
 	}

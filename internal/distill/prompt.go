@@ -58,7 +58,8 @@ func readPrompt(text string) prompt {
 // isOutput reports whether a line is a quotation, a command or what one printed.
 func isOutput(line string) bool {
 	name, args, _ := strings.Cut(line, " ")
-	flagged := strings.Contains(args, " -") && strings.Count(args[:strings.Index(args, " -")], " ") < 2 && !isVerb(strings.ToLower(name)) && !strings.Contains(line, " - ")
+	beforeFlag, _, hasFlag := strings.Cut(args, " -")
+	flagged := hasFlag && strings.Count(beforeFlag, " ") < 2 && !isVerb(strings.ToLower(name)) && !strings.Contains(line, " - ")
 	return outputMarks.in(line) || flagged && len(termsOf(name)) > 0 && !copulas.in(line) || errorLine(line, false) != "" && strings.HasSuffix(name, ":")
 }
 

@@ -110,7 +110,7 @@ func (a *answer) Validate() error {
 		if !slices.Contains(types, note.Type) {
 			return errors.New("a note in the answer is of no known type")
 		}
-		if err := note.wording.Validate(); err != nil {
+		if err := note.Validate(); err != nil {
 			return err
 		}
 	}

@@ -16,7 +16,7 @@ func acrossProjects(tools []tool) []tool {
 		if i == 0 {
 			project.description = "Other projects' names, or * for all"
 		}
-		tools[i].params, tools[i].vaultless = append(t.params, project), true
+		tools[i].params, tools[i].vaultless = append(tools[i].params, project), true
 		tools[i].run = with(func(c call, args scopeArgs) (_ string, err error) {
 			scope := memory.Scope{Projects: args.Project, All: args.AllProjects || slices.Contains(args.Project, allProjects)}
 			// A server with no vault of its own is there for the others.

@@ -41,7 +41,7 @@ func (p Place) privateVault() string {
 // forCreate moves a place to where init is to make the vault. A private vault
 // that nobody asked for, and so has no settings, gives way to the team's.
 func (p Place) forCreate(private, isNew bool) (_ Place, stillNew bool, err error) {
-	dir := p.Vault.Dir
+	var dir string
 	switch {
 	case private && p.Repo == nil:
 		return p, isNew, fmt.Errorf("%s is %w, so its notes are private already; leave out --private", p.Root, repo.ErrNotFound)

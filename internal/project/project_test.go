@@ -91,7 +91,7 @@ func TestMirrorFollowsTheVaultAlone(t *testing.T) {
 			t.Helper()
 			err := mirror.Sync(t.Context(), url, func() error { return nil })
 			var got []string
-			_ = fs.WalkDir(os.DirFS(mirror.VaultDir()), ".", func(name string, entry fs.DirEntry, err error) error {
+			_ = fs.WalkDir(os.DirFS(mirror.VaultDir()), ".", func(name string, _ fs.DirEntry, err error) error {
 				if data, _ := os.ReadFile(mirror.VaultDir() + "/" + name); strings.HasSuffix(name, ".md") {
 					got = append(got, name+"="+string(data))
 				}

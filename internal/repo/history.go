@@ -2,6 +2,7 @@ package repo
 
 import (
 	"context"
+	"errors"
 	"io"
 	"regexp"
 	"strconv"
@@ -40,7 +41,7 @@ func (r *Repo) records(ctx context.Context, c call, visit func(string) bool) err
 	}
 	for {
 		record, err := out.ReadString(0)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return out.wait()
 		}
 		if err != nil || !visit(strings.TrimSuffix(record, "\x00")) {

@@ -47,8 +47,8 @@ func searchPage(b *memory.Browser, r *http.Request) (page, error) {
 	p := page{Title: cmp.Or(textutil.Clip(found.Text, 80), "Search"), template: "search", Content: found}
 	s, err := selectionOf(b, parameters)
 	if err != nil {
-		found.Problem = "Check the search: " + err.Error() + "." // the form stays, since a date may be half typed
-		return p, nil
+		found.Problem = "Check the search: " + err.Error() + "."
+		return p, nil //nolint:nilerr // the page shows it and keeps the form, since a date may be half typed
 	}
 	s.Whole = found.Text != ""
 	var notes []*vault.Note
