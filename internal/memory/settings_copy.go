@@ -20,7 +20,7 @@ func (p Place) settingsCopy() string {
 
 // loadSettings reads the vault's settings, or their copy if they are gone.
 func (p Place) loadSettings() (*config.Config, error) {
-	if !exists(p.settingsCopy()) {
+	if !fsutil.Exists(p.settingsCopy()) {
 		return config.Load(p.Vault.Dir)
 	}
 	if !p.Vault.Exists(config.FileName) {
