@@ -8,6 +8,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring"
 
+	"memvault/internal/fsutil"
 	"memvault/vault"
 )
 
@@ -36,7 +37,7 @@ func (d Doc) Digest() vault.Digest { return d.part.digest(d.number) }
 // edit in place, so it looks at the file, and returns nil if that is gone.
 func (d Doc) Note() *vault.Note {
 	if ix := d.Index(); ix.Care == Quick {
-		if s, _ := statFile(ix.Vault.Path(d.Name())); s != d.part.stamp(d.number) {
+		if s, _ := fsutil.StampOf(ix.Vault.Path(d.Name())); s != d.part.stamp(d.number) {
 			ix.Behind = true
 			n, err := ix.Vault.Read(d.Name())
 			if err != nil {

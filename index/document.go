@@ -8,6 +8,7 @@ import (
 
 	segment "github.com/blugelabs/bluge_segment_api"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -84,7 +85,7 @@ type document struct {
 	fields []field
 }
 
-func (a *analyzer) document(n *vault.Note, stamp stamp) *document {
+func (a *analyzer) document(n *vault.Note, stamp fsutil.Stamp) *document {
 	text, length := a.textTerms(n)
 	d := &document{
 		row:    row{name: n.Name, id: n.ID, created: n.Created.UnixMilli(), stamp: stamp, length: length, sitting: sittingOf(n), digest: n.Digest},

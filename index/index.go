@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"memvault/internal/fsutil"
 	"memvault/vault"
 )
 
@@ -68,7 +69,7 @@ type Index struct {
 	Behind bool
 
 	parts    []*part
-	folders  map[string]stamp
+	folders  map[string]fsutil.Stamp
 	manifest []byte // as it was loaded
 	locked   bool
 }
@@ -109,7 +110,7 @@ func use(read func(Set) error, all []Options) error {
 // FromNotes indexes notes that are in no folder, such as those of a commit.
 func FromNotes(notes []*vault.Note) (*Index, error) {
 	ix := &Index{Options: Options{Care: Sealed}}
-	return ix, ix.add(len(notes), func(i int) (*vault.Note, stamp) { return notes[i], 0 }, time.Time{})
+	return ix, ix.add(len(notes), func(i int) (*vault.Note, fsutil.Stamp) { return notes[i], 0 }, time.Time{})
 }
 
 // Count returns the number of notes.

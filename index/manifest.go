@@ -28,7 +28,7 @@ type manifest struct {
 	Key     string
 	Parts   []partRecord
 	// Folders has the stamp of each folder of the vault when it was listed.
-	Folders map[string]stamp
+	Folders map[string]fsutil.Stamp
 }
 
 // load opens what is on disk. An index that is missing, outdated or damaged is

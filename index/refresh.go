@@ -83,14 +83,14 @@ func (ix *Index) apply(found changes, start time.Time) error {
 		deadline = time.Now().Add(max(QuickBudget-time.Since(start), QuickBudget/2) / 2)
 	}
 	settled := make([]bool, len(names))
-	err := ix.add(len(names), func(i int) (*vault.Note, stamp) {
+	err := ix.add(len(names), func(i int) (*vault.Note, fsutil.Stamp) {
 		n, s := ix.readNote(names[i])
-		settled[i] = n == nil || s != unknownStamp
+		settled[i] = n == nil || s != fsutil.UnknownStamp
 		return n, s
 	}, deadline)
 	for i, name := range names {
 		if !settled[i] {
-			ix.folders[folderOf(name)], ix.Behind = unknownStamp, true
+			ix.folders[folderOf(name)], ix.Behind = fsutil.UnknownStamp, true
 		}
 	}
 	if err != nil {
@@ -127,8 +127,8 @@ func byUrgency(names []string) []string {
 
 // readNote returns nil for a file that is gone. One that cannot be read is
 // indexed by its name, with the cause as its fault.
-func (ix *Index) readNote(name string) (*vault.Note, stamp) {
-	s := settledStamp(ix.Vault.Path(name))
+func (ix *Index) readNote(name string) (*vault.Note, fsutil.Stamp) {
+	s := fsutil.SettledStamp(ix.Vault.Path(name))
 	n, err := ix.Vault.Read(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, s
@@ -139,7 +139,7 @@ func (ix *Index) readNote(name string) (*vault.Note, stamp) {
 	}
 	if n.Created.IsZero() && ix.FirstCommit != nil {
 		if ix.Care == Quick {
-			s = unknownStamp // a hook does not wait for git, so the note is read again later
+			s = fsutil.UnknownStamp // a hook does not wait for git, so the note is read again later
 		} else {
 			n.Created = ix.FirstCommit(name).UTC()
 		}
@@ -154,7 +154,7 @@ func (ix *Index) readNote(name string) (*vault.Note, stamp) {
 
 // add indexes count notes on several cores, in about their order, and stops
 // early at a deadline that is not zero.
-func (ix *Index) add(count int, read func(i int) (*vault.Note, stamp), deadline time.Time) error {
+func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.Stamp), deadline time.Time) error {
 	var (
 		taken, done atomic.Int64
 		mu          sync.Mutex

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"memvault/internal/fsutil"
 	"memvault/vault"
 )
 
@@ -18,7 +19,7 @@ import (
 type changes struct {
 	toRead   []string // names that are new or edited
 	outdated []Doc    // edited or gone
-	folders  map[string]stamp
+	folders  map[string]fsutil.Stamp
 	// listed has the notes in each folder whose stamp has changed.
 	listed map[string]map[string]bool
 	// foldersDiffer says that a folder came, went or changed.
@@ -32,7 +33,7 @@ func (c *changes) empty() bool {
 // sweep compares the vault with the index. Only a folder whose stamp has
 // changed is listed again.
 func (ix *Index) sweep() (changes, error) {
-	c := changes{folders: map[string]stamp{}, listed: map[string]map[string]bool{}}
+	c := changes{folders: map[string]fsutil.Stamp{}, listed: map[string]map[string]bool{}}
 	known := map[string][]string{}
 	for folder := range ix.folders {
 		if folder != "" {
@@ -59,9 +60,9 @@ func (ix *Index) sweep() (changes, error) {
 
 func (ix *Index) visitFolder(folder string, known map[string][]string, c *changes) error {
 	dir := ix.Vault.Path(folder)
-	s := settledStamp(dir)
+	s := fsutil.SettledStamp(dir)
 	below := known[folder]
-	if s == unknownStamp || s != ix.folders[folder] {
+	if s == fsutil.UnknownStamp || s != ix.folders[folder] {
 		entries, err := listFolder(dir)
 		// A folder that is gone or closed to us has no notes, unless it is the vault.
 		if folder != "" && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)) {
@@ -133,10 +134,10 @@ func (ix *Index) edited(suspects []Doc) []Doc {
 	share := max(len(suspects)/runtime.GOMAXPROCS(0)+1, worthACore)
 	for docs := range slices.Chunk(suspects, share) {
 		workers.Go(func() {
-			stamper := newStamper(ix.Vault)
-			defer stamper.close()
+			stamper := fsutil.NewStamper(ix.Vault.Dir)
+			defer stamper.Close()
 			for _, d := range docs {
-				if s := stamper.stamp(splitName(d.part.name(d.number))); s == unknownStamp || s != d.part.stamp(d.number) {
+				if s := stamper.Stamp(splitName(d.part.name(d.number))); s == fsutil.UnknownStamp || s != d.part.stamp(d.number) {
 					mu.Lock()
 					edited = append(edited, d)
 					mu.Unlock()

@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 
+	"memvault/internal/fsutil"
 	"memvault/vault"
 )
 
@@ -10,7 +11,7 @@ import (
 type row struct {
 	name, id string
 	created  int64 // in Unix milliseconds
-	stamp    stamp
+	stamp    fsutil.Stamp
 	length   uint32 // in words
 	sitting  uint32 // the same for notes that were written together
 	digest   vault.Digest
@@ -68,12 +69,12 @@ func decodeTable(data []byte) table {
 	return t
 }
 
-func (t *table) createdAt(i uint32) int64 { return int64(le.Uint64(t.created[8*i:])) }
-func (t *table) stamp(i uint32) stamp     { return stamp(le.Uint64(t.stamps[8*i:])) }
-func (t *table) length(i uint32) uint32   { return le.Uint32(t.lengths[4*i:]) }
-func (t *table) sitting(i uint32) uint32  { return le.Uint32(t.sittings[4*i:]) }
-func (t *table) name(i uint32) []byte     { return t.label(2 * i) }
-func (t *table) id(i uint32) []byte       { return t.label(2*i + 1) }
+func (t *table) createdAt(i uint32) int64    { return int64(le.Uint64(t.created[8*i:])) }
+func (t *table) stamp(i uint32) fsutil.Stamp { return fsutil.Stamp(le.Uint64(t.stamps[8*i:])) }
+func (t *table) length(i uint32) uint32      { return le.Uint32(t.lengths[4*i:]) }
+func (t *table) sitting(i uint32) uint32     { return le.Uint32(t.sittings[4*i:]) }
+func (t *table) name(i uint32) []byte        { return t.label(2 * i) }
+func (t *table) id(i uint32) []byte          { return t.label(2*i + 1) }
 
 func (t *table) digest(i uint32) vault.Digest {
 	return vault.Digest(t.digests[digestSize*int(i):])

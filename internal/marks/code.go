@@ -99,8 +99,7 @@ func (m *Marker) look(a anchor.Anchor, path string) (place anchor.Place, exists 
 		}
 		return anchor.Place{Path: path, State: vault.CodeGone}, false
 	}
-	file := m.file(path)
-	return Find(a, path, file), file != nil
+	return m.find(a, path)
 }
 
 // Find is a.Find in the file at path, which is nil if it does not exist. An

@@ -54,6 +54,8 @@ type Marker struct {
 	// cut is where At parts from the default branch.
 	cut    *string
 	branch *Branch
+	// ready is what was prepared, and preparing what is being.
+	ready, preparing *ready
 
 	// These are set once some lines have to be looked for.
 	search     context.Context

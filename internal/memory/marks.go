@@ -57,13 +57,18 @@ func (r *reader) close() {
 
 // trust says how far a note has come through git, or "" if git cannot say.
 func (r *reader) trust(d index.Doc) string {
+	return r.trustOfBytes(d, d.Digest())
+}
+
+// trustOfBytes is trust for a note that was read again, and may be newer than the index.
+func (r *reader) trustOfBytes(d index.Doc, digest vault.Digest) string {
 	if strings.HasPrefix(d.Name(), vault.Inbox+"/") {
 		return vault.TrustInbox
 	}
 	if r.m.mirror != nil {
 		return vault.TrustMerged
 	}
-	trust, err := r.git().TrustOf(r.m.Vault, d.Name())
+	trust, err := r.git().TrustOfBytes(r.m.Vault, d.Name(), digest)
 	r.doubt(err)
 	return trust
 }
@@ -91,7 +96,7 @@ func (r *reader) branch() marks.Branch {
 
 // markFromGit adds the marks that git and the code give a note.
 func (r *reader) markFromGit(d index.Doc, n *vault.Note) {
-	if n.Trust = r.trust(d); r.m.mirror != nil {
+	if n.Trust = r.trustOfBytes(d, n.Digest); r.m.mirror != nil {
 		return // it is the default branch, without its code
 	}
 	n.Code = r.git().Code(n)
@@ -206,7 +211,7 @@ func (m *Memory) History(n *vault.Note) ([]repo.Revision, error) {
 func (m *Memory) warmMarks() error {
 	return m.read(index.Quick, func(r *reader) error {
 		r.marker = m.newMarker(false, "")
-		m.recaller(r, recall.Told{}).AtStart(r.situation())
+		r.marker.Prepare(func() { m.recaller(r, recall.Told{}).AtStart(r.situation()) })
 		return nil
 	})
 }

@@ -1,33 +1,33 @@
-package index
+package fsutil
 
 import "time"
 
-// A stamp sums up what the system says of a file, and changes when it does.
-type stamp uint64
+// A Stamp sums up what the system says of a file, and changes when it does.
+type Stamp uint64
 
-// unknownStamp matches no file, so that the next sweep looks again.
-const unknownStamp stamp = 0
+// UnknownStamp matches no file, so that the next sweep looks again.
+const UnknownStamp Stamp = 0
 
 // clockTick is the longest that a file system's clock stands still.
 const clockTick = 12 * time.Millisecond
 
-func stampFrom(facts ...uint64) stamp {
+func stampFrom(facts ...uint64) Stamp {
 	sum := uint64(0)
 	for _, fact := range facts {
 		sum = (sum ^ fact) * 0x9E3779B97F4A7C15
 		sum ^= sum >> 29
 	}
-	return stamp(sum | 1)
+	return Stamp(sum | 1)
 }
 
-// settledStamp returns a stamp that any later change will differ from. A
+// SettledStamp returns a stamp that any later change will differ from. A
 // second change in the same tick would not, so it waits for the tick to end.
-func settledStamp(path string) stamp {
-	s, changed := statFile(path)
+func SettledStamp(path string) Stamp {
+	s, changed := StampOf(path)
 	age := time.Since(changed)
 	// Some file systems count in whole seconds, which is too long to wait.
 	if changed.Nanosecond() == 0 && age.Abs() < 2*time.Second {
-		return unknownStamp
+		return UnknownStamp
 	}
 	if age >= 0 && age < clockTick {
 		time.Sleep(clockTick - age)
