@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -26,10 +27,13 @@ type Care int
 // The levels of care, from least to most.
 const (
 	// Sealed trusts an index that exists, for a vault that only memvault changes.
-	Sealed Care = iota - 2
+	Sealed Care = iota - 3
 	// Quick is for hooks. It looks only in folders that have changed, never
 	// waits, and after QuickBudget leaves the rest undone.
 	Quick
+	// Eager is Fresh for a read that changes nothing. It reads while the files
+	// are being looked at, and again if one proves to have been edited.
+	Eager
 	// Fresh looks at every file, since only that shows an edit in place.
 	Fresh
 	// Thorough also waits for other writers, and checks the index for damage.
@@ -72,6 +76,8 @@ type Index struct {
 	folders  map[string]fsutil.Stamp
 	manifest []byte // as it was loaded
 	locked   bool
+	// outdated, after an Eager open, waits to say whether a note was edited.
+	outdated func() bool
 }
 
 // A Set is indexes that are searched as one, with scores that compare.
@@ -94,17 +100,38 @@ func Use(read func(Set) error, all ...Options) error {
 
 func use(read func(Set) error, all []Options) error {
 	set := make(Set, len(all))
+	defer set.close()
 	var opening errgroup.Group
 	opening.SetLimit(4)
 	for i, options := range all {
 		set[i] = &Index{Options: options}
-		defer set[i].close()
 		opening.Go(func() error { return guarded(set[i].open) })
 	}
 	if err := opening.Wait(); err != nil {
 		return err
 	}
-	return guarded(func() error { return read(set) })
+	err := guarded(func() error { return read(set) })
+	if !slices.ContainsFunc(set, (*Index).wasOutdated) {
+		return err
+	}
+	again := slices.Clone(all)
+	for i := range again {
+		if again[i].Care == Eager {
+			again[i].Care = Fresh
+		}
+	}
+	return use(read, again)
+}
+
+func (ix *Index) wasOutdated() bool {
+	return ix.outdated != nil && ix.outdated()
+}
+
+func (s Set) close() {
+	for _, ix := range s {
+		ix.wasOutdated() // the sweep reads the parts
+		ix.close()
+	}
 }
 
 // FromNotes indexes notes that are in no folder, such as those of a commit.

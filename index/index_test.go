@@ -77,11 +77,14 @@ func TestSearchSeesEveryKindOfChange(t *testing.T) {
 	f.write("a/one.md", "grape")
 	f.must(os.Chtimes(f.Vault.Path("a/one.md"), info.ModTime(), info.ModTime()))
 	f.expect(Fresh, "grape", "a/one.md")
+	f.write("a/one.md", "lemon")
+	f.expect(Eager, "lemon grape", "a/one.md")
+	f.expect(Eager, "grape")
 
 	f.must(os.Rename(f.Vault.Path("b"), f.Vault.Path("a/c")))
 	f.expect(Quick, "apple", "a/c/two.md")
 	f.must(os.RemoveAll(f.Vault.Path("a")))
-	f.expect(Quick, "apple grape")
+	f.expect(Quick, "apple lemon")
 }
 
 func TestOnlyNotesAreIndexed(t *testing.T) {

@@ -44,6 +44,9 @@ func (ix *Index) open() error {
 	if err != nil || found.empty() && (ix.Care < Thorough || len(ix.mergesDue()) == 0) {
 		return err
 	}
+	if ix.Care == Eager {
+		ix.Care = Fresh // there is known to be work, so every file is looked at first
+	}
 	if ix.Dir != "" {
 		wait := time.Duration(0)
 		if ix.Care >= Thorough || ix.Care != Quick && len(found.toRead) > fewChanges {

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path"
 	"runtime"
-	"slices"
 	"sync"
+	"sync/atomic"
 
 	"memvault/internal/fsutil"
 	"memvault/vault"
@@ -47,7 +47,13 @@ func (ix *Index) sweep() (changes, error) {
 	if ix.Care == Quick && !c.foldersDiffer {
 		return c, nil
 	}
-	for _, d := range ix.edited(ix.suspects(&c)) {
+	suspects := ix.suspects(&c)
+	if ix.Care == Eager && c.empty() {
+		ix.outdated = sync.OnceValue(func() bool { return len(ix.edited(suspects)) > 0 })
+		go ix.outdated()
+		return c, nil
+	}
+	for _, d := range ix.edited(suspects) {
 		c.outdated, c.toRead = append(c.outdated, d), append(c.toRead, d.Name())
 	}
 	for folder, unseen := range c.listed {
@@ -125,23 +131,26 @@ func (ix *Index) suspects(c *changes) []Doc {
 // edited returns the notes whose files have another stamp now. The system
 // calls are most of the time of a search, so every core makes some.
 func (ix *Index) edited(suspects []Doc) []Doc {
-	const worthACore = 256
+	const take = 128
 	var (
 		edited  []Doc
 		mu      sync.Mutex
+		taken   atomic.Int64
 		workers sync.WaitGroup
 	)
-	share := max(len(suspects)/runtime.GOMAXPROCS(0)+1, worthACore)
-	for docs := range slices.Chunk(suspects, share) {
+	for range min(runtime.GOMAXPROCS(0), 1+len(suspects)/(2*take)) {
 		workers.Go(func() {
 			stamper := fsutil.NewStamper(ix.Vault.Dir)
 			defer stamper.Close()
-			for _, d := range docs {
-				if s := stamper.Stamp(splitName(d.part.name(d.number))); s == fsutil.UnknownStamp || s != d.part.stamp(d.number) {
-					mu.Lock()
-					edited = append(edited, d)
-					mu.Unlock()
+			for first := int(taken.Add(take)) - take; first < len(suspects); first = int(taken.Add(take)) - take {
+				for _, d := range suspects[first:min(first+take, len(suspects))] {
+					if s := stamper.Stamp(splitName(d.part.name(d.number))); s == fsutil.UnknownStamp || s != d.part.stamp(d.number) {
+						mu.Lock()
+						edited = append(edited, d)
+						mu.Unlock()
+					}
 				}
+				runtime.Gosched() // an Eager read goes first
 			}
 		})
 	}

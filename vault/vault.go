@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"memvault/internal/fsutil"
+	"memvault/internal/textutil"
 )
 
 // MaxNoteSize is the size of the largest note, in bytes.
@@ -38,6 +39,15 @@ func (v *Vault) Read(name string) (*Note, error) {
 		return nil, err
 	}
 	return v.Open(name, data), nil
+}
+
+// Body returns the text below a note's frontmatter, which it spares the time of
+// parsing, or "" if the note cannot be read.
+func (v *Vault) Body(name string) string {
+	data, _ := v.ReadFile(name)
+	text := textutil.Decode(data)
+	b, _ := findBlock(text)
+	return trimBlankLines(text[b.body:])
 }
 
 // ReadFile returns the text of the note called name, or ErrLocked.

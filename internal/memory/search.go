@@ -55,7 +55,7 @@ func (m *Memory) Search(q Query) (notes []*vault.Note, err error) {
 	if len(q.Text) > MaxQuerySize {
 		return nil, ErrQueryTooLong
 	}
-	err = m.read(index.Fresh, func(r *reader) error {
+	err = m.read(index.Eager, func(r *reader) error {
 		notes, err = r.search(q)
 		return err
 	})
@@ -91,9 +91,7 @@ func (r *reader) search(q Query) ([]*vault.Note, error) {
 func snippet(matcher *index.Matcher, d index.Doc, n *vault.Note) string {
 	text := n.Description
 	if v := d.Index().Vault; v != nil {
-		if whole, err := v.Read(d.Name()); err == nil {
-			text += "\n" + strings.TrimPrefix(index.Prose(whole.Body), "# "+n.Title)
-		}
+		text += "\n" + strings.TrimPrefix(index.Prose(v.Body(d.Name())), "# "+n.Title)
 	}
 	return cmp.Or(matcher.Snippet(text), textutil.Clip(textutil.OneLine(n.Description), index.SnippetBytes))
 }

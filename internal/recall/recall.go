@@ -44,9 +44,5 @@ func (r *Recaller) inForce(types ...string) index.Filter {
 
 // body returns a note's text, or "" if its file has just gone.
 func body(d index.Doc) string {
-	n, err := d.Index().Vault.Read(d.Name())
-	if err != nil {
-		return ""
-	}
-	return n.Body
+	return d.Index().Vault.Body(d.Name())
 }
