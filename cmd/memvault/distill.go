@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -25,8 +24,6 @@ the notes at once, and for seeing why none appear.`,
 		Args:    cobra.NoArgs,
 		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
 			if background {
-				// It is over in a moment, so collecting garbage often would be a waste.
-				debug.SetGCPercent(400)
 				m.Background(context.Background())
 				return nil
 			}

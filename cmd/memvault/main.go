@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,7 +35,15 @@ func usagef(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
 }
 
+// heapLimit is where garbage is collected in earnest.
+const heapLimit = 256 << 20
+
 func main() {
+	// All but the servers are over in a moment, so collecting often would be a waste.
+	if !slices.Contains(os.Args, "serve") && !slices.Contains(os.Args, "view") {
+		debug.SetGCPercent(400)
+	}
+	debug.SetMemoryLimit(heapLimit)
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -1,7 +1,6 @@
 package fsutil
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 )
@@ -20,13 +19,4 @@ func Within(dir, file string) (string, bool) {
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-// Stamp changes whenever a file does, and is "" if the file is missing.
-func Stamp(file string) string {
-	info, err := os.Lstat(file)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(info.ModTime().UnixNano(), " ", info.Size())
 }

@@ -1,6 +1,9 @@
 package fsutil
 
-import "time"
+import (
+	"strconv"
+	"time"
+)
 
 // A Stamp sums up what the system says of a file, and changes when it does.
 type Stamp uint64
@@ -33,4 +36,12 @@ func SettledStamp(path string) Stamp {
 		time.Sleep(clockTick - age)
 	}
 	return s
+}
+
+// StampText returns a file's stamp as text, or "" if the file is missing.
+func StampText(path string) string {
+	if s, _ := StampOf(path); s != UnknownStamp {
+		return strconv.FormatUint(uint64(s), 16) + " "
+	}
+	return ""
 }

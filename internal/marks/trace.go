@@ -97,7 +97,7 @@ func (m *Marker) finish(a anchor.Anchor, t *trail) anchor.Place {
 	}
 	// Code that was never committed is often gone for good, and hooks cannot
 	// run `git status` for it every time.
-	state := m.Repo.IndexStamp() + fsutil.Stamp(m.abs(path.Dir(place.Path))) + fsutil.Stamp(m.abs(place.Path))
+	state := m.Repo.IndexStamp() + fsutil.StampText(m.abs(path.Dir(place.Path))) + fsutil.StampText(m.abs(place.Path))
 	if m.Hurried && t.Uncommitted && t.Searched == state {
 		return place
 	}

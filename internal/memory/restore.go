@@ -83,7 +83,9 @@ func (m *Memory) lost(ctx context.Context) ([]lostNote, error) {
 	})
 	// A note may have been renamed by hand, and may have left a copy under each name.
 	slices.SortStableFunc(lost, func(a, b lostNote) int {
-		return strings.Compare(fsutil.Stamp(b.copy.Path()), fsutil.Stamp(a.copy.Path()))
+		_, aChanged := fsutil.StampOf(a.copy.Path())
+		_, bChanged := fsutil.StampOf(b.copy.Path())
+		return bChanged.Compare(aChanged)
 	})
 	if fsutil.Exists(m.Vault.Dir) {
 		err = m.read(index.Fresh, func(r *reader) error {

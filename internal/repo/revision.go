@@ -77,7 +77,7 @@ func (r *Repo) Shallow() bool {
 
 // ShallowStamp changes whenever a shallow clone is deepened.
 func (r *Repo) ShallowStamp() string {
-	return fsutil.Stamp(filepath.Join(r.CommonDir, "shallow"))
+	return fsutil.StampText(filepath.Join(r.CommonDir, "shallow"))
 }
 
 // Partial reports whether the clone fetches some objects only when they are needed.
@@ -88,12 +88,12 @@ func (r *Repo) Partial() bool {
 
 // PacksStamp changes whenever a shallow or partial clone fetches what it lacked.
 func (r *Repo) PacksStamp() string {
-	return r.ShallowStamp() + fsutil.Stamp(filepath.Join(r.CommonDir, "objects", "pack"))
+	return r.ShallowStamp() + fsutil.StampText(filepath.Join(r.CommonDir, "objects", "pack"))
 }
 
 // IndexStamp changes whenever anything is staged.
 func (r *Repo) IndexStamp() string {
-	return fsutil.Stamp(filepath.Join(r.GitDir, "index"))
+	return fsutil.StampText(filepath.Join(r.GitDir, "index"))
 }
 
 // Tips are the commits that trust is judged by. Each is "" if there is none.
@@ -122,7 +122,7 @@ func (r *Repo) Tips(ctx context.Context, defaultBranch string) (Tips, error) {
 // TipsStamp changes whenever the answer of Tips may have. It is made of every
 // file that git would read for that answer, and does not start git.
 func (r *Repo) TipsStamp(defaultBranch string) string {
-	stamp := []string{defaultBranch, fsutil.Stamp(filepath.Join(r.CommonDir, "packed-refs"))}
+	stamp := []string{defaultBranch, fsutil.StampText(filepath.Join(r.CommonDir, "packed-refs"))}
 	add := func(dir, ref string) {
 		for range 5 { // git's own limit on a chain of symbolic refs
 			value := readLine(dir, ref)
