@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"encoding/json"
+
 	"memvault/internal/capture"
 	"memvault/internal/redact"
 	"memvault/vault"
@@ -19,6 +21,10 @@ func (p Place) Scrub(text string) string {
 func (p Place) scrubNote(n *vault.Note, secrets []byte) {
 	var redactor redact.Session
 	redactor.Load(secrets)
+	// A property's name may be all that shows its value to be a secret.
+	if properties, err := json.Marshal(n.Properties); err == nil && len(n.Properties) > 0 {
+		redactor.Text(string(properties))
+	}
 	tree := capture.NewTree(p.Root, nil, "")
 	n.MapText(func(text string) string { return tree.Shorten(redactor.Text(text)) })
 	// What the body shows to be a secret may stand bare in the title.
