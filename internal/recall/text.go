@@ -27,22 +27,43 @@ func Wrap(labels templates.Labels, lines ...string) string {
 }
 
 // defuse spoils closing tags, and opening ones that speak for us or the client.
+// A plain element that the text has opened itself, as in HTML or JSX, may close.
 // The replacement is as long as what it replaces, so budgets hold.
 func defuse(text string) string {
 	pieces := strings.Split(text, "<")
 	var out strings.Builder
 	out.WriteString(pieces[0])
+	open := map[string]int{}
 	for _, after := range pieces[1:] {
 		name := strings.ToLower(strings.TrimLeftFunc(after, func(r rune) bool {
 			return unicode.IsSpace(r) || !unicode.IsGraphic(r)
 		}))
-		if strings.HasPrefix(name, "/") || strings.HasPrefix(name, "memvault") || strings.HasPrefix(name, "system") {
-			out.WriteString("[" + after)
-		} else {
-			out.WriteString("<" + after)
+		bracket := "<"
+		switch closed := plainElement(strings.TrimPrefix(after, "/")); {
+		case strings.HasPrefix(name, "memvault") || strings.HasPrefix(name, "system"):
+			bracket = "["
+		case !strings.HasPrefix(name, "/"):
+			open[plainElement(after)]++
+		case closed != "" && open[closed] > 0:
+			open[closed]--
+		default:
+			bracket = "["
 		}
+		out.WriteString(bracket + after)
 	}
 	return out.String()
+}
+
+// plainElement returns the name that a tag starts with, or "" if it has more
+// than letters, digits and dots, as the wrappers of clients do.
+func plainElement(tag string) string {
+	rest := strings.TrimLeftFunc(tag, func(r rune) bool {
+		return r == '.' || r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+	})
+	if rest == "" || !strings.ContainsRune("> \n", rune(rest[0])) {
+		return ""
+	}
+	return tag[:len(tag)-len(rest)]
 }
 
 // Line returns a note on one line: its id, its title, any detail and its marks.
