@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -113,6 +114,10 @@ func (p Place) startingFiles(goesOn bool) ([]fsutil.File, error) {
 		data, err := fs.ReadFile(templates.Vault, "vault/"+entry.Name())
 		if err != nil {
 			return nil, err
+		}
+		if entry.Name() == ".gitignore" && p.Vault.Dir == p.Root {
+			// At the top, other dot-folders hold workflows and agents' settings.
+			data = bytes.Replace(data, []byte("\n.*/\n"), []byte("\n.obsidian/\n.trash/\n"), 1)
 		}
 		files = append(files, fsutil.File{Path: p.Vault.Path(entry.Name()), Data: data})
 	}

@@ -126,7 +126,8 @@ func (p Place) findVault() string {
 // vaultIn returns the vault at the top of a work tree, or "". A visible one
 // is known by its settings, and may be the top itself or under docs/.
 func vaultIn(root string) string {
-	if hidden := filepath.Join(root, DefaultDir); fsutil.Exists(hidden) {
+	hidden := filepath.Join(root, DefaultDir)
+	if fsutil.Exists(filepath.Join(hidden, config.FileName)) {
 		return hidden
 	}
 	if config.MarksVault(root) {
@@ -140,6 +141,10 @@ func vaultIn(root string) string {
 				return dir
 			}
 		}
+	}
+	// This comes last, as it may be the inbox left by a pull that moved the vault.
+	if fsutil.Exists(hidden) {
+		return hidden
 	}
 	return ""
 }
