@@ -1,0 +1,23 @@
+package fsutil
+
+import (
+	"path/filepath"
+	"testing"
+)
+
+func TestWithin(t *testing.T) {
+	for file, want := range map[string]string{
+		"/shop":            ".",
+		"/shop/cart/a.go":  "cart/a.go",
+		"/shop/..hidden":   "..hidden",
+		"/shop/../secrets": "",
+		"/shopping/a.go":   "",
+		"/":                "",
+		"a.go":             "",
+	} {
+		got, inside := Within(filepath.FromSlash("/shop"), filepath.FromSlash(file))
+		if filepath.ToSlash(got) != want || inside != (want != "") {
+			t.Errorf("%s: got %q and %v, want %q", file, got, inside, want)
+		}
+	}
+}
