@@ -2,8 +2,8 @@ package index
 
 import (
 	"iter"
-	"math"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -28,6 +28,34 @@ type Filter struct {
 
 // selected returns the live notes of the part that pass the filter.
 func (p *part) selected(f Filter) *roaring.Bitmap {
+	notes := p.selectedByTerms(f)
+	if first, end := p.period(f); first > 0 || end < p.count {
+		dated := make([]uint32, 0, end-first)
+		for rank := first; rank < end; rank++ {
+			dated = append(dated, p.oldest(rank))
+		}
+		slices.Sort(dated)
+		notes.And(roaring.BitmapOf(dated...))
+	}
+	return notes
+}
+
+// period returns the ranks by age that the filter's dates allow.
+func (p *part) period(f Filter) (first, end int) {
+	after := func(instant int64) int {
+		return sort.Search(p.count, func(rank int) bool { return p.createdAt(p.oldest(rank)) > instant })
+	}
+	first, end = 0, p.count
+	if !f.Since.IsZero() {
+		first = after(f.Since.UnixMilli() - 1)
+	}
+	if !f.Until.IsZero() {
+		end = after(f.Until.UnixMilli())
+	}
+	return first, max(first, end)
+}
+
+func (p *part) selectedByTerms(f Filter) *roaring.Bitmap {
 	notes := p.live()
 	require := func(field Field, values ...string) {
 		if len(values) > 0 && values[0] != "" {
@@ -49,20 +77,7 @@ func (p *part) selected(f Filter) *roaring.Bitmap {
 	if f.ExceptState != "" {
 		notes.AndNot(p.having(FieldState, f.ExceptState))
 	}
-	if f.Since.IsZero() && f.Until.IsZero() {
-		return notes
-	}
-	since, until := f.Since.UnixMilli(), int64(math.MaxInt64)
-	if !f.Until.IsZero() {
-		until = f.Until.UnixMilli()
-	}
-	var dated []uint32
-	for d := range p.docs(notes) {
-		if created := p.createdAt(d.number); created >= since && created <= until {
-			dated = append(dated, d.number)
-		}
-	}
-	return roaring.BitmapOf(dated...)
+	return notes
 }
 
 func lower(values []string) []string {
@@ -94,16 +109,6 @@ func (s Set) All(f Filter) iter.Seq[Doc] {
 // Passes reports whether the note passes the filter.
 func (d Doc) Passes(f Filter) bool {
 	return d.part.selected(f).Contains(d.number)
-}
-
-// Newest returns the notes that pass the filter, newest first.
-func (s Set) Newest(f Filter) iter.Seq[Doc] {
-	return inOrder(s.All(f), func(a, b Doc) int { return b.Compare(a) })
-}
-
-// Oldest returns the notes that pass the filter, oldest first.
-func (s Set) Oldest(f Filter) iter.Seq[Doc] {
-	return inOrder(s.All(f), Doc.Compare)
 }
 
 // Having returns the notes with any of the values in a field, oldest first.
@@ -147,38 +152,4 @@ func (p *part) values(field Field, prefix string) iter.Seq[string] {
 			}
 		}
 	}
-}
-
-// inOrder sorts items, which it may read several times, only as far as they
-// are taken: most callers want a few of very many.
-func inOrder[T any](items iter.Seq[T], compare func(a, b T) int) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for taken, limit := 0, 64; ; taken, limit = limit, limit*16 {
-			first := firstInOrder(items, limit, compare)
-			for _, item := range first[taken:] {
-				if !yield(item) {
-					return
-				}
-			}
-			if len(first) < limit {
-				return
-			}
-		}
-	}
-}
-
-func firstInOrder[T any](items iter.Seq[T], limit int, compare func(a, b T) int) []T {
-	var first []T
-	full := false
-	for item := range items {
-		if full && compare(item, first[limit-1]) > 0 {
-			continue
-		}
-		if first = append(first, item); len(first) == 2*limit {
-			slices.SortFunc(first, compare)
-			first, full = first[:limit], true
-		}
-	}
-	slices.SortFunc(first, compare)
-	return first[:min(len(first), limit)]
 }

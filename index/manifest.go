@@ -13,7 +13,7 @@ import (
 )
 
 // version changes whenever the files or the terms do. Other versions are rebuilt.
-const version = 6
+const version = 1
 
 const (
 	manifestName = "manifest"

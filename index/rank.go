@@ -52,10 +52,34 @@ type Query struct {
 // Search returns the notes that pass the filter and share a word with text,
 // such as a prompt or another note, best first, ties by id.
 func (s Set) Search(text string, f Filter) iter.Seq[Hit] {
-	return bestFirst(s.match(newAnalyzer().queryTerms(text, everydayInTalk), f, func(h *Hit) bool {
-		h.Score = score(float64(h.Keywords))
-		return h.Keywords > 0
-	}))
+	type match struct {
+		Doc
+		keywords float32
+	}
+	parts := s.parts()
+	scores := keywordScores(parts, newAnalyzer().queryTerms(text, everydayInTalk))
+	// Hooks want a few of thousands, so the rest are never gathered.
+	matches := func(yield func(match) bool) {
+		for i, p := range parts {
+			selected := p.selected(f)
+			everyNote := selected.GetCardinality() == uint64(p.count)
+			for number, keywords := range scores[i] {
+				if keywords > 0 && (everyNote || selected.Contains(uint32(number))) && !yield(match{Doc{p, uint32(number)}, keywords}) {
+					return
+				}
+			}
+		}
+	}
+	return func(yield func(Hit) bool) {
+		inOrder(matches, func(a, b match) int {
+			if a.keywords != b.keywords {
+				return cmp.Compare(b.keywords, a.keywords)
+			}
+			return a.compareIDs(b.Doc)
+		})(func(m match) bool {
+			return yield(Hit{Doc: m.Doc, Score: score(float64(m.keywords)), Keywords: m.keywords})
+		})
+	}
 }
 
 // Rank is Search that also forgives typos, and weighs meaning, the time that

@@ -1,7 +1,10 @@
 package index
 
 import (
+	"cmp"
 	"encoding/binary"
+	"slices"
+	"strings"
 
 	"memvault/internal/fsutil"
 	"memvault/vault"
@@ -19,10 +22,11 @@ type row struct {
 
 // A table holds a part's rows in columns that are read in place, so that a
 // process pays only for the pages that it touches. The columns are created,
-// stamp, length, sitting, digest and the ends of name and id, and then that text.
+// stamp, length, sitting, digest, the order by age, and the ends of name and id;
+// that text follows.
 type table struct {
-	count                                                     int
-	created, stamps, lengths, sittings, digests, ends, labels []byte
+	count                                                            int
+	created, stamps, lengths, sittings, digests, byAge, ends, labels []byte
 }
 
 const digestSize = len(vault.Digest{})
@@ -46,6 +50,17 @@ func encodeTable(rows []row) []byte {
 	for i := range rows {
 		data = append(data, rows[i].digest[:]...)
 	}
+	order := make([]int, len(rows))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int {
+		a, b := &rows[i], &rows[j]
+		return cmp.Or(cmp.Compare(a.created, b.created), strings.Compare(a.id, b.id), strings.Compare(a.name, b.name))
+	})
+	for _, i := range order {
+		data = le.AppendUint32(data, uint32(i))
+	}
 	var labels []byte
 	for i := range rows {
 		for _, label := range []string{rows[i].name, rows[i].id} {
@@ -64,7 +79,8 @@ func decodeTable(data []byte) table {
 		return cells
 	}
 	t.created, t.stamps, t.lengths, t.sittings = column(8), column(8), column(4), column(4)
-	t.digests, t.ends = column(digestSize), column(8)
+	t.digests = column(digestSize)
+	t.byAge, t.ends = column(4), column(8)
 	t.labels = data
 	return t
 }
@@ -75,6 +91,9 @@ func (t *table) length(i uint32) uint32      { return le.Uint32(t.lengths[4*i:])
 func (t *table) sitting(i uint32) uint32     { return le.Uint32(t.sittings[4*i:]) }
 func (t *table) name(i uint32) []byte        { return t.label(2 * i) }
 func (t *table) id(i uint32) []byte          { return t.label(2*i + 1) }
+
+// oldest returns the number of the note that has rank older ones.
+func (t *table) oldest(rank int) uint32 { return le.Uint32(t.byAge[4*rank:]) }
 
 func (t *table) digest(i uint32) vault.Digest {
 	return vault.Digest(t.digests[digestSize*int(i):])
