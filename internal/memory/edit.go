@@ -68,6 +68,11 @@ func (m *Memory) applyChanges(n *vault.Note, c Changes, replaced []*vault.Note) 
 	if err := m.attachFiles(n, c.AddFiles); err != nil {
 		return err
 	}
+	for _, old := range replaced {
+		if slices.Contains(old.Supersedes, n.ID) {
+			return fmt.Errorf("%s supersedes %s, so this would hide both; to go back, add a note that supersedes %[1]s", old.ID, n.ID)
+		}
+	}
 	return m.Supersede(n, replaced...)
 }
 
