@@ -191,7 +191,7 @@ func (a *analyzer) emitStem(word string, kind termKind, emit func(string, termKi
 
 func (a *analyzer) stem(word string) string {
 	// Short words have no endings, nor have numbers, ids and hashes.
-	if len(word) <= 2 || strings.ContainsAny(word, "0123456789") {
+	if len(word) <= 2 || strings.ContainsFunc(word, func(r rune) bool { return r >= '0' && r <= '9' }) {
 		return word
 	}
 	stem, known := a.stems[word]

@@ -7,7 +7,7 @@ import (
 )
 
 // fewParts are not worth merging. Each one more costs every hook a little.
-const fewParts = 6
+const fewParts = 12
 
 // merge drops the parts that have no notes left, and merges those that are due.
 func (ix *Index) merge() error {

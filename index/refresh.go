@@ -24,8 +24,10 @@ const (
 	// fewChanges are quicker to index in memory than to wait for.
 	fewChanges = 200
 	lockWait   = 10 * time.Minute
-	// maxPartTerms bounds the memory that building one part takes.
-	maxPartTerms = 400_000
+	// maxPartTerms keeps what building one part touches in the processor's cache.
+	maxPartTerms = 150_000
+	// maxVocabulary bounds what an analyzer remembers over a large vault.
+	maxVocabulary = 200_000
 	// notesPerTake keeps a folder's notes together in a part.
 	notesPerTake = 32
 	// leastNotes are read whatever the deadline, so that a busy machine's first
@@ -197,7 +199,10 @@ func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.Stamp), de
 					if err := finish(documents); err != nil {
 						return err
 					}
-					a, documents, terms = newAnalyzer(), nil, 0
+					documents, terms = nil, 0
+					if len(a.vocabulary) > maxVocabulary {
+						a = newAnalyzer()
+					}
 				}
 			}
 		})

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/adrg/frontmatter"
 	"go.yaml.in/yaml/v3"
@@ -86,7 +88,7 @@ func keyOf(line string) (string, bool) {
 		return "", false
 	}
 	key, rest, found := strings.Cut(line, ":")
-	if !found || rest != "" && !strings.ContainsRune(" \t\r\n", rune(rest[0])) {
+	if after, _ := utf8.DecodeRuneInString(rest); !found || rest != "" && !unicode.IsSpace(after) {
 		return "", false
 	}
 	return strings.Trim(key, `"' `), true
@@ -103,6 +105,8 @@ type property struct {
 // parseProperties reads YAML. Where it is broken, as "title: Fix: this" is,
 // it returns the error with each property as its writer most likely meant it.
 func parseProperties(yamlText string) ([]property, *SyntaxError) {
+	// Text pasted from a page or a word processor has a no-break space there.
+	yamlText = strings.ReplaceAll(yamlText, ":\u00a0", ": ")
 	properties, err := decodeMapping(yamlText)
 	if err == nil {
 		return properties, nil

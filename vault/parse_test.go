@@ -42,6 +42,7 @@ func TestSavedAnotherWayReadsTheSame(t *testing.T) {
 		"CR":              replace("\n", "\r"),
 		"blank lines":     "\n\n" + replace("\ntype", "\n\ntype") + "\n\n",
 		"trailing spaces": replace("---\n", "---  \n"),
+		"no-break space":  replace("title: ", "title:\u00a0"),
 		"no last newline": strings.TrimSpace(clean),
 		"letter case":     replace("type: decision", "Type: Decision", "title:", "TITLE:", "deprecated", "Deprecated", "- money", "- Money"),
 		"backslashes":     replace("checkout/", `.\checkout\`),

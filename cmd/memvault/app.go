@@ -82,6 +82,10 @@ func (a *app) ask(question string) (string, error) {
 // agreed asks a question whose default is no.
 func (a *app) agreed(question string) bool {
 	answer, _ := a.ask(question + " [y/N]")
+	return isYes(answer)
+}
+
+func isYes(answer string) bool {
 	return answer == "y" || answer == "yes"
 }
 

@@ -133,7 +133,7 @@ func pendingKeys(app *app, m *memory.Memory, all bool) (chosen []keys.Recipient,
 		if err != nil {
 			return nil, err
 		}
-		if strings.HasPrefix(answer, "y") {
+		if isYes(answer) {
 			chosen = append(chosen, r)
 		}
 	}

@@ -66,7 +66,9 @@ func (e *Endpoint) embed(ctx context.Context, texts []string) ([][]float32, erro
 	if e.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+e.Key)
 	}
-	response, err := (&http.Client{Timeout: 2 * time.Minute}).Do(request)
+	// A redirect would take the key and the notes to a host that nobody chose.
+	client := http.Client{Timeout: 2 * time.Minute, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,9 +35,9 @@ func (m *Memory) wipeJournals(removals []Removal) error {
 	if !fsutil.Exists(m.journals().Dir) {
 		return nil
 	}
-	unlock, err := fsutil.Lock(m.distillLock(), backgroundWait)
+	unlock, err := fsutil.Lock(m.distillLock(), writeLockWait)
 	if err != nil {
-		return err
+		return fmt.Errorf("the notes are removed, but their journals stay until they expire: %w", err)
 	}
 	defer unlock()
 	removed := map[string]bool{}

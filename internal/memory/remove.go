@@ -27,6 +27,10 @@ func (m *Memory) Remove(ids ...string) ([]Removal, error) {
 		if err := m.removedLedger().add(notes); err != nil {
 			m.Log.Warn("cannot record a removal", "error", err)
 		}
+		// The copies go first, so that a failure midway leaves none of a removed note.
+		if err := m.wipeCopies(notes); err != nil {
+			return err
+		}
 		history := m.everCommitted()
 		for _, n := range notes {
 			if err := m.removeFile(n.Name); err != nil {
@@ -38,7 +42,7 @@ func (m *Memory) Remove(ids ...string) ([]Removal, error) {
 			_, committed := slices.BinarySearch(history, n.Path)
 			removals = append(removals, Removal{n, committed})
 		}
-		return m.wipeCopies(notes)
+		return nil
 	})
 	if len(removals) > 0 {
 		err = errors.Join(err, m.wipeJournals(removals), m.Refresh(index.Purge))

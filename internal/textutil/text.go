@@ -27,9 +27,22 @@ func UnixLines(s string) string {
 
 // OneLine replaces each run of white space and control characters with a space.
 func OneLine(s string) string {
+	if isPlainLine(s) {
+		return s
+	}
 	return strings.Join(strings.FieldsFunc(s, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r)
 	}), " ")
+}
+
+// isPlainLine spares most text, which is ASCII and tidy, from being rebuilt.
+func isPlainLine(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == ' ' && (i == 0 || i == len(s)-1 || s[i-1] == ' ') {
+			return false
+		}
+	}
+	return true
 }
 
 // Clip shortens s to at most limit bytes, ending it with an ellipsis.
