@@ -26,8 +26,6 @@ const (
 	lockWait   = 10 * time.Minute
 	// maxPartTerms keeps what building one part touches in the processor's cache.
 	maxPartTerms = 150_000
-	// maxVocabulary bounds what an analyzer remembers over a large vault.
-	maxVocabulary = 200_000
 	// notesPerTake keeps a folder's notes together in a part.
 	notesPerTake = 32
 	// leastNotes are read whatever the deadline, so that a busy machine's first
@@ -199,10 +197,7 @@ func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.Stamp), de
 					if err := finish(documents); err != nil {
 						return err
 					}
-					documents, terms = nil, 0
-					if len(a.vocabulary) > maxVocabulary {
-						a = newAnalyzer()
-					}
+					a, documents, terms = newAnalyzer(), nil, 0
 				}
 			}
 		})

@@ -63,10 +63,11 @@ func newBench(work string, prose corpus.Prose, size int, o options) (*bench, err
 	return b, errors.Join(os.Mkdir(home, 0o700), unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
 }
 
-// measure records the median of several runs of a step, after one to warm up.
+// measure records the median of several runs of a step, after one to warm up
+// unless the step is too slow to repeat.
 func (b *bench) measure(name string, runs int, step func(i int) sample) {
 	var samples []sample
-	for i := 0; i <= runs && b.err == nil; i++ {
+	for i := max(2-runs, 0); i <= runs && b.err == nil; i++ {
 		if s := step(i); i > 0 {
 			samples = append(samples, s)
 		}

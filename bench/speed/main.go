@@ -69,7 +69,10 @@ func run(o options) (err error) {
 	if err != nil {
 		return err
 	}
-	var results []*result
+	var (
+		results []*result
+		failed  error
+	)
 	for size := range strings.SplitSeq(o.sizes, ",") {
 		count, err := strconv.Atoi(size)
 		if err != nil || count < 100 {
@@ -80,13 +83,15 @@ func run(o options) (err error) {
 		if err == nil {
 			err = b.run()
 		}
-		if err != nil {
-			return err
+		if b != nil {
+			results = append(results, b.result)
 		}
-		results = append(results, b.result)
+		if err != nil {
+			failed = errors.Join(failed, err)
+		}
 	}
 	printReport(results, peer)
-	return nil
+	return failed
 }
 
 // install puts memvault, and an empty Go program to compare it with, in dir.

@@ -3,10 +3,10 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -35,12 +35,17 @@ func (b *bench) run() error {
 	for _, group := range []struct {
 		name string
 		time func()
-	}{{"hooks", b.hooks}, {"agents", b.agents}, {"cli", b.commands}, {"mcp", b.mcp}, {"viewer", b.viewer}, {"long", b.longSession}, {"import", b.imports}} {
-		if strings.Contains(cmp.Or(b.only, group.name), group.name) {
+		// anySize is false for what is slow, and says no more at another size.
+		anySize bool
+	}{
+		{"hooks", b.hooks, true}, {"agents", b.agents, false}, {"cli", b.commands, true}, {"mcp", b.mcp, true},
+		{"viewer", b.viewer, true}, {"long", b.longSession, false}, {"import", b.imports, false},
+	} {
+		if strings.Contains(b.only, group.name) || b.only == "" && (group.anySize || b.size == budgetSize) {
 			group.time()
 		}
 	}
-	if b.model != "" {
+	if b.model != "" && b.size <= budgetSize {
 		b.meaning()
 	}
 	return b.err
@@ -101,7 +106,8 @@ func (b *bench) meaning() {
 	if b.model != "default" {
 		pull.Args = append(pull.Args, b.model)
 	}
-	pull.Env = append(os.Environ(), b.env...) // the hub's variables and certificates
+	// It needs the hub's variables, and must leave the embedding to reindex.
+	pull.Env = slices.Concat(os.Environ(), b.env, []string{"MEMVAULT_NO_BACKGROUND=1"})
 	if output, err := pull.CombinedOutput(); err != nil {
 		b.fail(fmt.Errorf("model pull: %w: %s", err, output))
 	}
