@@ -131,6 +131,10 @@ func (b *bench) longSession() {
 	b.prompt(session)
 	b.measure("Long session: after a tool", b.runs, func(i int) sample { return b.edit(session, i, b.Files[0]) })
 	b.turns("Long session: turn end", "Long session: distiller", func(int) string { return session })
-	b.record("`import transcripts`, 200 MB", b.memvault("", "import", "transcripts", b.scratch(session+".jsonl")))
+	// Into another repository, since this one has captured the session already.
+	other := b.scratch("other")
+	b.exec(nil, "", "git", "init", "-q", other)
+	b.memvault("", "-C", other, "init", "--agent", "none")
+	b.record("`import transcripts`, 200 MB", b.memvault("Imported", "-C", other, "import", "transcripts", b.scratch(session+".jsonl")))
 	b.fail(os.Remove(b.scratch(session + ".jsonl")))
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -35,15 +34,11 @@ func usagef(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
 }
 
-// heapLimit is where garbage is collected in earnest.
-const heapLimit = 256 << 20
-
 func main() {
-	// All but the servers are over in a moment, so collecting often would be a waste.
+	// The servers stay for a whole session, so they keep a small heap.
 	if !slices.Contains(os.Args, "serve") && !slices.Contains(os.Args, "view") {
-		debug.SetGCPercent(400)
+		collectLate()
 	}
-	debug.SetMemoryLimit(heapLimit)
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
