@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"memvault/vault"
 )
 
 // modelAnswer is what the scripted model says to the request for notes.
@@ -56,8 +59,13 @@ func TestTheAgentWritesItsOwnNotes(t *testing.T) {
 				t.Fatalf("the model's usage is %v", stats.Model)
 			}
 			fix := shop.note("bugfix", "Sum prices as whole cents")
-			if shop.note("summary", "The total is right."); strings.Join(fix.Files, " ") != "checkout.py" || len(shop.notes()) != 2 {
-				t.Errorf("got %+v", shop.notes())
+			// The summary of a session with one note stays in the inbox.
+			notes := shop.notes()
+			summarized := slices.ContainsFunc(notes, func(n vault.Note) bool {
+				return n.Type == vault.Summary && strings.Contains(n.Body, "The total is right.") && strings.Contains(n.Path, "/inbox/")
+			})
+			if !summarized || strings.Join(fix.Files, " ") != "checkout.py" || len(notes) != 2 {
+				t.Errorf("got %+v", notes)
 			}
 		})
 	}
