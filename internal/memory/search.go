@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"math"
 	"slices"
@@ -72,7 +73,10 @@ func (r *reader) search(q Query) ([]*vault.Note, error) {
 		n := r.card(hit.Doc)
 		if q.Whole {
 			var err error
-			if n, err = r.whole(hit.Doc); err != nil {
+			// A checkout or a sync may have removed the note since the index was opened.
+			if n, err = r.whole(hit.Doc); errors.Is(err, fs.ErrNotExist) {
+				continue
+			} else if err != nil {
 				return nil, err
 			}
 		}

@@ -3,6 +3,7 @@ package memory
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -141,6 +142,9 @@ func (m *Memory) Export(filter index.Filter, visit func(*vault.Note) error) erro
 	return m.read(index.Thorough, func(r *reader) error {
 		for d := range r.Oldest(filter) {
 			n, err := r.whole(d)
+			if errors.Is(err, fs.ErrNotExist) {
+				continue // it was removed since the index was opened
+			}
 			if err == nil && n.Locked {
 				m.notify("left out " + n.Path + ", which is locked")
 			} else if err == nil {
