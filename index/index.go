@@ -105,7 +105,7 @@ func use(read func(Set) error, all []Options) error {
 	opening.SetLimit(4)
 	for i, options := range all {
 		set[i] = &Index{Options: options}
-		opening.Go(func() error { return guarded(set[i].open) })
+		goGuarded(&opening, set[i].open)
 	}
 	if err := opening.Wait(); err != nil {
 		return err
@@ -183,4 +183,10 @@ func guarded(work func() error) (err error) {
 		}
 	}()
 	return work()
+}
+
+// goGuarded is how this package starts work that reads parts: a panic in any
+// other goroutine would end the process.
+func goGuarded(group *errgroup.Group, work func() error) {
+	group.Go(func() error { return guarded(work) })
 }

@@ -141,6 +141,17 @@ func TestDamageIsRepaired(t *testing.T) {
 	}
 }
 
+func TestDamageMetByAWorkerIsRepaired(t *testing.T) {
+	f := newFixture(t)
+	f.write("a.md", "apple")
+	var once sync.Once
+	f.FirstCommit = func(string) time.Time {
+		once.Do(func() { panic("as a cut file would") })
+		return time.Time{}
+	}
+	f.expect(Fresh, "apple", "a.md")
+}
+
 func TestReadingNeedsNeitherTheLockNorTheFolder(t *testing.T) {
 	f := newFixture(t)
 	f.write("a.md", "apple")

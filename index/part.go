@@ -88,8 +88,10 @@ func (ix *Index) storePart(rows []row, content segmentWriter) (*part, error) {
 		record.Words += int64(rows[i].length)
 	}
 	if ix.locked {
-		if err := record.writeFile(ix.Dir, write); err == nil {
-			return ix.openPart(record)
+		if record.writeFile(ix.Dir, write) == nil {
+			if p, err := ix.openPart(record); err == nil {
+				return p, nil
+			}
 		}
 	}
 	var data bytes.Buffer
@@ -110,14 +112,17 @@ func (r *partRecord) writeFile(dir string, write func(io.Writer) error) error {
 	}
 	checksum := crc32.NewIEEE()
 	buffered := bufio.NewWriterSize(io.MultiWriter(f, checksum), 1<<16)
-	if err := errors.Join(write(buffered), buffered.Flush(), f.Sync(), f.Close()); err != nil {
+	err = errors.Join(write(buffered), buffered.Flush())
+	// What was written, which is not the file's size if something has cut it since.
+	size, seekErr := f.Seek(0, io.SeekCurrent)
+	if err := errors.Join(err, seekErr, f.Sync(), f.Close()); err != nil {
 		return errors.Join(err, os.Remove(f.Name()))
 	}
 	info, err := os.Stat(f.Name())
 	if err != nil {
 		return err
 	}
-	r.Size, r.Modified, r.Checksum = info.Size(), info.ModTime().UnixNano(), checksum.Sum32()
+	r.Size, r.Modified, r.Checksum = size, info.ModTime().UnixNano(), checksum.Sum32()
 	return nil
 }
 

@@ -176,7 +176,7 @@ func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.Stamp), de
 		return err
 	}
 	for range min(runtime.GOMAXPROCS(0), 4, 1+count/fewChanges) {
-		workers.Go(func() error {
+		goGuarded(&workers, func() error {
 			a, terms := newAnalyzer(), 0
 			var documents []*document
 			for {

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/errgroup"
+
 	"memvault/internal/fsutil"
 	"memvault/vault"
 )
@@ -49,11 +51,18 @@ func (ix *Index) sweep() (changes, error) {
 	}
 	suspects := ix.suspects(&c)
 	if ix.Care == Eager && c.empty() {
-		ix.outdated = sync.OnceValue(func() bool { return len(ix.edited(suspects)) > 0 })
+		ix.outdated = sync.OnceValue(func() bool {
+			edited, err := ix.edited(suspects)
+			return len(edited) > 0 || err != nil
+		})
 		go ix.outdated()
 		return c, nil
 	}
-	for _, d := range ix.edited(suspects) {
+	edited, err := ix.edited(suspects)
+	if err != nil {
+		return c, err
+	}
+	for _, d := range edited {
 		c.outdated, c.toRead = append(c.outdated, d), append(c.toRead, d.Name())
 	}
 	for folder, unseen := range c.listed {
@@ -130,16 +139,16 @@ func (ix *Index) suspects(c *changes) []Doc {
 
 // edited returns the notes whose files have another stamp now. The system
 // calls are most of the time of a search, so every core makes some.
-func (ix *Index) edited(suspects []Doc) []Doc {
+func (ix *Index) edited(suspects []Doc) ([]Doc, error) {
 	const take = 128
 	var (
 		edited  []Doc
 		mu      sync.Mutex
 		taken   atomic.Int64
-		workers sync.WaitGroup
+		workers errgroup.Group
 	)
 	for range min(runtime.GOMAXPROCS(0), 1+len(suspects)/(2*take)) {
-		workers.Go(func() {
+		goGuarded(&workers, func() error {
 			stamper := fsutil.NewStamper(ix.Vault.Dir)
 			defer stamper.Close()
 			for first := int(taken.Add(take)) - take; first < len(suspects); first = int(taken.Add(take)) - take {
@@ -152,10 +161,11 @@ func (ix *Index) edited(suspects []Doc) []Doc {
 				}
 				runtime.Gosched() // an Eager read goes first
 			}
+			return nil
 		})
 	}
-	workers.Wait()
-	return edited
+	err := workers.Wait()
+	return edited, err
 }
 
 func splitName(name []byte) (folder, base []byte) {
