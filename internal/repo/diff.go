@@ -14,7 +14,7 @@ type Diff struct {
 }
 
 // Diff returns the regular files that differ between two commits, under paths
-// if any are given. With from "", every file is new. Renames are not looked for.
+// if any are given. For a first commit, from is "". Renames are not looked for.
 func (r *Repo) Diff(ctx context.Context, from, to string, paths ...string) ([]Diff, error) {
 	return r.diff(ctx, call{args: []string{"--no-renames"}, paths: paths}, from, to)
 }

@@ -110,8 +110,15 @@ func (r *Repo) start(ctx context.Context, c call) (*stream, error) {
 }
 
 func (r *Repo) command(ctx context.Context, c call) *exec.Cmd {
-	// These settings of the user's would change the output that we parse.
-	args := []string{"-c", "core.quotePath=false", "-c", "log.showSignature=false", "-c", "log.follow=false", "-c", "log.showRoot=true"}
+	// These settings of the user's would change the output that we parse, or
+	// mislabel the messages that we write.
+	var args []string
+	for _, setting := range [...]string{
+		"core.quotePath=false", "log.showSignature=false", "log.follow=false", "log.showRoot=true",
+		"log.diffMerges=separate", "i18n.logOutputEncoding=UTF-8", "i18n.commitEncoding=UTF-8",
+	} {
+		args = append(args, "-c", setting)
+	}
 	args = append(args, c.args...)
 	if len(c.paths) > 0 {
 		args = append(args, "--")

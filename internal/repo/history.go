@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"strconv"
@@ -98,8 +99,15 @@ const maxRenames = 16
 // Blame returns the commits that last changed lines first to last of a file in
 // the work tree, leaving out lines that are not committed yet.
 func (r *Repo) Blame(ctx context.Context, path string, first, last int) ([]string, error) {
-	// blame takes a plain path, not a pathspec.
-	out, err := r.run(ctx, call{args: []string{"blame", "--incremental", "--no-textconv", "-w", "-L", strconv.Itoa(first) + "," + strconv.Itoa(last), "--", path}, online: true})
+	blame := func(option string) (string, error) {
+		// blame takes a plain path, not a pathspec.
+		return r.run(ctx, call{args: []string{"blame", "--incremental", "--no-textconv", option, "-w", "-L", fmt.Sprint(first, ",", last), "--", path}, online: true})
+	}
+	out, err := blame("--no-progress")
+	if err != nil {
+		// A blame.ignoreRevsFile that is set for all repositories fails in those that lack it.
+		out, err = blame("--no-ignore-revs-file")
+	}
 	var commits []string
 	hash := ""
 	for line := range strings.SplitSeq(out, "\n") {

@@ -24,7 +24,7 @@ func (r *Repo) Messages(ctx context.Context, revisions string) ([]Message, error
 	if revisions == "HEAD" && r.line("rev-parse", "--quiet", "--verify", "HEAD") == "" {
 		return nil, nil
 	}
-	out, err := r.git(ctx, "log", "-z", "--no-merges", "--encoding=UTF-8", "--format=%H%n%aN%n%at%n%s%n%b", "--end-of-options", revisions, "--")
+	out, err := r.git(ctx, "log", "-z", "--no-merges", "--format=%H%n%aN%n%at%n%s%n%b", "--end-of-options", revisions, "--")
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func OpenMirror(ctx context.Context, dir, url string) (*Mirror, error) {
 	// Only a clone learns the remote's hash function.
 	_, err := m.online(ctx, "", "clone", "--bare", "--template=", "--origin=origin", "--single-branch", "--no-tags",
 		"--depth=1", "--filter=blob:none", "--config=gc.autoDetach=false", "--config=maintenance.autoDetach=false",
-		"--config=core.hooksPath="+os.DevNull, "--config=http.lowSpeedLimit=1", "--config=http.lowSpeedTime=60", "--", url, ".")
+		"--config=protocol.version=2", "--config=core.hooksPath="+os.DevNull, "--config=http.lowSpeedLimit=1", "--config=http.lowSpeedTime=60", "--", url, ".")
 	return m, err
 }
 
