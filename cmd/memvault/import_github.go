@@ -26,7 +26,8 @@ func newImportGitHubCommand(app *app, flags *importFlags) *cobra.Command {
 		Short: "Import the conclusions of merged pull requests, reviews and closed issues",
 		Long: `Import what was concluded on GitHub since the newest such note in the vault.
 The repository defaults to that of the git remote. The token is read from
-GH_TOKEN or GITHUB_TOKEN, and only needs to read pull requests and issues.
+GH_TOKEN or GITHUB_TOKEN, or for an Enterprise server first from
+GH_ENTERPRISE_TOKEN. It only needs to read pull requests and issues.
 
 An import that is interrupted, or meets a long rate limit, saves what it has
 read, and the next one goes on from there.`,
@@ -39,8 +40,8 @@ read, and the next one goes on from there.`,
 			if maxDays > 0 {
 				source.Horizon = m.Now().AddDate(0, 0, -int(maxDays))
 			}
-			source.Token = cmp.Or(os.Getenv("GH_TOKEN"), os.Getenv("GITHUB_TOKEN"))
 			source.API = cmp.Or(source.API, os.Getenv("GITHUB_API_URL"))
+			source.Token = importer.GitHubToken(source.API)
 			if source.Repo, err = githubRepo(m, args, source.API); err != nil {
 				return err
 			}
@@ -103,9 +104,9 @@ func githubRepo(m *memory.Memory, args []string, api string) (importer.GitHubRep
 	switch {
 	case !ok:
 		return r, usagef("cannot tell which repository on GitHub is meant; name it as OWNER/NAME")
-	case api == "" && r.Host != "" && r.Host != "github.com":
+	case api == "" && r.API() != "":
 		// The token is not sent to a host that we have only guessed at.
-		return r, fmt.Errorf("%s is not github.com; for an Enterprise server, add --api-url https://%[1]s/api/v3, or else name the repository as OWNER/NAME", r.Host)
+		return r, fmt.Errorf("%s is not github.com; for an Enterprise server, add --api-url %s, or else name the repository as OWNER/NAME", r.Host, r.API())
 	}
 	return r, nil
 }

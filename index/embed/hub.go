@@ -16,6 +16,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"memvault/internal/fsutil"
 )
 
 // A hub is Hugging Face, or a mirror of it.
@@ -31,16 +33,23 @@ var errNotOnHub = errors.New("the hub has no such file; check the name and the r
 // hubFromEnvironment reads the variables that huggingface_hub reads.
 func hubFromEnvironment() hub {
 	user, _ := os.UserHomeDir()
-	home := cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(user, ".cache")), "huggingface"))
-	saved, _ := os.ReadFile(cmp.Or(os.Getenv("HF_TOKEN_PATH"), filepath.Join(home, "token")))
+	path := func(name string) string { return fsutil.ExpandHome(os.Getenv(name)) }
+	isSet := func(name string) bool {
+		return slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv(name)))
+	}
+	home := cmp.Or(path("HF_HOME"), filepath.Join(cmp.Or(path("XDG_CACHE_HOME"), filepath.Join(user, ".cache")), "huggingface"))
 	seconds, _ := strconv.Atoi(os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT"))
-	return hub{
+	h := hub{
 		endpoint: strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"),
-		token:    strings.TrimSpace(cmp.Or(os.Getenv("HF_TOKEN"), string(saved))),
-		cache:    cmp.Or(os.Getenv("HF_HUB_CACHE"), filepath.Join(home, "hub")),
-		offline:  slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv("HF_HUB_OFFLINE"))),
+		cache:    cmp.Or(path("HF_HUB_CACHE"), filepath.Join(home, "hub")),
+		offline:  isSet("HF_HUB_OFFLINE"),
 		patience: time.Duration(cmp.Or(max(seconds, 0), 30)) * time.Second,
 	}
+	if !isSet("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
+		saved, _ := os.ReadFile(cmp.Or(path("HF_TOKEN_PATH"), filepath.Join(home, "token")))
+		h.token = strings.TrimSpace(cmp.Or(os.Getenv("HF_TOKEN"), string(saved)))
+	}
+	return h
 }
 
 func (h hub) cached(repo string, more ...string) string {
@@ -73,7 +82,7 @@ func (h hub) request(ctx context.Context, client *http.Client, method, repo, rev
 	case http.StatusNotFound:
 		return nil, errNotOnHub
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return nil, fmt.Errorf("the hub answered %s; check the name, and set HF_TOKEN for a private model", response.Status)
+		return nil, fmt.Errorf("the hub answered %s; check the name, and HF_TOKEN, which a private model needs and which may have expired", response.Status)
 	}
 	return nil, fmt.Errorf("the hub answered %s; try again later", response.Status)
 }

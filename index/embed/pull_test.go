@@ -119,6 +119,15 @@ func TestPullResumes(t *testing.T) {
 	}
 }
 
+func TestHubVariables(t *testing.T) {
+	startHub(t)
+	t.Setenv("HF_HOME", "~/models")
+	t.Setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "YES")
+	if h := hubFromEnvironment(); h.token != "" || h.cache != filepath.Join(must(os.UserHomeDir()), "models", "hub") {
+		t.Errorf("got %+v", h)
+	}
+}
+
 func TestPullChecksSums(t *testing.T) {
 	hub, dir := startHub(t), t.TempDir()
 	must(Pull(t.Context(), dir, hub.files, quiet))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"memvault/internal/event"
+	"memvault/internal/fsutil"
 	"memvault/internal/journal"
 )
 
@@ -76,7 +77,7 @@ func (s *Scrubber) findTurn(agent string, prompt *journal.Entry, cursor Cursor) 
 	if prompt == nil && cursor.Offset == 0 {
 		return found, nil
 	}
-	file, err := os.Open(Untilde(cursor.Path))
+	file, err := os.Open(fsutil.ExpandHome(cursor.Path))
 	if err != nil {
 		return found, err
 	}

@@ -107,14 +107,6 @@ func Tilde(file string) string {
 	return file
 }
 
-// Untilde undoes Tilde.
-func Untilde(file string) string {
-	if home, err := os.UserHomeDir(); err == nil && (file == "~" || strings.HasPrefix(file, "~/")) {
-		return filepath.Join(home, file[1:])
-	}
-	return file
-}
-
 // replaceFolder replaces folder where it starts a path: by itself with alone,
 // and together with the separator after it with leading.
 func replaceFolder(text, folder, alone, leading string) string {

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/textutil"
 )
 
@@ -24,24 +25,24 @@ func ClaudeMemDatabase(source string) string {
 	return filepath.Join(cmp.Or(source, claudeMemDir()), "claude-mem.db")
 }
 
+// claudeMemDir returns the data folder, which the settings in the usual one can move.
 func claudeMemDir() string {
-	home, _ := os.UserHomeDir() // without a home, the error names the path that was tried
-	return cmp.Or(os.Getenv("CLAUDE_MEM_DATA_DIR"), filepath.Join(home, ".claude-mem"))
+	usual := fsutil.ExpandHome("~/.claude-mem")
+	get, err := readClaudeMemSettings(usual)
+	if err != nil {
+		return fsutil.ExpandHome(cmp.Or(os.Getenv("CLAUDE_MEM_DATA_DIR"), usual))
+	}
+	return fsutil.ExpandHome(cmp.Or(get("CLAUDE_MEM_DATA_DIR"), usual))
 }
 
 // ClaudeMemSettings returns the settings that the user has changed in
 // claude-mem, under memvault's names. They are read from the settings.json
 // beside source, or else from this user's.
 func ClaudeMemSettings(source string) (map[string]string, error) {
-	file, err := readClaudeMemSettings(filepath.Dir(source), claudeMemDir())
+	get, err := readClaudeMemSettings(filepath.Dir(source), claudeMemDir())
 	if err != nil {
 		return nil, err
 	}
-	legacy, _ := file["env"].(map[string]any)
-	get := func(key string) string {
-		return strings.TrimSpace(cmp.Or(os.Getenv(key), jsonText(file[key]), jsonText(legacy[key])))
-	}
-
 	settings := map[string]string{}
 	// A mode is "code--zh" or "code--pt-br", but also "code--chill".
 	_, language, _ := strings.Cut(strings.ToLower(get("CLAUDE_MEM_MODE")), "--")
@@ -64,8 +65,10 @@ func ClaudeMemSettings(source string) (map[string]string, error) {
 	return settings, nil
 }
 
-// readClaudeMemSettings reads the first settings.json that dirs hold.
-func readClaudeMemSettings(dirs ...string) (map[string]any, error) {
+// readClaudeMemSettings reads the first settings.json that dirs hold, and
+// returns a function that gives a setting. The environment overrules the file.
+func readClaudeMemSettings(dirs ...string) (get func(key string) string, err error) {
+	var file map[string]any
 	for _, dir := range dirs {
 		path := filepath.Join(dir, "settings.json")
 		data, err := os.ReadFile(path)
@@ -74,11 +77,13 @@ func readClaudeMemSettings(dirs ...string) (map[string]any, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		var file map[string]any
 		if err := json.Unmarshal([]byte(textutil.Decode(data)), &file); err != nil {
 			return nil, fmt.Errorf("%s is not valid JSON: %w", path, err)
 		}
-		return file, nil
+		break
 	}
-	return nil, nil
+	legacy, _ := file["env"].(map[string]any)
+	return func(key string) string {
+		return strings.TrimSpace(cmp.Or(os.Getenv(key), jsonText(file[key]), jsonText(legacy[key])))
+	}, nil
 }

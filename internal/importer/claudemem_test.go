@@ -235,3 +235,11 @@ func TestClaudeMemSettings(t *testing.T) {
 	_, err := read("{")
 	wantError(t, err, "settings.json is not valid JSON")
 }
+
+func TestClaudeMemSettingsMoveTheDatabase(t *testing.T) {
+	home := writeFiles(t, t.TempDir(), map[string]string{".claude-mem/settings.json": `{"CLAUDE_MEM_DATA_DIR": "~/sync"}`})
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	t.Setenv("CLAUDE_MEM_DATA_DIR", "")
+	equal(t, filepath.Join(home, "sync", "claude-mem.db"), ClaudeMemDatabase(""))
+}

@@ -1,12 +1,15 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"net/http"
 	"net/url"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,6 +27,26 @@ const (
 type GitHubRepo struct{ Host, Owner, Name string }
 
 func (r GitHubRepo) String() string { return r.Owner + "/" + r.Name }
+
+// API returns the likely address of the host's REST API, or "" for github.com.
+func (r GitHubRepo) API() string {
+	switch {
+	case slices.Contains([]string{"", "github.com", "www.github.com", "ssh.github.com"}, r.Host):
+		return ""
+	case strings.HasSuffix(r.Host, ".ghe.com"):
+		return "https://api." + r.Host
+	}
+	return "https://" + r.Host + "/api/v3"
+}
+
+// GitHubToken returns the token for an API, from the variables that gh reads.
+func GitHubToken(api string) string {
+	token := cmp.Or(os.Getenv("GH_TOKEN"), os.Getenv("GITHUB_TOKEN"))
+	if strings.HasSuffix(strings.TrimRight(api, "/"), "/api/v3") {
+		return cmp.Or(os.Getenv("GH_ENTERPRISE_TOKEN"), os.Getenv("GITHUB_ENTERPRISE_TOKEN"), token)
+	}
+	return token
+}
 
 // ParseGitHubRepo reads "owner/name", or the address of a repository in any of
 // git's spellings. The Host is empty in the first case.
@@ -48,7 +71,10 @@ type githubClient struct {
 
 func (g GitHub) connect() (*githubClient, error) {
 	// retry does the waiting, so the library need not refuse to ask again.
-	options := []github.ClientOptionsFunc{github.WithUserAgent("memvault"), github.WithTimeout(requestTimeout), github.WithDisableRateLimitCheck()}
+	options := []github.ClientOptionsFunc{
+		github.WithUserAgent("memvault"), github.WithDisableRateLimitCheck(),
+		github.WithHTTPClient(&http.Client{Timeout: requestTimeout, CheckRedirect: stayOnServer}),
+	}
 	if g.Token != "" {
 		options = append(options, github.WithAuthToken(g.Token))
 	}
@@ -60,6 +86,15 @@ func (g GitHub) connect() (*githubClient, error) {
 		return nil, fmt.Errorf("GitHub's address: %w", err)
 	}
 	return &githubClient{client, g}, nil
+}
+
+// stayOnServer follows the redirect of a renamed repository, but none to another
+// server: the library would send the token there too.
+func stayOnServer(next *http.Request, via []*http.Request) error {
+	if first := via[0].URL; next.URL.Host != first.Host || next.URL.Scheme != first.Scheme || len(via) > 5 {
+		return http.ErrUseLastResponse
+	}
+	return nil
 }
 
 // pages yields the items of a listing, following GitHub's Link header, which

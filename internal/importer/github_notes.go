@@ -3,6 +3,8 @@ package importer
 import (
 	"cmp"
 	"context"
+	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -59,7 +61,8 @@ func (c *githubClient) pullNote(ctx context.Context, pull *github.PullRequest) (
 	files, err := all(ctx, c, func(page github.ListOptions) ([]*github.CommitFile, *github.Response, error) {
 		return c.PullRequests.ListFiles(ctx, c.Repo.Owner, c.Repo.Name, pull.GetNumber(), &page)
 	})
-	if err != nil {
+	// GitHub never lists the files of a change that is too large to compare.
+	if refused, ok := errors.AsType[*github.ErrorResponse](err); err != nil && (!ok || refused.Response.StatusCode != http.StatusUnprocessableEntity) {
 		return nil, "", err
 	}
 	changes := make([]repo.Patch, len(files))

@@ -229,3 +229,32 @@ func TestParseGitHubRepo(t *testing.T) {
 		equal(t, want, got)
 	}
 }
+
+func TestGitHubGoesPastAChangeTooLargeToCompare(t *testing.T) {
+	m := newMock()
+	m.refusals = map[string][]http.HandlerFunc{"pulls/1/files": {refuse(422, "this diff is taking too long to generate")}}
+	equal(t, len(must(newMock().importer(t).Read(t.Context())).Notes), len(must(m.importer(t).Read(t.Context())).Notes))
+}
+
+func TestGitHubTokenStaysOnItsServer(t *testing.T) {
+	other, m := newMock(), newMock()
+	m.refusals = map[string][]http.HandlerFunc{"pulls": {
+		refuse(301, "", "Location", "/repos/acme/shop/pulls"),
+		refuse(302, "", "Location", other.importer(t).API+"/repos/acme/shop/pulls"),
+	}}
+	_, err := m.importer(t).Read(t.Context())
+	wantError(t, err, "302")
+	equal(t, 2, len(m.requests))
+	equal(t, 0, len(other.requests))
+}
+
+func TestGitHubHosts(t *testing.T) {
+	t.Setenv("GH_TOKEN", "cloud")
+	t.Setenv("GH_ENTERPRISE_TOKEN", "server")
+	for host, want := range map[string]string{
+		"ssh.github.com": " cloud", "acme.ghe.com": "https://api.acme.ghe.com cloud", "git.example.com": "https://git.example.com/api/v3 server",
+	} {
+		api := GitHubRepo{Host: host}.API()
+		equal(t, want, api+" "+GitHubToken(api))
+	}
+}

@@ -62,9 +62,7 @@ func (ids *Identities) files() []string {
 	}
 	files := slices.Clone(ids.Files)
 	for i, file := range files {
-		if rest, ok := strings.CutPrefix(file, "~/"); ok {
-			files[i] = filepath.Join(home, rest)
-		}
+		files[i] = fsutil.ExpandHome(file)
 	}
 	return files
 }

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"memvault/index"
-	"memvault/internal/capture"
 	"memvault/internal/distill"
 	"memvault/internal/event"
 	"memvault/internal/extract"
+	"memvault/internal/fsutil"
 	"memvault/internal/journal"
 	"memvault/internal/llm"
 	"memvault/internal/textutil"
@@ -136,7 +136,7 @@ func (d *distiller) ask(ctx context.Context, s *session, turn event.Turn) ([]dis
 func (d *distiller) tree(root string) *tree {
 	if d.trees[root] == nil {
 		m := d.m
-		if dir := capture.Untilde(root); dir != m.Root && m.Repo != nil {
+		if dir := fsutil.ExpandHome(root); dir != m.Root && m.Repo != nil {
 			if other, err := Open(Options{Dir: dir}); err == nil && other.State.Shared == m.State.Shared {
 				m = other
 			}
