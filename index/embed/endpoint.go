@@ -1,25 +1,24 @@
 package embed
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"strings"
+	"slices"
 	"time"
 
 	"memvault/internal/textutil"
+	"memvault/internal/webapi"
 )
 
 // An Endpoint is a server with OpenAI's embeddings API, such as Ollama or
 // llama.cpp.
 type Endpoint struct {
-	// BaseURL is the address without "/embeddings". It usually ends in "/v1".
+	// BaseURL is as for webapi.Address. It usually ends in "/v1".
 	BaseURL string
 	Model   string
 	Key     string
@@ -34,50 +33,35 @@ func (e *Endpoint) ID() string {
 	return hex.EncodeToString(sum[:8])
 }
 
-func (e *Endpoint) address() string {
-	return strings.TrimSuffix(strings.TrimRight(e.BaseURL, "/"), "/embeddings") + "/embeddings"
-}
+func (e *Endpoint) address() string { return webapi.Address(e.BaseURL, "/embeddings") }
 
-// Embed asks the server for a vector for each text, in one request.
+// Embed asks the server for a vector for each text.
 func (e *Endpoint) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	vectors, err := e.embed(ctx, texts)
-	if err != nil {
-		return nil, fmt.Errorf("the embeddings endpoint failed: %w; check embed.base_url and embed.model", err)
+	// llama.cpp and vLLM refuse a text that exceeds their context, often 512
+	// tokens, and how many bytes that is depends on the text.
+	for limit := 1000; ; limit /= 2 {
+		vectors, err := e.embed(ctx, texts, limit)
+		if err == nil {
+			return vectors, nil
+		}
+		shortened := limit > 250 && slices.ContainsFunc(texts, func(text string) bool { return len(text) > limit/2 })
+		if !shortened || !maybeTooLong(err) {
+			return nil, fmt.Errorf("the embeddings endpoint failed: %s; check embed.base_url and embed.model", textutil.Clip(textutil.OneLine(err.Error()), 240))
+		}
 	}
-	return vectors, nil
 }
 
-func (e *Endpoint) embed(ctx context.Context, texts []string) ([][]float32, error) {
-	// Some servers refuse what exceeds their context, often 512 tokens.
-	const longestText, longestAnswer = 1000, 64 << 20
+func maybeTooLong(err error) bool {
+	refused, ok := errors.AsType[*webapi.StatusError](err)
+	return ok && slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusInternalServerError}, refused.Code)
+}
+
+func (e *Endpoint) embed(ctx context.Context, texts []string, limit int) ([][]float32, error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
 	input := make([]string, len(texts))
 	for i, text := range texts {
-		input[i] = textutil.Clip(text, longestText)
-	}
-	body, err := json.Marshal(map[string]any{"model": e.Model, "input": input})
-	if err != nil {
-		return nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.address(), bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if e.Key != "" {
-		request.Header.Set("Authorization", "Bearer "+e.Key)
-	}
-	// A redirect would take the key and the notes to a host that nobody chose.
-	client := http.Client{Timeout: 2 * time.Minute, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	if body, err = io.ReadAll(io.LimitReader(response.Body, longestAnswer)); err != nil {
-		return nil, err
-	}
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s: %s", response.Status, textutil.Clip(textutil.OneLine(string(body)), 200))
+		input[i] = cmp.Or(textutil.Clip(text, limit), ".") // OpenAI refuses an empty one
 	}
 	var answer struct {
 		Data []struct {
@@ -85,7 +69,7 @@ func (e *Endpoint) embed(ctx context.Context, texts []string) ([][]float32, erro
 			Embedding []float32
 		}
 	}
-	if err := json.Unmarshal(body, &answer); err != nil {
+	if err := webapi.Post(ctx, e.address(), webapi.Bearer(e.Key), webapi.Object{"model": e.Model, "input": input}, &answer); err != nil {
 		return nil, err
 	}
 	vectors := make([][]float32, len(texts))

@@ -1,6 +1,7 @@
 package embed
 
 import (
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -75,5 +76,28 @@ func TestEndpoint(t *testing.T) {
 	}
 	if want := `/v1/embeddings Bearer made-up {"input":["a","b"],"model":"m"}`; request != want {
 		t.Errorf("sent %s, want %s", request, want)
+	}
+}
+
+func TestEndpointIsSentWhatItCanTake(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var request struct{ Input []string }
+		_ = json.NewDecoder(r.Body).Decode(&request)
+		switch text := request.Input[0]; {
+		case r.URL.Path != "/v1/embeddings":
+			http.NotFound(w, r)
+		case text == "" || len(text) > 512:
+			http.Error(w, "input is too large to process", http.StatusInternalServerError)
+		default:
+			_, _ = io.WriteString(w, `{"data":[{"embedding":[1]}]}`)
+		}
+	}))
+	defer server.Close()
+	for _, base := range []string{"", "/v1", "/v1/embeddings"} {
+		for _, text := range []string{"", strings.Repeat("3f,", 900)} {
+			if _, err := (&Endpoint{BaseURL: server.URL + base}).Embed(t.Context(), []string{text}); err != nil {
+				t.Errorf("%d bytes to %q: %v", len(text), base, err)
+			}
+		}
 	}
 }

@@ -106,8 +106,9 @@ func (a *answer) Validate() error {
 		return errors.New("the answer has no list of notes")
 	}
 	types := []string{vault.Bugfix, vault.Feature, vault.Refactor, vault.Change, vault.Discovery, vault.Decision}
-	for _, note := range a.Notes {
-		if !slices.Contains(types, note.Type) {
+	for i, note := range a.Notes {
+		// Anthropic's API does not promise the letter case of an enum.
+		if a.Notes[i].Type = strings.ToLower(note.Type); !slices.Contains(types, a.Notes[i].Type) {
 			return errors.New("a note in the answer is of no known type")
 		}
 		if err := note.Validate(); err != nil {

@@ -44,7 +44,7 @@ type oneShot struct {
 
 func oneShotOf(agent string, request Request) oneShot {
 	schema := string(request.Schema)
-	everything := request.System + "\n\nAnswer with one JSON object and nothing else. Its schema:\n" + schema + "\n\n" + request.Prompt
+	everything := request.systemWithSchema() + "\n\n" + request.Prompt
 	switch agent {
 	case "claude":
 		// The instructions go on stdin: cmd.exe would cut an argument at a line end.
@@ -136,6 +136,9 @@ func readReply(stdout, stderr string) (got reply, failed bool) {
 	}
 	return got, envelope.IsError
 }
+
+// maxReply is the most that is read of an agent's answer.
+const maxReply = 1 << 20
 
 // lastBytes keeps the end of what is written to it.
 type lastBytes []byte

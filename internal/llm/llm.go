@@ -36,6 +36,11 @@ func (r Request) Cost() int {
 	return textutil.Tokens(r.System) + textutil.Tokens(r.Prompt) + textutil.Tokens(string(r.Schema)) + r.MaxTokens
 }
 
+// systemWithSchema is the instructions for a model that cannot be held to a schema.
+func (r Request) systemWithSchema() string {
+	return r.System + "\n\nAnswer with one JSON object and nothing else. Its schema:\n" + string(r.Schema)
+}
+
 // A reply is a model's answer, and the tokens that it reports having used.
 type reply struct {
 	text   string
@@ -82,7 +87,7 @@ func (c *Client) model() string {
 	case c.settings.With == "anthropic":
 		return "claude-haiku-4-5"
 	case c.settings.With == "openai":
-		return "gpt-4.1-mini"
+		return "gpt-5.4-mini"
 	case c.agent() == "claude":
 		return "haiku"
 	}
@@ -141,6 +146,17 @@ func (c *Client) call(ctx context.Context, request Request) (reply, error) {
 		return c.askOpenAI(ctx, request)
 	}
 	return c.askAgent(ctx, request)
+}
+
+// stopped explains a reason, of either API, for which an answer is incomplete.
+func stopped(reason string) error {
+	switch reason {
+	case "max_tokens", "length", "model_context_window_exceeded":
+		return errors.New("the answer was cut off; a model that reasons at length, or has a small context, may need other settings on its server")
+	case "refusal", "content_filter", "schema_enforcement_failed":
+		return fmt.Errorf("the model gave no answer (%s)", reason)
+	}
+	return nil
 }
 
 // decode reads the JSON object in text, which a model may have put in a code

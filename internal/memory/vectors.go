@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"memvault/index"
 	"memvault/index/embed"
@@ -102,6 +103,7 @@ func (m *Memory) mayEmbed(n *vault.Note) bool {
 }
 
 func (m *Memory) embed(ctx context.Context, e embed.Embedder, store *vectors.Store, missing []pending) error {
+	m.dropOldVectors(e.ID())
 	for done := 0; done < len(missing); {
 		var (
 			keys  []vectors.Key
@@ -129,6 +131,17 @@ func (m *Memory) embed(ctx context.Context, e embed.Embedder, store *vectors.Sto
 		m.progress("embedding", done, len(missing))
 	}
 	return nil
+}
+
+// dropOldVectors deletes the vectors of other models. It waits a week after
+// the last one was made, for those who switch between two.
+func (m *Memory) dropOldVectors(current string) {
+	models, _ := os.ReadDir(m.vectorsDir())
+	for _, model := range models {
+		if info, err := model.Info(); err == nil && model.Name() != current && m.Now().Sub(info.ModTime()) > 7*24*time.Hour {
+			_ = os.RemoveAll(filepath.Join(m.vectorsDir(), model.Name())) // the next run tries again
+		}
+	}
 }
 
 // gist returns the text that stands for a note: its start, with nothing twice.
