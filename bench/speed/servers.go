@@ -107,16 +107,16 @@ func (b *bench) viewer() {
 		_ = cmd.Wait()
 	}()
 	line, _ := bufio.NewReader(output).ReadString('\n')
-	_, address, _ := strings.Cut(line, "http://127.0.0.1:")
-	var port int
-	if _, err := fmt.Sscan(strings.Replace(address, "/", " ", 1), &port); err != nil {
+	origin, token, found := strings.Cut(strings.TrimSpace(line), "/?")
+	if !found {
 		b.fail(fmt.Errorf("the viewer printed no address: %q", line))
 		return
 	}
 	page := func(name string, path func() string) {
 		var samples []sample
 		for range b.runs {
-			s := b.get(fmt.Sprintf("http://127.0.0.1:%d%s", port, path()))
+			route, query, _ := strings.Cut(path(), "?")
+			s := b.get(origin + route + "?" + token + "&" + query)
 			s.peakMiB = peakMiB(cmd.Process.Pid)
 			samples = append(samples, s)
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"net/http"
 	"time"
 
@@ -17,7 +18,8 @@ func newViewCommand(app *app) *cobra.Command {
 		Use:   "view",
 		Short: "Read the memory in a browser",
 		Long: `Serve the vault as web pages until interrupted, and print their address. The
-viewer changes nothing, and answers only this machine.`,
+viewer changes nothing, and answers only a browser on this machine that has
+opened that address, with its token.`,
 		Example: `  memvault view
   memvault view --all-projects
   memvault view --addr 127.0.0.1:8080`,
@@ -33,12 +35,13 @@ viewer changes nothing, and answers only this machine.`,
 			library := memory.NewLibrary(app.options)
 			library.Scope = app.scope
 			go library.Prepare()
-			address := "http://" + listener.Addr().String()
+			token := rand.Text()
+			address := viewer.Address(listener, token)
 			if err := app.print(map[string]string{"url": address}, address); err != nil {
 				return err
 			}
 			app.sayf("showing the memory of %s; press Ctrl+C to stop", m.Project())
-			server := http.Server{Handler: viewer.New(library), ReadHeaderTimeout: 10 * time.Second}
+			server := http.Server{Handler: viewer.New(library, token), ReadHeaderTimeout: 10 * time.Second}
 			return server.Serve(listener)
 		}),
 	}

@@ -21,7 +21,7 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; font-sr
 	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // Listen opens addr, which must be on this machine, since the viewer has no
-// login. With no address it takes the first free port from 37777 on.
+// encryption. With no address it takes the first free port from 37777 on.
 func Listen(addr string) (net.Listener, error) {
 	if addr == "" {
 		return listenFrom(defaultPort)
@@ -37,7 +37,7 @@ func Listen(addr string) (net.Listener, error) {
 		host = "127.0.0.1"
 	}
 	if !isLoopback(host) {
-		return nil, fmt.Errorf("the viewer has no login, so it does not listen on %s; use 127.0.0.1, and an SSH tunnel from another machine", host)
+		return nil, fmt.Errorf("the viewer does not encrypt what it sends, so it will not listen on %s; use 127.0.0.1, and an SSH tunnel from another machine", host)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {

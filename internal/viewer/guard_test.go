@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -41,6 +42,33 @@ func TestGuard(t *testing.T) {
 	}
 }
 
+func TestLogin(t *testing.T) {
+	handler := login("right", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.URL.RawQuery) }))
+	get := func(address, cookie, destination string) *httptest.ResponseRecorder {
+		request := httptest.NewRequest(http.MethodGet, "http://127.0.0.1:37777"+address, http.NoBody)
+		request.Header.Set("Cookie", cookie)
+		request.Header.Set("Sec-Fetch-Dest", destination)
+		response := httptest.NewRecorder()
+		handler.ServeHTTP(response, request)
+		return response
+	}
+	for _, c := range [][2]string{{"/", ""}, {"/?token=", ""}, {"/events?token=wrong", ""}, {"/", "memvault-token-37777=wrong"}, {"/", "memvault-token-37778=right"}} {
+		if got := get(c[0], c[1], "document"); got.Code != http.StatusForbidden || got.Header().Get("Set-Cookie") != "" {
+			t.Errorf("%q: status %d", c, got.Code)
+		}
+	}
+	first := get("/search?q=a&token=right", "", "document")
+	cookie, attributes, _ := strings.Cut(first.Header().Get("Set-Cookie"), ";")
+	if to := first.Header().Get("Location"); to != "http://127.0.0.1:37777/search?q=a" || !strings.Contains(attributes, "HttpOnly") {
+		t.Errorf("sent to %q with a cookie of %q", to, attributes)
+	}
+	for _, got := range []*httptest.ResponseRecorder{get("/search?q=a", cookie, "document"), get("/search?q=a&token=right", "", "")} {
+		if got.Code != http.StatusOK || got.Body.String() != "q=a" {
+			t.Errorf("status %d, with the query %q", got.Code, got.Body)
+		}
+	}
+}
+
 func TestListenPassesOverATakenPort(t *testing.T) {
 	taken, err := Listen("0")
 	if err != nil {
@@ -63,7 +91,7 @@ func TestListenPassesOverATakenPort(t *testing.T) {
 
 func TestListenStaysOnThisMachine(t *testing.T) {
 	for _, addr := range []string{"0.0.0.0:0", "[::]:0"} {
-		if _, err := Listen(addr); err == nil || !strings.Contains(err.Error(), "no login") {
+		if _, err := Listen(addr); err == nil || !strings.Contains(err.Error(), "SSH tunnel") {
 			t.Errorf("Listen(%q) = %v", addr, err)
 		}
 	}

@@ -43,7 +43,7 @@ func emptyShop(t *testing.T) *shop {
 	var err error
 	s.memory, err = memory.Open(options)
 	s.check(err)
-	s.handler = New(memory.NewLibrary(options))
+	s.handler = New(memory.NewLibrary(options), "open")
 	return s
 }
 
@@ -83,7 +83,9 @@ func (s *shop) check(err error) {
 
 func (s *shop) request(method, address string) (status int, body string) {
 	response := httptest.NewRecorder()
-	s.handler.ServeHTTP(response, httptest.NewRequest(method, "http://127.0.0.1"+address, http.NoBody))
+	request := httptest.NewRequest(method, "http://127.0.0.1:37777"+address, http.NoBody)
+	request.Header.Set("Cookie", "memvault-token-37777=open")
+	s.handler.ServeHTTP(response, request)
 	data, _ := io.ReadAll(response.Body)
 	return response.Code, string(data)
 }

@@ -1,4 +1,4 @@
-// Package viewer serves a vault as web pages, read-only and to this machine only.
+// Package viewer serves a vault as web pages, read-only and to its user only.
 //
 // Every page is rendered here and has an address of its own. The scripts in
 // static/ fetch a page again when the reader types or the vault changes.
@@ -43,8 +43,8 @@ type section struct {
 	Path, Name string
 }
 
-// New returns a viewer of a library.
-func New(library *memory.Library) *Viewer {
+// New returns a viewer of a library, for those who have the token.
+func New(library *memory.Library, token string) *Viewer {
 	v := &Viewer{library: library, templates: sync.OnceValue(parseTemplates)}
 	mux := http.NewServeMux()
 	for pattern, show := range map[string]view{
@@ -63,7 +63,7 @@ func New(library *memory.Library) *Viewer {
 	}
 	mux.HandleFunc("GET /events", v.serveEvents)
 	mux.HandleFunc("GET /static/", serveStatic)
-	v.Handler = guard(mux)
+	v.Handler = guard(login(token, mux))
 	return v
 }
 

@@ -9,13 +9,16 @@ export async function start(repository) {
   const binary = process.env.MEMVAULT_BINARY;
   const server = spawn(binary, ["view", "--addr", "127.0.0.1:0"], { cwd: repository, stdio: ["ignore", "pipe", "inherit"] });
   process.on("exit", () => server.kill());
-  const origin = String(await once(server.stdout, "data")).trim();
+  const address = String(await once(server.stdout, "data")).trim();
+  const { origin, search: token } = new URL(address);
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM,
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
   });
   return {
     origin,
+    address,
+    browser,
     memvault: (...args) => execFileSync(binary, args, { cwd: repository, encoding: "utf8" }).trim(),
     stop: () => browser.close().finally(() => server.kill()),
 
@@ -29,6 +32,7 @@ export async function start(repository) {
       page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
       page.on("request", (request) => request.url().startsWith(origin + "/") || faults.push(request.url()));
       try {
+        await context.request.get("/static/icon.svg" + token);
         await page.goto(path);
         await page.locator("#live[data-connected]").waitFor();
         await use(page);

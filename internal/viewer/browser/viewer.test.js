@@ -9,7 +9,7 @@ import { after, test } from "node:test";
 import axe from "axe-core";
 import { start } from "./harness.js";
 
-const { visit, memvault, stop } = await start(process.env.SHOP);
+const { origin, address, browser, visit, memvault, stop } = await start(process.env.SHOP);
 after(stop);
 
 const inVault = (name) => join(process.env.SHOP, ".memory", name);
@@ -24,6 +24,16 @@ const pages = {
   search: "/search?q=checkout",
   note: "/note/k7f3q9d2mx",
 };
+
+test("only the printed address lets a browser in", async () => {
+  const page = await browser.newPage();
+  assert.equal((await page.goto(origin + "/decisions")).status(), 403);
+  await page.goto(address);
+  await page.locator("#live[data-connected]").waitFor();
+  assert.equal(page.url(), origin + "/");
+  assert.equal((await page.goto(origin + "/decisions")).status(), 200);
+  await page.close();
+});
 
 for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {
   test(`every page is accessible and fits, ${colorScheme} and ${width} wide`, () =>
