@@ -6,10 +6,11 @@ import (
 )
 
 type claudeRecord struct {
-	Type, Timestamp, SessionID, Cwd, GitBranch, PromptID string
-	IsSidechain, IsMeta, IsCompactSummary                bool
-	IsAPIErrorMessage                                    bool
-	Message                                              struct {
+	Timestamp                                 timestamp
+	Type, SessionID, Cwd, GitBranch, PromptID string
+	IsSidechain, IsMeta, IsCompactSummary     bool
+	IsAPIErrorMessage                         bool
+	Message                                   struct {
 		Model   string
 		Content claudeContent
 	}

@@ -9,8 +9,9 @@ import (
 )
 
 type codexRecord struct {
-	Type, Timestamp string
-	Payload         struct {
+	Timestamp timestamp
+	Type      string
+	Payload   struct {
 		Type, ID, Cwd, Name      string
 		Git                      struct{ Branch string }
 		TurnID                   string `json:"turn_id"`

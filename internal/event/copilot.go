@@ -3,8 +3,9 @@ package event
 import "encoding/json"
 
 type copilotRecord struct {
-	Type, Timestamp, AgentID string
-	Data                     struct {
+	Timestamp     timestamp
+	Type, AgentID string
+	Data          struct {
 		SessionID, ToolCallID, ToolName string
 		Context                         struct{ Cwd, Branch string }
 		Content, SummaryContent         string

@@ -6,9 +6,10 @@ import (
 )
 
 type geminiRecord struct {
-	ID, Type, Timestamp, SessionID, Kind string
-	Content                              json.RawMessage
-	ToolCalls                            []struct {
+	Timestamp                 timestamp
+	ID, Type, SessionID, Kind string
+	Content                   json.RawMessage
+	ToolCalls                 []struct {
 		ID, Name, Status string
 		Args, Result     json.RawMessage
 	}

@@ -158,15 +158,24 @@ func newLineReader(r io.ReadSeeker, offset int64) (*lineReader, error) {
 func (l *lineReader) next() bool {
 	l.line = l.line[:0]
 	length := 0
-	err := bufio.ErrBufferFull
-	for errors.Is(err, bufio.ErrBufferFull) {
-		var chunk []byte
-		chunk, err = l.in.ReadSlice('\n')
+	var err error
+	for ended := false; !ended; {
+		if _, err = l.in.Peek(1); err != nil {
+			break
+		}
+		chunk, _ := l.in.Peek(l.in.Buffered())
+		// JSON has no bare CR inside a string, so one ends a line as LF does.
+		for _, end := range []byte("\n\r") {
+			if at := bytes.IndexByte(chunk, end); at >= 0 && (end == '\n' || !bytes.HasPrefix(chunk[at:], []byte("\r\n"))) {
+				chunk, ended = chunk[:at+1], true
+			}
+		}
 		if length += len(chunk); length > maxLine {
 			l.line = l.line[:0]
 		} else {
 			l.line = append(l.line, chunk...)
 		}
+		_, _ = l.in.Discard(len(chunk))
 	}
 	l.line = bytes.TrimPrefix(l.line, []byte("\ufeff"))
 	switch {

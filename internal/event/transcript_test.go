@@ -253,6 +253,25 @@ func TestFindTranscripts(t *testing.T) {
 	}
 }
 
+func TestLineEndsAndTimesAsOtherToolsWriteThem(t *testing.T) {
+	for _, name := range fixtures {
+		want := outline(readAll(t, fixture(t, name), "", 0))
+		for _, end := range []string{"\r", "\r\n", "\r\r\n"} {
+			if diff := cmp.Diff(want, outline(readAll(t, strings.ReplaceAll(fixture(t, name), "\n", end), "", 0))); diff != "" {
+				t.Errorf("%s with %q: %s", name, end, diff)
+			}
+		}
+	}
+	for _, stamp := range []string{
+		`"2026-03-14 09:30:00"`, `"2026-03-14T10:30:00+0100"`, `"Sat, 14 Mar 2026 09:30:00 GMT"`, `"14.03.2026 09:30"`, `1773480600`, `1773480600000`, `1773480600.25`,
+	} {
+		turns := readAll(t, `{"type": "user", "timestamp": `+stamp+`, "message": {"content": "Fix the cart"}}`+"\n", "", 0)
+		if len(turns) != 1 || turns[0].Events[0].Time.Unix() != 1773480600 {
+			t.Errorf("%s gave %+v", stamp, turns)
+		}
+	}
+}
+
 func FuzzReadTranscript(f *testing.F) {
 	for _, name := range fixtures {
 		lines := strings.SplitAfter(fixture(f, name), "\n")

@@ -6,7 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
+
+	"memvault/vault"
 )
 
 const (
@@ -37,11 +38,27 @@ func newTurnBuilder(agent string) *turnBuilder {
 	return b
 }
 
-// at sets the time of the events that follow.
-func (b *turnBuilder) at(timestamp string) {
-	if t, err := time.Parse(time.RFC3339, timestamp); err == nil {
+// at sets the time of the events that follow. One that cannot be read leaves
+// them that of the record before.
+func (b *turnBuilder) at(stamp timestamp) {
+	if stamp == "" {
+		return
+	}
+	if t, err := vault.ParseTime(string(stamp)); err == nil {
 		b.where.Time = t
 	}
+}
+
+// A timestamp is a time as text, or as a number of seconds or milliseconds.
+type timestamp string
+
+func (t *timestamp) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, (*string)(t))
+	}
+	whole, _, _ := strings.Cut(string(data), ".")
+	*t = timestamp(whole)
+	return nil
 }
 
 // in sets where the events that follow happen. Empty values change nothing.

@@ -149,6 +149,10 @@ func (d *distiller) replay(transcript event.Transcript, take func(*session, even
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
 	var s *session
 	var scrubber *capture.Scrubber
 	for turn, err := range event.ReadTranscript(file, transcript.Agent, 0) {
@@ -159,7 +163,7 @@ func (d *distiller) replay(transcript event.Transcript, take func(*session, even
 			if s, err = d.imported(transcript, turn.Events[0]); s == nil {
 				return nil, err
 			}
-			if info, err := file.Stat(); err == nil && info.Size() == s.Cursor.Offset {
+			if info.Size() == s.Cursor.Offset {
 				break
 			}
 			scrubber = d.m.importScrubber(transcript.Dir(), s)
@@ -167,6 +171,7 @@ func (d *distiller) replay(transcript event.Transcript, take func(*session, even
 		// Even a turn that was imported before tells which values are secret.
 		var events []event.Event
 		for _, e := range turn.Events {
+			e.Time = cmp.Or(e.Time, info.ModTime()) // no record so far has a time that can be read
 			if e, keep := scrubber.Scrub(e); keep {
 				events = append(events, e)
 			}
