@@ -10,6 +10,10 @@ import (
 
 const maxSaves = 8
 
+// RemovedSave is the name of a call that saved a note which has since been
+// removed. Only the note's type is left, as the call's Input.
+const RemovedSave = "removed"
+
 // A recollection is the memory that the agent has been shown.
 type recollection struct {
 	texts []string
@@ -44,6 +48,8 @@ func (s *Session) takeMemory(turn event.Turn) (recalled []string) {
 		case tool.Action != event.Memory || strings.HasPrefix(tool.Name, "smart_"):
 		case tool.Name == "mem_store":
 			s.takeSave(tool.Input, strings.HasPrefix(strings.ToLower(tool.Input), vault.Decision))
+		case tool.Name == RemovedSave:
+			s.takeSave("", tool.Input == vault.Decision)
 		case tool.Name == "mem_summarize":
 			s.Summarized = true
 		default:
@@ -78,7 +84,8 @@ func (saved *save) covers(w *work) bool {
 	}
 	switch alike := saved.Decision == (w.Type == vault.Decision); {
 	case alike && saved.Turn == w.Turn:
-		return said.within(saved.Terms, 25)
+		// If the note was removed, there is no telling, and it must not come back.
+		return said.within(saved.Terms, 25) || len(saved.Terms) == 0
 	case alike:
 		return said.within(saved.Terms, 55)
 	}

@@ -49,10 +49,8 @@ func (e *Entry) isWork() bool {
 // Append adds an entry to the journal in one write.
 func (j Journal) Append(entry Entry) error {
 	entry.Digest = digestOf(entry.Event)
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(entry); err != nil {
+	data, err := entry.encode()
+	if err != nil {
 		return err
 	}
 
@@ -74,11 +72,19 @@ func (j Journal) Append(entry Entry) error {
 		}
 		_ = touch(filepath.Join(j.store.Dir, "agents", filepath.Base(entry.Agent)))
 	}
-	data := line.Bytes()
 	if len(tail) > 0 && tail[len(tail)-1] != '\n' {
 		data = append([]byte{'\n'}, data...) // a full disk cut the last entry short
 	}
 	return fsutil.Append(j.file(eventsFile), data)
+}
+
+// encode returns the entry's line.
+func (e *Entry) encode() ([]byte, error) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(e)
+	return line.Bytes(), err
 }
 
 // digestOf leaves out what differs between two deliveries.

@@ -3,7 +3,7 @@
 //
 // A store's folder holds:
 //
-//	sessions/KEY/events.jsonl  one entry a line, only ever appended to
+//	sessions/KEY/events.jsonl  one entry a line, which never moves
 //	sessions/KEY/state.json    how far the distiller has come
 //	pending/KEY                there while entries wait for the distiller
 //	secrets/KEY                salted hashes of what was redacted
@@ -42,6 +42,11 @@ func (s Store) Journal(agent, session string) Journal {
 	// The id comes from outside, so it is no safe name for a file.
 	sum := sha256.Sum256([]byte(cmp.Or(session, agent)))
 	return Journal{store: s, key: hex.EncodeToString(sum[:10])}
+}
+
+// All returns every journal that has entries or a state.
+func (s Store) All() []Journal {
+	return s.list("sessions")
 }
 
 // Pending returns the journals with entries that wait for the distiller.

@@ -21,7 +21,7 @@ const stateAge = 90 * 24 * time.Hour
 // once the entries are gone, and must leave a state that starts at offset 0.
 func (s Store) Prune(age time.Duration, distilled func(Journal) int64, forget func(Journal) error) error {
 	var errs []error
-	for _, j := range s.list("sessions") {
+	for _, j := range s.All() {
 		if j.Exists() {
 			errs = append(errs, j.prune(age, distilled, forget))
 		} else if time.Since(modified(filepath.Dir(j.file(stateFile)))) > max(age, stateAge) && !j.IsPending() {
@@ -47,24 +47,7 @@ func (j Journal) prune(age time.Duration, distilled func(Journal) int64, forget 
 	if !quiet() {
 		return nil
 	}
-	return j.empty(quiet, distilled, func(j Journal) error { return errors.Join(removeFiles(j.secretsFile()), forget(j)) })
-}
-
-// Wipe is Prune for the sessions that chosen picks, however recent. They may
-// go on, so the hashes of their secrets stay.
-func (s Store) Wipe(chosen func(Journal) bool, distilled func(Journal) int64, forget func(Journal) error) error {
-	var errs []error
-	for _, j := range s.list("sessions") {
-		if chosen(j) {
-			errs = append(errs, j.empty(j.Exists, distilled, forget))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-// empty deletes the entries if that is still due once no hook can append, and
-// none of them waits for the distiller.
-func (j Journal) empty(due func() bool, distilled func(Journal) int64, forget func(Journal) error) error {
+	// Once no hook can append, see that it is still quiet and that no work waits.
 	unlock, err := fsutil.Lock(j.file(lockFile), time.Second)
 	if err != nil {
 		return err
@@ -72,7 +55,7 @@ func (j Journal) empty(due func() bool, distilled func(Journal) int64, forget fu
 	defer unlock()
 	work, err := j.hasWork(distilled(j))
 	switch {
-	case err != nil || !due():
+	case err != nil || !quiet():
 		return err
 	case work || j.IsPending():
 		return touch(j.pendingFile())
@@ -80,5 +63,5 @@ func (j Journal) empty(due func() bool, distilled func(Journal) int64, forget fu
 	if err := removeFiles(j.file(eventsFile)); err != nil {
 		return err
 	}
-	return forget(j)
+	return errors.Join(removeFiles(j.secretsFile()), forget(j))
 }

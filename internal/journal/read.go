@@ -109,7 +109,7 @@ func (j Journal) hasWork(from int64) (bool, error) {
 
 type line struct {
 	Entry
-	end int64
+	start, end int64
 }
 
 // entries yields the entries after the offset from, skipping damaged lines.
@@ -136,8 +136,8 @@ func (j Journal) entries(from int64) iter.Seq2[line, error] {
 				}
 				return
 			}
-			from += int64(len(data))
-			next := line{end: from}
+			next := line{start: from, end: from + int64(len(data))}
+			from = next.end
 			if json.Unmarshal(data, &next.Entry) == nil && next.Kind != "" && !yield(next, nil) {
 				return
 			}

@@ -2,10 +2,8 @@ package memory
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"memvault/internal/fsutil"
@@ -27,28 +25,6 @@ func (m *Memory) pruneJournals(interval time.Duration) error {
 	defer unlock()
 	err = m.journals().Prune(time.Duration(m.Config.Capture.JournalDays)*24*time.Hour, distilledOffset, startEpoch)
 	return errors.Join(err, os.WriteFile(stamp, nil, 0o600))
-}
-
-// wipeJournals deletes the turns and drafts that removed notes were made from.
-// Not under the write lock, which a distiller takes while it holds its own.
-func (m *Memory) wipeJournals(removals []Removal) error {
-	if !fsutil.Exists(m.journals().Dir) {
-		return nil
-	}
-	unlock, err := fsutil.Lock(m.distillLock(), writeLockWait)
-	if err != nil {
-		return fmt.Errorf("the notes are removed, but their journals stay until they expire: %w", err)
-	}
-	defer unlock()
-	removed := map[string]bool{}
-	for _, removal := range removals {
-		removed[removal.ID] = true
-	}
-	return m.journals().Wipe(func(j journal.Journal) bool {
-		return slices.ContainsFunc(savedSession(j).Notes, func(c *captured) bool {
-			return slices.ContainsFunc(c.Files, func(f filed) bool { return removed[f.ID] })
-		})
-	}, distilledOffset, startEpoch)
 }
 
 // savedSession returns an empty session if the state is missing or damaged.
