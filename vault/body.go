@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 
 	"memvault/internal/markdown"
+	"memvault/internal/redact"
 	"memvault/internal/textutil"
 )
 
@@ -34,9 +35,9 @@ func (n *Note) readBody() {
 }
 
 // walkBody takes the first heading and the Markdown links, and returns the
-// text outside code.
+// text outside code. A private span gives a note no title, tag or link.
 func (n *Note) walkBody() string {
-	source := []byte(n.Body)
+	source := []byte(redact.WithoutPrivate(n.Body))
 	var prose strings.Builder
 	_ = ast.Walk(commonMark().Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {

@@ -38,7 +38,7 @@ func isCiphertext(data []byte) bool {
 
 // encryptedName holds no title, type or date. The folders keep listings short.
 func encryptedName(id string, inbox bool) string {
-	if !isOwnID(id) {
+	if !IsOwnID(id) {
 		id = DeriveID(id)
 	}
 	if inbox {
@@ -51,7 +51,7 @@ func encryptedName(id string, inbox bool) string {
 func lockedNote(name string, stored []byte) *Note {
 	n := &Note{Name: name, Digest: DigestOf(stored), Type: Untyped, Title: "Locked note"}
 	n.Encrypted, n.Locked = true, true
-	if n.ID = strings.TrimSuffix(path.Base(name), EncryptedSuffix); !isOwnID(n.ID) {
+	if n.ID = strings.TrimSuffix(path.Base(name), EncryptedSuffix); !IsOwnID(n.ID) {
 		n.ID = DeriveID("path", name)
 	}
 	return n

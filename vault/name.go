@@ -59,13 +59,14 @@ func NameStem(name string) string {
 // shortID returns the end of a file's name. An id that a user wrote may hold
 // anything, so it is hashed.
 func shortID(id string) string {
-	if !isOwnID(id) {
+	if !IsOwnID(id) {
 		id = DeriveID(id)
 	}
 	return id[:shortIDLength]
 }
 
-func isOwnID(id string) bool {
+// IsOwnID reports whether id has the form of those that memvault makes.
+func IsOwnID(id string) bool {
 	return len(id) == idLength && strings.Trim(id, idAlphabet) == ""
 }
 

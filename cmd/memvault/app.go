@@ -52,8 +52,13 @@ func (a *app) printJSON(value any) error {
 }
 
 // printNotes writes notes as JSON, or with a printer of package terminal.
+// Agents read through a pipe, so there the notes are redacted.
 func (a *app) printNotes(notes []*vault.Note, printer func(io.Writer, []*vault.Note) error) error {
-	for _, n := range notes {
+	piped := !terminal.IsTerminal(a.stdout)
+	for i, n := range notes {
+		if piped {
+			notes[i] = n.Redacted()
+		}
 		if n.Fault != nil {
 			a.sayf("%s:%d: %s", n.Path, n.Fault.Line, n.Fault.Reason)
 		}

@@ -2,16 +2,22 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"memvault/internal/memory"
+	"memvault/vault"
 )
+
+const statuses = `deprecated, rejected, superseded or done to retire a note; proposed, draft, accepted, active or "" to leave it in force`
 
 func newNoteEditCommand(app *app) *cobra.Command {
 	var changes memory.Changes
@@ -54,7 +60,14 @@ stay as they are. Without flags, open the note in $VISUAL or $EDITOR.`,
 	set(&changes.Title, "title", "set the title to `TEXT`")
 	set(&changes.Type, "type", "set the `TYPE`")
 	set(&changes.Description, "description", "set the description to `TEXT`")
-	set(&changes.Status, "status", "set the `STATUS`: deprecated, rejected, superseded or done retire a note")
+	flags.Func("status", "set the `STATUS`: "+statuses, func(status string) error {
+		n := vault.Note{Status: strings.ToLower(strings.TrimSpace(status))}
+		if !n.Retired() && !slices.Contains([]string{"", "proposed", "draft", "accepted", "active"}, n.Status) {
+			return errors.New("use " + statuses)
+		}
+		changes.Status = &n.Status
+		return nil
+	})
 	set(&changes.Body, "body", "replace the body with `TEXT`, or - to read standard input")
 	flags.StringVar(&changes.Append, "append", "", "add `TEXT` to the body, or - to read standard input")
 	flags.StringSliceVar(&changes.AddTags, "tag", nil, "add a `TAG`")

@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -84,6 +86,22 @@ func TestMCPAmendsItsSummaryUntilItIsStaged(t *testing.T) {
 	c.call("mem_summarize", `{"request": "Fix the cart", "learned": "Three"}`)
 	if notes := s.notes("search", "three"); len(notes) != 1 || len(notes[0].Supersedes) != 1 || s.run("git", "diff") != "" {
 		t.Errorf("got %+v", notes)
+	}
+}
+
+func TestMCPRedactsNotesWrittenByHand(t *testing.T) {
+	s := newShop(t)
+	note := "---\nid: aaaa\ntitle: Reach billing with password=" + "walrus81\nfiles: pay.go\n---\nUse walrus81. <private>Ask a walrus.</private>"
+	if err := os.WriteFile(filepath.Join(s.dir, ".memory", "a.md"), []byte(note), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c := s.connect()
+	for tool, arguments := range map[string]string{
+		"search": `{"query": "billing"}`, "timeline": `{}`, "get_observations": `{"ids": "aaaa"}`, "mem_query": `{"query": "billing"}`, "why": `{"path": "pay.go"}`,
+	} {
+		if answer := c.call(tool, arguments, "Reach billing"); strings.Contains(answer, "walrus") {
+			t.Errorf("%s gave %s", tool, answer)
+		}
 	}
 }
 

@@ -30,6 +30,7 @@ func (m *Marker) Prepare(ask func()) {
 	m.preparing = &ready{Tips: m.tipsKey(), Trusts: map[string]string{}, Lines: map[string][2]int{}}
 	ask()
 	m.cache.store(readyName, m.preparing)
+	m.renames()
 }
 
 // prepared returns no answers to a request that has time to work them out.

@@ -163,6 +163,7 @@ func (c call) rows(notes []*vault.Note) string {
 	}
 	lines := make([]string, len(notes))
 	for i, n := range notes {
+		n = n.Redacted()
 		start, end := n.ID+" "+n.Created.Format(time.DateOnly)+" "+n.Type+" ", ""
 		if marks := recall.Marks(n, c.Labels()); len(marks) > 0 {
 			end = " [" + strings.Join(marks, "; ") + "]"

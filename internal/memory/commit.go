@@ -52,6 +52,9 @@ type Committed struct {
 
 // Commit commits this branch's notes, or with all every draft, and nothing else.
 func (m *Memory) Commit(ctx context.Context, message string, all bool) (*Committed, error) {
+	if m.Config.ReadOnly != nil {
+		return nil, m.Config.ReadOnly
+	}
 	if _, err := m.tracked(); err != nil {
 		return nil, err
 	}

@@ -97,6 +97,10 @@ func (m *Memory) rewrite(n *vault.Note, change func(*vault.Note) error) error {
 		if unchanged[text] {
 			return text
 		}
+		// What a person has written in the file is theirs, secrets and all.
+		if added, appended := strings.CutPrefix(text, before.Body+"\n\n"); appended {
+			return before.Body + "\n\n" + m.Scrub(added)
+		}
 		return m.Scrub(text)
 	})
 	after.Tidy()

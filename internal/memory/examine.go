@@ -147,16 +147,23 @@ func (m *Memory) examineWriting(context.Context) []Finding {
 }
 
 func (m *Memory) examineIndex(context.Context) []Finding {
+	const named = 3
 	var notes, faulty int
+	var causes []string
 	err := m.read(index.Thorough, func(r *reader) error {
-		notes, faulty = r.Count(), r.Values(index.FieldState, "")[index.StateFaulty]
+		docs := r.Having(index.FieldState, index.StateFaulty)
+		notes, faulty, causes = r.Count(), len(docs), nil
+		for _, d := range docs[:min(faulty, named)] {
+			fault := d.Note().Fault
+			causes = append(causes, m.Scrub(fmt.Sprintf("%s:%d: %s", m.PathOf(d.Name()), fault.Line, fault.Reason)))
+		}
 		return nil
 	})
 	switch {
 	case err != nil:
 		return []Finding{Problemf("index", "%v; run `memvault reindex`", err)}
 	case faulty > 0:
-		return []Finding{Warningf("index", "the frontmatter of %d of %d notes cannot be parsed; `memvault check` names them", faulty, notes)}
+		return []Finding{Warningf("index", "%d of %d notes cannot be read in full (%s); `memvault check` names all but the inbox's", faulty, notes, strings.Join(causes, ". "))}
 	}
 	return []Finding{Okf("index", "sound and up to date; notes: %d", notes)}
 }

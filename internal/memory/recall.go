@@ -88,7 +88,7 @@ func (m *Memory) recall(e event.Event, explain bool) (injection recall.Injection
 			injection = recaller.AtPrompt(c.prompt, meaning)
 		case recall.File:
 			// An index that is still catching up may know more next time.
-			if injection = recaller.AtFiles(c.files); !r.Set[0].Behind {
+			if injection = recaller.AtFiles(c.files, r.git().FormerPaths(c.files)); !r.Set[0].Behind {
 				unrecorded = told.Visit(c.files)
 			}
 		case recall.Failure:

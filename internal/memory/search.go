@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"memvault/index"
+	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -81,7 +82,7 @@ func (r *reader) search(q Query) ([]*vault.Note, error) {
 			}
 		}
 		if n.Score = hit.Score; q.Snippets && q.Text != "" {
-			n.Snippet = snippet(matcher, hit.Doc, n)
+			n.Snippet = r.snippet(matcher, hit.Doc, n)
 		}
 		if notes = append(notes, n); len(notes) == cmp.Or(q.Limit, DefaultLimit) {
 			break
@@ -92,12 +93,16 @@ func (r *reader) search(q Query) ([]*vault.Note, error) {
 
 // snippet returns the part of a note, beyond its title, that matches best, or
 // else its description.
-func snippet(matcher *index.Matcher, d index.Doc, n *vault.Note) string {
-	text := n.Description
+func (r *reader) snippet(matcher *index.Matcher, d index.Doc, n *vault.Note) string {
+	description, body := n.Description, ""
 	if v := d.Index().Vault; v != nil {
-		text += "\n" + strings.TrimPrefix(index.Prose(v.Body(d.Name())), "# "+n.Title)
+		body = v.Body(d.Name())
 	}
-	return cmp.Or(matcher.Snippet(text), textutil.Clip(textutil.OneLine(n.Description), index.SnippetBytes))
+	if r.m.ForAgent { // a snippet may lack what gives a secret away
+		description, body = redact.Text(description), redact.Text(body)
+	}
+	text := description + "\n" + strings.TrimPrefix(index.Prose(body), "# "+n.Title)
+	return cmp.Or(matcher.Snippet(text), textutil.Clip(textutil.OneLine(description), index.SnippetBytes))
 }
 
 func (r *reader) ordered(q Query) iter.Seq[index.Hit] {
@@ -153,9 +158,13 @@ func successorsFirst(hits iter.Seq[index.Hit], filter index.Filter) iter.Seq[ind
 	}
 }
 
-// FilesOrNames returns the paths that a user typed as notes spell them. What
-// is not a path in the repository may still be a file's base name.
+// FilesOrNames returns the paths that a user typed as notes spell them, and
+// those that they had before a rename. What is not a path in the repository may
+// still be a file's base name.
 func (m *Memory) FilesOrNames(typed []string) []string {
+	if len(typed) == 0 {
+		return nil
+	}
 	var files []string
 	for _, name := range typed {
 		file, err := m.FileOf(name)
@@ -167,7 +176,9 @@ func (m *Memory) FilesOrNames(typed []string) []string {
 		}
 		files = append(files, file)
 	}
-	return files
+	git := m.newMarker(false, "")
+	defer git.Close()
+	return slices.Concat(files, git.FormerPaths(files), git.JustRenamed(files))
 }
 
 // Period reads the two ends of a span of time, either of which may be "". Both

@@ -16,22 +16,24 @@ const notesAtFile = 5
 
 // AtFiles returns the decisions and past fixes on files, which are paths from
 // the top of the work tree: first the decisions that name a file, then its
-// fixes, then the decisions on its folders, each newest first.
-func (r *Recaller) AtFiles(files []string) Injection {
+// fixes, then the decisions on its folders, each newest first. Former are
+// the paths that they had before a rename.
+func (r *Recaller) AtFiles(files, former []string) Injection {
 	var folders []string
 	for _, file := range files {
 		for dir := path.Dir(file); dir != path.Dir(dir); dir = path.Dir(dir) {
 			folders = append(folders, dir, dir+"/")
 		}
 	}
+	named := slices.Concat(files, former)
 	var chosen []choice
 	more, seen := 0, map[index.Doc]bool{}
 	for _, group := range []struct {
 		kind, why string
 		paths     []string
 	}{
-		{vault.Decision, "a decision on this file", files},
-		{vault.Bugfix, "a fix in this file", files},
+		{vault.Decision, "a decision on this file", named},
+		{vault.Bugfix, "a fix in this file", named},
 		{vault.Decision, "a decision on a folder above this file", folders},
 	} {
 		docs := r.Notes.Having(index.FieldFile, group.paths...)
@@ -44,7 +46,7 @@ func (r *Recaller) AtFiles(files []string) Injection {
 		}
 		for d := range r.Notes.Newest(filter) {
 			// The filter alone would also take main.go for cmd/main.go.
-			if _, named := slices.BinarySearchFunc(docs, d, index.Doc.Compare); !named || seen[d] || r.Told.Has(d.ID()) {
+			if _, exact := slices.BinarySearchFunc(docs, d, index.Doc.Compare); !exact || seen[d] || r.Told.Has(d.ID()) {
 				continue
 			}
 			if seen[d] = true; len(chosen) == notesAtFile {

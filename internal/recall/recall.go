@@ -6,6 +6,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/config"
+	"memvault/internal/redact"
 	"memvault/templates"
 	"memvault/vault"
 )
@@ -42,7 +43,9 @@ func (r *Recaller) inForce(types ...string) index.Filter {
 	return filter
 }
 
-// body returns a note's text, or "" if its file has just gone.
+// body returns a note's text, or "" if its file has just gone. It is redacted
+// before it is cut up, which could part a secret from what gives it away.
 func body(d index.Doc) string {
-	return d.Index().Vault.Body(d.Name())
+	const longest = 16 << 10
+	return new(redact.Session).Excerpt(d.Index().Vault.Body(d.Name()), longest)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memvault/index"
+	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -61,7 +62,7 @@ func (r *Recaller) plans() iter.Seq[item] {
 			if n == nil {
 				continue
 			}
-			n.Body = body(d)
+			n.Body = redact.Text(d.Index().Vault.Body(d.Name())) // whole, for any phase may be the next
 			phase, open := n.NextPhase()
 			if phase != "" {
 				n.Description = r.Labels.Next + ": " + phase

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/templates"
 	"memvault/vault"
@@ -67,10 +68,11 @@ func plainElement(tag string) string {
 }
 
 // Line returns a note on one line: its id, its title, any detail and its marks.
+// It is redacted, since a note that was written in an editor never has been.
 func Line(n *vault.Note, detail string, labels templates.Labels) string {
-	line := "- " + textutil.Clip(n.ID, maxIDBytes) + " " + n.Icon() + " " + textutil.Clip(n.Title, maxTitleBytes)
+	line := "- " + textutil.Clip(n.ID, maxIDBytes) + " " + n.Icon() + " " + textutil.Clip(redact.Text(n.Title), maxTitleBytes)
 	if detail != "" {
-		line += " — " + textutil.Clip(textutil.OneLine(detail), maxDescriptionBytes)
+		line += " — " + textutil.Clip(textutil.OneLine(redact.Text(detail)), maxDescriptionBytes)
 	}
 	if marks := Marks(n, labels); len(marks) > 0 {
 		line += " [" + strings.Join(marks, "; ") + "]"
@@ -88,7 +90,7 @@ func Marks(n *vault.Note, labels templates.Labels) []string {
 		marks = append(marks, "🔒")
 	}
 	if n.Status != "" && (n.Retired() || n.Status == "proposed" || n.Status == "draft") {
-		marks = append(marks, textutil.Clip(n.Status, 40))
+		marks = append(marks, textutil.Clip(redact.Text(n.Status), 40))
 	}
 	if len(n.SupersededBy) > 0 {
 		marks = append(marks, labels.SupersededBy+" "+textutil.Clip(n.SupersededBy[len(n.SupersededBy)-1], maxIDBytes))

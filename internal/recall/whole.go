@@ -9,8 +9,9 @@ import (
 	"memvault/vault"
 )
 
-// Whole returns a note as text: a heading, its facts, and its body.
+// Whole returns a note as text: a heading, its facts, and its body, redacted.
 func Whole(n *vault.Note, labels templates.Labels) string {
+	n = n.Redacted()
 	lines := []string{
 		"# " + n.Icon() + " " + n.Title,
 		strings.Join(append([]string{n.ID, n.Type, n.Created.Format(time.DateOnly), n.Path}, Marks(n, labels)...), " · "),

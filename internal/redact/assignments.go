@@ -31,8 +31,33 @@ func assignments(s, lower string) []span {
 	return spans
 }
 
+// mayNameSecret sees every word of every text, so it reads each only once.
 func mayNameSecret(name string) bool {
-	return len(name) >= 2 && containsAny(name, "pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "cookie", "bearer", "sig", "sessionid")
+	for i := range len(name) - 1 {
+		var stems []string
+		switch name[i] {
+		case 'a':
+			stems = []string{"auth"}
+		case 'b':
+			stems = []string{"bearer"}
+		case 'c':
+			stems = []string{"cred", "cookie"}
+		case 'k':
+			stems = []string{"key"}
+		case 'p':
+			stems = []string{"pass", "pw", "psk"}
+		case 's':
+			stems = []string{"secret", "sig", "sessionid"}
+		case 't':
+			stems = []string{"token"}
+		}
+		for _, stem := range stems {
+			if name[i+1] == stem[1] && strings.HasPrefix(name[i:], stem) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // A link is what stands between a name and its value.

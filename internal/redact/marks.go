@@ -48,6 +48,9 @@ func (s *Session) Learned() []byte {
 	return learned
 }
 
+// Len returns the number of values that are remembered.
+func (s *Session) Len() int { return len(s.marks) }
+
 func (s *Session) add(m mark) {
 	p := probe(m[:])
 	if s.marks == nil {

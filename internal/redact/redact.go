@@ -35,6 +35,11 @@ func Text(s string) string {
 	return new(Session).Text(s)
 }
 
+// WithoutPrivate masks only the <private> spans of s, which costs next to nothing.
+func WithoutPrivate(s string) string {
+	return mask(s, privateSpans(s))
+}
+
 // Find returns the secrets in s, in order.
 func Find(s string) []Finding {
 	s = textutil.WithoutColour(s)

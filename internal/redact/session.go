@@ -30,6 +30,9 @@ const (
 
 // Text returns text with its secrets, and those of earlier texts, masked.
 func (s *Session) Text(text string) string {
+	if text == "" {
+		return ""
+	}
 	// A mask changes the context of what is next to it, so look again.
 	for {
 		plain := textutil.WithoutColour(text) // which can stand between a name and its value

@@ -85,7 +85,7 @@ func dangling(v *vault.Vault, notes []*vault.Note, known map[string]*vault.Note,
 	var problems []Problem
 	for _, n := range notes {
 		for _, target := range textutil.Unique(slices.Concat(n.Targets, n.Supersedes)) {
-			if key := vault.LinkKey(target); known[key] != nil || others[key] || strings.HasPrefix(key, "#") {
+			if key := vault.LinkKey(target); known[key] != nil || others[key] || strings.HasPrefix(key, "#") || isFormer(n, key) {
 				continue
 			}
 			data, _ := v.ReadFile(n.Name)
@@ -95,6 +95,15 @@ func dangling(v *vault.Vault, notes []*vault.Note, known map[string]*vault.Note,
 		}
 	}
 	return problems
+}
+
+// isFormer reports whether key is the id or the file of a note that n supersedes.
+// That may be in somebody's inbox or removed, and is listed so that it stays hidden.
+func isFormer(n *vault.Note, key string) bool {
+	return slices.ContainsFunc(n.Supersedes, func(id string) bool {
+		short := key[strings.LastIndexByte(key, '-')+1:]
+		return vault.IsOwnID(id) && len(short) > vault.MinPrefix && strings.HasPrefix(id, short)
+	})
 }
 
 // leadsToFile reports whether the Markdown link with the given key leads to a
