@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,6 +76,21 @@ func TestMCPStoresAndFinds(t *testing.T) {
 	}
 }
 
+func TestMCPTakesWhatModelsSend(t *testing.T) {
+	s := newShop(t)
+	c := s.connect()
+	id := strings.Fields(c.call("mem_store", `{"title": 404, "body": null, "tags": "[\"http\", \"errors\"]", "files": ""}`))[1]
+	n := s.notes("show", id)[0]
+	if n.Title != "404" || !slices.Equal(n.Tags, []string{"http", "errors"}) {
+		t.Errorf("got %+v", n)
+	}
+	c.call("search", `{"query": 404, "limit": "", "offset": null, "dateStart": 0, "dateEnd": 0}`, id)
+	before, after := n.Created.UnixMilli()-5000, n.Created.UnixMilli()+5000
+	c.call("search", fmt.Sprintf(`{"dateStart": %d, "dateEnd": "%d"}`, before, after), id)
+	c.call("search", fmt.Sprintf(`{"dateEnd": %d}`, before), "No note")
+	c.call("search", fmt.Sprintf(`{"dateStart": %d}`, after), "No note")
+}
+
 func TestMCPAmendsItsSummaryUntilItIsStaged(t *testing.T) {
 	s := newShop(t)
 	c := s.connect()
@@ -110,7 +127,9 @@ func TestMCPOutlivesBadCalls(t *testing.T) {
 	for _, bad := range [][3]string{
 		{"mem_store", `{}`, "needs title"},
 		{"mem_store", `{"title": "x", "files": ["/etc/passwd"]}`, "outside"},
-		{"search", `{"query": 7}`, "schema"},
+		{"mem_store", `{"title": null}`, "needs title"},
+		{"search", `{"query": {}}`, "schema"},
+		{"search", `{"dateEnd": 7}`, "not a date"},
 		{"search", `{"query": "` + strings.Repeat("x", 65537) + `"}`, "64 KiB"},
 		{"get_observations", `{"ids": []}`, "needs the id"},
 		{"mem_forget", `{"id": "none"}`, "no note"},
@@ -133,8 +152,8 @@ func TestMCPStaysWithinItsTokens(t *testing.T) {
 	}
 	for _, tool := range list.Tools {
 		writes := strings.HasPrefix(tool.Name, "mem_") && tool.Name != "mem_query"
-		if tool.Annotations.ReadOnlyHint == writes {
-			t.Errorf("%s has the wrong read-only hint", tool.Name)
+		if hints := tool.Annotations; hints.ReadOnlyHint == writes || hints.OpenWorldHint == nil || *hints.OpenWorldHint {
+			t.Errorf("%s has the wrong hints", tool.Name)
 		}
 	}
 	c.call("mem_store", `{"title": "`+strings.Repeat("修复 cart ", 60)+`", "body": "`+strings.Repeat("cart ", 9000)+`"}`)

@@ -46,12 +46,13 @@ func teamVault(t *testing.T) memory.Options {
 	return memory.Options{Dir: filepath.Clean(m.Root)}
 }
 
-func post(t *testing.T, handler http.Handler, authorization, method, params string) (int, string) {
+func post(t *testing.T, handler http.Handler, authorization, method, params string, origin ...string) (int, string) {
 	t.Helper()
 	r := httptest.NewRequest(http.MethodPost, "/mcp", strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"`+method+`","params":`+params+`}`))
 	r.Header.Set("Content-Type", "application/json")
 	r.Header.Set("Accept", "application/json, text/event-stream")
 	r.Header.Set("Authorization", authorization)
+	r.Header["Origin"] = origin
 	w := httptest.NewRecorder()
 	handler.ServeHTTP(w, r)
 	body, _ := io.ReadAll(w.Body)
@@ -63,6 +64,15 @@ func TestHTTPNeedsTheToken(t *testing.T) {
 	for _, authorization := range []string{"", "Bearer", "Bearer wrong", teamToken, "Basic " + teamToken, "Bearer " + teamToken + "x"} {
 		if status, body := post(t, handler, authorization, "tools/list", "{}"); status != http.StatusUnauthorized || body != "" {
 			t.Errorf("%q: got %d %s", authorization, status, body)
+		}
+	}
+}
+
+func TestHTTPRefusesAnotherOrigin(t *testing.T) {
+	handler := mcp.NewHandler(teamVault(t), "test", mcp.Access{Token: teamToken})
+	for _, origin := range []string{"https://other.example", "null"} {
+		if status, body := post(t, handler, "Bearer "+teamToken, "tools/list", "{}", origin); status != http.StatusForbidden {
+			t.Errorf("%s: got %d %s", origin, status, body)
 		}
 	}
 }

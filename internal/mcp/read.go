@@ -71,6 +71,11 @@ type searchArgs struct {
 
 func search(c call, args searchArgs) (_ string, err error) {
 	q := memory.Query{Text: args.Query, Limit: count(args.Limit, 0, maxRows), Offset: count(args.Offset, 0, math.MaxInt32)}
+	for _, date := range []*string{&args.DateStart, &args.DateEnd} {
+		if *date == "0" { // no bound, in claude-mem's epoch milliseconds
+			*date = ""
+		}
+	}
 	if q.Since, q.Until, err = memory.Period(args.DateStart, args.DateEnd); err != nil {
 		return "", err
 	}

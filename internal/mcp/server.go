@@ -4,7 +4,6 @@ package mcp
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,7 +40,11 @@ func New(options memory.Options, version string) *Server {
 
 func newServer(options memory.Options, version string, guest *memory.Guest) *Server {
 	s := &Server{options: options, started: time.Now(), guest: guest}
-	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "memvault", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "memvault", Version: version}, &sdk.ServerOptions{
+		Instructions: instructions,
+		// By default the SDK offers logging and changes to the tools, which clients then wait for.
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+	})
 	return s
 }
 
@@ -67,17 +70,18 @@ func (s *Server) ServeStdio(ctx context.Context) error {
 // A call is one request to a tool.
 type call struct {
 	*memory.Memory
-	request *sdk.CallToolRequest
-	ctx     context.Context
+	request   *sdk.CallToolRequest
+	arguments []byte
+	ctx       context.Context
 	// exposure is what the client has read, as far as it bears on what it writes.
 	exposure memory.Exposure
 }
 
 // source says which agent wrote a note's words.
 func (c call) source() string {
-	if params := c.request.Session.InitializeParams(); params != nil && params.ClientInfo != nil {
+	if client := c.request.ClientInfo(); client != nil {
 		// Clients call themselves claude-code, codex-mcp-client and the like.
-		if agent, _, _ := strings.Cut(strings.ToLower(params.ClientInfo.Name), "-"); agent != "" {
+		if agent, _, _ := strings.Cut(strings.ToLower(client.Name), "-"); agent != "" {
 			return agent + "/agent"
 		}
 	}
@@ -104,12 +108,9 @@ func (s *Server) run(ctx context.Context, t tool, request *sdk.CallToolRequest) 
 			err = fmt.Errorf("%s failed: %v", t.name, cause)
 		}
 	}()
-	var given map[string]json.RawMessage
-	_ = json.Unmarshal(request.Params.Arguments, &given) // without an object, nothing is given
-	for _, p := range t.params {
-		if p.required && given[p.name] == nil {
-			return "", fmt.Errorf("%s needs %s", t.name, p.name)
-		}
+	arguments, err := t.arguments(request.Params.Arguments)
+	if err != nil {
+		return "", err
 	}
 	open := memory.Open
 	if t.vaultless {
@@ -119,7 +120,7 @@ func (s *Server) run(ctx context.Context, t tool, request *sdk.CallToolRequest) 
 	if err != nil {
 		return "", err
 	}
-	c := call{Memory: m, request: request, ctx: ctx}
+	c := call{Memory: m, request: request, arguments: arguments, ctx: ctx}
 	var notices []string
 	if m.Guest = s.guest; s.guest == nil {
 		m.ForAgent, c.exposure = true, m.ExposureSince(s.started)

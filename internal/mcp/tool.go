@@ -3,7 +3,10 @@ package mcp
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"strconv"
 	"strings"
+	"unicode"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -39,7 +42,6 @@ type param struct {
 const (
 	text     = "string"
 	number   = "integer"
-	flag     = "boolean"
 	textList = "array"
 )
 
@@ -60,21 +62,42 @@ func (t tool) describe() *sdk.Tool {
 			schema["required"] = required
 		}
 	}
-	annotations := &sdk.ToolAnnotations{ReadOnlyHint: t.effect == reads}
+	annotations := &sdk.ToolAnnotations{ReadOnlyHint: t.effect == reads, OpenWorldHint: new(false)}
 	if t.effect == adds {
 		annotations.DestructiveHint = new(false)
 	}
 	return &sdk.Tool{Name: t.name, Description: t.description, InputSchema: schema, Annotations: annotations}
 }
 
+// arguments evens out what models send: null or "" for what they leave out, a
+// number for a text, and an array inside a string.
+func (t tool) arguments(sent json.RawMessage) ([]byte, error) {
+	var given map[string]json.RawMessage
+	_ = json.Unmarshal(sent, &given) // without an object, nothing is given
+	maps.DeleteFunc(given, func(_ string, value json.RawMessage) bool {
+		return string(value) == "null" || string(value) == `""`
+	})
+	for _, p := range t.params {
+		var inner string
+		switch value := given[p.name]; {
+		case value == nil && p.required:
+			return nil, fmt.Errorf("%s needs %s", t.name, p.name)
+		case value == nil:
+		case p.kind == text && (value[0] == '-' || unicode.IsDigit(rune(value[0]))):
+			given[p.name] = json.RawMessage(strconv.Quote(string(value)))
+		case p.kind == textList && json.Unmarshal(value, &inner) == nil && json.Unmarshal([]byte(inner), new([]any)) == nil:
+			given[p.name] = json.RawMessage(inner)
+		}
+	}
+	return json.Marshal(given)
+}
+
 // with makes a tool's run from a function of its arguments.
 func with[Args any](run func(call, Args) (string, error)) func(call) (string, error) {
 	return func(c call) (string, error) {
 		var args Args
-		if given := c.request.Params.Arguments; len(given) > 0 {
-			if err := json.Unmarshal(given, &args); err != nil {
-				return "", fmt.Errorf("the arguments do not fit the tool's schema: %w", err)
-			}
+		if err := json.Unmarshal(c.arguments, &args); err != nil {
+			return "", fmt.Errorf("the arguments do not fit the tool's schema: %w", err)
 		}
 		return run(c, args)
 	}

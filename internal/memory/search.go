@@ -192,7 +192,8 @@ func Period(since, until string) (from, to time.Time, err error) {
 	if until == "" {
 		return from, to, nil
 	}
-	if to, err = vault.ParseTime(until); err == nil && !strings.Contains(until, ":") {
+	isEpoch := len(until) > len("20060102") && strings.Trim(until, "0123456789") == ""
+	if to, err = vault.ParseTime(until); err == nil && !strings.Contains(until, ":") && !isEpoch {
 		to = to.AddDate(0, 0, 1).Add(-time.Millisecond)
 	}
 	if err == nil && to.Before(from) {
