@@ -29,11 +29,22 @@ func (r *Repo) Exclude(paths ...string) error {
 	})
 }
 
-// Unexclude undoes Exclude for the files that are no longer there.
+// Unexclude undoes Exclude for the files that no work tree has any more, since
+// all of them share the rules.
 func (r *Repo) Unexclude() error {
+	roots := []string{r.Root}
+	for line := range strings.SplitSeq(r.line("worktree", "list", "--porcelain"), "\n") {
+		if root, ok := strings.CutPrefix(line, "worktree "); ok {
+			roots = append(roots, root)
+		}
+	}
+	if len(roots) == 1 {
+		return nil // git did not answer, and a rule too many harms nothing
+	}
 	return r.editExcludes(func(text string) string {
 		for _, after := range slices.Delete(strings.Split(text, excludeMark), 0, 1) {
-			if rule, _, _ := strings.Cut(after, "\n"); !fsutil.Exists(r.Abs(rule)) {
+			rule, _, _ := strings.Cut(after, "\n")
+			if !slices.ContainsFunc(roots, func(root string) bool { return fsutil.Exists(filepath.Join(root, rule)) }) {
 				text = strings.Replace(text, excludeMark+rule+"\n", "", 1)
 			}
 		}
