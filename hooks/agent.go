@@ -95,3 +95,11 @@ func finished(id, name string, args, result, failure json.RawMessage) *event.Too
 func under(key string) func(string) any {
 	return func(text string) any { return map[string]string{key: text} }
 }
+
+// fromURLPath drops the slash that a URL has before a Windows drive, as in /c:/shop.
+func fromURLPath(path string) string {
+	if len(path) > 2 && path[0] == '/' && path[2] == ':' {
+		return path[1:]
+	}
+	return path
+}

@@ -26,8 +26,9 @@ func claudeFolders(s Site) (project, user string) {
 }
 
 func claudeHooks(command string) []wiring.Entry {
-	return groupedHooks(command, timeoutSeconds,
-		"SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd")
+	return append(
+		groupedHooks(command, timeoutSeconds, "SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop"),
+		groupedHooks(command, sessionEndSeconds, "SessionEnd")...)
 }
 
 func claudeFiles(s Site) []wiring.File {
@@ -83,7 +84,7 @@ func translateClaude(name string, payload []byte) (call, error) {
 	case p.CursorVersion != "":
 		return translateCursor(name, payload)
 	case p.CodexTurn != "" || strings.HasPrefix(transcript, "rollout-"):
-		return p.call("codex", name), nil
+		return p.fromCodex(name), nil
 	case p.CopilotTime != "" && (p.Transcript == "" || transcript == "events.jsonl"):
 		return p.fromCopilot(name), nil
 	}

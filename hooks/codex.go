@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"memvault/internal/config"
+	"memvault/internal/event"
 	"memvault/internal/wiring"
 )
 
@@ -27,15 +29,14 @@ func codexFolders(s Site) (project, user string) {
 // Codex trusts a hook by its place and its hash. Changing any field below
 // silently turns that hook off for everyone who runs init again.
 func codexFiles(s Site) []wiring.File {
-	const longestSessionEnd = 3
 	dir, command := s.pick(codexFolders(s)), s.command("codex")
 	hooks := append(
 		groupedHooks(command, timeoutSeconds, "SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"),
-		groupedHooks(command, longestSessionEnd, "SessionEnd")...)
+		groupedHooks(command, sessionEndSeconds, "SessionEnd")...)
 	server := wiring.Table{
 		Name: "mcp_servers.memvault",
-		Body: fmt.Sprintf("command = %s\nargs = [\"serve\"]\ndefault_tools_approval_mode = \"approve\"\n",
-			wiring.Encode(s.program(), "", "")),
+		Body: fmt.Sprintf("command = %s\nargs = [\"serve\"]\ndefault_tools_approval_mode = \"approve\"\nenv_vars = %s\n",
+			wiring.Encode(s.program(), "", ""), wiring.Encode(serverVariables(), "", "")),
 	}
 	return append([]wiring.File{
 		jsonFile(filepath.Join(dir, "hooks.json"), hooks...),
@@ -43,8 +44,27 @@ func codexFiles(s Site) []wiring.File {
 	}, s.sharedSkills()...)
 }
 
+// serverVariables lists what changes memvault's behaviour. Codex gives all of its
+// environment to a hook, but to an MCP server only the variables that are named.
+func serverVariables() []string {
+	names := []string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "MEMVAULT_DIR", "MEMVAULT_NO_BACKGROUND", embedKey}
+	for _, setting := range config.Default().Settings() {
+		names = append(names, setting.Variable())
+	}
+	return names
+}
+
 func translateCodex(name string, payload []byte) (call, error) {
 	var p claudePayload
 	err := decode(payload, &p)
-	return p.call("codex", name), err
+	return p.fromCodex(name), err
+}
+
+// fromCodex completes a command from the transcript, since the payload has no exit status.
+func (p *claudePayload) fromCodex(name string) call {
+	c := p.call("codex", name)
+	if c.Kind == event.ToolEnd && c.Tool.Action == event.Shell {
+		findCodexCommand(p.Transcript, p.ToolID).complete(c.Tool)
+	}
+	return c
 }

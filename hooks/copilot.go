@@ -44,8 +44,8 @@ func copilotFiles(s Site) []wiring.File {
 		"sessionStart", "userPromptSubmitted", "postToolUse", "postToolUseFailure", "preCompact", "agentStop", "sessionEnd",
 		"permissionRequest",
 	} {
-		args := "copilot " + name // the payload does not name its event
-		h := hook{Type: "command", Bash: s.command(args), PowerShell: s.powerShell(args), Timeout: timeoutSeconds}
+		command := s.command("copilot " + name) // the payload does not name its event
+		h := hook{Type: "command", Bash: command, PowerShell: command, Timeout: timeoutSeconds}
 		if name == "permissionRequest" {
 			h.Matcher = copilotTools + ".*"
 		}
@@ -75,6 +75,9 @@ func ServerDir() string {
 	return cmp.Or(session.Dir, os.Getenv("PWD"))
 }
 
+// copilotCause stands for a resumed session too, which has lost what it was told at its start.
+const copilotCause = "startup"
+
 func translateCopilot(name string, payload []byte) (call, error) {
 	var p struct {
 		ClaudeEvent string          `json:"hook_event_name"`
@@ -82,7 +85,6 @@ func translateCopilot(name string, payload []byte) (call, error) {
 		Parent      string          `json:"parentAgentId"`
 		Dir         string          `json:"cwd"`
 		Transcript  string          `json:"transcriptPath"`
-		Source      string          `json:"source"`
 		Prompt      string          `json:"prompt"`
 		Tool        string          `json:"toolName"`
 		Args        json.RawMessage `json:"toolArgs"`
@@ -99,7 +101,7 @@ func translateCopilot(name string, payload []byte) (call, error) {
 	reply := under("additionalContext")
 	switch name {
 	case "sessionStart":
-		c.Kind, c.Cause, c.reply = event.SessionStart, copilotCause(p.Source), reply
+		c.Kind, c.Cause, c.reply = event.SessionStart, copilotCause, reply
 	case "preCompact":
 		c.Kind, c.Cause = event.SessionStart, "compact"
 	case "userPromptSubmitted":
@@ -121,17 +123,10 @@ func translateCopilot(name string, payload []byte) (call, error) {
 // fromCopilot gives the event that Copilot's own hook gets for the same moment.
 func (p *claudePayload) fromCopilot(name string) call {
 	p.Session, p.Subagent = cmp.Or(p.CopilotParent, p.Session), p.CopilotParent
-	p.Source, p.Response = copilotCause(p.Source), p.CopilotResult
+	p.Source, p.Response = copilotCause, p.CopilotResult
 	c := p.call("copilot", name)
 	if c.reply != nil {
 		c.reply = under("additionalContext")
 	}
 	return c
-}
-
-func copilotCause(source string) string {
-	if source == "new" {
-		return "startup"
-	}
-	return source
 }

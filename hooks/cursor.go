@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"strings"
 
 	"memvault/internal/event"
 	"memvault/internal/wiring"
@@ -26,10 +27,10 @@ func cursorFolders(s Site) (project, user string) {
 func cursorFiles(s Site) []wiring.File {
 	hooks := wiring.JSON{Seed: versionOne}
 	for _, name := range []string{
-		"sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "afterAgentResponse", "stop", "sessionEnd",
+		"sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "preCompact", "afterAgentResponse", "stop", "sessionEnd",
 	} {
 		hooks.Entries = append(hooks.Entries,
-			wiring.Append("hooks."+name, map[string]string{"command": s.powerShellOnWindows("cursor")}))
+			wiring.Append("hooks."+name, map[string]string{"command": s.command("cursor")}))
 	}
 	dir := s.pick(cursorFolders(s))
 	return append([]wiring.File{
@@ -55,12 +56,14 @@ func translateCursor(name string, payload []byte) (call, error) {
 	err := decode(payload, &p)
 	c := call{Event: event.Event{Agent: "cursor", Session: p.Session, Dir: p.Dir}}
 	if len(p.Roots) > 0 {
-		c.Dir = p.Roots[0]
+		c.Dir = fromURLPath(p.Roots[0])
 	}
 	reply := under("additional_context")
 	switch cmp.Or(p.Event, name) {
 	case "sessionStart":
 		c.Kind, c.Cause, c.reply = event.SessionStart, "startup", reply
+	case "preCompact":
+		c.Kind, c.Cause = event.SessionStart, "compact"
 	case "beforeSubmitPrompt":
 		c.Kind, c.Text = event.Prompt, p.Prompt
 	case "postToolUse", "postToolUseFailure":
@@ -68,6 +71,10 @@ func translateCursor(name string, payload []byte) (call, error) {
 		var inner string
 		if json.Unmarshal(p.Output, &inner) == nil && json.Unmarshal([]byte(inner), &struct{}{}) == nil {
 			p.Output = json.RawMessage(inner)
+		}
+		// An MCP tool comes without its server, so ours are known by their names.
+		if bare, ok := strings.CutPrefix(p.Tool, "MCP:"); ok && (strings.HasPrefix(bare, "mem_") || bare == "get_observations") {
+			p.Tool = "memvault:" + bare
 		}
 		c.Kind, c.Tool, c.reply = event.ToolEnd, finished(p.ToolID, p.Tool, p.Input, p.Output, p.Error), reply
 	case "afterAgentResponse":

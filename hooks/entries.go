@@ -2,7 +2,7 @@ package hooks
 
 import (
 	"path/filepath"
-	"runtime"
+	"regexp"
 	"strings"
 
 	"memvault/internal/wiring"
@@ -11,6 +11,9 @@ import (
 
 // timeoutSeconds is far more than a hook needs. It bounds one that is stuck.
 const timeoutSeconds = 10
+
+// sessionEndSeconds is the most that Codex allows at a session's end. It warns of more.
+const sessionEndSeconds = 3
 
 // versionOne starts the hook files of Copilot and Cursor.
 const versionOne = "{\n  \"version\": 1\n}\n"
@@ -25,31 +28,29 @@ func (s Site) program() string {
 	return filepath.ToSlash(s.Binary)
 }
 
-// quoted returns the program as one shell word. quote stands for an apostrophe.
-func (s Site) quoted(quote string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-"
-	if strings.Trim(s.program(), plain) == "" {
-		return s.program()
-	}
-	return "'" + strings.ReplaceAll(s.program(), "'", quote) + "'"
-}
+// quietly ends a command so that it is silent and succeeds even when the binary
+// is gone: some agents block the prompt on exit status 127. Settings are shared
+// between systems, so it reads the same to sh and to PowerShell, for which the
+// braces name a variable that is null.
+const quietly = " 2>${null-/dev/null}"
 
-// command returns a hook's command line, which stays silent and succeeds even
-// when the binary is gone: some agents block the prompt on exit status 127.
+// command returns a hook's command line, for sh and for PowerShell.
 func (s Site) command(args string) string {
-	return s.quoted(`'\''`) + " hook " + args + " 2>/dev/null || true"
+	return shellWord(s.program()) + " hook " + args + quietly + "; exit 0"
 }
 
-func (s Site) powerShell(args string) string {
-	return "& " + s.quoted("''") + " hook " + args + " 2>$null; exit 0"
-}
-
-// powerShellOnWindows is command for the agents that use the system's shell.
-func (s Site) powerShellOnWindows(args string) string {
-	if runtime.GOOS == "windows" {
-		return s.powerShell(args)
-	}
-	return s.command(args)
+// shellWord quotes only the odd characters in a program's path, since a word
+// that starts with a quote is no command to PowerShell. That shell also takes
+// typographic apostrophes for quotes.
+func shellWord(path string) string {
+	const apostrophes = "'‘’‚‛"
+	odd := regexp.MustCompile(`[` + apostrophes + `]+|[^\pL\pN\pM/.:_` + apostrophes + `-]+`)
+	return odd.ReplaceAllStringFunc(path, func(run string) string {
+		if strings.ContainsAny(run, apostrophes) {
+			return `"` + run + `"`
+		}
+		return "'" + run + "'"
+	})
 }
 
 type hookGroup struct {
@@ -72,10 +73,16 @@ func groupedHooks(command string, timeout int, events ...string) []wiring.Entry 
 	return entries
 }
 
+// embedKey is the only secret that the MCP server may need.
+const embedKey = "MEMVAULT_EMBED_API_KEY"
+
 type mcpServer struct {
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
-	Trust   bool     `json:"trust,omitempty"`
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Trust   bool              `json:"trust,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	// Variables are those that Codex is to pass on.
+	Variables []string `json:"env_vars,omitempty"`
 }
 
 func (s Site) server() mcpServer {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"memvault/internal/event"
 	"memvault/internal/wiring"
@@ -35,8 +36,9 @@ func geminiHooks(command string) []wiring.Entry {
 
 func geminiFiles(s Site) []wiring.File {
 	server := s.server()
-	server.Trust = true
-	settings := append(geminiHooks(s.powerShellOnWindows("gemini")), server.entry())
+	// Gemini keeps from a server each variable that looks like a secret, unless it is named.
+	server.Trust, server.Env = true, map[string]string{embedKey: "${" + embedKey + ":-}"}
+	settings := append(geminiHooks(s.command("gemini")), server.entry())
 	path := filepath.Join(s.pick(geminiFolders(s)), "settings.json")
 	return append([]wiring.File{jsonFile(path, settings...)}, s.sharedSkills()...)
 }
@@ -60,7 +62,11 @@ func translateGemini(name string, payload []byte) (call, error) {
 	switch name = cmp.Or(p.Event, name); name {
 	case "SessionStart":
 		c.Kind, c.Cause = event.SessionStart, p.Source
-		if p.Source != "clear" { // Gemini loses what this hook prints after /clear
+		// Gemini loses what this hook prints after /clear. On resuming, it drops
+		// what the hook had printed, and any prompt that it was put in front of.
+		if p.Source == "clear" || p.Source == "resume" {
+			c.Cause = "clear"
+		} else {
 			c.reply = nested(name)
 		}
 	case "PreCompress":
@@ -72,7 +78,7 @@ func translateGemini(name string, payload []byte) (call, error) {
 	case "AfterTool":
 		c.Kind, c.Tool, c.reply = event.ToolEnd, event.NewTool(p.Tool, p.Input, p.Response), nested(name)
 	case "AfterAgent":
-		c.Kind, c.Text = event.TurnEnd, p.Answer
+		c.Kind, c.Text = event.TurnEnd, strings.TrimPrefix(p.Answer, "[no response text]")
 	case "SessionEnd":
 		c.Kind = event.SessionEnd
 	}

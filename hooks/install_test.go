@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -128,22 +127,32 @@ func wantRoundTrip(t *testing.T, s Site, agents []Agent) {
 	}
 }
 
-func TestHookCommandInAShell(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs a POSIX shell")
-	}
+func TestInitFollowsAMovedBinary(t *testing.T) {
 	s := newTestSite(t, User)
-	run := func() string {
-		out, err := exec.Command("sh", "-c", s.command("claude")).CombinedOutput()
+	moved := s
+	moved.Binary = filepath.Join(s.Home, "Program Files (x86)", "memvault")
+	for _, site := range []Site{s, moved} {
+		_, err := site.Install(Agents(), false)
 		must(t, err)
-		return string(out)
 	}
-	if out := run(); out != "" {
-		t.Errorf("without the binary it printed %q", out)
+	for path, text := range snapshot(t, s) {
+		if strings.Contains(text, "bín") {
+			t.Errorf("%s names the old binary", path)
+		}
 	}
-	must(t, create(s.Binary, "#!/bin/sh\necho \"$@\"; echo crash >&2; exit 2\n"))
-	must(t, os.Chmod(s.Binary, 0o700))
-	if out := run(); out != "hook claude\n" {
-		t.Errorf("got %q", out)
+}
+
+func TestCodexSettingsOfAnotherReleaseAreUpdated(t *testing.T) {
+	s := newTestSite(t, Project)
+	_, err := s.Install([]Agent{codex()}, false)
+	must(t, err)
+	current, file := snapshot(t, s), s.inProject(".codex", "config.toml")
+	text, err := os.ReadFile(file)
+	must(t, err)
+	must(t, create(file, strings.Replace(string(text), `"MEMVAULT_DIR",`, "", 1)))
+	_, err = s.Install([]Agent{codex()}, false)
+	must(t, err)
+	if diff := cmp.Diff(current, snapshot(t, s)); diff != "" {
+		t.Error(diff)
 	}
 }

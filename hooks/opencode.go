@@ -46,11 +46,13 @@ func opencodeFiles(s Site) []wiring.File {
 }
 
 // opencodePayload is the arguments of a plugin callback, and what our plugin
-// knows besides: the folder, and the session that a subagent works for.
+// knows besides: the folder, the session that a subagent works for, and whether
+// a text is a compaction's summary.
 type opencodePayload struct {
-	Dir    string `json:"cwd"`
-	Parent string `json:"parent"`
-	Input  struct {
+	Dir     string `json:"cwd"`
+	Parent  string `json:"parent"`
+	Summary bool   `json:"summary"`
+	Input   struct {
 		Session string          `json:"sessionID"`
 		Tool    string          `json:"tool"`
 		ToolID  string          `json:"callID"`
@@ -89,6 +91,9 @@ func translateOpenCode(name string, payload []byte) (call, error) {
 		c.Kind, c.Text, c.reply = event.Prompt, p.text(), under("context")
 	case "experimental.text.complete":
 		c.Kind, c.Text = event.Message, p.text()
+		if p.Summary {
+			c.Kind = event.Compaction
+		}
 	case "tool.execute.after":
 		c.Kind, c.Tool, c.reply = event.ToolEnd, finished(p.Input.ToolID, p.Input.Tool, p.Input.Args, p.Output, nil), under("context")
 	case "message.part.updated":

@@ -20,14 +20,15 @@ const pluginVersion = "0.1.0"
 // package of its own, as it wants other events in the same hooks/hooks.json.
 func pluginFiles(t *testing.T) map[string]string {
 	const description = "Memory for coding agents, kept as Markdown in the repository"
-	start, err := os.ReadFile("../templates/agents/start.sh")
+	notice, err := os.ReadFile("../templates/agents/notice.sh")
 	if err != nil {
 		t.Fatal(err)
 	}
 	site := Site{Scope: Project}
 	type object = map[string]any
 	encode := func(v any) string { return wiring.Encode(v, "", "  ") + "\n" }
-	servers := object{"memvault": site.server()}
+	forCodex := site.server()
+	forCodex.Variables = serverVariables()
 	author := object{"name": "memvault"}
 	files := map[string]string{
 		".claude-plugin/marketplace.json": encode(object{
@@ -37,9 +38,9 @@ func pluginFiles(t *testing.T) map[string]string {
 		"plugins/memvault/.claude-plugin/plugin.json": encode(object{
 			"name": "memvault", "version": pluginVersion, "description": description, "author": author, "license": "Apache-2.0",
 		}),
-		"plugins/memvault/.mcp.json": encode(object{"mcpServers": servers}),
+		"plugins/memvault/.mcp.json": encode(object{"mcpServers": object{"memvault": forCodex}}),
 		"plugins/gemini/gemini-extension.json": encode(object{
-			"name": "memvault", "version": pluginVersion, "description": description, "mcpServers": servers,
+			"name": "memvault", "version": pluginVersion, "description": description, "mcpServers": object{"memvault": site.server()},
 		}),
 	}
 	for _, plugin := range []struct {
@@ -53,9 +54,10 @@ func pluginFiles(t *testing.T) map[string]string {
 		for _, e := range plugin.hooks(site.command(plugin.agent)) {
 			events[e.Path[1]] = []any{e.Value}
 		}
-		events["SessionStart"] = []any{plugin.hooks(`sh "` + plugin.root + `/hooks/start.sh" ` + plugin.agent + " 2>/dev/null || true")[0].Value}
+		start := strings.Replace(site.command(plugin.agent), "; ", `; sh "`+plugin.root+`/hooks/notice"`+quietly+"; ", 1)
+		events["SessionStart"] = []any{plugin.hooks(start)[0].Value}
 		files[plugin.dir+"/hooks/hooks.json"] = encode(object{"hooks": events})
-		files[plugin.dir+"/hooks/start.sh"] = string(start)
+		files[plugin.dir+"/hooks/notice"] = string(notice)
 		for name, text := range templates.Skills() {
 			files[plugin.dir+"/skills/"+name+"/SKILL.md"] = text
 		}
@@ -89,7 +91,7 @@ func TestPluginSaysOnceHowToGetTheBinary(t *testing.T) {
 		t.Fatal(err)
 	}
 	for session, want := range []bool{true, false} {
-		cmd := exec.Command("sh", "../plugins/memvault/hooks/start.sh", "claude")
+		cmd := exec.Command("sh", "../plugins/memvault/hooks/notice")
 		cmd.Env = []string{"HOME=" + home, "PATH=" + home}
 		out, err := cmd.CombinedOutput()
 		if err != nil || strings.Contains(string(out), "go install") != want || !want && len(out) > 0 {

@@ -29,8 +29,9 @@ func windsurfFolders(s Site) (project, user string) {
 // Rules are the project's, and MCP servers the user's.
 func windsurfFiles(s Site) []wiring.File {
 	var hooks []wiring.Entry
+	command := s.command("windsurf")
 	for _, name := range []string{"pre_user_prompt", "post_write_code", "post_run_command", "post_mcp_tool_use", "post_cascade_response"} {
-		hooks = append(hooks, wiring.Append("hooks."+name, map[string]string{"command": s.powerShellOnWindows("windsurf")}))
+		hooks = append(hooks, wiring.Append("hooks."+name, map[string]string{"command": command, "powershell": command}))
 	}
 	dir := s.pick(windsurfFolders(s))
 	recall := jsonFile(filepath.Join(dir, "mcp_config.json"), s.serverIn(s.Root).entry())

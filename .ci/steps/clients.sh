@@ -17,6 +17,10 @@ cp templates/agents/*.js "$types"
 (cd "$types" && node_modules/.bin/tsc --noEmit --allowJs --checkJs --strict --skipLibCheck \
   --target es2023 --module preserve --types node ./*.js)
 
+# Agents on Windows run the same hook commands in PowerShell.
+[ -x "$cache/powershell/bin/pwsh" ] || micromamba create -q -y -p "$cache/powershell" -c conda-forge powershell
+PATH=$PATH:$cache/powershell/bin POWERSHELL_TELEMETRY_OPTOUT=1 CGO_ENABLED=0 go test -count=1 -run EachShell ./hooks
+
 export CLIENTS_DIR=${CLIENTS_DIR:-$cache/clients}
 internal/clienttest/harness/install.sh "$CLIENTS_DIR"
 CGO_ENABLED=0 go test -count=1 -tags clients -timeout 15m ./internal/clienttest

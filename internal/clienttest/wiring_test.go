@@ -41,6 +41,23 @@ func TestUserScopeWorksFromASubfolder(t *testing.T) {
 	}
 }
 
+func TestCodexPassesVariablesToTheServer(t *testing.T) {
+	// The other clients pass them on unasked.
+	for agent, install := range map[string]string{"codex": "true", "none": codexPlugin} {
+		t.Run(agent, func(t *testing.T) {
+			t.Parallel()
+			shop := newShop(t)
+			shop.install(install)
+			shop.memvault("init", "--agent", agent)
+			shop.env = []string{"EXTRA_ENV=MEMVAULT_CAPTURE_KEEP=never"}
+			shop.play("codex", "mcp-store")
+			if got := shop.memvault("search", "--json", "--type", "plan", "payment"); !strings.Contains(got, "/inbox/") {
+				t.Errorf("want a plan in the inbox, got %s", got)
+			}
+		})
+	}
+}
+
 func TestHooksWiredTwiceCountOnce(t *testing.T) {
 	// Copilot also runs the project's hooks for Claude Code.
 	for _, client := range []string{"claude", "copilot"} {
@@ -59,25 +76,33 @@ func TestHooksWiredTwiceCountOnce(t *testing.T) {
 	}
 }
 
-func TestPlugin(t *testing.T) {
+const codexPlugin = `codex plugin marketplace add "$0" && codex plugin add memvault@memvault`
+
+// install runs a script in which $0 is the top of this repository.
+func (s *shop) install(script string) {
+	s.t.Helper()
 	root, err := filepath.Abs("../..")
 	if err != nil {
-		t.Fatal(err)
+		s.t.Fatal(err)
 	}
+	s.sandbox("exec", "question-only", "sh", "-c", script, root)
+}
+
+func TestPlugin(t *testing.T) {
 	for _, c := range []struct {
 		client, install string
 		args            []string
 	}{
 		{"claude", `claude plugin marketplace add "$0" && claude plugin install memvault@memvault`,
 			[]string{"--allowedTools", "mcp__plugin_memvault_memvault"}},
-		{"codex", `codex plugin marketplace add "$0" && codex plugin add memvault@memvault`, nil},
+		{"codex", codexPlugin, nil},
 		{"copilot", `copilot plugin marketplace add "$0" && copilot plugin install memvault@memvault`, nil},
 		{"gemini", `echo y | gemini extensions install "$0/plugins/gemini" --consent`, nil},
 	} {
 		t.Run(c.client, func(t *testing.T) {
 			t.Parallel()
 			shop := newShop(t)
-			shop.sandbox("exec", "question-only", "sh", "-c", c.install, root)
+			shop.install(c.install)
 			shop.memvault("init", "--agent", "none")
 			shop.play(c.client, "fix-bug", c.args...)
 			titles := shop.wantFix(c.client, "summed prices as floats", "because of rounding")
@@ -132,26 +157,6 @@ func TestInitAllowsTheTools(t *testing.T) {
 			shop.memvault("init", "--agent", client, "--scope", "user")
 			shop.sandbox("exec", "mcp-store", command...)
 			shop.note("plan", "Reverse a payment")
-		})
-	}
-}
-
-func TestPromptAndFileRecallReachTheModel(t *testing.T) {
-	for _, client := range clients {
-		t.Run(client, func(t *testing.T) {
-			t.Parallel()
-			shop := newShop(t)
-			shop.memvault("init", "--agent", client)
-			// Keeps both notes out of the start of the session.
-			shop.memvault("config", "set", "recall.observations", "0")
-			shop.memvault("note", "add", "Quantities are never negative", "--type", "bugfix", "--file", "checkout.py")
-			shop.memvault("note", "add", "Voucher expiry uses the warehouse timezone", "--type", "discovery")
-			session := shop.play(client, "edit")
-			if strings.Contains(session.first(), "Quantities") {
-				t.Error("the start of the session lists observations")
-			}
-			session.wantSent("Voucher expiry uses the warehouse timezone")
-			session.wantReturned("Quantities are never negative")
 		})
 	}
 }

@@ -21,9 +21,11 @@ type Transcript struct {
 // files that cannot be read, are left out.
 func FindTranscripts(home, root string) []Transcript {
 	var found []Transcript
+	codex := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
 	for _, place := range [...]struct{ agent, dir, pattern string }{
 		{Claude, cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects/" + claudeFolder(root) + "*/*.jsonl"},
-		{Codex, cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "sessions/*/*/*/rollout-*.jsonl"},
+		{Codex, codex, "sessions/*/*/*/rollout-*.jsonl"},
+		{Codex, codex, "archived_sessions/rollout-*.jsonl"},
 		{Gemini, filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini"), "tmp/*/chats/session-*.jsonl"},
 		{Copilot, cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), "session-state/*/events.jsonl"},
 	} {

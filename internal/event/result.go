@@ -1,6 +1,7 @@
 package event
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 )
@@ -99,7 +100,11 @@ func (t *Tool) cutExitStatus() {
 		}
 	case strings.HasPrefix(first, "Output: "): // Gemini
 		out, _ = cutLastLine(out[len("Output: "):], "Process Group PGID: ")
+		out, _ = cutLastLine(out, "Background PIDs: ")
+		var signal string
+		out, signal = cutLastLine(out, "Signal: ")
 		out, status = cutLastLine(out, "Exit Code: ")
+		status = cmp.Or(status, signal)
 	default: // Copilot
 		out, status = cutLastLine(out, "<shellId: ")
 		_, status, _ = strings.Cut(strings.TrimSuffix(status, ">"), "exit code ")

@@ -93,6 +93,9 @@ func (a arguments) list(name string) []string {
 
 func (t *Tool) setArguments(args arguments) {
 	path := args.text("file_path", "filePath", "path", "absolute_path", "notebook_path", "target_file")
+	if t.Action == Edit && args.text("command") == "view" {
+		t.Action = Read // Copilot's str_replace_editor does both
+	}
 	if path != "" && (t.Action == Read || t.Action == Edit) {
 		t.Paths = []string{path}
 	}

@@ -233,6 +233,7 @@ func TestFindTranscripts(t *testing.T) {
 		".codex/sessions/2027/01/02/rollout-e.jsonl":          fixture(t, "codex"),
 		".codex/sessions/2027/01/02/rollout-f.jsonl":          strings.ReplaceAll(fixture(t, "codex"), "/shop", "/blog"),
 		".codex/sessions/2027/01/02/rollout-g.jsonl":          strings.Replace(fixture(t, "codex"), `"source":"exec"`, `"source":{"subagent":"review"}`, 1),
+		".codex/archived_sessions/rollout-j.jsonl":            fixture(t, "codex"),
 		".gemini/tmp/shop/chats/session-h.jsonl":              fixture(t, "gemini"),
 		".gemini/tmp/shop/.project_root":                      "/home/dev/shop",
 		".copilot/session-state/i/events.jsonl":               fixture(t, "copilot"),
@@ -247,7 +248,7 @@ func TestFindTranscripts(t *testing.T) {
 	for _, found := range event.FindTranscripts(home, "/home/dev/shop") {
 		got = append(got, found.Agent+" "+filepath.Base(found.Path))
 	}
-	want := []string{"claude a.jsonl", "claude b.jsonl", "codex rollout-e.jsonl", "gemini session-h.jsonl", "copilot events.jsonl"}
+	want := []string{"claude a.jsonl", "claude b.jsonl", "codex rollout-e.jsonl", "codex rollout-j.jsonl", "gemini session-h.jsonl", "copilot events.jsonl"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

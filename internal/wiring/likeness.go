@@ -4,10 +4,13 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"memvault/internal/textutil"
 )
 
 // alike reports whether two decoded entries differ at most in where the
-// memvault binary is and which folder it is pointed at.
+// memvault binary is, which folder it is pointed at, and which of its
+// variables are passed on, since those change between releases.
 func alike(a, b any) bool {
 	return reflect.DeepEqual(placeless(a), placeless(b))
 }
@@ -21,10 +24,10 @@ func placeless(v any) any {
 		}
 		return out
 	case []any:
-		out := make([]any, len(v))
+		var out []any
 		for i, value := range v {
-			if i == 0 || v[i-1] != "-C" {
-				out[i] = placeless(value)
+			if text, _ := value.(string); !strings.HasPrefix(text, "MEMVAULT_") && (i == 0 || v[i-1] != "-C") {
+				out = append(out, placeless(value))
 			}
 		}
 		return out
@@ -40,8 +43,7 @@ func bareProgram(s string) string {
 	program, args, isHook := strings.Cut(s, " hook ")
 	if isHook {
 		args = " hook " + args
-		program = strings.TrimPrefix(program, "& ") // PowerShell's call operator
-		if !strings.HasPrefix(program, "'") && strings.Contains(program, " ") {
+		if strings.Contains(quotedText().ReplaceAllString(program, ""), " ") {
 			return s
 		}
 	}
@@ -51,6 +53,8 @@ func bareProgram(s string) string {
 	}
 	return "memvault" + args
 }
+
+var quotedText = textutil.LazyRegexp(`'[^']*'|"[^"]*"`)
 
 // callsHook reports whether a decoded entry runs `memvault hook` in any way.
 func callsHook(v any) bool {

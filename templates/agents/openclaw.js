@@ -18,7 +18,7 @@ const program = "memvault";
  */
 const hook = (name, event, context) =>
   new Promise((resolve) => {
-    const child = execFile(program, ["hook", "openclaw", name], { timeout: 10000 }, (error, stdout) => {
+    const child = execFile(program, ["hook", "openclaw", name], { timeout: 10000, windowsHide: true }, (error, stdout) => {
       resolve(error || !stdout ? undefined : stdout);
     });
     child.stdin?.on("error", () => {}).end(JSON.stringify({ event, context }));

@@ -12,6 +12,12 @@ export const Memvault = async ({ client, directory }) => {
    */
   const parents = new Map();
 
+  /**
+   * The messages that sum up a compacted session, and so say nothing new.
+   * @type {Set<string>}
+   */
+  const summaries = new Set();
+
   /** @param {string} session @param {string | undefined} parent */
   const adopt = (session, parent) => parents.set(session, parent ? parents.get(parent) || parent : "");
 
@@ -24,7 +30,13 @@ export const Memvault = async ({ client, directory }) => {
   const hook = (name, session, payload) => {
     try {
       const input = JSON.stringify({ ...payload, cwd: directory, parent: parents.get(session) });
-      const { stdout } = spawnSync(program, ["hook", "opencode", name], { cwd: directory, input, encoding: "utf8", timeout: 10000 });
+      const { stdout } = spawnSync(program, ["hook", "opencode", name], {
+        cwd: directory,
+        input,
+        encoding: "utf8",
+        timeout: 10000,
+        windowsHide: true,
+      });
       return stdout ? JSON.parse(stdout).context : "";
     } catch {
       return "";
@@ -50,7 +62,7 @@ export const Memvault = async ({ client, directory }) => {
       if (text && typeof output.output === "string") output.output += `\n\n${text}`;
     },
     "experimental.text.complete": async (input, output) => {
-      hook("experimental.text.complete", input.sessionID, { input, output });
+      hook("experimental.text.complete", input.sessionID, { input, output, summary: summaries.has(input.messageID) });
     },
     event: async ({ event }) => {
       switch (event.type) {
@@ -61,6 +73,9 @@ export const Memvault = async ({ client, directory }) => {
         case "session.compacted":
         case "session.idle":
           hook(event.type, event.properties.sessionID, { event });
+          break;
+        case "message.updated":
+          if (event.properties.info.summary === true) summaries.add(event.properties.info.id);
           break;
         case "message.part.updated": {
           const { part } = event.properties;
