@@ -22,6 +22,7 @@ func TestPathsInText(t *testing.T) {
 		{"/home/dev/shop", "/home/dev/shop-old/a, /home/devon, file:///home/dev/x, in /home/dev.", "~/shop-old/a, /home/devon, file://~/x, in ~."},
 		{"/app", "src/app/a.go /app/b.go /apple", "src/app/a.go b.go /apple"},
 		{`C:\Users\dev\shop`, `c:\Users\dev\shop\a\b.go C:/Users/dev/x`, `a\b.go ~/x`},
+		{`C:\Users\dev\shop`, `cd /c/Users/dev/shop/web; cat /c/Users/dev/x c:/Users/dev/y "C:\\Users\\dev\\z"`, `cd web; cat ~/x ~/y "~/z"`},
 	} {
 		if got := newScrubber(c.root).Tree.Shorten(c.text); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)

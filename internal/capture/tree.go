@@ -38,8 +38,18 @@ func NewTree(root string, r *repo.Repo, dir string) Tree {
 	if parts := strings.SplitN(t.roots[0], "/", 4); len(parts) >= 3 && (parts[1] == "home" || parts[1] == "Users") {
 		t.homes = append(t.homes, strings.Join(parts[:3], "/"))
 	}
-	t.homes = slices.Compact(t.homes)
+	t.roots, t.homes = withGitBash(t.roots), withGitBash(slices.Compact(t.homes))
 	return t
+}
+
+// withGitBash adds the spelling of the shell that agents use on Windows: /c/shop.
+func withGitBash(folders []string) []string {
+	for _, folder := range folders {
+		if hasDrive(folder) {
+			folders = append(folders, "/"+strings.ToLower(folder[:1])+folder[2:])
+		}
+	}
+	return folders
 }
 
 func hasDrive(file string) bool { return len(file) > 2 && file[1] == ':' }
@@ -110,13 +120,20 @@ func Tilde(file string) string {
 // replaceFolder replaces folder where it starts a path: by itself with alone,
 // and together with the separator after it with leading.
 func replaceFolder(text, folder, alone, leading string) string {
+	if !hasDrive(folder) {
+		return replaceSpelling(text, folder, "/", alone, leading)
+	}
+	for _, drive := range []string{folder[:1], strings.ToLower(folder[:1])} {
+		for _, separator := range []string{"/", `\\`, `\`} { // doubled in JSON and in string literals
+			text = replaceSpelling(text, drive+strings.ReplaceAll(folder[1:], "/", separator), separator, alone, leading)
+		}
+	}
+	return text
+}
+
+func replaceSpelling(text, folder, separator, alone, leading string) string {
 	if len(folder) < 2 {
 		return text
-	}
-	if hasDrive(folder) && strings.Contains(folder, "/") {
-		backslashed := strings.ReplaceAll(folder, "/", `\`)
-		text = replaceFolder(text, backslashed, alone, leading)
-		text = replaceFolder(text, strings.ToLower(folder[:1])+backslashed[1:], alone, leading)
 	}
 	var out strings.Builder
 	for {
@@ -126,13 +143,17 @@ func replaceFolder(text, folder, alone, leading string) string {
 		}
 		out.WriteString(before)
 		text = after
+		below, separated := strings.CutPrefix(after, separator)
+		if !separated {
+			below, separated = strings.CutPrefix(after, "/")
+		}
 		switch {
 		case before != "" && inName(before[len(before)-1]) && !strings.HasSuffix(before, `\n`),
 			after != "" && inName(after[0]) && (after[0] != '.' || len(after) > 1 && inName(after[1])):
 			out.WriteString(folder)
-		case len(after) > 1 && (after[0] == '/' || after[0] == '\\' && hasDrive(folder)) && after[1] > ' ':
+		case separated && below != "" && below[0] > ' ':
 			out.WriteString(leading)
-			text = after[1:]
+			text = below
 		default:
 			out.WriteString(alone)
 		}
