@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"memvault/internal/memory"
+	"memvault/internal/proc"
 	"memvault/vault"
 )
 
@@ -88,11 +87,7 @@ func (a *app) editByHand(m *memory.Memory, id string) error {
 	if err != nil {
 		return err
 	}
-	file, editor := m.Vault.Path(notes[0].Name), cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
-	cmd := exec.Command("sh", "-c", cmp.Or(editor, "vi")+` "$1"`, "editor", file)
-	if runtime.GOOS == "windows" {
-		cmd = exec.Command(cmp.Or(editor, "notepad"), file)
-	}
+	cmd := proc.Command(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), proc.DefaultEditor), m.Vault.Path(notes[0].Name))
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = a.stdin, a.stdout, a.stderr
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("running your editor: %w; set EDITOR to choose another", err)

@@ -36,8 +36,10 @@ type ID struct {
 
 // Caller returns the program that started this one, looking through shells.
 func Caller() ID {
-	shells := []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "fish", "pwsh", "env", "timeout", "nice"}
-	for pid := os.Getppid(); pid > 1; {
+	shells := []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "fish", "pwsh", "powershell", "cmd", "env", "timeout", "nice"}
+	// Windows keeps a dead parent's number, and reuses it, so parents can form a ring.
+	const maxShells = 16
+	for pid, depth := parentPID(), 0; pid > 1 && depth < maxShells; depth++ {
 		name, parent, ok := describe(pid)
 		if !ok {
 			break

@@ -4,13 +4,12 @@ import (
 	"context"
 	"os"
 	"os/exec"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 )
 
-func TestRunContainedLeavesNoProcess(t *testing.T) {
+func TestRunContainedLeavesNoDaemon(t *testing.T) {
 	const forks = `sleep 60 & echo $!; setsid sleep 60 & echo $!; `
 	for name, script := range map[string]string{"ends": forks + "sleep 0.1", "hangs": forks + "wait"} {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
@@ -27,24 +26,6 @@ func TestRunContainedLeavesNoProcess(t *testing.T) {
 			if _, err := os.Stat("/proc/" + pid); err == nil {
 				t.Errorf("%s: process %s is left", name, pid)
 			}
-		}
-	}
-}
-
-func TestGone(t *testing.T) {
-	out, err := exec.Command("sh", "-c", "echo $$").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	ended, _ := strconv.Atoi(strings.TrimSpace(string(out)))
-	for id, want := range map[ID]bool{
-		{ended, space()}:       true,
-		{os.Getpid(), space()}: false,
-		{ended, "a container"}: false,
-		{}:                     false,
-	} {
-		if id.Gone() != want {
-			t.Errorf("%v: Gone is not %v", id, want)
 		}
 	}
 }

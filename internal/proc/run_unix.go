@@ -8,6 +8,17 @@ import (
 	"syscall"
 )
 
+// DefaultEditor is the editor that the system comes with.
+const DefaultEditor = "vi"
+
+func parentPID() int { return syscall.Getppid() }
+
+// Command returns the call of a command that a user has set, such as their
+// editor, on a file. The command may have arguments of its own.
+func Command(line, file string) *exec.Cmd {
+	return exec.Command("sh", "-c", line+` "$1"`, "sh", file)
+}
+
 func startDetached(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd.Start()

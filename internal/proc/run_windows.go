@@ -9,6 +9,20 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+// DefaultEditor is the editor that the system comes with.
+const DefaultEditor = "notepad"
+
+// Command returns the call of a command that a user has set, such as their
+// editor, on a file. The command may have arguments of its own.
+func Command(line, file string) *exec.Cmd {
+	words, _ := windows.DecomposeCommandLine(line)
+	// A program's path may have spaces and no quotes.
+	if _, err := exec.LookPath(line); err == nil || len(words) == 0 {
+		words = []string{line}
+	}
+	return exec.Command(words[0], append(words[1:], file)...)
+}
+
 func startDetached(cmd *exec.Cmd) error {
 	// With no console at all, each git that it starts would open a window.
 	const flags = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW
