@@ -21,6 +21,7 @@ require (
 	github.com/ncruces/go-sqlite3 v0.39.1
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/rivo/uniseg v0.4.7
+	github.com/rogpeppe/go-internal v1.16.0
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
@@ -50,10 +51,7 @@ require (
 )
 
 // For tests only.
-require (
-	github.com/google/go-cmp v0.7.0
-	github.com/rogpeppe/go-internal v1.16.0
-)
+require github.com/google/go-cmp v0.7.0
 
 require (
 	filippo.io/edwards25519 v1.2.0 // indirect

@@ -9,7 +9,6 @@ package index
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -92,7 +91,7 @@ func Use(read func(Set) error, all ...Options) error {
 	}
 	for _, options := range all {
 		if options.Dir != "" {
-			_ = os.Remove(filepath.Join(options.Dir, manifestName))
+			_ = fsutil.Remove(filepath.Join(options.Dir, manifestName))
 		}
 	}
 	return use(read, all)

@@ -52,7 +52,7 @@ func (ix *Index) readManifest() []byte {
 	if ix.Dir == "" {
 		return nil
 	}
-	data, _ := os.ReadFile(filepath.Join(ix.Dir, manifestName))
+	data, _ := fsutil.ReadFile(filepath.Join(ix.Dir, manifestName))
 	return data
 }
 
@@ -105,11 +105,16 @@ func (ix *Index) commit() error {
 	if err := fsutil.WriteCache(filepath.Join(ix.Dir, manifestName), ix.manifest); err != nil {
 		return err
 	}
+	// Windows refuses while a reader has a part mapped, and the next commit tries
+	// again. Only a removed note's text is worth waiting for.
+	remove := os.Remove
+	if ix.Care == Purge {
+		remove = fsutil.Remove
+	}
 	files, err := os.ReadDir(ix.Dir)
 	for _, file := range files {
 		if !slices.Contains(inUse, file.Name()) {
-			// Windows refuses while a reader has it open; the next commit tries again.
-			_ = os.Remove(filepath.Join(ix.Dir, file.Name()))
+			_ = remove(filepath.Join(ix.Dir, file.Name()))
 		}
 	}
 	return err

@@ -87,10 +87,10 @@ func (ix *Index) visitFolder(folder string, known map[string][]string, c *change
 		}
 		below, c.listed[folder] = nil, make(map[string]bool, len(entries))
 		for _, entry := range entries {
-			if entry.IsDir() && vault.IsNoteFolder(entry.Name()) {
-				below = append(below, path.Join(folder, entry.Name()))
-			} else if entry.Type().IsRegular() && vault.IsNoteFile(entry.Name()) {
-				c.listed[folder][entry.Name()] = true
+			if name := fsutil.GitSpelling(entry.Name()); entry.IsDir() && vault.IsNoteFolder(name) {
+				below = append(below, path.Join(folder, name))
+			} else if entry.Type().IsRegular() && vault.IsNoteFile(name) {
+				c.listed[folder][name] = true
 			}
 		}
 	}

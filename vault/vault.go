@@ -71,7 +71,7 @@ func (v *Vault) ReadStored(name string) ([]byte, error) {
 	case info.Size() > maxStoredSize(name):
 		return nil, &fs.PathError{Op: "read", Path: file, Err: ErrTooLarge}
 	}
-	return os.ReadFile(file)
+	return fsutil.ReadFile(file)
 }
 
 // Exists reports whether anything is called name.
@@ -144,12 +144,12 @@ func (v *Vault) Move(from, to string) error {
 	if v.Exists(to) {
 		return &fs.PathError{Op: "move", Path: v.Path(to), Err: fs.ErrExist}
 	}
-	return v.inFolders(map[string]bool{path.Dir(to): true}, func() error { return os.Rename(v.Path(from), v.Path(to)) })
+	return v.inFolders(map[string]bool{path.Dir(to): true}, func() error { return fsutil.Rename(v.Path(from), v.Path(to)) })
 }
 
 // Remove deletes the note called name.
 func (v *Vault) Remove(name string) error {
-	return os.Remove(v.Path(name))
+	return fsutil.Remove(v.Path(name))
 }
 
 // makeFolder creates a folder and its parents. A symlink that arrived with a

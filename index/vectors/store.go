@@ -15,6 +15,7 @@ import (
 
 	"github.com/blevesearch/mmap-go"
 
+	"memvault/internal/fsutil"
 	"memvault/vault"
 )
 
@@ -64,7 +65,7 @@ func Open(dir string) *Store {
 func (s *Store) load() {
 	s.Close()
 	s.count, s.sum = 0, nil
-	if head, _ := os.ReadFile(filepath.Join(s.dir, headFile)); len(head) > 8 && sealed(head) {
+	if head, _ := fsutil.ReadFile(filepath.Join(s.dir, headFile)); len(head) > 8 && sealed(head) {
 		s.keys, s.data = mapFile(filepath.Join(s.dir, keysFile)), mapFile(filepath.Join(s.dir, dataFile))
 		s.count, s.sum = int(le.Uint32(head[4:])), make([]float32, (len(head)-8)/4)
 		_, _ = binary.Decode(head[8:], le, s.sum)

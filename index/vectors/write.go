@@ -56,7 +56,7 @@ func (s *Store) Expect(dimensions int) error {
 		return nil
 	}
 	defer s.load()
-	return os.Remove(filepath.Join(s.dir, headFile))
+	return fsutil.Remove(filepath.Join(s.dir, headFile))
 }
 
 func encode(key Key, vector []float32) []byte {

@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/textutil"
 )
 
@@ -101,7 +102,7 @@ func readFile(path, scope string) (*yaml.Node, error) {
 	case !info.Mode().IsRegular() || info.Size() > maxFileSize:
 		return nil, fmt.Errorf("%s must be a plain file of at most 1 MiB", path)
 	}
-	data, err := os.ReadFile(path)
+	data, err := fsutil.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

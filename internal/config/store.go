@@ -24,7 +24,7 @@ func SetUser(key, text string) error {
 	if path == "" {
 		return errors.New("there is no folder for your settings; set HOME")
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
+	if target, err := fsutil.Resolve(path); err == nil {
 		path = target
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

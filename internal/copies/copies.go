@@ -87,7 +87,7 @@ func (c Copy) save() error {
 
 // Drop deletes the copy, if there is one.
 func (c Copy) Drop() error {
-	if err := os.Remove(c.Path()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := fsutil.Remove(c.Path()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil

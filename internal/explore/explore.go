@@ -110,11 +110,11 @@ func (t Tree) locate(path string) (string, fs.FileInfo, error) {
 	if !canParse {
 		return "", nil, ErrNoParser
 	}
-	root, err := filepath.EvalSymlinks(t.Root)
+	root, err := fsutil.Resolve(t.Root)
 	if err != nil {
 		return "", nil, err
 	}
-	target, err := filepath.EvalSymlinks(t.absolute(path))
+	target, err := fsutil.Resolve(t.absolute(path))
 	if err != nil {
 		return "", nil, fmt.Errorf("there is no %s in %s", path, t.Root)
 	}

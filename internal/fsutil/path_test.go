@@ -2,6 +2,7 @@ package fsutil
 
 import (
 	"path/filepath"
+	"runtime"
 	"testing"
 )
 
@@ -19,5 +20,15 @@ func TestWithin(t *testing.T) {
 		if filepath.ToSlash(got) != want || inside != (want != "") {
 			t.Errorf("%s: got %q and %v, want %q", file, got, inside, want)
 		}
+	}
+}
+
+func TestWithinComposesAccentsWhereGitDoes(t *testing.T) {
+	want := "cafe\u0301.md"
+	if runtime.GOOS == "darwin" {
+		want = "caf\u00e9.md"
+	}
+	if got, _ := Within("shop", filepath.Join("shop", "cafe\u0301.md")); got != want {
+		t.Errorf("got %+q, want %+q", got, want)
 	}
 }

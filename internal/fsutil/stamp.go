@@ -11,9 +11,6 @@ type Stamp uint64
 // UnknownStamp matches no file, so that the next sweep looks again.
 const UnknownStamp Stamp = 0
 
-// clockTick is the longest that a file system's clock stands still.
-const clockTick = 12 * time.Millisecond
-
 func stampFrom(facts ...uint64) Stamp {
 	sum := uint64(0)
 	for _, fact := range facts {

@@ -9,6 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// clockTick is the longest that a file system's clock stands still.
+const clockTick = 12 * time.Millisecond
+
 // StampOf returns a file's stamp, and when it last changed.
 func StampOf(path string) (Stamp, time.Time) {
 	return statAt(unix.AT_FDCWD, path)

@@ -10,7 +10,7 @@ import (
 // syncFiles waits for the files, which share a file system, to reach the disk.
 func syncFiles(paths []string) error {
 	if len(paths) <= fewFiles {
-		return syncEach(paths)
+		return syncEach(paths, (*os.File).Sync)
 	}
 	f, err := os.Open(paths[0])
 	if err != nil {

@@ -1,7 +1,9 @@
-//go:build !linux
+//go:build !linux && !darwin
 
 package fsutil
 
+import "os"
+
 func syncFiles(paths []string) error {
-	return syncEach(paths)
+	return syncEach(paths, (*os.File).Sync)
 }

@@ -58,7 +58,7 @@ func WriteFiles(files []File, perm fs.FileMode) (err error) {
 	}
 	dirs := map[string]bool{}
 	for i, file := range files {
-		if err := os.Rename(temps[i], file.Path); err != nil {
+		if err := Rename(temps[i], file.Path); err != nil {
 			return err
 		}
 		dirs[filepath.Dir(file.Path)] = true
@@ -84,7 +84,7 @@ func replace(path string, data []byte, perm fs.FileMode, sync bool) error {
 	if err != nil {
 		return err
 	}
-	if err := os.Rename(temp, path); err != nil {
+	if err := Rename(temp, path); err != nil {
 		_ = os.Remove(temp)
 		return err
 	}
@@ -119,13 +119,13 @@ func syncDir(dir string) {
 	}
 }
 
-func syncEach(paths []string) error {
+func syncEach(paths []string, sync func(*os.File) error) error {
 	for _, path := range paths {
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(f.Sync(), f.Close()); err != nil {
+		if err := errors.Join(sync(f), f.Close()); err != nil {
 			return err
 		}
 	}

@@ -10,13 +10,13 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -150,7 +150,7 @@ func readDatabase(path string, visit func(table, row)) error {
 // leaves no trace. A running claude-mem keeps its newest rows in the -wal file.
 // Where there is none, SQLite would create one, unless told that nothing changes.
 func readOnlyURI(path string) (string, error) {
-	path, err := filepath.EvalSymlinks(path)
+	path, err := fsutil.Resolve(path)
 	if err != nil {
 		return "", err
 	}

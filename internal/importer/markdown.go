@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"memvault/internal/event"
+	"memvault/internal/fsutil"
 	"memvault/internal/redact"
 	"memvault/internal/repo"
 	"memvault/internal/textutil"
@@ -84,7 +85,7 @@ type markdownReader struct {
 func (m *markdownReader) walk(source string) error {
 	root, err := filepath.Abs(source)
 	if err == nil {
-		root, err = filepath.EvalSymlinks(root)
+		root, err = fsutil.Resolve(root)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s does not exist; name a Markdown file or a folder of them", source)

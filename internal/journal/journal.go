@@ -131,7 +131,7 @@ var ErrDamaged = errors.New("damaged")
 
 // LoadState reads what SaveState wrote into state, if it has written anything.
 func (j Journal) LoadState(state any) error {
-	data, err := os.ReadFile(j.file(stateFile))
+	data, err := fsutil.ReadFile(j.file(stateFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

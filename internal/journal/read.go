@@ -148,7 +148,7 @@ func (j Journal) entries(from int64) iter.Seq2[line, error] {
 func removeFiles(paths ...string) error {
 	var errs []error
 	for _, path := range paths {
-		errs = append(errs, os.RemoveAll(path))
+		errs = append(errs, fsutil.RemoveAll(path))
 	}
 	return errors.Join(errs...)
 }

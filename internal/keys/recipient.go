@@ -120,7 +120,7 @@ func (l list) data() ([]byte, error) {
 	case !info.Mode().IsRegular() || info.Size() > 1<<20:
 		return nil, fmt.Errorf("%s must be a plain file of at most 1 MiB", l)
 	}
-	return os.ReadFile(string(l))
+	return fsutil.ReadFile(string(l))
 }
 
 // add appends the recipients that the file lacks.

@@ -61,7 +61,7 @@ func userLedger() (ledger, error) {
 
 func (l ledger) read() record {
 	var r record
-	if data, err := os.ReadFile(string(l)); err == nil && json.Unmarshal(data, &r) != nil {
+	if data, err := fsutil.ReadFile(string(l)); err == nil && json.Unmarshal(data, &r) != nil {
 		r = record{}
 	}
 	if today := time.Now().Format(time.DateOnly); r.Day != today {

@@ -10,6 +10,7 @@ import (
 	"memvault/index"
 	"memvault/internal/anchor"
 	"memvault/internal/capture"
+	"memvault/internal/fsutil"
 	"memvault/internal/marks"
 	"memvault/internal/repo"
 	"memvault/internal/textutil"
@@ -158,7 +159,7 @@ func (b *Browser) excerpts(n *vault.Note) []Excerpt {
 // linesAt returns the redacted text at a place. A stranger's note can name any
 // file, so it returns "" for one that capture ignores, even through a symlink.
 func (m *Memory) linesAt(place anchor.Place) string {
-	target, err := filepath.EvalSymlinks(filepath.Join(m.Root, filepath.FromSlash(place.Path)))
+	target, err := fsutil.Resolve(filepath.Join(m.Root, filepath.FromSlash(place.Path)))
 	file, inside := m.relative(target)
 	if err != nil || !inside || place.First == 0 || capture.IsPrivate(strings.ToLower(file), m.Config.Capture.IgnorePaths) {
 		return ""

@@ -56,7 +56,7 @@ type State struct {
 func Locate(opts Options) (Place, error) {
 	dir, err := filepath.Abs(opts.Dir)
 	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
+		dir, err = fsutil.Resolve(dir)
 	}
 	if err != nil {
 		return Place{}, err
@@ -99,7 +99,7 @@ func (p *Place) namedOrFound(named string, byFlag bool) string {
 		}
 		named = filepath.Join(base, named)
 	}
-	if resolved, err := filepath.EvalSymlinks(named); err == nil {
+	if resolved, err := fsutil.Resolve(named); err == nil {
 		named = resolved
 	}
 	if own, err := repo.Find(named); err == nil && (byFlag || p.Repo == nil) {

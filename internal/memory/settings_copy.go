@@ -39,7 +39,7 @@ func (p Place) copySettings() {
 	if err != nil || p.trackedPath() == "" {
 		return
 	}
-	if copied, _ := os.ReadFile(p.settingsCopy()); !bytes.Equal(copied, data) && os.MkdirAll(p.State.Worktree, 0o700) == nil {
+	if copied, _ := fsutil.ReadFile(p.settingsCopy()); !bytes.Equal(copied, data) && os.MkdirAll(p.State.Worktree, 0o700) == nil {
 		_ = fsutil.WriteCache(p.settingsCopy(), data)
 	}
 }
@@ -50,7 +50,7 @@ func (p Place) Set(key, value string) error {
 	if settings, err := config.Load(p.Vault.Dir); err == nil && settings.Format > config.Format {
 		return settings.ReadOnly
 	}
-	if copied, err := os.ReadFile(p.settingsCopy()); err == nil && !p.Vault.Exists(config.FileName) {
+	if copied, err := fsutil.ReadFile(p.settingsCopy()); err == nil && !p.Vault.Exists(config.FileName) {
 		if err := fsutil.WriteFile(p.Vault.Path(config.FileName), copied, 0o644); err != nil {
 			return err
 		}

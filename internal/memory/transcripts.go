@@ -43,7 +43,7 @@ func (m *Memory) FindTranscripts(source string) ([]event.Transcript, error) {
 		if !filepath.IsAbs(source) {
 			source = filepath.Join(m.Dir, source)
 		}
-		source, err := filepath.EvalSymlinks(source)
+		source, err := fsutil.Resolve(source)
 		if err != nil {
 			return nil, err
 		}

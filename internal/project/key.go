@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/repo"
 )
 
@@ -52,8 +53,8 @@ func KeyOfURL(address string) string {
 	switch {
 	case u == nil:
 		return keyOfPath(address, 0)
-	case u.Scheme == "file":
-		return keyOfPath(filepath.FromSlash(u.Path), 0)
+	case strings.HasPrefix(address, "file://"):
+		return keyOfPath(pathOf(address), 0)
 	case u.Opaque != "":
 		return u.Opaque[strings.LastIndexByte(u.Opaque, '@')+1:]
 	}
@@ -86,16 +87,29 @@ func keyOfRepo(r *repo.Repo, hops int) string {
 	case parseURL(remote) != nil && !strings.HasPrefix(remote, "file://"):
 		return KeyOfURL(remote)
 	default:
-		if remote = strings.TrimPrefix(remote, "file://"); !filepath.IsAbs(remote) {
+		if remote = pathOf(remote); !filepath.IsAbs(remote) {
 			remote = filepath.Join(r.Root, remote)
 		}
 		return keyOfPath(remote, hops+1)
 	}
 }
 
+// pathOf returns the folder that a path or a file URL names. On Windows git
+// takes both file:///C:/shop and file://C:/shop.
+func pathOf(address string) string {
+	dir, isURL := strings.CutPrefix(address, "file://")
+	if decoded, err := url.PathUnescape(dir); isURL && err == nil {
+		dir = decoded
+	}
+	if onDrive := strings.TrimPrefix(dir, "/"); filepath.IsAbs(onDrive) {
+		dir = onDrive
+	}
+	return filepath.FromSlash(dir)
+}
+
 // keyOfPath gives a clone of a clone the key of the original.
 func keyOfPath(dir string, hops int) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+	if resolved, err := fsutil.Resolve(dir); err == nil {
 		dir = resolved
 	}
 	if r, err := repo.Find(dir); err == nil && (r.Root == dir || r.CommonDir == dir) {

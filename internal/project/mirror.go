@@ -51,13 +51,13 @@ func (m Mirror) statusFile() string { return filepath.Join(m.dir, "status.json")
 
 // Status returns what the last sync left. It is zero before the first.
 func (m Mirror) Status() (status Status) {
-	data, _ := os.ReadFile(m.statusFile())
+	data, _ := fsutil.ReadFile(m.statusFile())
 	_ = json.Unmarshal(data, &status)
 	return status
 }
 
 // Remove deletes the mirror.
-func (m Mirror) Remove() error { return os.RemoveAll(m.dir) }
+func (m Mirror) Remove() error { return fsutil.RemoveAll(m.dir) }
 
 // Sync fetches the vault on the default branch at url, then calls index. If
 // it cannot, the notes stay as they were, and the status says why.

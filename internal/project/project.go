@@ -45,7 +45,7 @@ func listFile() string {
 
 // Load returns the user's projects.
 func Load() (List, error) {
-	data, err := os.ReadFile(listFile())
+	data, err := fsutil.ReadFile(listFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -91,7 +91,7 @@ func Update(change func(*List) error) error {
 	if err != nil {
 		return err
 	}
-	if old, _ := os.ReadFile(listFile()); bytes.Equal(old, data) {
+	if old, _ := fsutil.ReadFile(listFile()); bytes.Equal(old, data) {
 		return nil
 	}
 	return fsutil.WriteFile(listFile(), data, 0o600)

@@ -44,6 +44,9 @@ func TestClonesAndWorktreesShareAKey(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
+	if got := KeyOfURL(RemoteOf(origin.Dir, ".git")); got != want {
+		t.Errorf("by the URL of its path: got %s, want %s", got, want)
+	}
 	if keyOf(repotest.New(t)) == want {
 		t.Error("two repositories called shop have one key")
 	}
@@ -112,6 +115,11 @@ func TestMirrorFollowsTheVaultAlone(t *testing.T) {
 		if err := sync("a.md=edited new/b.md=old/b.md"); err != nil {
 			t.Fatal(err)
 		}
+		origin.Git("mv", "notes/a.md", "notes/A.md")
+		origin.Commit("change only the letter case")
+		if err := sync("A.md=edited new/b.md=old/b.md"); err != nil {
+			t.Fatal(err)
+		}
 		held := origin.Git("--git-dir", mirror.dir+"/git", "cat-file", "--batch-all-objects", "--batch")
 		if strings.Contains(held, "package ") || mirror.Status().Unfiltered {
 			t.Errorf("%s: source code was downloaded", format)
@@ -121,7 +129,7 @@ func TestMirrorFollowsTheVaultAlone(t *testing.T) {
 		if err := os.RemoveAll(origin.Dir); err != nil {
 			t.Fatal(err)
 		}
-		if err := sync("a.md=edited new/b.md=old/b.md"); err == nil || mirror.Status().Error == "" || !mirror.Status().Synced.Equal(synced) {
+		if err := sync("A.md=edited new/b.md=old/b.md"); err == nil || mirror.Status().Error == "" || !mirror.Status().Synced.Equal(synced) {
 			t.Errorf("%s: without the remote: %v, %+v", format, err, mirror.Status())
 		}
 	}

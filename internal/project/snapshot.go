@@ -80,24 +80,24 @@ func (s *snapshot) download(ctx context.Context, files []repo.Entry) error {
 // Unlike a checkout, it never shows a reader half a file, and runs no filter.
 func (s *snapshot) copyVault(ctx context.Context, folder, dir string) error {
 	wanted := map[string]bool{}
-	var changed []repo.Entry
+	var notes []repo.Entry
 	for _, file := range s.files {
 		name, inside := strings.CutPrefix(file.Path, strings.TrimPrefix(folder+"/", "./"))
 		if !inside || !filepath.IsLocal(name) || !vault.IsNote(name) && name != config.FileName && name != vault.RecipientsFile {
 			continue
 		}
 		target := filepath.Join(dir, name)
-		wanted[target] = true
-		if data, err := os.ReadFile(target); err != nil || !slices.Contains(repo.BlobHashes(data, file.Hash), file.Hash) {
-			changed = append(changed, repo.Entry{Path: target, Hash: file.Hash})
-		}
+		wanted[target], notes = true, append(notes, repo.Entry{Path: target, Hash: file.Hash})
 	}
-	if err := errors.Join(s.download(ctx, changed), os.MkdirAll(dir, 0o700)); err != nil {
+	stale := func() []repo.Entry { return slices.DeleteFunc(slices.Clone(notes), isCopied) }
+	if err := errors.Join(s.download(ctx, stale()), os.MkdirAll(dir, 0o700)); err != nil {
 		return err
 	}
 	if err := removeOthers(dir, wanted); err != nil {
 		return err
 	}
+	// Where names ignore letter case, a renamed note seemed to be there until now.
+	changed := stale()
 	for batch := range slices.Chunk(changed, 2000) {
 		var files []fsutil.File
 		for _, file := range batch {
@@ -114,6 +114,11 @@ func (s *snapshot) copyVault(ctx context.Context, folder, dir string) error {
 	return nil
 }
 
+func isCopied(file repo.Entry) bool {
+	data, err := os.ReadFile(file.Path)
+	return err == nil && slices.Contains(repo.BlobHashes(data, file.Hash), file.Hash)
+}
+
 func removeOthers(dir string, wanted map[string]bool) error {
 	return filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
 		switch {
@@ -125,6 +130,6 @@ func removeOthers(dir string, wanted map[string]bool) error {
 			}
 			return fs.SkipDir
 		}
-		return os.Remove(file)
+		return fsutil.Remove(file)
 	})
 }

@@ -99,7 +99,7 @@ func follow(base, target string) string {
 
 // physical resolves the symlinks in as much of an absolute path as exists.
 func physical(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := fsutil.Resolve(path); err == nil {
 		return resolved
 	}
 	parent := filepath.Dir(path)
@@ -111,6 +111,6 @@ func physical(path string) string {
 
 // readLine returns the text of one of git's one-line files, or "".
 func readLine(dir, name string) string {
-	data, _ := os.ReadFile(filepath.Join(dir, filepath.FromSlash(name)))
+	data, _ := fsutil.ReadFile(filepath.Join(dir, filepath.FromSlash(name)))
 	return strings.TrimRight(string(data), "\r\n")
 }

@@ -138,7 +138,7 @@ func resolve(path string) string {
 		if err != nil {
 			break
 		}
-		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(target) {
+		if dir, err := fsutil.Resolve(filepath.Dir(path)); err == nil && !filepath.IsAbs(target) {
 			target = filepath.Join(dir, target)
 		}
 		path = target

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"memvault/internal/fsutil"
 )
 
 // A Tree is a work tree that a test owns.
@@ -25,7 +27,7 @@ func New(t testing.TB, options ...string) *Tree {
 		t.Setenv("GIT_"+role+"_NAME", "dev")
 		t.Setenv("GIT_"+role+"_EMAIL", "dev@example.com")
 	}
-	dir, err := filepath.EvalSymlinks(t.TempDir())
+	dir, err := fsutil.Resolve(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

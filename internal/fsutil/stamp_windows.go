@@ -1,0 +1,59 @@
+package fsutil
+
+import (
+	"path/filepath"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// clockTick is the longest that a file system's clock stands still.
+const clockTick = 20 * time.Millisecond
+
+// basicInfo is FILE_BASIC_INFO.
+type basicInfo struct {
+	_             [2]int64
+	write, change windows.Filetime
+	_             [2]uint32
+}
+
+// StampOf returns a file's stamp, and when it last changed. It includes the
+// change time, which os.Lstat leaves out and a copy does not carry over.
+func StampOf(path string) (Stamp, time.Time) {
+	file, err := openToAsk(path, windows.FILE_FLAG_OPEN_REPARSE_POINT)
+	if err != nil {
+		return UnknownStamp, time.Time{}
+	}
+	defer windows.CloseHandle(file) //nolint:errcheck // the handle is valid
+	var times basicInfo
+	var info windows.ByHandleFileInformation
+	if windows.GetFileInformationByHandleEx(file, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&times)), uint32(unsafe.Sizeof(times))) != nil ||
+		windows.GetFileInformationByHandle(file, &info) != nil {
+		return UnknownStamp, time.Time{}
+	}
+	if times.change == (windows.Filetime{}) {
+		times.change = times.write // FAT keeps none
+	}
+	changed := times.change.Nanoseconds()
+	return stampFrom(uint64(info.FileSizeLow), uint64(times.write.Nanoseconds()), uint64(changed), uint64(info.FileIndexLow)), time.Unix(0, changed)
+}
+
+// A Stamper stamps many files.
+type Stamper struct {
+	dir string
+}
+
+// NewStamper returns a Stamper for the files below dir.
+func NewStamper(dir string) *Stamper {
+	return &Stamper{dir}
+}
+
+// Stamp returns the stamp of a file in a folder below dir.
+func (s *Stamper) Stamp(folder, base []byte) Stamp {
+	found, _ := StampOf(filepath.Join(s.dir, string(folder), string(base)))
+	return found
+}
+
+// Close frees what the Stamper holds.
+func (s *Stamper) Close() {}
