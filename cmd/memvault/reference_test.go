@@ -84,8 +84,9 @@ func TestEverySettingIsDocumented(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, s := range config.Default().Settings() {
-		if !strings.Contains(string(page), "| `"+s.Key+"` |") {
-			t.Errorf("docs/settings.md lacks %s", s.Key)
+		_, row, found := strings.Cut(string(page), "| `"+s.Key+"` | ")
+		if !found || s.Text() != "" && !strings.HasPrefix(row, "`"+s.Text()+"` |") {
+			t.Errorf("docs/settings.md lacks %s, or its default %s", s.Key, s.Text())
 		}
 	}
 }

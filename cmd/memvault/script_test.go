@@ -48,8 +48,8 @@ func scriptParams(t *testing.T) testscript.Params {
 			return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitconfig), 0o600)
 		},
 		Condition: func(name string) (bool, error) {
-			if info, ok := debug.ReadBuildInfo(); ok && name == "cgo" {
-				return slices.Contains(info.Settings, debug.BuildSetting{Key: "CGO_ENABLED", Value: "1"}), nil
+			if name == "cgo" {
+				return hasCgo(), nil
 			}
 			return false, fmt.Errorf("unknown condition %q", name)
 		},
@@ -62,6 +62,11 @@ func scriptParams(t *testing.T) testscript.Params {
 			"write":     writeCommand,
 		},
 	}
+}
+
+func hasCgo() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "CGO_ENABLED", Value: "1"})
 }
 
 // captureCommand is `capture NAME [KEY]`. It puts the last output in a
