@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/distill/cue"
+	"memvault/internal/distill/shell"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -34,7 +36,7 @@ func (w *work) addCommit(c commit) {
 	}
 	if c.why != "" && !w.Committed && (w.Type != vault.Decision || len(w.Reasons) == 0) {
 		w.explain(c.why, statedCause)
-		w.Unsure = w.Unsure && hedges.in(fold(c.why))
+		w.Unsure = w.Unsure && hedges.In(cue.Fold(c.why))
 	}
 	if len(strings.Join(c.changes, "")) > len(strings.Join(w.Changes, ""))/2 && !w.Committed {
 		w.Changes = nil
@@ -96,20 +98,20 @@ func rank(b bool) int {
 }
 
 func (w *work) addRuns(s *step) {
-	if cured, ok := s.runs.cured(); ok && w.Cured == "" {
-		w.Error = cmp.Or(cured.line, w.Error)
-		if cured.curedBy == cured.command && quotable(cured.command) {
-			w.Cured = cured.command
+	if cured, ok := s.runs.Cured(); ok && w.Cured == "" {
+		w.Error = cmp.Or(cured.Line, w.Error)
+		if cured.CuredBy == cured.Command && shell.Quotable(cured.Command) {
+			w.Cured = cured.Command
 		}
 	}
-	if best := s.runs.best(); s.editedCode() || w.Passed == "" {
+	if best := s.runs.Best(); s.editedCode() || w.Passed == "" {
 		w.Passed = cmp.Or(best, w.Passed)
 	}
-	if s.editedCode() || len(s.runs.passed) > 0 {
-		w.Failing = textutil.Clip(s.runs.failing.command, 100)
+	if s.editedCode() || len(s.runs.Passed) > 0 {
+		w.Failing = textutil.Clip(s.runs.Failing.Command, 100)
 	}
 	// The agent's own sentence on such failures is among the loose ends.
-	if oldFailures.in(fold(s.final().text)) {
+	if oldFailures.In(cue.Fold(s.final().text)) {
 		w.Failing = ""
 	}
 }
@@ -117,7 +119,7 @@ func (w *work) addRuns(s *step) {
 // absorb adds a later step to the work. Tests, lint fixes and tweaks never
 // replace its cause or its title; a second attempt does.
 func (w *work) absorb(s *step, later *work) {
-	dropped := len(w.Files) > 0 && covers(s.undone, w.Files[0]) || corrections.in(s.prompt.opening)
+	dropped := len(w.Files) > 0 && covers(s.undone, w.Files[0]) || corrections.In(s.prompt.opening)
 	w.Files = slices.DeleteFunc(w.Files, func(file string) bool { return covers(s.undone, file) })
 	w.Edits = slices.DeleteFunc(w.Edits, func(e Edit) bool { return covers(s.undone, e.Path) })
 	w.addEdits(s)
@@ -125,7 +127,7 @@ func (w *work) absorb(s *step, later *work) {
 	later.Title.weighAgainst(w.topic())
 	if text := later.Title.Text; s.prompt.overrules() {
 		w.FollowUps = nil
-	} else if later.Title.Score >= passingTitle && len(w.Changes) > 0 && !lintWork.in(s.prompt.order) && novel(text, w.Title.Text) {
+	} else if later.Title.Score >= passingTitle && len(w.Changes) > 0 && !lintWork.In(s.prompt.order) && novel(text, w.Title.Text) {
 		w.FollowUps = appendNovel(w.FollowUps, withStop(text))
 	}
 	if later.Routine || !s.editedCode() {
@@ -147,7 +149,7 @@ func (w *work) absorb(s *step, later *work) {
 			// What was agreed no longer holds, and nothing says why.
 			w.Type, w.Choice, w.Cause, w.Rejected, w.Costs = vault.Change, "", cause{}, nil, nil
 		}
-		if disputes.in(s.prompt.opening) {
+		if disputes.In(s.prompt.opening) {
 			w.Cause = cmp.Or(later.Cause, w.Cause)
 			if w.Type == vault.Change && w.Cause.Text != "" {
 				w.Type = vault.Bugfix
@@ -169,13 +171,13 @@ func (w *work) absorb(s *step, later *work) {
 		}
 	}
 	w.Open, w.Unconfirmed = later.Open, later.Unconfirmed
-	w.Unsure = later.Unsure || hedges.in(fold(firstSentence(w.Cause.Text)))
+	w.Unsure = later.Unsure || hedges.In(cue.Fold(firstSentence(w.Cause.Text)))
 }
 
 // overrules reports whether the prompt says that the last attempt was wrong.
 func (p *prompt) overrules() bool {
 	line, _, _ := strings.Cut(p.opening, "\n")
-	return width(line) < maxRequest && (disputes.in(line) || corrections.in(line))
+	return width(line) < maxRequest && (disputes.In(line) || corrections.In(line))
 }
 
 // conclude takes the end of a turn whose edits came in an earlier part.
@@ -206,7 +208,7 @@ func (w *work) justify(s *step) bool {
 		return false
 	}
 	why := answer[0].whole()
-	if folded := fold(why); !reasons.in(folded) || hedges.in(folded) || len(why) > maxPassage || !novel(why, w.Cause.Text) {
+	if folded := cue.Fold(why); !reasons.In(folded) || hedges.In(folded) || len(why) > maxPassage || !novel(why, w.Cause.Text) {
 		return false
 	}
 	w.Reasons = appendNovel(w.Reasons, why)

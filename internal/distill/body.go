@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/internal/textutil"
 	"memvault/templates"
 	"memvault/vault"
@@ -40,7 +41,7 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 		add(labels.Error, errorLine)
 		return strings.Join(parts, "\n\n")
 	case w.Type == vault.Decision:
-		if w.Opening && w.Cause.Text == "" && w.Request.Standalone && !persons.in(fold(w.Request.Text)) {
+		if w.Opening && w.Cause.Text == "" && w.Request.Standalone && !persons.In(cue.Fold(w.Request.Text)) {
 			add(labels.Question, w.Request.Text)
 		}
 		// It was said before the change, in a present tense that no longer holds.
@@ -52,7 +53,7 @@ func (w *work) body(labels *templates.CaptureLabels) string {
 		add(labels.Error, errorLine)
 		add(labels.Decision, w.Choice)
 		add(labels.Why, w.Reasons...)
-		add(labels.Change, slices.DeleteFunc(slices.Clone(w.Changes[:min(len(w.Changes), 2)]), func(change string) bool { return renames.in(fold(change)) || !novel(change, w.Choice) })...)
+		add(labels.Change, slices.DeleteFunc(slices.Clone(w.Changes[:min(len(w.Changes), 2)]), func(change string) bool { return renames.In(cue.Fold(change)) || !novel(change, w.Choice) })...)
 	case w.Type == vault.Bugfix:
 		if symptom := w.symptom(); novel(symptom, w.title(labels)) {
 			add(labels.Problem, symptom)
@@ -88,10 +89,10 @@ func (w *work) checked(labels *templates.CaptureLabels) string {
 		text = fmt.Sprintf(labels.Passed, "`"+w.Passed+"`")
 	}
 	for _, check := range w.Checks {
-		s := sentence{folded: fold(check)}
+		s := sentence{folded: cue.Fold(check)}
 		if s.measures() {
 			text = join(text, labels.Reported+labels.Colon+withStop(check))
-		} else if text == "" || trials.in(s.folded) && !strings.Contains(check, cmp.Or(w.Passed, "\n")) {
+		} else if text == "" || trials.In(s.folded) && !strings.Contains(check, cmp.Or(w.Passed, "\n")) {
 			text = join(text, withStop(check))
 		}
 	}

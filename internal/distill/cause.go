@@ -3,6 +3,8 @@ package distill
 import (
 	"slices"
 	"strings"
+
+	"memvault/internal/distill/cue"
 )
 
 // How sure the rules are that a passage gives the cause.
@@ -27,8 +29,8 @@ func (c cause) gist() string {
 	line, _, _ := strings.Cut(c.Text, "\n")
 	for i, text := range splitSentences(line) {
 		var s sentence
-		if s.set(text); defects.in(s.folded) || consequences.in(s.folded) {
-			if i > 0 && !s.dependent() && !s.leads() && !pronouns.in(s.folded) {
+		if s.set(text); defects.In(s.folded) || consequences.In(s.folded) {
+			if i > 0 && !s.dependent() && !s.leads() && !pronouns.In(s.folded) {
 				return gist(text)
 			}
 			break
@@ -53,7 +55,7 @@ func findCause(messages []message) cause {
 		for p := range everyParagraph(m.paragraphs) {
 			for i := range p.sentences {
 				weight := max(claimWeight(p, i), rank(&p.sentences[i] == opening || prompts && p.sentences[i].faults(outcome)))
-				if weight == 0 || m.phase == underway && (tests.in(p.sentences[i].folded) || lintWork.in(p.sentences[i].folded)) {
+				if weight == 0 || m.phase == underway && (tests.In(p.sentences[i].folded) || lintWork.In(p.sentences[i].folded)) {
 					continue
 				}
 				text := p.cause(i)
@@ -76,7 +78,7 @@ func diagnosisOf(messages []message, topic terms) cause {
 		}
 		if len(m.paragraphs) > 0 && m.paragraphs[0].sentences[0].usable() && !m.paragraphs[0].sentences[0].finished {
 			text := m.paragraphs[0].cause(0)
-			if said := termsOf(text); len(said) >= 10 && said.shared(topic) >= 2 && !intentions.in(fold(text)) {
+			if said := termsOf(text); len(said) >= 10 && said.shared(topic) >= 2 && !intentions.In(cue.Fold(text)) {
 				return cause{Text: text, Weight: someCause + 1}
 			}
 		}
@@ -88,8 +90,8 @@ func diagnosisOf(messages []message, topic terms) cause {
 // faults reports whether the sentence finds fault with something that the
 // closing message goes on to speak of.
 func (s *sentence) faults(outcome terms) bool {
-	return s.usable() && !s.finished && s.section == noSection && !intentions.in(s.folded) && !denials.in(s.folded) &&
-		(defects.in(s.folded) || consequences.in(s.folded) || strings.Contains(s.folded, "` only ")) && termsOf(s.text).shared(outcome) >= 3
+	return s.usable() && !s.finished && s.section == noSection && !intentions.In(s.folded) && !denials.In(s.folded) &&
+		(defects.In(s.folded) || consequences.In(s.folded) || strings.Contains(s.folded, "` only ")) && termsOf(s.text).shared(outcome) >= 3
 }
 
 // openingFact returns the sentence with which a message starts, if it states a
@@ -101,9 +103,9 @@ func openingFact(m message) *sentence {
 			switch s := &p.sentences[i]; {
 			case first != nil && s.reportsChange():
 				return first
-			case first != nil, s.usable() && signOffs.in(s.folded):
+			case first != nil, s.usable() && signOffs.In(s.folded):
 			case !s.usable() || s.section != noSection || s.reportsChange() || s.reportsCheck() || s.leads() ||
-				len(termsOf(s.text)) < 5 || width(s.text) < 70 && completions.in(s.folded):
+				len(termsOf(s.text)) < 5 || width(s.text) < 70 && completions.In(s.folded):
 				return nil
 			default:
 				first = s
@@ -117,20 +119,20 @@ func openingFact(m message) *sentence {
 func claimWeight(p *paragraph, i int) int {
 	s := &p.sentences[i]
 	switch {
-	case !s.usable() || rejections.in(s.folded) || denials.in(s.folded):
+	case !s.usable() || rejections.In(s.folded) || denials.In(s.folded):
 		return 0
 	case s.section.diagnoses() && (i == 0 || p.sentences[i-1].section != s.section):
 		return 4 + rank(s.section == causeSection)
-	case causeClaims.in(s.folded) && !s.finished:
+	case causeClaims.In(s.folded) && !s.finished:
 		return 4
-	case s.reportsChange() || s.reportsCheck() || intentions.in(s.folded) || s.section != noSection && s.section != findingSection:
+	case s.reportsChange() || s.reportsCheck() || intentions.In(s.folded) || s.section != noSection && s.section != findingSection:
 		return 0
 	case s.mood == revealed:
 		return 3
 	case s.mood == conceded:
 		return 2
-	case s.explains, defects.in(s.folded) && (consequences.in(s.folded) || pastStates.in(s.folded)),
-		consequences.in(s.folded) && pastStates.in(s.folded):
+	case s.explains, defects.In(s.folded) && (consequences.In(s.folded) || pastStates.In(s.folded)),
+		consequences.In(s.folded) && pastStates.In(s.folded):
 		return 1
 	}
 	return 0
@@ -138,18 +140,18 @@ func claimWeight(p *paragraph, i int) int {
 
 // causeWeight says how much a passage reads like an explanation.
 func causeWeight(text string, outcome terms) int {
-	folded, said := fold(text), termsOf(text)
+	folded, said := cue.Fold(text), termsOf(text)
 	weight := 0
 	for _, sign := range [...]struct {
 		holds  bool
 		weight int
 	}{
-		{defects.in(folded), 1},
-		{consequences.in(folded), 1},
+		{defects.In(folded), 1},
+		{consequences.In(folded), 1},
 		{said.shared(outcome) >= 3, 1},
-		{hedges.in(fold(firstSentence(text))), -2},
+		{hedges.In(cue.Fold(firstSentence(text))), -2},
 		{len(said) < 4, -4},
-		{signOffs.in(folded), -3},
+		{signOffs.In(folded), -3},
 	} {
 		if sign.holds {
 			weight += sign.weight
@@ -162,16 +164,16 @@ func causeWeight(text string, outcome terms) int {
 func (p *paragraph) cause(i int) string {
 	// Lists after a whole statement of the cause only go through examples.
 	if s := p.sentences[i]; s.leads() && s.closed() != "" && !s.dependent() && len(termsOf(s.text)) >= 6 {
-		return capitalize(causeLeads.strip(s.closed()))
+		return Capitalize(causeLeads.Strip(s.closed()))
 	}
 	first := p.sentences[i]
-	if rest := causeLeads.strip(first.text); rest != first.text && rest != "" {
+	if rest := causeLeads.Strip(first.text); rest != first.text && rest != "" {
 		// "This happens because…" needs nothing before it once its lead is gone.
-		first.set(capitalize(rest))
+		first.set(Capitalize(rest))
 	}
 	own := paragraph{sentences: append(append(p.sentences[:i:i], first), p.sentences[i+1:]...), items: p.items}
 	return own.passage(i, func(s *sentence) bool {
-		return s.section == first.section && !s.reportsChange() && !s.reportsCheck() && !hopes.in(s.folded) && !remedyLeads.in(s.folded) && adviceLeads.prefix(s.folded) == 0
+		return s.section == first.section && !s.reportsChange() && !s.reportsCheck() && !hopes.In(s.folded) && !remedyLeads.In(s.folded) && adviceLeads.Prefix(s.folded) == 0
 	})
 }
 

@@ -1,8 +1,10 @@
 package distill
 
 import (
+	"cmp"
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -24,7 +26,7 @@ func readCommit(message string) commit {
 	c.readSubject(textutil.OneLine(subject))
 	var kept strings.Builder
 	for line := range strings.Lines(body) {
-		if !commitTrailers.in(fold(line)) {
+		if !commitTrailers.In(cue.Fold(line)) {
 			kept.WriteString(line)
 		}
 	}
@@ -43,22 +45,22 @@ func (c *commit) length() int {
 func (c *commit) readSubject(subject string) {
 	if prefix, rest, ok := strings.Cut(strings.Replace(subject, "：", ": ", 1), ": "); ok && !strings.Contains(prefix, " ") {
 		kind, scope, _ := strings.Cut(strings.ToLower(strings.TrimRight(prefix, ")!")), "(")
-		c.kind, c.routine = kindOf(kind), choreTypes.prefix(kind) == len(kind)
-		if c.kind != "" || c.routine || otherTypes.prefix(kind) == len(kind) {
-			subject = capitalize(rest)
+		c.kind, c.routine = kindOf(kind), choreTypes.Prefix(kind) == len(kind)
+		if c.kind != "" || c.routine || otherTypes.Prefix(kind) == len(kind) {
+			subject = Capitalize(rest)
 			if scope != "" && !strings.Contains(strings.ToLower(rest), scope) {
 				subject = scope + ": " + subject
 			}
 		}
 	}
-	folded := fold(subject)
-	if c.kind == "" && fixVerbs.in(folded) {
+	folded := cue.Fold(subject)
+	if c.kind == "" && fixVerbs.In(folded) {
 		c.kind = vault.Bugfix
 	}
-	c.routine = c.routine || lintWork.in(folded) || tidyings.in(folded)
-	if !vagueSubjects.in(folded) && specific(subject) {
+	c.routine = c.routine || lintWork.In(folded) || tidyings.In(folded)
+	if !vagueSubjects.In(folded) && specific(subject) {
 		if c.subject = strings.TrimRight(plainText(subject), ".。"); !strings.HasSuffix(firstWord(subject), ":") {
-			c.subject = capitalize(c.subject)
+			c.subject = Capitalize(c.subject)
 		}
 	}
 }
@@ -67,7 +69,7 @@ func (c *commit) readSubject(subject string) {
 // as the reason for the commit.
 func (c *commit) readParagraph(p *paragraph) {
 	isChange := func(s *sentence) bool {
-		return isVerb(firstWord(s.text)) && !pastStates.in(s.folded) || s.reportsChange() || selfReferences.prefix(s.folded) > 0
+		return isVerb(firstWord(s.text)) && !pastStates.In(s.folded) || s.reportsChange() || selfReferences.Prefix(s.folded) > 0
 	}
 	for i := range p.sentences {
 		s := &p.sentences[i]
@@ -87,14 +89,21 @@ func (c *commit) readParagraph(p *paragraph) {
 	}
 }
 
+// TypeOf returns the note type that a commit's prefix, such as "feat", or its
+// subject, such as "Added a flag", stands for, or "".
+func TypeOf(subject string) string {
+	order, _ := asOrder(subject)
+	return kindOf(cue.Fold(cmp.Or(presentOf(firstWord(order)), order)))
+}
+
 // kindOf returns the note type that an order such as "add a flag" asks for, or "".
 func kindOf(folded string) string {
-	fix, _ := fixVerbs.find(folded)
-	feature, _ := featureVerbs.find(folded)
+	fix, _ := fixVerbs.Find(folded)
+	feature, _ := featureVerbs.Find(folded)
 	switch {
 	case fix >= 0 && (feature < 0 || fix < feature):
 		return vault.Bugfix
-	case refactorVerbs.in(folded):
+	case refactorVerbs.In(folded):
 		return vault.Refactor
 	case feature >= 0:
 		return vault.Feature

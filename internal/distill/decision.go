@@ -4,23 +4,24 @@ import (
 	"cmp"
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/vault"
 )
 
 // accepts reports whether a prompt agrees to a proposal. "OK" agrees only if
 // the agent then acts on it, and "OK, now fix the footer" never does.
 func (p *prompt) accepts(offer *proposal, acted bool) bool {
-	n := acceptances.prefix(p.opening)
-	if n == 0 || !p.typed() || refusals.in(p.opening) || strings.ContainsAny(p.text, "?？") {
+	n := acceptances.Prefix(p.opening)
+	if n == 0 || !p.typed() || refusals.In(p.opening) || strings.ContainsAny(p.text, "?？") {
 		return false
 	}
-	rest := acceptances.strip(p.text)
-	if !acted && !commitments.in(p.opening) {
+	rest := acceptances.Strip(p.text)
+	if !acted && !commitments.In(p.opening) {
 		return false
 	}
 	about := termsOf(append([]string{offer.Choice}, offer.Reasons...)...)
 	asked := termsOf(rest)
-	return len(asked) < 3 || goAheads.in(p.opening) || asked.shared(about) > 0 || offer.named(p.text) >= 0
+	return len(asked) < 3 || goAheads.In(p.opening) || asked.shared(about) > 0 || offer.named(p.text) >= 0
 }
 
 // decide turns the work into the decision that the user accepted. It does
@@ -32,7 +33,7 @@ func (w *work) decide(t *talk, answer *prompt) bool {
 	if chosen < 0 {
 		chosen = recommended
 	}
-	weighed := len(offer.Options)+len(offer.Costs)+len(offer.Rejected) > 0 || contrasts.in(fold(strings.Join(append([]string{offer.Choice}, offer.Reasons...), " ")))
+	weighed := len(offer.Options)+len(offer.Costs)+len(offer.Rejected) > 0 || contrasts.In(cue.Fold(strings.Join(append([]string{offer.Choice}, offer.Reasons...), " ")))
 	if !weighed || chosen < 0 && offer.Choice == "" {
 		return false
 	}
@@ -43,19 +44,19 @@ func (w *work) decide(t *talk, answer *prompt) bool {
 	for i, o := range offer.Options {
 		if i != chosen {
 			if chosen >= 0 {
-				grounds.Rejected = append(grounds.Rejected, withStop(capitalize(o.Name)+": "+cmp.Or(o.Against, o.Text)))
+				grounds.Rejected = append(grounds.Rejected, withStop(Capitalize(o.Name)+": "+cmp.Or(o.Against, o.Text)))
 			}
 			continue
 		}
-		if chosen != recommended || optionWords.in(fold(offer.Choice)) {
+		if chosen != recommended || optionWords.In(cue.Fold(offer.Choice)) {
 			w.Choice = withStop(useOf(o.Name))
-			if _, end := (cues{"because", "since", "因为"}).find(fold(offer.Choice)); end > 0 && chosen == recommended {
-				grounds.Reasons = append([]string{capitalize(strings.TrimSpace(offer.Choice[end:]))}, grounds.Reasons...)
+			if _, end := (cue.List{"because", "since", "因为"}).Find(cue.Fold(offer.Choice)); end > 0 && chosen == recommended {
+				grounds.Reasons = append([]string{Capitalize(strings.TrimSpace(offer.Choice[end:]))}, grounds.Reasons...)
 			}
 		}
 		grounds.Costs = appendNovel(grounds.Costs, o.Against)
 		if len(grounds.Reasons) == 0 || len(strings.Join(grounds.Reasons, "")) < maxPassage/2 {
-			grounds.Reasons = appendNovel(grounds.Reasons, capitalize(o.Text))
+			grounds.Reasons = appendNovel(grounds.Reasons, Capitalize(o.Text))
 		}
 	}
 	if w.Cause.Weight < clearCause || len(offer.Background) > len(w.Cause.Text) {

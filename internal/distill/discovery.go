@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -18,7 +19,7 @@ const (
 // discoveryOf returns what a turn of research found, or nil for a routine answer.
 func discoveryOf(s *step, t *talk, recalled *recollection) *work {
 	// What had to be looked up on the web is not in the repository yet.
-	asked := research.in(s.prompt.opening) || s.browsed && s.looks > thoroughLooks
+	asked := research.In(s.prompt.opening) || s.browsed && s.looks > thoroughLooks
 	answer := s.final().paragraphs
 	if s.interrupted || s.looks == 0 || !asked && s.looks < thoroughLooks && t.Cause.Weight < clearCause {
 		return nil
@@ -33,18 +34,18 @@ func discoveryOf(s *step, t *talk, recalled *recollection) *work {
 	}
 	question := termsOf(t.Request.Text)
 	w.findHeadline(answer, question)
-	headline := fold(w.Answer)
+	headline := cue.Fold(w.Answer)
 	// An answer that does not name its subject is better found by its question.
-	if text := t.Request.title(); openQuestions.prefix(fold(text)) > 0 && w.Title.Score >= fromRemark && termsOf(w.Title.Text).shared(question) < 2 {
+	if text := t.Request.title(); openQuestions.Prefix(cue.Fold(text)) > 0 && w.Title.Score >= fromRemark && termsOf(w.Title.Text).shared(question) < 2 {
 		w.Title = title{Text: text, Score: fromRequest, Worth: fromRequest}
 	}
-	w.Unsure = t.Guessed || hedges.in(headline) || doubts.in(fold(finding))
+	w.Unsure = t.Guessed || hedges.In(headline) || doubts.In(cue.Fold(finding))
 	// A why that one look answers is an explanation of the code, which says it better.
 	thorough := s.looks >= thoroughLooks || s.looks > 1 && asked || asked && !strings.HasPrefix(s.prompt.order, "why")
-	w.Routine = !thorough || !asked && t.Cause.Weight < clearCause || statusQuestions.in(s.prompt.order)
+	w.Routine = !thorough || !asked && t.Cause.Weight < clearCause || statusQuestions.In(s.prompt.order)
 	for p := range everyParagraph(answer) {
 		// Edits that we did not see, a subagent's perhaps, may have made the finding untrue.
-		w.Routine = w.Routine || slices.ContainsFunc(p.sentences, func(s sentence) bool { return repairs.in(s.folded) })
+		w.Routine = w.Routine || slices.ContainsFunc(p.sentences, func(s sentence) bool { return repairs.In(s.folded) })
 	}
 	for _, file := range s.read {
 		if len(w.Files) < maxFiles/2 && strings.Contains(s.final().text, file[strings.LastIndexByte(file, '/')+1:]) {
@@ -91,7 +92,7 @@ func (w *work) findHeadline(answer []paragraph, question terms) {
 	for p := range everyParagraph(answer) {
 		for i := range p.sentences {
 			s := &p.sentences[i]
-			_, text := p.cutLabel(causeLeads.strip(s.text))
+			_, text := p.cutLabel(causeLeads.Strip(s.text))
 			if advice := s.advice(); advice != "" {
 				// Research into what to use is answered by a recommendation.
 				if w.Title.consider(advice, fromRemark-1, question); w.Title.Text != "" && w.Answer == "" {
@@ -99,22 +100,22 @@ func (w *work) findHeadline(answer []paragraph, question terms) {
 				}
 				continue
 			}
-			if !s.usable() || s.finished || s.leads() && s.closed() == "" || isVerb(firstWord(text)) && !copulas.in(s.folded) {
+			if !s.usable() || s.finished || s.leads() && s.closed() == "" || isVerb(firstWord(text)) && !copulas.In(s.folded) {
 				continue
 			}
 			// An answer comes first, or says that it is the answer.
 			worth := fromRemark - min(position, 3) - rank(p.listed)
-			if position++; s.mood == revealed || s.section == findingSection && i == 0 || s.section.diagnoses() && i == 0 || causeClaims.in(s.folded) {
+			if position++; s.mood == revealed || s.section == findingSection && i == 0 || s.section.diagnoses() && i == 0 || causeClaims.In(s.folded) {
 				worth = fromRemark + 1
 			}
 			before := w.Title
 			w.Title.consider(text, worth+rank(position == 1), question)
 			// The upshot of an explanation is often closer to the question than its start.
-			if _, end := purposes.find(fold(text)); end > 0 && termsOf(text[end:]).shared(question) > 1 {
+			if _, end := purposes.Find(cue.Fold(text)); end > 0 && termsOf(text[end:]).shared(question) > 1 {
 				w.Title.consider(strings.TrimSpace(text[end:]), fromRemark+1, question)
 			}
 			if w.Title != before {
-				w.Answer = gist(capitalize(text))
+				w.Answer = gist(Capitalize(text))
 			}
 		}
 	}

@@ -1,6 +1,10 @@
 package distill
 
-import "strings"
+import (
+	"strings"
+
+	"memvault/internal/distill/cue"
+)
 
 // headline rewrites a report of a change as a title, and says what it is worth.
 func (s *sentence) headline(p *paragraph) (string, int) {
@@ -12,22 +16,22 @@ func (s *sentence) headline(p *paragraph) (string, int) {
 	if parts := changedSoThat().FindStringSubmatch(text); parts != nil {
 		return parts[1] + " now " + parts[2], fromChange
 	}
-	if parts := isFinished().FindStringSubmatch(text); parts != nil && !fixWords.in(s.folded) && !strings.HasPrefix(s.folded, "all ") {
+	if parts := isFinished().FindStringSubmatch(text); parts != nil && !fixWords.In(s.folded) && !strings.HasPrefix(s.folded, "all ") {
 		return "Implement " + parts[1], fromChange + 1
 	}
-	if _, kept, ok := strings.Cut(text, " and "); ok && undoings.in(s.folded) {
+	if _, kept, ok := strings.Cut(text, " and "); ok && undoings.In(s.folded) {
 		text = kept
 	}
-	if order, ok := asOrder(text); ok && imperativeOf(firstWord(text)) != "" && !rejections.in(s.folded) {
+	if order, ok := asOrder(text); ok && imperativeOf(firstWord(text)) != "" && !rejections.In(s.folded) {
 		if rest, ok := strings.CutPrefix(order, "Fix by "); ok {
 			order, _ = asOrder(rest)
 			return order, fromChange
 		}
 		if strings.HasPrefix(order, "Fix ") && !strings.HasPrefix(order, "Fix in ") && !strings.HasPrefix(order, "Fix and ") {
-			return cutAt(order, cues{" by "}, 0), fromFix
+			return cutAt(order, cue.List{" by "}, 0), fromFix
 		}
 		// "Update the parser" does not say how.
-		vague := vagueVerbs.prefix(fold(order)) > 0 && !specifics.in(fold(cutAt(order, clauseEnds, 0)))
+		vague := vagueVerbs.Prefix(cue.Fold(order)) > 0 && !specifics.In(cue.Fold(cutAt(order, clauseEnds, 0)))
 		return withoutContainer(order), fromChange - 4*rank(vague)
 	}
 	switch {
@@ -35,13 +39,13 @@ func (s *sentence) headline(p *paragraph) (string, int) {
 		return text, fromChange
 	case s.finished && hasCJK(text):
 		return plainForm(text), fromChange
-	case s.reportsChange() && outcomes.in(s.folded):
+	case s.reportsChange() && outcomes.In(s.folded):
 		// "No longer" names the fault too.
 		return text, fromChange + rank(strings.Contains(s.folded, " no longer "))
 	case s.section == changeSection && presentOf(firstWord(text)) != "":
 		_, rest, _ := strings.Cut(text, " ")
 		return presentOf(firstWord(text)) + " " + rest, fromChange - 1
-	case s.section == changeSection && isVerb(firstWord(text)) && !copulas.in(fold(cutAt(text, clauseEnds, 0))):
+	case s.section == changeSection && isVerb(firstWord(text)) && !copulas.In(cue.Fold(cutAt(text, clauseEnds, 0))):
 		return text, fromChange
 	case (p.listed || s.section == changeSection) && strings.HasPrefix(text, "`") && describesBehaviour(text):
 		return text, fromChange - 1
@@ -52,8 +56,8 @@ func (s *sentence) headline(p *paragraph) (string, int) {
 // cutLabel splits a sentence of the paragraph such as "mail.go — sending now
 // retries" or, in a list, "Error handling: failures are now logged".
 func (p *paragraph) cutLabel(text string) (label, rest string) {
-	folded := fold(text)
-	start, end := (cues{" — ", " – ", " - ", " → ", ": ", "："}).find(folded)
+	folded := cue.Fold(text)
+	start, end := (cue.List{" — ", " – ", " - ", " → ", ": ", "："}).Find(folded)
 	if start < 0 || strings.Count(folded[:start], " ") > 3*rank(p.listed) || imperativeOf(firstWord(text)) != "" || width(text[:start]) > 60 {
 		return "", text
 	}
@@ -62,7 +66,7 @@ func (p *paragraph) cutLabel(text string) (label, rest string) {
 
 // describesBehaviour reports whether text reads like "`Save` skips empty files".
 func describesBehaviour(text string) bool {
-	words := strings.Fields(fold(text))
+	words := strings.Fields(cue.Fold(text))
 	return len(words) > 3 && presentOf(words[1]) != ""
 }
 
@@ -70,7 +74,7 @@ func describesBehaviour(text string) bool {
 // name makes a poor subject.
 func withoutContainer(order string) string {
 	words := strings.Fields(order)
-	if _, end := contents.find(fold(order)); end >= 0 && (words[0] == "Create" || words[0] == "Add") && strings.Contains(words[1], ".") {
+	if _, end := contents.Find(cue.Fold(order)); end >= 0 && (words[0] == "Create" || words[0] == "Add") && strings.Contains(words[1], ".") {
 		return "Add" + order[end:]
 	}
 	return order
@@ -78,7 +82,7 @@ func withoutContainer(order string) string {
 
 // plainForm takes the tense and the politeness off a Chinese or Japanese report.
 func plainForm(text string) string {
-	text = cues{"我", "已经", "已", "现已"}.strip(strings.TrimRight(text, "。"))
+	text = cue.List{"我", "已经", "已", "现已"}.Strip(strings.TrimRight(text, "。"))
 	for _, form := range [...][2]string{
 		{"ようにしました", "ようにする"}, {"しました", ""}, {"ないでください", "ない"}, {"してください", "する"}, {"使ってください", "使う"},
 		{"をお勧めします", "を採用する"}, {"をおすすめします", "を採用する"}, {"を推奨します", "を採用する"},
@@ -95,7 +99,7 @@ func plainForm(text string) string {
 
 // headingOrder returns the title in a heading such as "Summary: Fix the export".
 func headingOrder(heading string) string {
-	if section, rest := cutLabel(heading); section == changeSection && kindOf(fold(rest)) != "" {
+	if section, rest := cutLabel(heading); section == changeSection && kindOf(cue.Fold(rest)) != "" {
 		return rest
 	}
 	return ""

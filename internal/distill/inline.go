@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"memvault/internal/distill/cue"
 	"memvault/internal/textutil"
 )
 
@@ -29,7 +30,7 @@ func cleanInline(text string) string {
 	if strings.ContainsAny(text, "123456789") {
 		text = lineNumber().ReplaceAllString(text, "$1$2")
 	}
-	folded := fold(text)
+	folded := cue.Fold(text)
 	var clean strings.Builder
 	for i, r := range text {
 		switch {
@@ -55,8 +56,8 @@ func firstWord(text string) string {
 	return strings.ToLower(word)
 }
 
-// capitalize raises the first letter, unless the word looks like a name in code.
-func capitalize(text string) string {
+// Capitalize raises the first letter, unless the word looks like a name in code.
+func Capitalize(text string) string {
 	word, _, _ := strings.Cut(text, " ")
 	word = strings.TrimRight(word, ",:;.")
 	if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) && r != '\'' }) {
@@ -72,7 +73,7 @@ func withStop(text string) string {
 	switch {
 	case text == "" || strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || strings.HasSuffix(text, "!") || strings.HasSuffix(text, "！"):
 		return text
-	case hasCJK(fold(text)):
+	case hasCJK(cue.Fold(text)):
 		return text + "。"
 	}
 	return text + "."
@@ -107,12 +108,12 @@ func fit(text string, limit int) (string, bool) {
 
 // cutAt cuts text before one of ends: the last that leaves it within limit, or
 // else the first. It keeps enough to say something, and brackets in pairs.
-func cutAt(text string, ends cues, limit int) string {
+func cutAt(text string, ends cue.List, limit int) string {
 	const least = 24
-	folded := fold(text)
+	folded := cue.Fold(text)
 	cut := len(text)
 	for from := 0; from < len(text); {
-		start, end := ends.find(folded[from:])
+		start, end := ends.Find(folded[from:])
 		if start < 0 {
 			break
 		}
@@ -121,8 +122,8 @@ func cutAt(text string, ends cues, limit int) string {
 		balanced := strings.Count(head, "(") == strings.Count(head, ")") && strings.Count(head, `"`)%2 == 0 &&
 			strings.Count(head, "（") == strings.Count(head, "）")
 		// A colon before a value, as in "retry: true", ends no clause.
-		setting := folded[len(head):from] == ": " && values.prefix(folded[from:]) > 0
-		if !balanced || setting || splitsList(folded[len(head):from], folded[from:]) || width(head) < least || forwardEndings.in(head) {
+		setting := folded[len(head):from] == ": " && values.Prefix(folded[from:]) > 0
+		if !balanced || setting || splitsList(folded[len(head):from], folded[from:]) || width(head) < least || forwardEndings.In(head) {
 			continue
 		}
 		if cut == len(text) || width(head) <= limit {
@@ -137,9 +138,9 @@ func cutAt(text string, ends cues, limit int) string {
 func splitsList(joint, rest string) bool {
 	switch word := firstWord(rest); joint {
 	case " and ":
-		return !isVerb(word) && presentOf(word) == "" && imperativeOf(word) == "" && clauseStarts.prefix(rest) == 0
+		return !isVerb(word) && presentOf(word) == "" && imperativeOf(word) == "" && clauseStarts.Prefix(rest) == 0
 	case ", ":
-		next, _ := cues{", ", " and ", " or "}.find(rest)
+		next, _ := cue.List{", ", " and ", " or "}.Find(rest)
 		return next >= 0 && !strings.Contains(rest[:next], " ")
 	}
 	return false

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/vault"
 )
 
@@ -16,7 +17,7 @@ func (w *work) sensitive() bool {
 	}
 	for _, text := range slices.Concat([]string{w.Title.Text, w.Request.Text, w.Cause.Text, w.Finding}, w.Changes, w.Reasons, w.Open) {
 		for _, sentence := range splitSentences(strings.ToLower(plainText(text))) {
-			if vulnerabilities.in(sentence) || secrets.in(sentence) && exposures.in(sentence) {
+			if vulnerabilities.In(sentence) || secrets.In(sentence) && exposures.In(sentence) {
 				return true
 			}
 		}
@@ -31,12 +32,12 @@ func (w *work) deserves() bool {
 	}
 	titled := w.Title.Score >= passingTitle
 	described := len(w.Changes) > 0 || w.Title.Score >= fromPlan
-	reasoned := len(w.Reasons) > 0 || reasons.in(fold(strings.Join(w.Changes, " ")))
+	reasoned := len(w.Reasons) > 0 || reasons.In(cue.Fold(strings.Join(w.Changes, " ")))
 	switch w.Type {
 	case vault.Bugfix:
-		return (titled || w.titleSymptom() != "") && described && (w.Cause.Text != "" || w.symptom() != "" && (reasoned || consequences.in(fold(w.symptom()))))
+		return (titled || w.titleSymptom() != "") && described && (w.Cause.Text != "" || w.symptom() != "" && (reasoned || consequences.In(cue.Fold(w.symptom()))))
 	case vault.Decision:
-		return titled && (w.Rule || reasoned || reasons.in(fold(w.Choice)))
+		return titled && (w.Rule || reasoned || reasons.In(cue.Fold(w.Choice)))
 	case vault.Discovery:
 		return titled
 	case vault.Change:
@@ -84,12 +85,12 @@ func (w *work) titleSymptom() string {
 	}
 	// What a cause leads to is a symptom too.
 	if cause := firstSentence(w.Cause.gist()); text == "" && w.Type == vault.Bugfix && w.Title.Worth <= fromRemark && w.Cause.Weight >= clearCause {
-		if _, end := purposes.find(fold(cause)); end > 0 && firstPronoun(fold(cause[end:])) < 0 {
+		if _, end := purposes.Find(cue.Fold(cause)); end > 0 && firstPronoun(cue.Fold(cause[end:])) < 0 {
 			text = strings.TrimSpace(cause[end:])
 		}
 	}
-	if text = capitalize(strings.TrimPrefix(plainText(firstSentence(text)), "Our ")); width(text) > maxTitle-20 && text != w.Error && !strings.Contains(text, ", but ") {
-		text = cutAt(text, cues{", "}, maxTitle-20)
+	if text = Capitalize(strings.TrimPrefix(plainText(firstSentence(text)), "Our ")); width(text) > maxTitle-20 && text != w.Error && !strings.Contains(text, ", but ") {
+		text = cutAt(text, cue.List{", "}, maxTitle-20)
 	}
 	if text, fits := fit(text, maxTitle); fits && !w.Routine && len(w.Files) > 0 && specific(text) {
 		return text

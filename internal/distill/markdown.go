@@ -6,6 +6,8 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
+
+	"memvault/internal/distill/cue"
 )
 
 // A reader turns Markdown into paragraphs. It leaves out code and quotations.
@@ -50,7 +52,7 @@ func (r *reader) blocks(parent ast.Node) []paragraph {
 				paragraphs = append(paragraphs, items...)
 			}
 		}
-		led = node.Kind() == ast.KindParagraph && len(paragraphs) > count && presentations.prefix(paragraphs[count].last().folded) == 0
+		led = node.Kind() == ast.KindParagraph && len(paragraphs) > count && presentations.Prefix(paragraphs[count].last().folded) == 0
 	}
 	return paragraphs
 }
@@ -90,7 +92,7 @@ func asChain(items []paragraph) (paragraph, bool) {
 // file's name, stays in the section of the heading above it.
 func (r *reader) enter(heading string, level int) {
 	r.heading = strings.TrimRight(heading, ":： ")
-	if named := headingSection(fold(r.heading)); named != noSection || level <= r.level || r.level == 0 && r.section != changeSection {
+	if named := headingSection(cue.Fold(r.heading)); named != noSection || level <= r.level || r.level == 0 && r.section != changeSection {
 		r.section, r.level = named, level
 	}
 }
@@ -99,7 +101,7 @@ func (r *reader) paragraph(node *ast.Paragraph) (paragraph, bool) {
 	raw := r.text(&node.BaseBlock)
 	first, rest, _ := strings.Cut(raw, "\n")
 	crossed := strings.HasPrefix(raw, "❌")
-	if isBold(first) && (node.Parent().Kind() != ast.KindListItem || sectionOf(fold(cleanInline(first))) != noSection) {
+	if isBold(first) && (node.Parent().Kind() != ast.KindListItem || sectionOf(cue.Fold(cleanInline(first))) != noSection) {
 		r.enter(cleanInline(first), 7)
 		raw = rest
 	}
@@ -118,7 +120,7 @@ func (r *reader) paragraph(node *ast.Paragraph) (paragraph, bool) {
 	if raw = cleanInline(raw); beforeList && withStop(raw) != raw && !strings.HasSuffix(raw, ":") && !strings.HasSuffix(raw, "：") {
 		raw += ":"
 	}
-	if lead := fold(raw); beforeList && !strings.Contains(lead, "`") && len(splitSentences(raw)) == 1 && sectionOf(strings.TrimRight(lead, ":")) == noSection {
+	if lead := cue.Fold(raw); beforeList && !strings.Contains(lead, "`") && len(splitSentences(raw)) == 1 && sectionOf(strings.TrimRight(lead, ":")) == noSection {
 		// "Two things I didn't touch:" heads its list.
 		if named := headingSection(lead); named == openSection || named == caveatSection {
 			r.section, r.level = named, 0
@@ -144,7 +146,7 @@ func (r *reader) paragraph(node *ast.Paragraph) (paragraph, bool) {
 // fileRows reads a table of files and their changes as a list of changes.
 func (r *reader) fileRows(table string) []paragraph {
 	header, rows, _ := strings.Cut(table, "\n")
-	if fileColumns.prefix(strings.TrimLeft(fold(header), "| ")) == 0 {
+	if fileColumns.Prefix(strings.TrimLeft(cue.Fold(header), "| ")) == 0 {
 		return nil
 	}
 	var items []paragraph

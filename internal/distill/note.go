@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/internal/textutil"
 	"memvault/templates"
 	"memvault/vault"
@@ -44,7 +45,7 @@ func (w *work) title(labels *templates.CaptureLabels) string {
 		return w.Request.title()
 	case len(w.Files) == 0 || w.Type == vault.Discovery || w.Type == vault.Decision:
 		text, _ := fit(firstSentence(cmp.Or(w.Request.Text, w.Choice, w.Finding, w.Cause.Text, w.Type)), maxTitle)
-		return capitalize(textutil.Clip(plainText(cmp.Or(courtesies.strip(text), w.Type)), 2*maxTitle))
+		return Capitalize(textutil.Clip(plainText(cmp.Or(courtesies.Strip(text), w.Type)), 2*maxTitle))
 	}
 	return fmt.Sprintf(labels.ChangedIn, w.Files[0])
 }
@@ -55,7 +56,7 @@ func (w *work) areaBeyond(text string) string {
 		return ""
 	}
 	area := areaOf(w.Files[0])
-	if plainFolders.prefix(area) == len(area) || termsOf(area).within(termsOf(text), 50) {
+	if plainFolders.Prefix(area) == len(area) || termsOf(area).within(termsOf(text), 50) {
 		return ""
 	}
 	return area
@@ -76,22 +77,22 @@ func (w *work) description(title string, labels *templates.CaptureLabels) string
 	for line := range strings.Lines(strings.Join(append(slices.Clone(w.Changes), w.Finding), "\n")) {
 		if !strings.HasPrefix(line, "**") && !strings.HasPrefix(line, "|") && !strings.HasSuffix(line, ":\n") {
 			_, line = (&paragraph{}).cutLabel(strings.TrimPrefix(strings.TrimSpace(line), "- "))
-			sentences = append(sentences, splitSentences(capitalize(line))...)
+			sentences = append(sentences, splitSentences(Capitalize(line))...)
 		}
 	}
-	reasoned := slices.DeleteFunc(slices.Clone(sentences), func(text string) bool { return w.Finding != "" || !reasons.in(fold(text)) })
+	reasoned := slices.DeleteFunc(slices.Clone(sentences), func(text string) bool { return w.Finding != "" || !reasons.In(cue.Fold(text)) })
 	for i, text := range slices.Concat(w.Reasons, []string{w.Choice}, reasoned, sentences) {
-		s := sentence{folded: fold(text)}
+		s := sentence{folded: cue.Fold(text)}
 		// What only runs on from the title is no description, unless it gives a reason.
-		repeats := termsOf(title).within(termsOf(firstSentence(text)), 90) && (w.Finding != "" || !reasons.in(s.folded))
-		if text := gist(text); !repeats && novel(text, title) && len(termsOf(fold(text))) > 2 && (!s.dependent() || w.Type == vault.Decision) && width(text) < 2*maxRequest {
+		repeats := termsOf(title).within(termsOf(firstSentence(text)), 90) && (w.Finding != "" || !reasons.In(s.folded))
+		if text := gist(text); !repeats && novel(text, title) && len(termsOf(cue.Fold(text))) > 2 && (!s.dependent() || w.Type == vault.Decision) && width(text) < 2*maxRequest {
 			if i < len(w.Reasons) {
 				return labels.Why + labels.Colon + text
 			}
 			return text
 		}
 	}
-	if w.Request.Standalone && !persons.in(fold(w.Request.Text)) && !strings.HasSuffix(w.Request.Text, "?") && novel(w.Request.Text, title) {
+	if w.Request.Standalone && !persons.In(cue.Fold(w.Request.Text)) && !strings.HasSuffix(w.Request.Text, "?") && novel(w.Request.Text, title) {
 		return w.Request.Text
 	}
 	return ""
@@ -103,7 +104,7 @@ func (w *work) tags(headline string) []string {
 	var tags []string
 	if len(w.Files) > 0 {
 		area := strings.ToLower(areaOf(w.Files[0]))
-		if plainFolders.prefix(area) < len(area) && area[0] >= 'a' {
+		if plainFolders.Prefix(area) < len(area) && area[0] >= 'a' {
 			tags = append(tags, strings.NewReplacer(" ", "-", ".", "-", "_", "-").Replace(area))
 		}
 	}
@@ -111,7 +112,7 @@ func (w *work) tags(headline string) []string {
 		tags = append(tags, "security")
 	}
 	for _, topic := range topics {
-		if topic.cues.in(headline) && len(tags) < maxTags-1 {
+		if topic.cues.In(headline) && len(tags) < maxTags-1 {
 			tags = append(tags, topic.tag)
 		}
 	}

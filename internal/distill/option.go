@@ -3,6 +3,8 @@ package distill
 import (
 	"slices"
 	"strings"
+
+	"memvault/internal/distill/cue"
 )
 
 const maxOptions = 5
@@ -34,7 +36,7 @@ func readOptions(answer []paragraph) []option {
 			}
 		} else if label, text := cutOptionLabel(flatten(p.whole())); label != "" {
 			options = append(options, newOption(label, text))
-		} else if items := listAfter(answer[i:]); len(options) == 0 && optionLists.in(p.last().folded) {
+		} else if items := listAfter(answer[i:]); len(options) == 0 && optionLists.In(p.last().folded) {
 			for n := range items[:min(len(items), maxOptions)] {
 				label, text := cutOptionLabel(flatten(items[n].whole()))
 				if label == "" {
@@ -64,7 +66,7 @@ func listAfter(paragraphs []paragraph) []paragraph {
 
 func newOption(label, text string) option {
 	name := firstSentence(text)
-	if at, _ := clauseEnds.find(fold(name)); at > 0 {
+	if at, _ := clauseEnds.Find(cue.Fold(name)); at > 0 {
 		name = name[:at]
 	}
 	rest := strings.TrimLeft(strings.TrimPrefix(text, name), " .,:;—–-。，：")
@@ -78,7 +80,7 @@ func flatten(passage string) string {
 
 // cutOptionLabel splits "Option B: poll" into "b" and "poll".
 func cutOptionLabel(text string) (label, rest string) {
-	n := optionWords.prefix(fold(text))
+	n := optionWords.Prefix(cue.Fold(text))
 	rest = strings.TrimLeft(text[n:], " #")
 	if n == 0 || rest == "" {
 		return "", text
@@ -88,7 +90,7 @@ func cutOptionLabel(text string) (label, rest string) {
 			rest = string(rune('1'+i)) + " " + after
 		}
 	}
-	if label = fold(rest[:1]); !strings.ContainsAny(label, "12345abcde") || splitsWord(rest, 1) {
+	if label = cue.Fold(rest[:1]); !strings.ContainsAny(label, "12345abcde") || cue.SplitsWord(rest, 1) {
 		return "", text
 	}
 	return label, strings.TrimLeft(rest[1:], " .:)—–-：、")
@@ -96,14 +98,14 @@ func cutOptionLabel(text string) (label, rest string) {
 
 // named returns the option that text names, by its label or else by its name.
 func (p *proposal) named(text string) int {
-	if at, _ := optionWords.find(fold(text)); at >= 0 {
+	if at, _ := optionWords.Find(cue.Fold(text)); at >= 0 {
 		label, _ := cutOptionLabel(text[at:])
 		if i := slices.IndexFunc(p.Options, func(o option) bool { return o.Label == label }); i >= 0 {
 			return i
 		}
 	}
 	said := termsOf(cutAt(text, clauseEnds, 0))
-	if at, _ := contrasts.find(fold(text)); at > 0 {
+	if at, _ := contrasts.Find(cue.Fold(text)); at > 0 {
 		said = termsOf(text[:at])
 	}
 	best, most := -1, 0

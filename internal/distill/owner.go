@@ -9,7 +9,7 @@ import (
 
 // takesBack reports whether the step undoes earlier work and does nothing else.
 func (s *step) takesBack(w *work) bool {
-	asked := s.prompt.typed() && reversals.in(s.prompt.opening)
+	asked := s.prompt.typed() && reversals.In(s.prompt.opening)
 	if len(s.edits) == 0 && covers(s.undone, w.Files[0]) {
 		return asked || s.saysUndone() || !w.Committed
 	}
@@ -25,7 +25,7 @@ func (s *step) saysUndone() bool {
 			said := &p.sentences[i]
 			_, more, _ := strings.Cut(said.folded, " and ")
 			switch {
-			case undoings.in(said.folded) && imperativeOf(firstWord(more)) == "":
+			case undoings.In(said.folded) && imperativeOf(firstWord(more)) == "":
 				undone = true
 			case said.finished:
 				return false
@@ -46,7 +46,7 @@ func (s *Session) reported(change string) bool {
 // ownerOf returns the earlier work that a step carries on, or nil.
 func (s *Session) ownerOf(st *step, own *work) *work {
 	asked := termsOf(st.prompt.request.Text)
-	reply := st.prompt.text != "" && !st.prompt.request.Standalone || followUps.in(st.prompt.opening)
+	reply := st.prompt.text != "" && !st.prompt.request.Standalone || followUps.In(st.prompt.opening)
 	open := slices.DeleteFunc(slices.Clone(s.Works), func(w *work) bool {
 		return w.Undone || w.Rule || w.Type == vault.Discovery || s.Turns-w.Turn > talkTurns+2
 	})
@@ -63,7 +63,7 @@ func (s *Session) ownerOf(st *step, own *work) *work {
 				return w
 			}
 		case own.Routine:
-			if sameFile || !placed && latest && !w.Routine && (reply || related || w.Turn == s.Turns || len(asked) < 5 && tests.in(st.prompt.order)) {
+			if sameFile || !placed && latest && !w.Routine && (reply || related || w.Turn == s.Turns || len(asked) < 5 && tests.In(st.prompt.order)) {
 				return w
 			}
 		case w.Routine || !latest || w.Turn == s.Turns:

@@ -13,13 +13,13 @@ func inRepository(file string) bool {
 
 func isTest(file string) bool {
 	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	return testPaths.in(strings.ReplaceAll(strings.ToLower(file), "_", " ")) || strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests")
+	return testPaths.In(strings.ReplaceAll(strings.ToLower(file), "_", " ")) || strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests")
 }
 
 // isCode reports whether a file has a part in what the product does.
 func isCode(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	return !isTest(file) && (!sidePaths.in(name) || buildTexts.in(name))
+	return !isTest(file) && (!sidePaths.In(name) || buildTexts.In(name))
 }
 
 // covers reports whether file is one of paths, or below one.
@@ -33,7 +33,7 @@ func covers(paths []string, file string) bool {
 // areaOf returns the name of the part of the code that a file is in.
 func areaOf(file string) string {
 	folder := path.Base(path.Dir(file))
-	if folder == "." || strings.HasPrefix(folder, ".") || plainFolders.prefix(folder) == len(folder) {
+	if folder == "." || strings.HasPrefix(folder, ".") || plainFolders.Prefix(folder) == len(folder) {
 		name, _, _ := strings.Cut(strings.TrimLeft(path.Base(file), "."), ".")
 		return name
 	}

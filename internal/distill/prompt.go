@@ -3,6 +3,8 @@ package distill
 import (
 	"strings"
 
+	"memvault/internal/distill/cue"
+	"memvault/internal/distill/shell"
 	"memvault/internal/textutil"
 )
 
@@ -28,27 +30,27 @@ type prompt struct {
 
 func readPrompt(text string) prompt {
 	text = strings.TrimSpace(strings.ReplaceAll(textutil.UnixLines(text), "’", "'"))
-	p := prompt{text: text, opening: fold(textutil.Clip(text, maxTyped))}
+	p := prompt{text: text, opening: cue.Fold(textutil.Clip(text, maxTyped))}
 	line, rest, _ := strings.Cut(text, "\n")
-	if planPreambles.prefix(p.opening) > 0 {
+	if planPreambles.Prefix(p.opening) > 0 {
 		if title := planTitle(rest); title != "" {
 			p.plan, p.opening = rest, ""
 			p.request = request{Text: withStop(title), Standalone: true}
-			p.order = fold(title)
+			p.order = cue.Fold(title)
 			return p
 		}
 	}
 	if isOutput(line) {
 		// What is wanted comes after what was pasted, if it is said at all.
 		line, rest = strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:]), ""
-		if folded := fold(line); isOutput(line) || courtesies.prefix(folded)+questions.prefix(folded) == 0 && !isVerb(firstWord(line)) {
+		if folded := cue.Fold(line); isOutput(line) || courtesies.Prefix(folded)+questions.Prefix(folded) == 0 && !isVerb(firstWord(line)) {
 			line = ""
 		}
 	}
 	p.request = readRequest(line)
-	p.order = fold(courtesies.strip(p.request.Text))
-	if report := pastedReport(line, rest); report != "" && (!p.request.Standalone || !specific(p.request.Text) || quotations.in(fold(strings.TrimSuffix(line, report)))) {
-		if pasted := readRequest(report); pasted.Standalone && !deictics.in(fold(pasted.Text)) {
+	p.order = cue.Fold(courtesies.Strip(p.request.Text))
+	if report := pastedReport(line, rest); report != "" && (!p.request.Standalone || !specific(p.request.Text) || quotations.In(cue.Fold(strings.TrimSuffix(line, report)))) {
+		if pasted := readRequest(report); pasted.Standalone && !deictics.In(cue.Fold(pasted.Text)) {
 			p.request, p.relayed = pasted, pasted.Statement
 		}
 	}
@@ -60,7 +62,7 @@ func isOutput(line string) bool {
 	name, args, _ := strings.Cut(line, " ")
 	beforeFlag, _, hasFlag := strings.Cut(args, " -")
 	flagged := hasFlag && strings.Count(beforeFlag, " ") < 2 && !isVerb(strings.ToLower(name)) && !strings.Contains(line, " - ")
-	return outputMarks.in(line) || flagged && len(termsOf(name)) > 0 && !copulas.in(line) || errorLine(line, false) != "" && strings.HasSuffix(name, ":")
+	return outputMarks.In(line) || flagged && len(termsOf(name)) > 0 && !copulas.In(line) || shell.ErrorLine(line, false) != "" && strings.HasSuffix(name, ":")
 }
 
 // pastedReport returns the start of the prose that a line such as "Fix this:" leads to.
@@ -69,7 +71,7 @@ func pastedReport(line, rest string) string {
 		return report
 	}
 	report, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
-	prose := strings.HasPrefix(report, "#") || strings.Count(report, " ") > 7 && strings.HasSuffix(report, ".") && errorLine(report, false) == ""
+	prose := strings.HasPrefix(report, "#") || strings.Count(report, " ") > 7 && strings.HasSuffix(report, ".") && shell.ErrorLine(report, false) == ""
 	if !prose || !strings.HasSuffix(strings.TrimSpace(line), ":") {
 		return ""
 	}
@@ -94,7 +96,7 @@ func (p *prompt) typed() bool {
 // complains reports whether the prompt says that something is wrong.
 func (p *prompt) complains() bool {
 	first, _, _ := strings.Cut(p.opening, "\n\n")
-	return p.relayed || complaints.in(first) || p.request.Statement && defects.in(p.order) || p.pastedError() != ""
+	return p.relayed || complaints.In(first) || p.request.Statement && defects.In(p.order) || p.pastedError() != ""
 }
 
 // pastedError returns the error line of the output that the user pasted.
@@ -106,14 +108,14 @@ func (p *prompt) pastedError() string {
 	if p.opening == "" {
 		return "" // a plan
 	}
-	if line := errorLine(pasted, false); line != "" {
+	if line := shell.ErrorLine(pasted, false); line != "" {
 		return line
 	}
 	// The line after a shell prompt is output, whatever it looks like.
 	afterCommand := false
 	for line := range strings.Lines(pasted) {
 		line = textutil.OneLine(line)
-		if afterCommand && line != "" && len(line) < 240 && !strings.Contains(line, "`") && errorReports.in(p.order) {
+		if afterCommand && line != "" && len(line) < 240 && !strings.Contains(line, "`") && errorReports.In(p.order) {
 			return line
 		}
 		afterCommand = strings.HasPrefix(line, "$ ") || strings.HasPrefix(line, "❯ ") || strings.HasPrefix(line, "% ")

@@ -3,6 +3,8 @@ package distill
 import (
 	"slices"
 	"strings"
+
+	"memvault/internal/distill/cue"
 )
 
 // A proposal is a course that the agent put to the user.
@@ -21,7 +23,7 @@ func readProposal(answer []paragraph) proposal {
 	p := proposal{Options: readOptions(answer)}
 	for paragraph := range everyParagraph(answer) {
 		for _, s := range paragraph.sentences {
-			if other := alternativeLeads.strip(s.closed()); other != s.closed() && other != "" && firstPronoun(fold(cutAt(other, cues{", "}, 0))) < 0 {
+			if other := alternativeLeads.Strip(s.closed()); other != s.closed() && other != "" && firstPronoun(cue.Fold(cutAt(other, cue.List{", "}, 0))) < 0 {
 				order, _ := asOrder(other)
 				p.Rejected = appendNovel(p.Rejected, order)
 			}
@@ -50,8 +52,8 @@ func (s *sentence) advice() string {
 	if s.chatter || text == "" {
 		return ""
 	}
-	rest := adviceLeads.strip(text)
-	if picked := picks.strip(rest); picked != rest && (rest != text || s.section == adviceSection) {
+	rest := adviceLeads.Strip(text)
+	if picked := picks.Strip(rest); picked != rest && (rest != text || s.section == adviceSection) {
 		return "Use " + picked
 	}
 	order, isOrder := asOrder(rest)
@@ -60,7 +62,7 @@ func (s *sentence) advice() string {
 		return order
 	case rest != text && !strings.HasPrefix(s.folded, "i'd") && !strings.HasPrefix(s.folded, "i would") || rest != text && strings.Contains(s.folded, "recommend"):
 		return "Use " + rest
-	case !s.personal && (s.section == adviceSection || adviceMarks.in(s.folded)):
+	case !s.personal && (s.section == adviceSection || adviceMarks.In(s.folded)):
 		return text
 	}
 	return ""
@@ -75,8 +77,8 @@ func (p *proposal) readGrounds(rest []paragraph, at int) {
 			beside := paragraph == first && i > at || paragraph != first && paragraph.listed && slices.ContainsFunc(first.items, paragraph.same)
 			switch text := s.closed(); {
 			case !s.usable() || paragraph == first && i <= at || s.dependent() && !beside:
-			case s.section == costSection || costs.in(s.folded):
-				p.Costs = appendNovel(p.Costs, capitalize(costLeads.strip(text)))
+			case s.section == costSection || costs.In(s.folded):
+				p.Costs = appendNovel(p.Costs, Capitalize(costLeads.Strip(text)))
 			case beside || s.section == reasonSection:
 				p.Reasons = appendNovel(p.Reasons, text)
 			}

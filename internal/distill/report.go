@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"memvault/internal/distill/cue"
 )
 
 const (
@@ -46,7 +48,7 @@ func (r *report) newBehaviour(messages []message, known string) string {
 	for p := range everyParagraph(messages[len(messages)-1].paragraphs) {
 		for i := range p.sentences {
 			s := &p.sentences[i]
-			if s.describesWork() && !s.leads() && !s.in(known) && specific(s.text) && !defects.in(cutAt(s.folded, clauseEnds, 0)) {
+			if s.describesWork() && !s.leads() && !s.in(known) && specific(s.text) && !defects.In(cutAt(s.folded, clauseEnds, 0)) {
 				text := p.passage(i, continuesChange)
 				r.Reasons = slices.DeleteFunc(r.Reasons, func(reason string) bool { return strings.Contains(text, reason) })
 				return text
@@ -80,18 +82,18 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 			continue
 		}
 		switch {
-		case chores.prefix(s.folded) > 0 && s.section != changeSection && !strings.Contains(s.folded, " now "):
-		case expectations.in(s.folded) && !s.finished:
-		case looseEnds.in(s.folded) && untried.in(s.folded):
+		case chores.Prefix(s.folded) > 0 && s.section != changeSection && !strings.Contains(s.folded, " now "):
+		case expectations.In(s.folded) && !s.finished:
+		case looseEnds.In(s.folded) && untried.In(s.folded):
 			r.Checks = appendNovel(r.Checks, p.passage(i, alone))
-		case s.section == openSection || looseEnds.in(s.folded) || doubts.in(s.folded):
+		case s.section == openSection || looseEnds.In(s.folded) || doubts.In(s.folded):
 			r.Open = appendNovel(r.Open, p.passage(i, alone))
 		case s.section == caveatSection:
 			r.Caveats = appendNovel(r.Caveats, p.passage(i, (*sentence).dependent))
-		case rejections.in(s.folded):
+		case rejections.In(s.folded):
 			r.Rejected = appendNovel(r.Rejected, p.passage(i, (*sentence).dependent))
-		case s.section == costSection || costs.in(s.folded):
-			r.Costs = appendNovel(r.Costs, capitalize(costLeads.strip(p.passage(i, (*sentence).dependent))))
+		case s.section == costSection || costs.In(s.folded):
+			r.Costs = appendNovel(r.Costs, Capitalize(costLeads.Strip(p.passage(i, (*sentence).dependent))))
 		case s.reportsCheck():
 			if text := s.closed(); !s.dependent() || strings.HasPrefix(s.folded, "both ") {
 				r.Checks = appendNovel(r.Checks, text)
@@ -102,11 +104,11 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 		case s.reportsChange() || s.leads() && p.listsChanges():
 			r.addChange(p.change(i, known))
 		// Whatever else a closing message lists is an account of the work.
-		case i == 0 && p.listed && !p.aside && !routine && s.describesWork() && !usages.in(fold(p.heading)):
+		case i == 0 && p.listed && !p.aside && !routine && s.describesWork() && !usages.In(cue.Fold(p.heading)):
 			r.addChange(p.passage(i, continuesChange))
 		case i == 0 && !p.listed && len(r.Changes) == 1 && strings.HasPrefix(s.folded, "it ") && continuesChange(s) && !strings.Contains(r.Changes[0], "\n"):
 			r.Changes[0] = join(r.Changes[0], s.closed())
-		case s.explains || s.section == reasonSection || reasons.in(s.folded) && !hedges.in(s.folded):
+		case s.explains || s.section == reasonSection || reasons.In(s.folded) && !hedges.In(s.folded):
 			r.Reasons = appendNovel(r.Reasons, p.passage(i, alone))
 		case i == 0 && len(r.Changes) > 0 && !routine && s.describesCode():
 			r.addChange(p.passage(i, continuesChange))
@@ -115,7 +117,7 @@ func (r *report) readParagraph(p *paragraph, known string, routine bool) {
 	// "Two things changed:" says nothing itself, but its items may.
 	for i := range p.items {
 		lead := p.last()
-		p.items[i].aside = p.aside || !p.listed && headingSection(lead.folded) != changeSection && !completions.in(lead.folded) && !lead.reportsChange()
+		p.items[i].aside = p.aside || !p.listed && headingSection(lead.folded) != changeSection && !completions.In(lead.folded) && !lead.reportsChange()
 		r.readParagraph(&p.items[i], known, routine)
 	}
 }
@@ -137,14 +139,14 @@ func (p *paragraph) change(i int, cause string) string {
 
 // in reports whether the sentence went into a passage, with or without its lead.
 func (s *sentence) in(passage string) bool {
-	return strings.Contains(strings.Replace(fold(passage), " currently ", " ", 1), strings.Replace(strings.TrimRight(causeLeads.strip(s.folded), ".:"), " currently ", " ", 1))
+	return strings.Contains(strings.Replace(cue.Fold(passage), " currently ", " ", 1), strings.Replace(strings.TrimRight(causeLeads.Strip(s.folded), ".:"), " currently ", " ", 1))
 }
 
 // listsChanges reports whether the paragraph names a part of the code and lists
 // what that part now does.
 func (p *paragraph) listsChanges() bool {
 	lead := p.last()
-	if len(p.items) == 0 || forwardReferences.in(lead.folded) {
+	if len(p.items) == 0 || forwardReferences.In(lead.folded) {
 		return false
 	}
 	return strings.Contains(lead.text, "`") || slices.ContainsFunc(p.items, func(item paragraph) bool { return item.sentences[0].reportsChange() })
@@ -185,8 +187,8 @@ func lastRemedy(messages []message) string {
 
 // remedy returns the order in "The fix is to…".
 func (s *sentence) remedy() string {
-	if _, end := remedyLeads.find(s.folded); end >= 0 && !s.personal && s.closed() != "" {
-		return capitalize(strings.TrimSpace(s.closed()[end:]))
+	if _, end := remedyLeads.Find(s.folded); end >= 0 && !s.personal && s.closed() != "" {
+		return Capitalize(strings.TrimSpace(s.closed()[end:]))
 	}
 	return ""
 }

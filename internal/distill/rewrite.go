@@ -1,17 +1,21 @@
 package distill
 
-import "strings"
+import (
+	"strings"
+
+	"memvault/internal/distill/cue"
+)
 
 // cutDeed splits "The list was empty, so I guarded it" into a fact and a deed,
 // and reports whether the one explains the other.
 func cutDeed(text string) (fact, deed string, explains bool) {
-	folded := fold(text)
+	folded := cue.Fold(text)
 	// "…, and the tests pass" is a sentence of its own too.
-	if at := strings.LastIndex(folded, ", and "); at > 24 && checks.in(folded[at:]) && tests.in(folded[at:]) && !checks.in(folded[:at]) && !tests.in(folded[:at]) {
+	if at := strings.LastIndex(folded, ", and "); at > 24 && checks.In(folded[at:]) && tests.In(folded[at:]) && !checks.In(folded[:at]) && !tests.In(folded[:at]) {
 		return withStop(text[:at]), text[at+len(", and "):], false
 	}
-	start, end := deedJoints.find(folded)
-	if start < 12 || imperativeOf(firstWord(firstPerson.strip(text[end-1:]))) == "" {
+	start, end := deedJoints.Find(folded)
+	if start < 12 || imperativeOf(firstWord(firstPerson.Strip(text[end-1:]))) == "" {
 		return text, "", false
 	}
 	return withStop(text[:start]), text[end-1:], strings.Contains(folded[start:end], "so")
@@ -20,12 +24,12 @@ func cutDeed(text string) (fact, deed string, explains bool) {
 // cutOpeners takes "Done." and "You're right —" off the start of a sentence.
 func (r *reader) cutOpeners(text string) string {
 	for {
-		folded := foldStart(text)
-		length, mood := interjections.prefix(folded), r.mood
-		if n := concessions.prefix(folded); n > length {
+		folded := cue.FoldStart(text)
+		length, mood := interjections.Prefix(folded), r.mood
+		if n := concessions.Prefix(folded); n > length {
 			length, mood = n, max(mood, conceded)
 		}
-		if n := revelations.prefix(folded); n > length {
+		if n := revelations.Prefix(folded); n > length {
 			length, mood = n, revealed
 		}
 		if n := announcement(folded); n > length {
@@ -46,10 +50,10 @@ func (r *reader) cutOpeners(text string) string {
 func announcement(folded string) int {
 	at := strings.IndexAny(folded+".", ".!:,—–")
 	head := strings.TrimSpace(folded[:at])
-	if named, _ := cutLabel(folded); named != noSection || len(head) > 50 || strings.Count(head, " ") < 2 || !troubles.in(head) || strings.Contains(head, "`") {
+	if named, _ := cutLabel(folded); named != noSection || len(head) > 50 || strings.Count(head, " ") < 2 || !troubles.In(head) || strings.Contains(head, "`") {
 		return 0
 	}
-	if said := termsOf(head); len(said) > said.shared(termsOf(announcingWords)) || fixWords.in(head) && !strings.Contains(head, "bug") || completions.in(head) || intentions.in(head) || forwardEndings.in(head) {
+	if said := termsOf(head); len(said) > said.shared(termsOf(announcingWords)) || fixWords.In(head) && !strings.Contains(head, "bug") || completions.In(head) || intentions.In(head) || forwardEndings.In(head) {
 		return 0
 	}
 	return len(head)
@@ -57,7 +61,7 @@ func announcement(folded string) int {
 
 // cutLabel splits "Root cause: …" into its section and the rest.
 func cutLabel(text string) (section, string) {
-	head := foldStart(text)
+	head := cue.FoldStart(text)
 	at := strings.IndexAny(head, ":：")
 	if at < 0 {
 		return noSection, text
@@ -68,9 +72,9 @@ func cutLabel(text string) (section, string) {
 
 // sectionOf returns the section that a whole heading or label names.
 func sectionOf(folded string) section {
-	folded = strings.TrimLeft(labelFillers.strip(strings.TrimLeft(folded, "0123456789. ")), " ")
+	folded = strings.TrimLeft(labelFillers.Strip(strings.TrimLeft(folded, "0123456789. ")), " ")
 	for _, names := range sectionNames {
-		if n := names.cues.prefix(folded); n > 0 && strings.TrimRight(folded[n:], "s?") == "" {
+		if n := names.cues.Prefix(folded); n > 0 && strings.TrimRight(folded[n:], "s?") == "" {
 			return names.section
 		}
 	}
@@ -82,7 +86,7 @@ func sectionOf(folded string) section {
 func headingSection(folded string) section {
 	named := sectionOf(folded)
 	for _, words := range headingWords {
-		if named == noSection && strings.Count(folded, " ") < 8 && words.cues.in(folded) {
+		if named == noSection && strings.Count(folded, " ") < 8 && words.cues.In(folded) {
 			named = words.section
 		}
 	}
@@ -91,24 +95,24 @@ func headingSection(folded string) section {
 
 // rewrite turns the agent's speech into a statement, or marks it as none.
 func (s *sentence) rewrite(text string) {
-	text = connectives.strip(text)
-	if n := reports.prefix(fold(text)); n > 0 {
+	text = connectives.Strip(text)
+	if n := reports.Prefix(cue.Fold(text)); n > 0 {
 		text, s.mood = strings.TrimLeft(text[n:], " ,，"), revealed
 	}
 	// "I found the weak spot: …" announces what follows its colon.
-	if lead, rest, ok := strings.Cut(text, ": "); ok && len(lead) < 70 && announcements.prefix(fold(lead)) > 0 && troubles.in(fold(lead)) {
+	if lead, rest, ok := strings.Cut(text, ": "); ok && len(lead) < 70 && announcements.Prefix(cue.Fold(lead)) > 0 && troubles.In(cue.Fold(lead)) {
 		text, s.mood = rest, revealed
 	}
-	if n := guesses.prefix(fold(text)); n > 0 {
+	if n := guesses.Prefix(cue.Fold(text)); n > 0 {
 		text = "Probably " + strings.TrimLeft(text[n:], " ")
 	}
-	if rest := firstPerson.strip(text); rest != text && (isDeed(rest) || disclaimers.prefix(fold(rest)) > 0) {
+	if rest := firstPerson.Strip(text); rest != text && (isDeed(rest) || disclaimers.Prefix(cue.Fold(rest)) > 0) {
 		text = rest
 	}
-	folded := fold(text)
-	if at, _ := narration.find(folded); at >= 0 {
+	folded := cue.Fold(text)
+	if at, _ := narration.Find(folded); at >= 0 {
 		// "The list is empty, so I'll guard it" has a fact in its first clause.
-		cut, _ := clauseEnds.find(folded[:at] + " ")
+		cut, _ := clauseEnds.Find(folded[:at] + " ")
 		if s.chatter = cut < 25; !s.chatter {
 			text = withStop(text[:cut])
 		}
@@ -117,18 +121,18 @@ func (s *sentence) rewrite(text string) {
 	if order, ok := strings.CutPrefix(folded, "now "); ok && isVerb(firstWord(order)) {
 		s.chatter = true // "Now update the caller"
 	}
-	s.set(capitalize(text))
+	s.set(Capitalize(text))
 	_, labelled := (&paragraph{listed: true}).cutLabel(text)
-	s.finished = isDeed(text) || imperativeOf(firstWord(labelled)) != "" || finishedWork.in(s.folded)
-	s.chatter = s.chatter || text == "" || strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || pleasantries.in(s.folded)
-	s.personal = persons.in(strings.ReplaceAll(strings.ReplaceAll(s.folded, "i/o", ""), "i.e", ""))
+	s.finished = isDeed(text) || imperativeOf(firstWord(labelled)) != "" || finishedWork.In(s.folded)
+	s.chatter = s.chatter || text == "" || strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || pleasantries.In(s.folded)
+	s.personal = persons.In(strings.ReplaceAll(strings.ReplaceAll(s.folded, "i/o", ""), "i.e", ""))
 }
 
 // impersonal takes the listener out of a statement, where little is lost:
 // "your handler" is the handler, and ", so you can retry" is only an afterthought.
 func impersonal(text string) string {
 	for {
-		at, end := persons.find(fold(text))
+		at, end := persons.Find(cue.Fold(text))
 		switch {
 		case at < 0:
 			return text

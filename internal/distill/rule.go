@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/vault"
 )
 
@@ -14,7 +15,7 @@ const maxRules = 3
 // orders in a short typed prompt count.
 func rulesOf(s *step) []*work {
 	p := &s.prompt
-	if !p.typed() || s.interrupted || p.plan != "" || quotations.in(p.opening) {
+	if !p.typed() || s.interrupted || p.plan != "" || quotations.In(p.opening) {
 		return nil
 	}
 	var rules []*work
@@ -28,13 +29,13 @@ func rulesOf(s *step) []*work {
 			}
 			why := ""
 			if i+1 < len(sentences) && explainsRule(sentences[i+1]) {
-				why = capitalize(withStop(sentences[i+1]))
+				why = Capitalize(withStop(sentences[i+1]))
 			}
 			w := newRule(order, why)
 			w.Created, w.Branch = s.time, s.branch
 			// Without "from now on", it takes the agent's word that this was meant as a rule.
-			w.Unsure = !sure && len(s.edits) > 0 && (p.complains() || !acknowledgements.in(fold(s.final().text)))
-			w.Routine = manners.in(fold(w.Title.Text))
+			w.Unsure = !sure && len(s.edits) > 0 && (p.complains() || !acknowledgements.In(cue.Fold(s.final().text)))
+			w.Routine = manners.In(cue.Fold(w.Title.Text))
 			rules = append(rules, w)
 		}
 	}
@@ -44,34 +45,34 @@ func rulesOf(s *step) []*work {
 // ruleIn returns the order in a sentence that lays down a rule, and whether the
 // sentence says in so many words that it holds for later work.
 func ruleIn(text string) (order string, sure bool) {
-	folded := fold(text)
-	if strings.ContainsAny(folded, "?？") || questions.prefix(folded) > 0 || occasions.in(folded) || questionEndings.in(folded) {
+	folded := cue.Fold(text)
+	if strings.ContainsAny(folded, "?？") || questions.Prefix(folded) > 0 || occasions.In(folded) || questionEndings.In(folded) {
 		return "", false
 	}
-	text = cues{"please", "also", "and", "oh", "请", "另外"}.strip(text)
-	order = standingLeads.strip(text)
-	sure = order != text && placeLeads.prefix(fold(text)) == 0
-	if start, end := standingEnds.find(fold(order)); start > 0 {
+	text = cue.List{"please", "also", "and", "oh", "请", "另外"}.Strip(text)
+	order = standingLeads.Strip(text)
+	sure = order != text && placeLeads.Prefix(cue.Fold(text)) == 0
+	if start, end := standingEnds.Find(cue.Fold(order)); start > 0 {
 		order, sure = strings.TrimRight(order[:start], " ,")+order[end:], true
 	}
-	bare := ruleSubjects.strip(order)
-	folded = fold(bare)
-	switch n := absolutes.prefix(folded); {
+	bare := ruleSubjects.Strip(order)
+	folded = cue.Fold(bare)
+	switch n := absolutes.Prefix(folded); {
 	case hasCJK(folded):
-		if standingMarks.in(folded) && !defects.in(cutAt(folded, ruleBreaks, 0)) || japaneseMarks.in(folded) && japaneseOrders.in(folded) || sure && !wishes.in(folded) {
+		if standingMarks.In(folded) && !defects.In(cutAt(folded, ruleBreaks, 0)) || japaneseMarks.In(folded) && japaneseOrders.In(folded) || sure && !wishes.In(folded) {
 			return bare, sure
 		}
 	case n > 0:
 		// "We never close the file" may be a complaint; "never close it" is not.
-		described := strings.HasPrefix(fold(order), "we ") && !modals.in(fold(order)) && !sure
+		described := strings.HasPrefix(cue.Fold(order), "we ") && !modals.In(cue.Fold(order)) && !sure
 		verb := firstWord(strings.TrimLeft(folded[n:], " ,"))
-		if sure || isVerb(verb) && (!described || habits.prefix(verb) == len(verb)) {
+		if sure || isVerb(verb) && (!described || habits.Prefix(verb) == len(verb)) {
 			return bare, sure
 		}
-	case sure && (isVerb(firstWord(bare)) || prohibitions.prefix(folded) > 0 || bare != order && !wishes.in(fold(order)) || obligations.in(folded)):
+	case sure && (isVerb(firstWord(bare)) || prohibitions.Prefix(folded) > 0 || bare != order && !wishes.In(cue.Fold(order)) || obligations.In(folded)):
 		return bare, true
-	case order != text && (habits.prefix(folded) > 0 || prohibitions.prefix(folded) > 0),
-		modals.in(folded) && strings.Contains(folded, " must ") && !deictics.in(folded):
+	case order != text && (habits.Prefix(folded) > 0 || prohibitions.Prefix(folded) > 0),
+		modals.In(folded) && strings.Contains(folded, " must ") && !deictics.In(folded):
 		return bare, false
 	}
 	return "", false
@@ -79,18 +80,18 @@ func ruleIn(text string) (order string, sure bool) {
 
 // explainsRule reports whether the sentence after a rule gives its reason.
 func explainsRule(text string) bool {
-	folded := fold(text)
+	folded := cue.Fold(text)
 	if order, _ := ruleIn(text); order != "" || text == "" || strings.ContainsAny(folded, "?？") {
 		return false
 	}
-	return !isVerb(firstWord(courtesies.strip(text))) && courtesies.prefix(folded) == 0 && !requestWords.in(folded) && len(termsOf(text)) >= 2
+	return !isVerb(firstWord(courtesies.Strip(text))) && courtesies.Prefix(folded) == 0 && !requestWords.In(folded) && len(termsOf(text)) >= 2
 }
 
 func newRule(order, why string) *work {
-	w := &work{Type: vault.Decision, Rule: true, Choice: join(capitalize(withStop(order)), why)}
+	w := &work{Type: vault.Decision, Rule: true, Choice: join(Capitalize(withStop(order)), why)}
 	head := strings.TrimRight(order, ".!。！")
-	if at, _ := ruleBreaks.find(fold(head)); at > 0 && len(termsOf(head[:at])) >= 2 {
-		why = join(capitalize(withStop(strings.TrimLeft(head[at:], " ,;:—-，；"))), why)
+	if at, _ := ruleBreaks.Find(cue.Fold(head)); at > 0 && len(termsOf(head[:at])) >= 2 {
+		why = join(Capitalize(withStop(strings.TrimLeft(head[at:], " ,;:—-，；"))), why)
 		head = head[:at]
 	}
 	if why != "" {
@@ -99,8 +100,8 @@ func newRule(order, why string) *work {
 	if width(head) > maxTitle {
 		head = cutAt(head, phraseEnds, maxTitle)
 	}
-	w.Title = title{Text: capitalize(plainText(plainForm(head)))}
-	if !deictics.in(fold(head)) && len(termsOf(head)) >= 2 && width(head) <= maxTitle+30 {
+	w.Title = title{Text: Capitalize(plainText(plainForm(head)))}
+	if !deictics.In(cue.Fold(head)) && len(termsOf(head)) >= 2 && width(head) <= maxTitle+30 {
 		w.Title.Score, w.Title.Worth = fromFix, fromFix
 	}
 	return w
@@ -108,7 +109,7 @@ func newRule(order, why string) *work {
 
 // takeRules takes the rules that a prompt lays down, changes or takes back.
 func (s *Session) takeRules(st *step, recalled *recollection) {
-	if retraction.in(st.prompt.opening) && st.prompt.typed() {
+	if retraction.In(st.prompt.opening) && st.prompt.typed() {
 		for _, w := range slices.Backward(s.Works) {
 			if w.Rule && !w.Undone && s.Turns-w.Turn <= 1 {
 				s.touch(w).Undone = true

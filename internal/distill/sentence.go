@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"memvault/internal/distill/cue"
 	"memvault/internal/textutil"
 )
 
@@ -32,7 +33,7 @@ type sentence struct {
 }
 
 func (s *sentence) set(text string) {
-	s.text, s.folded = text, fold(text)
+	s.text, s.folded = text, cue.Fold(text)
 }
 
 func (s *sentence) usable() bool {
@@ -44,10 +45,10 @@ func (s *sentence) dependent() bool {
 	if strings.HasPrefix(s.folded, "both `") {
 		return false
 	}
-	if verb, rest, _ := strings.Cut(s.folded, " "); (s.finished || isVerb(verb)) && objectPronouns.prefix(rest) > 0 {
+	if verb, rest, _ := strings.Cut(s.folded, " "); (s.finished || isVerb(verb)) && objectPronouns.Prefix(rest) > 0 {
 		return true
 	}
-	return backReferences.prefix(s.folded) > 0 && selfReferences.prefix(s.folded) == 0
+	return backReferences.Prefix(s.folded) > 0 && selfReferences.Prefix(s.folded) == 0
 }
 
 func (s *sentence) leads() bool {
@@ -62,7 +63,7 @@ func (s *sentence) closed() string {
 	}
 	words := strings.Fields(s.folded)
 	byDoing := len(words) > 1 && words[len(words)-2] == "by"
-	if byDoing || forwardReferences.in(s.folded) || forwardEndings.in(s.folded) || width(s.text) < 30 {
+	if byDoing || forwardReferences.In(s.folded) || forwardEndings.In(s.folded) || width(s.text) < 30 {
 		return ""
 	}
 	return withStop(s.text)
@@ -99,7 +100,7 @@ func (r *reader) sentences(text string) []sentence {
 
 func splitSentences(text string) []string {
 	var sentences []string
-	folded := fold(text)
+	folded := cue.Fold(text)
 	start, depth, lastClose := 0, 0, strings.LastIndexAny(folded, ")）")
 	for i, r := range folded {
 		end := i + utf8.RuneLen(r)
@@ -114,7 +115,7 @@ func splitSentences(text string) []string {
 			continue
 		case '。', '！', '？':
 		case '.', '!', '?':
-			if end < len(text) && text[end] != ' ' && text[end] != '\n' || abbreviations.in(folded[start:i]) {
+			if end < len(text) && text[end] != ' ' && text[end] != '\n' || abbreviations.In(folded[start:i]) {
 				continue
 			}
 		case '\n':

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/vault"
 )
 
@@ -71,7 +72,7 @@ func (s *Session) takeChange(st *step) {
 		w.addCommit(c)
 	}
 	s.dropOvertaken(w)
-	if s.Talk = (talk{}); !st.editedCode() && len(st.runs.failures) > 0 && len(st.runs.passed) == 0 {
+	if s.Talk = (talk{}); !st.editedCode() && len(st.runs.Failures) > 0 && len(st.runs.Passed) == 0 {
 		// A test that shows a fault is the diagnosis for the fix to come.
 		s.Talk = talkOf(st)
 		s.Talk.Turn, s.Talk.Complaint = s.Turns, true
@@ -112,7 +113,7 @@ func (s *Session) takeCommit(st *step) {
 		if !st.committed || c.subject == "" || c.why == "" || s.knows(&work{Title: title{Text: c.subject}}) {
 			return
 		}
-		best = s.add(&work{Created: st.time, Branch: st.branch, Type: cmp.Or(kindOf(fold(c.subject)), vault.Change), Request: st.prompt.request, Files: st.staged[:min(len(st.staged), maxFiles)]})
+		best = s.add(&work{Created: st.time, Branch: st.branch, Type: cmp.Or(kindOf(cue.Fold(c.subject)), vault.Change), Request: st.prompt.request, Files: st.staged[:min(len(st.staged), maxFiles)]})
 	}
 	s.touch(best).addCommit(c)
 	best.addRuns(st)

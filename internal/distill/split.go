@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/distill/cue"
+	"memvault/internal/distill/shell"
 	"memvault/internal/event"
 	"memvault/internal/textutil"
 )
@@ -75,7 +77,7 @@ func shareClosing(steps []*step) {
 // cases splits a step whose closing message explains several fixes one by one.
 func (s *step) cases() []*step {
 	final := s.final()
-	if len(s.edits) == 0 || s.commit != "" || !severalFaults.in(s.prompt.opening) && !severalFaults.in(fold(firstSentence(final.text))) {
+	if len(s.edits) == 0 || s.commit != "" || !severalFaults.In(s.prompt.opening) && !severalFaults.In(cue.Fold(firstSentence(final.text))) {
 		return []*step{s}
 	}
 	// No one symptom describes them all.
@@ -91,7 +93,7 @@ func (s *step) cases() []*step {
 		}
 		explained = explained || found.Text != ""
 		one := &step{prompt: s.prompt, prompted: true, time: s.time, branch: s.branch, messages: told, subject: part.subject}
-		one.runs = runs{passed: s.runs.passed, failing: s.runs.failing}
+		one.runs = shell.Runs{Passed: s.runs.Passed, Failing: s.runs.Failing}
 		said := termsOf(part.subject, part.text)
 		mentioned := func(e Edit) bool {
 			return termsOf(path.Base(strings.TrimSuffix(e.Path, path.Ext(e.Path)))).within(said, 100)
@@ -124,7 +126,7 @@ func partsOf(paragraphs []paragraph) []part {
 	var parts []part
 	for _, p := range paragraphs {
 		items := p.items
-		if p.heading != "" && sectionOf(fold(p.heading)) == noSection {
+		if p.heading != "" && sectionOf(cue.Fold(p.heading)) == noSection {
 			subject := strings.TrimLeft(p.heading, "0123456789. ")
 			if len(parts) == 0 || parts[len(parts)-1].subject != subject {
 				parts = append(parts, part{message{phase: closing}, subject})
@@ -138,7 +140,7 @@ func partsOf(paragraphs []paragraph) []part {
 		for _, item := range items {
 			item.sentences = slices.Clone(item.sentences)
 			subject, rest := item.cutLabel(item.sentences[0].text)
-			item.sentences[0].set(capitalize(rest))
+			item.sentences[0].set(Capitalize(rest))
 			parts = append(parts, part{message{item.whole(), closing, []paragraph{item}}, plainText(subject)})
 		}
 	}

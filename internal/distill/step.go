@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"memvault/internal/distill/cue"
+	"memvault/internal/distill/shell"
 	"memvault/internal/event"
 	"memvault/internal/textutil"
 )
@@ -58,7 +60,7 @@ type step struct {
 	browsed bool
 	// undone are the files whose changes a command threw away; "." is all.
 	undone []string
-	runs   runs
+	runs   shell.Runs
 }
 
 func (s *step) take(e event.Event) {
@@ -76,7 +78,7 @@ func (s *step) take(e event.Event) {
 	case e.Tool == nil:
 	case e.Kind == event.ToolStart && e.Tool.Action == event.Shell:
 		// A transcript that is saved by a commit ends before that commit's result.
-		s.takeCommit(splitCommands(e.Tool.Input))
+		s.takeCommit(shell.Split(e.Tool.Input))
 	case e.Kind == event.ToolEnd:
 		s.takeTool(e.Tool)
 	}
@@ -121,8 +123,8 @@ func (s *step) takeTool(tool *event.Tool) {
 }
 
 func (s *step) takeShell(tool *event.Tool) {
-	commands, document := splitCommands(tool.Input)
-	s.runs.take(commands, tool, s.editedCode())
+	commands, document := shell.Split(tool.Input)
+	s.runs.Take(commands, tool, s.editedCode())
 	if tool.Failed {
 		return
 	}
@@ -131,16 +133,16 @@ func (s *step) takeShell(tool *event.Tool) {
 		if c[0] == "cd" && len(c) > 1 && !inRepository(c[1]) {
 			return
 		}
-		switch sub, args := c.git(); sub {
+		switch sub, args := c.Git(); sub {
 		case "add":
 			s.staged = append(s.staged, slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return len(path.Ext(arg)) < 2 || !inRepository(arg) })...)
 		case "commit":
 			s.committed = true
 		}
-		if file := c.written(); file != "" {
+		if file := c.Written(); file != "" {
 			s.edit(file, document)
 		}
-		if files := c.discarded(); files != nil {
+		if files := c.Discarded(); files != nil {
 			s.undone = append(s.undone, files...)
 			s.edits = slices.DeleteFunc(s.edits, func(e Edit) bool { return covers(files, e.Path) })
 		}
@@ -148,10 +150,10 @@ func (s *step) takeShell(tool *event.Tool) {
 	s.looks++
 }
 
-func (s *step) takeCommit(commands []command, document string) {
+func (s *step) takeCommit(commands []shell.Command, document string) {
 	for _, c := range commands {
-		if sub, args := c.git(); sub == "commit" {
-			if text := commitMessage(args, document); text != "" {
+		if sub, args := c.Git(); sub == "commit" {
+			if text := shell.CommitMessage(args, document); text != "" {
 				s.commit = textutil.Clip(text, maxMessage)
 			}
 		}
@@ -175,7 +177,7 @@ func (s *step) edit(file, written string) {
 	}
 	s.edits = append(s.edits, Edit{Path: path.Clean(file), Written: written})
 	if isCode(file) {
-		s.runs.passed = nil
+		s.runs.Passed = nil
 	}
 }
 
@@ -193,7 +195,7 @@ func (s *step) files() []string {
 
 // announcesFix reports whether the agent called its work a fix before it began.
 func (s *step) announcesFix() bool {
-	return slices.ContainsFunc(s.messages, func(m message) bool { return m.phase == diagnosis && fixWords.in(fold(m.text)) })
+	return slices.ContainsFunc(s.messages, func(m message) bool { return m.phase == diagnosis && fixWords.In(cue.Fold(m.text)) })
 }
 
 // final returns the agent's last message.

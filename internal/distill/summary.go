@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/internal/textutil"
 	"memvault/templates"
 	"memvault/vault"
@@ -31,7 +32,7 @@ func (s *Session) summary(language string) Draft {
 			chief.take(w, w == main, subject, &labels)
 		}
 		// In passing, only what has a name of its own can be mentioned.
-		if w == main || w.Kept || w.Title.Score >= fromChange && !statusQuestions.in(fold(w.Request.Text)) {
+		if w == main || w.Kept || w.Title.Score >= fromChange && !statusQuestions.In(cue.Fold(w.Request.Text)) {
 			a.take(w, w == main, subject, &labels)
 		}
 	}
@@ -120,13 +121,13 @@ func (w *work) chiefChange() string {
 		return ""
 	}
 	label, line := (&paragraph{}).cutLabel(gist(w.Changes[0]))
-	if label != "" && !strings.ContainsAny(label, "./") || len(termsOf(line)) < 4 || firstPronoun(fold(line)) >= 0 || width(line) > maxRequest {
+	if label != "" && !strings.ContainsAny(label, "./") || len(termsOf(line)) < 4 || firstPronoun(cue.Fold(line)) >= 0 || width(line) > maxRequest {
 		return ""
 	}
-	if lead, _, listed := strings.Cut(w.Changes[0], ":\n"); listed && forwardEndings.in(fold(lead)) {
+	if lead, _, listed := strings.Cut(w.Changes[0], ":\n"); listed && forwardEndings.In(cue.Fold(lead)) {
 		return ""
 	}
-	return capitalize(line)
+	return Capitalize(line)
 }
 
 // description says what came of the session, beyond what its subject says.
@@ -156,11 +157,11 @@ func (w *work) weight() int {
 func subjectOf(main *work, labels *templates.CaptureLabels) string {
 	title := main.title(labels)
 	asked := main.Request.title()
-	switch folded := fold(asked); {
+	switch folded := cue.Fold(asked); {
 	case asked == "" || main.titledBySymptom() || !novel(asked, title):
 	case main.symptom() != "" && !main.Unsure && main.Failing == "":
 		return labels.Fixed + labels.Colon + asked
-	case !main.Request.Statement && !hasCJK(asked) && (isVerb(firstWord(asked)) || research.prefix(folded) > 0 || openQuestions.prefix(folded) > 0):
+	case !main.Request.Statement && !hasCJK(asked) && (isVerb(firstWord(asked)) || research.Prefix(folded) > 0 || openQuestions.Prefix(folded) > 0):
 		return asked
 	}
 	return title
@@ -170,9 +171,9 @@ func subjectOf(main *work, labels *templates.CaptureLabels) string {
 // or "" if every line needs the conversation around it.
 func requestOf(main *work, works []*work, labels *templates.CaptureLabels) string {
 	for _, w := range append([]*work{main}, works[:slices.Index(works, main)]...) {
-		switch folded := fold(w.Request.Text); {
+		switch folded := cue.Fold(w.Request.Text); {
 		case w.Routine && w != main:
-		case w.Error != "" && w.Type != vault.Change && (!w.Request.Standalone || deictics.in(folded) && errorReports.in(folded)):
+		case w.Error != "" && w.Type != vault.Change && (!w.Request.Standalone || deictics.In(folded) && errorReports.In(folded)):
 			return labels.Error + labels.Colon + "`" + w.Error + "`"
 		case w.Request.Standalone, w.Upgrade:
 			return w.Request.Text
@@ -197,7 +198,7 @@ func (s *Session) readCompaction(summary string) {
 			if claimWeight(p, i) < clearCause {
 				continue
 			}
-			if text := p.cause(i); len(termsOf(text)) >= 4 && !hedges.in(fold(text)) && !(&work{Finding: text}).sensitive() {
+			if text := p.cause(i); len(termsOf(text)) >= 4 && !hedges.In(cue.Fold(text)) && !(&work{Finding: text}).sensitive() {
 				s.Learned = appendNovel(s.Learned, gist(text))
 			}
 		}

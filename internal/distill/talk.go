@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/vault"
 )
 
@@ -32,11 +33,11 @@ func talkOf(s *step) talk {
 	}
 	hedged := 0
 	for _, text := range splitSentences(s.final().text) {
-		hedged += rank(hedges.in(fold(text)))
+		hedged += rank(hedges.In(cue.Fold(text)))
 	}
-	t.Guessed = hedged > 2 || hedges.in(fold(firstSentence(t.Cause.Text)))
-	if last := len(s.runs.failures) - 1; last >= 0 && s.runs.failures[last].line != "" && s.runs.failures[last].purpose != running {
-		t.Error = s.runs.failures[last].line
+	t.Guessed = hedged > 2 || hedges.In(cue.Fold(firstSentence(t.Cause.Text)))
+	if line := s.runs.LastError(); line != "" {
+		t.Error = line
 	}
 	return t
 }
@@ -45,7 +46,7 @@ func talkOf(s *step) talk {
 func (t *talk) leadsTo(p *prompt) bool {
 	asked := termsOf(p.request.Text)
 	about := termsOf(t.Request.Text, t.Cause.Text, t.Proposal.Choice)
-	return len(asked) < 2 || asked.shared(about) >= 2 || !p.request.Standalone && (asked.shared(about) > 0 || acceptances.prefix(p.opening) > 0)
+	return len(asked) < 2 || asked.shared(about) >= 2 || !p.request.Standalone && (asked.shared(about) > 0 || acceptances.Prefix(p.opening) > 0)
 }
 
 // takeTalk takes a step that changed nothing: an answer, or an agreement.
@@ -68,7 +69,7 @@ func (s *Session) takeTalk(st *step, recalled *recollection) {
 	}
 	t := talkOf(st)
 	t.Turn = s.Turns
-	if s.Talk.Turn == s.Turns-1 && s.Talk.Complaint && t.Error == "" && (!t.Request.Standalone || deictics.in(st.prompt.order) || s.Talk.leadsTo(&st.prompt)) {
+	if s.Talk.Turn == s.Turns-1 && s.Talk.Complaint && t.Error == "" && (!t.Request.Standalone || deictics.In(st.prompt.order) || s.Talk.leadsTo(&st.prompt)) {
 		// The same investigation goes on.
 		t.Complaint, t.Error = true, s.Talk.Error
 		if t.Cause.Weight < s.Talk.Cause.Weight {
@@ -79,7 +80,7 @@ func (s *Session) takeTalk(st *step, recalled *recollection) {
 			t.Request = s.Talk.Request
 		}
 	}
-	if s.Talk.Turn == s.Turns-1 && !t.Request.Standalone && s.Talk.Request.Standalone && deictics.in(st.prompt.order) {
+	if s.Talk.Turn == s.Turns-1 && !t.Request.Standalone && s.Talk.Request.Standalone && deictics.In(st.prompt.order) {
 		t.Request = s.Talk.Request // which is what "it" stands for
 	}
 	if w := discoveryOf(st, &t, recalled); w != nil && !s.knows(w) {
@@ -99,13 +100,13 @@ func (s *Session) takeVerdict(st *step) {
 	p := &st.prompt
 	if last := s.lastChange(); last != nil {
 		switch age := s.Turns - last.Turn; {
-		case age <= 1 && disputes.in(p.order) && complaints.in(p.opening) && !strings.ContainsAny(p.order, "?？"):
+		case age <= 1 && disputes.In(p.order) && complaints.In(p.opening) && !strings.ContainsAny(p.order, "?？"):
 			s.touch(last).Unsure = true
 		case age <= talkTurns && last.justify(st):
 			s.touch(last)
 		}
 	}
-	if n := len(s.Works); n > 0 && secondThoughts.in(p.opening) && len(rulesOf(st)) == 0 {
+	if n := len(s.Works); n > 0 && secondThoughts.In(p.opening) && len(rulesOf(st)) == 0 {
 		if last := s.Works[n-1]; last.Type == vault.Decision && s.Turns-last.Turn == 1 {
 			s.touch(last).Unsure = true
 		}

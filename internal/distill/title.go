@@ -3,6 +3,7 @@ package distill
 import (
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/internal/textutil"
 )
 
@@ -33,9 +34,9 @@ type title struct {
 // what the work is about.
 func (t *title) consider(sentence string, worth int, topic terms) {
 	text, penalty := shorten(sentence)
-	folded := fold(text)
+	folded := cue.Fold(text)
 	prose := termsOf(strings.ReplaceAll(folded, "_", " "))
-	if text == "" || firstPronoun(folded) >= 0 || forwardEndings.in(folded) || len(termsOf(text)) < 3 || !specific(text) {
+	if text == "" || firstPronoun(folded) >= 0 || forwardEndings.In(folded) || len(termsOf(text)) < 3 || !specific(text) {
 		return
 	}
 	if len(prose) < 2 {
@@ -44,7 +45,7 @@ func (t *title) consider(sentence string, worth int, topic terms) {
 	// Names in code match too easily to count for more than one.
 	bearing := max(prose.shared(topic), min(termsOf(text).shared(topic), 1))
 	if score := worth + min(bearing, 4) - penalty; score > t.Score {
-		*t = title{Text: capitalize(plainText(text)), Score: score, Worth: worth, Terse: len(prose) < 3 && worth <= fromChange}
+		*t = title{Text: Capitalize(plainText(text)), Score: score, Worth: worth, Terse: len(prose) < 3 && worth <= fromChange}
 		if strings.HasPrefix(text, "`") {
 			t.Text = plainText(text)
 		}
@@ -76,13 +77,13 @@ func shorten(text string) (string, int) {
 	if width(text) > maxTitle-20 {
 		text = place().ReplaceAllString(text, "")
 	}
-	if at := participle().FindStringIndex(fold(text)); at != nil && at[0] > 24 {
+	if at := participle().FindStringIndex(cue.Fold(text)); at != nil && at[0] > 24 {
 		text = text[:at[0]]
 	}
 	for penalty := range 3 {
 		// A long title is better than one that is cut off.
 		limit := maxTitle + strings.Count(text, "`") + 20*rank(penalty == 2)
-		at := firstPronoun(fold(text))
+		at := firstPronoun(cue.Fold(text))
 		if at < 0 && width(text) <= limit {
 			return strings.TrimRight(text, ","), penalty
 		}
@@ -104,11 +105,11 @@ func specific(text string) bool {
 // outside the title, or -1. The "it" of "Retry the job when it fails" does not.
 func firstPronoun(folded string) int {
 	for from := 0; ; {
-		start, end := pronouns.find(folded[from:])
+		start, end := pronouns.Find(folded[from:])
 		if start < 0 {
 			return -1
 		}
-		if before := folded[:from+start]; !subordinators.in(before) || len(strings.Fields(before)) < 5 || persons.in(folded[from+start:from+end]) {
+		if before := folded[:from+start]; !subordinators.In(before) || len(strings.Fields(before)) < 5 || persons.In(folded[from+start:from+end]) {
 			return from + start
 		}
 		from += end
@@ -129,7 +130,7 @@ func findTitle(messages []message, topic terms, routine bool) title {
 			before := best
 			for i := range p.sentences {
 				s := &p.sentences[i]
-				if !s.usable() || !routine && (s.minor() || isTest(plainText(p.heading))) || hedges.in(s.folded) || s.section == caveatSection || s.section == openSection {
+				if !s.usable() || !routine && (s.minor() || isTest(plainText(p.heading))) || hedges.In(s.folded) || s.section == caveatSection || s.section == openSection {
 					continue
 				}
 				if remedy := s.remedy(); remedy != "" {
@@ -138,7 +139,7 @@ func findTitle(messages []message, topic terms, routine bool) title {
 					text, worth := s.headline(p)
 					best.consider(text, worth, topic)
 					// What a change achieves may say more than the change.
-					if _, end := purposes.find(fold(text)); end > 0 && !hopes.in(s.folded) {
+					if _, end := purposes.Find(cue.Fold(text)); end > 0 && !hopes.In(s.folded) {
 						best.consider(strings.TrimSpace(text[end:]), min(worth, fromChange)-1, topic)
 					}
 				}
@@ -158,7 +159,7 @@ func itemLabels(paragraphs []paragraph) map[*paragraph]string {
 	for i := range paragraphs {
 		lead := paragraphs[i].last()
 		name := strings.TrimRight(aside().ReplaceAllString(lead.text, ""), ":：")
-		if !lead.usable() || lead.finished || strings.Count(name, " ") > 2 || strings.ContainsAny(name, "`./") || !specific(name) || completions.in(lead.folded) {
+		if !lead.usable() || lead.finished || strings.Count(name, " ") > 2 || strings.ContainsAny(name, "`./") || !specific(name) || completions.In(lead.folded) {
 			continue
 		}
 		for j := range paragraphs[i].items {

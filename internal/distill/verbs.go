@@ -3,6 +3,8 @@ package distill
 import (
 	"cmp"
 	"strings"
+
+	"memvault/internal/distill/cue"
 )
 
 // verbs are those in which work is ordered and reported, in the imperative.
@@ -45,9 +47,9 @@ func imperativeOf(word string) string {
 // isDeed reports whether text starts with something that was done to the code.
 // A verb that is not listed shows itself by its ending and its object.
 func isDeed(text string) bool {
-	word, rest, _ := strings.Cut(fold(text), " ")
-	object := strings.HasPrefix(rest, "`") || cues{"the", "a", "an", "all"}.prefix(rest) > 0
-	return imperativeOf(word) != "" || len(word) > 4 && strings.HasSuffix(word, "ed") && object && inquiries.prefix(word) == 0
+	word, rest, _ := strings.Cut(cue.Fold(text), " ")
+	object := strings.HasPrefix(rest, "`") || cue.List{"the", "a", "an", "all"}.Prefix(rest) > 0
+	return imperativeOf(word) != "" || len(word) > 4 && strings.HasSuffix(word, "ed") && object && inquiries.Prefix(word) == 0
 }
 
 // presentOf returns the verb of which word is the third person, or "".
@@ -83,7 +85,7 @@ func asOrder(text string) (string, bool) {
 			second, tail, _ := strings.Cut(after, " ")
 			rest = before + " and " + imperativeOf(strings.ToLower(second)) + " " + tail
 		}
-		return capitalize(verb + " " + rest), true
+		return Capitalize(verb + " " + rest), true
 	}
-	return capitalize(text), isVerb(word)
+	return Capitalize(text), isVerb(word)
 }

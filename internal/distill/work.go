@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"memvault/internal/distill/cue"
 	"memvault/vault"
 )
 
@@ -103,13 +104,13 @@ func workOf(s *step, earlier *talk) *work {
 	}
 	w.addRuns(s)
 	// "This should fix it" is a guess, unless a plain cause and a test stand behind it.
-	said := fold(s.final().text)
-	w.Unconfirmed = w.Type == vault.Bugfix && expectations.in(said)
-	w.Unsure = s.interrupted || hedges.in(fold(firstSentence(w.Cause.Text))) || doubts.in(said) ||
-		expectations.in(said) && (w.Cause.Weight < clearCause || w.Passed == "")
+	said := cue.Fold(s.final().text)
+	w.Unconfirmed = w.Type == vault.Bugfix && expectations.In(said)
+	w.Unsure = s.interrupted || hedges.In(cue.Fold(firstSentence(w.Cause.Text))) || doubts.In(said) ||
+		expectations.In(said) && (w.Cause.Weight < clearCause || w.Passed == "")
 
 	w.Title = findTitle(s.messages, termsOf(w.Cause.Text, w.Request.Text, w.Error, context), minor)
-	if len(w.Changes) > 0 && w.Title.Text == "" && !pastStates.in(fold(w.Changes[0])) {
+	if len(w.Changes) > 0 && w.Title.Text == "" && !pastStates.In(cue.Fold(w.Changes[0])) {
 		w.Title.consider(firstSentence(w.Changes[0]), fromRemark, termsOf(w.Cause.Text, w.Request.Text, context))
 		w.Title.Terse = true
 	}
@@ -117,13 +118,13 @@ func workOf(s *step, earlier *talk) *work {
 		w.Title.Text = strings.TrimSuffix(s.subject+": "+w.Title.Text, ": ")
 	}
 	w.Title.consider(heading, fromPlan, nil)
-	if order := courtesies.strip(w.Request.Text); w.Request.Standalone && kindOf(fold(order)) != "" && !hasCJK(order) && s.subject == "" {
+	if order := courtesies.Strip(w.Request.Text); w.Request.Standalone && kindOf(cue.Fold(order)) != "" && !hasCJK(order) && s.subject == "" {
 		w.Title.consider(strings.TrimRight(order, "?"), fromRequest, nil)
 	}
 	if w.Upgrade = isUpgrade(s.prompt.order); w.Upgrade {
 		w.Title = cmp.Or(upgradeTitle(w.Changes), w.Title)
 	}
-	w.Type = cmp.Or(w.Type, kindOf(fold(w.Title.Text)), vault.Change)
+	w.Type = cmp.Or(w.Type, kindOf(cue.Fold(w.Title.Text)), vault.Change)
 	if w.Routine && w.Type == vault.Bugfix && w.Cause.Text == "" {
 		w.Type = vault.Change
 	}
@@ -132,13 +133,13 @@ func workOf(s *step, earlier *talk) *work {
 
 // typeOf returns the type of work that was asked for, or "" if that is unclear.
 func (w *work) typeOf(s *step, complaint bool, planned string) string {
-	if kind := cmp.Or(kindOf(fold(planTitle(s.prompt.plan))), kindOf(s.prompt.order)); kind != "" {
+	if kind := cmp.Or(kindOf(cue.Fold(planTitle(s.prompt.plan))), kindOf(s.prompt.order)); kind != "" {
 		return kind
 	}
 	switch {
 	case isUpgrade(s.prompt.order):
 		return vault.Change
-	case s.prompt.plan != "" && !complaint && !breakages.in(fold(planned)):
+	case s.prompt.plan != "" && !complaint && !breakages.In(cue.Fold(planned)):
 		return vault.Feature
 	// An order that follows pasted output may well ask for something new.
 	case complaint && (!isVerb(firstWord(s.prompt.order)) || w.Cause.Weight >= clearCause), s.prompt.plan != "":
@@ -159,11 +160,11 @@ func (w *work) isRoutine(s *step) bool {
 	if w.Cause.Text == "" && w.Request.Statement {
 		cause.set(w.Request.Text)
 	}
-	flaky := flakes.in(s.prompt.opening) && w.Cause.Weight >= clearCause
-	at, _ := lintWork.find(s.prompt.order)
-	asked := at >= 0 && at < 40 && !strings.Contains(s.prompt.order[:at], " and ") || rebases.in(s.prompt.order)
-	asked = asked || reviewRounds.in(s.prompt.order) && w.Cause.Weight <= clearCause
-	return asked || lintWork.in(cause.folded) || slips.in(cause.folded) || !flaky && len(s.edits) > 0 && (!s.editedCode() || cause.aboutTests() && !causeClaims.in(fold(s.final().text)))
+	flaky := flakes.In(s.prompt.opening) && w.Cause.Weight >= clearCause
+	at, _ := lintWork.Find(s.prompt.order)
+	asked := at >= 0 && at < 40 && !strings.Contains(s.prompt.order[:at], " and ") || rebases.In(s.prompt.order)
+	asked = asked || reviewRounds.In(s.prompt.order) && w.Cause.Weight <= clearCause
+	return asked || lintWork.In(cause.folded) || slips.In(cause.folded) || !flaky && len(s.edits) > 0 && (!s.editedCode() || cause.aboutTests() && !causeClaims.In(cue.Fold(s.final().text)))
 }
 
 // builds reports whether the work makes something new.

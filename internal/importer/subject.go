@@ -1,10 +1,12 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"memvault/internal/distill"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -15,8 +17,7 @@ var (
 	housekeeping = textutil.LazyRegexp(`(?i)^((fixup|squash|amend)!|wip\b|merge (branch|pull|remote|tag)\b|bump \S+ (from|to) |bump version|release v?\d|v?\d+\.\d+\S*$|(fix(e[sd])? )?(a )?typos?\b)`)
 	decided      = textutil.LazyRegexp(`(?i)\bwe (have )?(decided|chose|settled on|agreed)\b|^decision:`)
 	fixed        = textutil.LazyRegexp(`(?i)\b(fix(e[sd])?|bug|crash(es)?|panic|race|deadlock|leak|regression)\b|修复|修正`)
-	added        = textutil.LazyRegexp(`(?i)^([\w./-]+: )?(add(s|ed)?|implement|introduce|support|allow)\b|^(新增|添加)`)
-	reshaped     = textutil.LazyRegexp(`(?i)^([\w./-]+: )?(refactor|rename|move|extract|split|simplify)\b|^重构`)
+	area         = textutil.LazyRegexp(`^[\w./-]+: `)
 )
 
 // changeNote starts the note on a change to the code.
@@ -24,37 +25,31 @@ func changeNote(subject, body string, labels []string) *vault.Note {
 	n := &vault.Note{Title: pullSuffix().ReplaceAllString(textutil.OneLine(subject), ""), Description: explanation(body), Body: body}
 	var prefix string
 	if m := conventional().FindStringSubmatch(n.Title); m != nil {
-		prefix, n.Title, n.Tags = strings.ToLower(m[1]), capitalize(m[3]), tags(strings.Split(m[2], ","))
+		prefix, n.Title, n.Tags = strings.ToLower(m[1]), distill.Capitalize(m[3]), tags(strings.Split(m[2], ","))
 	}
 	n.Tags = textutil.Unique(append(n.Tags, tags(labels)...))
 	says := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return word == prefix || slices.Contains(n.Tags, word) })
 	}
+	declared := distill.TypeOf(cmp.Or(prefix, area().ReplaceAllString(n.Title, "")))
 	switch {
 	case says("fix", "bugfix", "hotfix", "bug"):
 		n.Type = vault.Bugfix
 	// A decision is recalled in every session, so it has to call itself one.
 	case says("decision", "adr") || decided().MatchString(body):
 		n.Type = vault.Decision
-	case says("feat", "feature", "enhancement") || prefix == "" && added().MatchString(n.Title):
+	case says("feat", "feature", "enhancement"):
 		n.Type = vault.Feature
-	case says("refactor", "perf") || prefix == "" && reshaped().MatchString(n.Title):
+	case says("refactor"):
 		n.Type = vault.Refactor
+	case declared != "" && prefix != "build":
+		n.Type = declared
 	case prefix == "" && fixed().MatchString(n.Title):
 		n.Type = vault.Bugfix
 	default:
 		n.Type = vault.Change
 	}
 	return n
-}
-
-// capitalize raises the first letter of a title, unless its first word is code.
-func capitalize(title string) string {
-	word, _, _ := strings.Cut(title, " ")
-	if word == "" || strings.ContainsFunc(word, func(c rune) bool { return c < 'a' || c > 'z' }) {
-		return title
-	}
-	return strings.ToUpper(title[:1]) + title[1:]
 }
 
 // tags spells labels as Obsidian's tags must be spelt.

@@ -1,14 +1,15 @@
-package distill
+// Package cue finds the phrases of a vocabulary in text, outside its code spans.
+package cue
 
 import "strings"
 
-// cues is a vocabulary: phrases in lower case that match whole words of folded
+// A List is a vocabulary: phrases in lower case that match whole words of folded
 // text. ^ ties a phrase to the start of the text and $ to its end, and * lets
-// its last word go on. The tables are in the files named vocabulary_*.go.
-type cues []string
+// its last word go on.
+type List []string
 
-// in reports whether any cue occurs in folded.
-func (c cues) in(folded string) bool {
+// In reports whether any cue occurs in folded.
+func (c List) In(folded string) bool {
 	for _, cue := range c {
 		if start, _ := findCue(folded, cue); start >= 0 {
 			return true
@@ -17,9 +18,9 @@ func (c cues) in(folded string) bool {
 	return false
 }
 
-// find returns where the first cue in folded starts and ends, or -1 twice. Of
+// Find returns where the first cue in folded starts and ends, or -1 twice. Of
 // two that start together, it takes the longer.
-func (c cues) find(folded string) (start, end int) {
+func (c List) Find(folded string) (start, end int) {
 	start, end = -1, -1
 	for _, cue := range c {
 		if from, to := findCue(folded, cue); from >= 0 && (start < 0 || from < start || from == start && to > end) {
@@ -29,21 +30,21 @@ func (c cues) find(folded string) (start, end int) {
 	return start, end
 }
 
-// prefix returns the length of the longest cue with which folded starts.
-func (c cues) prefix(folded string) int {
+// Prefix returns the length of the longest cue with which folded starts.
+func (c List) Prefix(folded string) int {
 	longest := 0
 	for _, cue := range c {
-		if len(cue) > longest && strings.HasPrefix(folded, cue) && !splitsWord(folded, len(cue)) {
+		if len(cue) > longest && strings.HasPrefix(folded, cue) && !SplitsWord(folded, len(cue)) {
 			longest = len(cue)
 		}
 	}
 	return longest
 }
 
-// strip returns text without the cues that it starts with.
-func (c cues) strip(text string) string {
+// Strip returns text without the cues that it starts with.
+func (c List) Strip(text string) string {
 	for {
-		n := c.prefix(foldStart(text))
+		n := c.Prefix(FoldStart(text))
 		if n == 0 {
 			return text
 		}
@@ -68,14 +69,15 @@ func findCue(folded, cue string) (start, end int) {
 		if start = from + at; at < 0 || atStart && start > 0 {
 			return -1, -1
 		}
-		if end = start + len(cue); !splitsWord(folded, start) && (goesOn || !splitsWord(folded, end)) {
+		if end = start + len(cue); !SplitsWord(folded, start) && (goesOn || !SplitsWord(folded, end)) {
 			return start, end
 		}
 		from = start + 1
 	}
 }
 
-func splitsWord(text string, at int) bool {
+// SplitsWord reports whether an offset lies inside a word.
+func SplitsWord(text string, at int) bool {
 	return 0 < at && at < len(text) && isWordByte(text[at-1]) && isWordByte(text[at])
 }
 
@@ -83,14 +85,14 @@ func isWordByte(b byte) bool {
 	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || b == '_'
 }
 
-// foldStart folds as much of text as a cue or a label at its start can cover.
-func foldStart(text string) string {
-	return fold(text[:min(len(text), 60)])
+// FoldStart folds as much of text as a cue or a label at its start can cover.
+func FoldStart(text string) string {
+	return Fold(text[:min(len(text), 60)])
 }
 
-// fold returns text in lower case with its code spans blanked, so that no cue
+// Fold returns text in lower case with its code spans blanked, so that no cue
 // or punctuation matches in code. Offsets in the two are the same.
-func fold(text string) string {
+func Fold(text string) string {
 	folded := []byte(text)
 	for i := 0; i < len(folded); i++ {
 		switch b := folded[i]; {

@@ -1,4 +1,6 @@
-package distill
+// Package shell reads what an agent's commands did: the files that they wrote,
+// the commits that they made, and the checks that failed or passed.
+package shell
 
 import (
 	"path"
@@ -6,14 +8,14 @@ import (
 	"strings"
 )
 
-// A command is one program and its arguments, out of a shell command line.
-type command []string
+// A Command is one program and its arguments, out of a shell command line.
+type Command []string
 
-// splitCommands splits a command line, well enough to tell what it runs. The
+// Split splits a command line, well enough to tell what it runs. The
 // text of a here-document is returned apart.
-func splitCommands(line string) (commands []command, document string) {
+func Split(line string) (commands []Command, document string) {
 	line, document = cutDocument(line)
-	var current command
+	var current Command
 	var word strings.Builder
 	var quote byte
 	for i := 0; i <= len(line); i++ {
@@ -62,15 +64,15 @@ func cutDocument(line string) (rest, document string) {
 }
 
 // program returns the command from its program on, without variables set for it.
-func (c command) program() command {
+func (c Command) program() Command {
 	for len(c) > 1 && (strings.Contains(c[0], "=") || c[0] == "time" || c[0] == "env") {
 		c = c[1:]
 	}
 	return c
 }
 
-// git returns the subcommand and its arguments, if the command runs git.
-func (c command) git() (string, []string) {
+// Git returns the subcommand and its arguments, if the command runs git.
+func (c Command) Git() (string, []string) {
 	if c = c.program(); c[0] != "git" {
 		return "", nil
 	}
@@ -84,8 +86,8 @@ func (c command) git() (string, []string) {
 	return "", nil
 }
 
-// commitMessage returns the message that the arguments of git commit give.
-func commitMessage(args []string, document string) string {
+// CommitMessage returns the message that the arguments of git commit give.
+func CommitMessage(args []string, document string) string {
 	var parts []string
 	for i, arg := range args {
 		text, ok := strings.CutPrefix(arg, "--message=")
@@ -114,9 +116,9 @@ const (
 	testing
 )
 
-func (c command) purpose() purpose {
+func (c Command) purpose() purpose {
 	c = c.program()
-	if lookers.prefix(path.Base(c[0])) == len(path.Base(c[0])) {
+	if lookers.Prefix(path.Base(c[0])) == len(path.Base(c[0])) {
 		return looking
 	}
 	// A task runner names its task among the first few words.
@@ -124,18 +126,18 @@ func (c command) purpose() purpose {
 	switch {
 	case strings.Contains(head, "/tmp/"):
 		return running
-	case linters.in(head):
+	case linters.In(head):
 		return linting
-	case builders.in(head) && !testRunners.in(strings.Join(c[:min(len(c), 2)], " ")):
+	case builders.In(head) && !testRunners.In(strings.Join(c[:min(len(c), 2)], " ")):
 		return building
-	case testRunners.in(head):
+	case testRunners.In(head):
 		return testing
 	}
 	return running
 }
 
 // String returns the command as it might be typed again, without redirections.
-func (c command) String() string {
+func (c Command) String() string {
 	var words []string
 	for _, word := range c {
 		if strings.HasPrefix(strings.TrimLeft(word, "12"), ">") {
@@ -153,8 +155,8 @@ func (c command) String() string {
 	return strings.Join(words, " ")
 }
 
-// written returns the file that the command writes, where that is plain.
-func (c command) written() string {
+// Written returns the file that the command writes, where that is plain.
+func (c Command) Written() string {
 	c = c.program()
 	last := c[len(c)-1]
 	inPlace := slices.ContainsFunc(c, func(arg string) bool { return strings.HasPrefix(arg, "-i") || arg == "-pi" })
@@ -165,9 +167,9 @@ func (c command) written() string {
 	return ""
 }
 
-// discarded returns the files and folders whose changes the command throws away.
-func (c command) discarded() []string {
-	switch sub, args := c.git(); {
+// Discarded returns the files and folders whose changes the command throws away.
+func (c Command) Discarded() []string {
+	switch sub, args := c.Git(); {
 	case sub == "revert", sub == "reset" && slices.Contains(args, "--hard"):
 		return []string{"."}
 	case sub == "restore" && !slices.Contains(args, "--staged"), sub == "checkout" && !slices.Contains(args, "-b"):

@@ -1,16 +1,17 @@
-package distill
+package shell
 
 import (
 	"strings"
 
+	"memvault/internal/distill/cue"
 	"memvault/internal/textutil"
 )
 
 var errorShape = textutil.LazyRegexp(`(?:Error|Exception)(?: \[\w+\])?: \S|(?i:^(?:panic|fatal|error)(?:\[\w+\]| \w+\d)?: \S)|: (?:fatal )?error(?: \w+\d)?: \S|panicked at`)
 
-// errorLine returns the line of output that best says what went wrong. Unless
+// ErrorLine returns the line of output that best says what went wrong. Unless
 // the command is known to have failed, only an unmistakable line counts.
-func errorLine(output string, failed bool) string {
+func ErrorLine(output string, failed bool) string {
 	best, failing := "", failed
 	panicked := false
 	for line := range strings.Lines(output) {
@@ -26,12 +27,12 @@ func errorLine(output string, failed bool) string {
 			continue
 		}
 		if strings.Contains(line, "rror") || strings.Contains(line, "xception") || strings.Contains(line, "anic") || strings.HasPrefix(line, "fatal") {
-			if errorShape().MatchString(line) && !errorNoise.in(fold(line)) {
+			if errorShape().MatchString(line) && !errorNoise.In(cue.Fold(line)) {
 				return line
 			}
 		}
 		failing = failing || strings.HasPrefix(line, "--- FAIL") || strings.HasPrefix(line, "FAIL")
-		if best == "" && errorWords.in(fold(line)) && !errorNoise.in(fold(line)) {
+		if best == "" && errorWords.In(cue.Fold(line)) && !errorNoise.In(cue.Fold(line)) {
 			best = line
 		}
 	}
