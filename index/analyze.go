@@ -29,13 +29,10 @@ const (
 type analyzer struct {
 	stems map[string]string
 	parts []string
-	// vocabulary has every term of the notes so far.
-	vocabulary map[string]*entry
-	notes      int
 }
 
 func newAnalyzer() *analyzer {
-	return &analyzer{stems: map[string]string{}, vocabulary: map[string]*entry{}}
+	return &analyzer{stems: map[string]string{}}
 }
 
 // split calls emit for each term of text.

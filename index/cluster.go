@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -16,15 +15,15 @@ const extraProbes = 3
 // It does not compare every pair. Two sets that are so alike must share some of
 // their rarest words, so only those are looked up.
 func Cluster(sets []Words, likeness float64) [][]int {
-	frequency := map[string]int{}
+	frequency := map[uint32]uint32{}
 	for _, set := range sets {
-		for word := range set {
+		for _, word := range set {
 			frequency[word]++
 		}
 	}
 	groups := make([][]int, len(sets))
-	leaders := map[string][]int32{} // by each of their rarest words
-	shared := make([]int, len(sets))
+	leaders := map[uint32][]int32{} // by each of their rarest words
+	shared := make([]int32, len(sets))
 	var candidates []int32
 	for i, set := range sets {
 		overlap := int(math.Ceil(likeness*float64(len(set)) - 1e-9)) // at the least
@@ -39,7 +38,7 @@ func Cluster(sets []Words, likeness float64) [][]int {
 		}
 		best, bestLikeness := -1, 0.0
 		for _, candidate := range candidates {
-			if shared[candidate] >= min(overlap, 1+extraProbes) {
+			if int(shared[candidate]) >= min(overlap, 1+extraProbes) {
 				if l := set.Likeness(sets[candidate]); l >= likeness && l > bestLikeness {
 					best, bestLikeness = int(candidate), l
 				}
@@ -59,24 +58,15 @@ func Cluster(sets []Words, likeness float64) [][]int {
 }
 
 // rarest returns up to count words of a set, in one order for all sets.
-func rarest(set Words, frequency map[string]int, count int) []string {
-	type counted struct {
-		word  string
-		notes int
+func rarest(set Words, frequency map[uint32]uint32, count int) Words {
+	counted := make([]uint64, len(set))
+	for i, word := range set {
+		counted[i] = uint64(frequency[word])<<32 | uint64(word)
 	}
-	all := make([]counted, 0, len(set))
-	for word := range set {
-		all = append(all, counted{word, frequency[word]})
-	}
-	slices.SortFunc(all, func(a, b counted) int {
-		if a.notes != b.notes {
-			return a.notes - b.notes
-		}
-		return cmp.Compare(a.word, b.word)
-	})
-	words := make([]string, min(count, len(all)))
+	slices.Sort(counted)
+	words := make(Words, min(count, len(set)))
 	for i := range words {
-		words[i] = all[i].word
+		words[i] = uint32(counted[i])
 	}
 	return words
 }

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
-	"strconv"
 	"testing"
 )
 
@@ -15,15 +14,14 @@ func TestClusterAgreesWithComparingEveryPair(t *testing.T) {
 		likeness := []float64{0.3, 0.5, NearDuplicate, 1}[seed%4]
 		sets := make([]Words, 120)
 		for i := range sets {
-			sets[i] = Words{}
 			if i > 0 && random.IntN(2) == 0 {
-				for word := range sets[random.IntN(i)] {
-					sets[i][word] = true
-				}
+				sets[i] = slices.Clone(sets[random.IntN(i)])
 			}
 			for range random.IntN(1 << random.IntN(6)) {
-				sets[i][strconv.Itoa(random.IntN(80))] = true
+				sets[i] = append(sets[i], random.Uint32N(80))
 			}
+			slices.Sort(sets[i])
+			sets[i] = slices.Compact(sets[i])
 		}
 		leaderOf := map[int]int{}
 		for _, group := range Cluster(sets, likeness) {
@@ -46,7 +44,7 @@ func TestClusterAgreesWithComparingEveryPair(t *testing.T) {
 }
 
 func TestClusterDoesNotDriftAlongAChain(t *testing.T) {
-	a, b, c := Words{"a": true, "b": true}, Words{"b": true, "c": true}, Words{"c": true, "d": true}
+	a, b, c := Words{1, 2}, Words{2, 3}, Words{3, 4}
 	if got := Cluster([]Words{a, b, c}, 0.3); !reflect.DeepEqual(got, [][]int{{0, 1}}) {
 		t.Errorf("got %v", got)
 	}

@@ -85,8 +85,8 @@ type document struct {
 	fields []field
 }
 
-func (a *analyzer) document(n *vault.Note, stamp fsutil.Stamp) *document {
-	text, length := a.textTerms(n)
+func (v *vocabulary) document(n *vault.Note, stamp fsutil.Stamp) *document {
+	text, length := v.textTerms(n)
 	d := &document{
 		row:    row{name: n.Name, id: n.ID, created: n.Created.UnixMilli(), stamp: stamp, length: length, sitting: sittingOf(n), digest: n.Digest},
 		fields: []field{{name: string(fieldText), terms: text}, {name: fieldCard, stored: encodeCard(n)}},
@@ -116,12 +116,6 @@ func (a *analyzer) document(n *vault.Note, stamp fsutil.Stamp) *document {
 	d.add(FieldSession, n.Session)
 	d.add(FieldState, statesOf(n)...)
 	return d
-}
-
-// An entry is a term of the vocabulary, and where the last note to have it has it.
-type entry struct {
-	value          []byte
-	note, position int
 }
 
 // filesOf returns the files that a note lists or is anchored in.

@@ -133,12 +133,6 @@ func (s Set) close() {
 	}
 }
 
-// FromNotes indexes notes that are in no folder, such as those of a commit.
-func FromNotes(notes []*vault.Note) (*Index, error) {
-	ix := &Index{Options: Options{Care: Sealed}}
-	return ix, ix.add(len(notes), func(i int) (*vault.Note, fsutil.Stamp) { return notes[i], 0 }, time.Time{})
-}
-
 // Count returns the number of notes.
 func (s Set) Count() int {
 	count := 0

@@ -233,10 +233,7 @@ func TestOrderHoldsPastTheFirstPage(t *testing.T) {
 	for i, day := range rand.New(rand.NewPCG(3, 4)).Perm(len(notes)) {
 		notes[i] = &vault.Note{ID: fmt.Sprint(i), Name: fmt.Sprint(i, ".md"), Created: time.Unix(int64(day/3)*86400, 0)}
 	}
-	ix, err := FromNotes(notes)
-	if err != nil {
-		t.Fatal(err)
-	}
+	ix := indexOf(t, notes)
 	if docs := slices.Collect(Set{ix}.Oldest(Filter{})); len(docs) != len(notes) || !slices.IsSortedFunc(docs, Doc.Compare) {
 		t.Errorf("%d notes came back, or not in order", len(docs))
 	}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"slices"
 	"sync"
 
 	"memvault/vault"
@@ -9,34 +10,48 @@ import (
 // NearDuplicate is the Likeness from which two notes say the same thing.
 const NearDuplicate = 0.7
 
-// Words is the set of stems in a text, without stop words.
-type Words map[string]bool
+// Words is the set of stems in a text, without stop words, as sorted hashes.
+type Words []uint32
 
-// spareAnalyzers keep their stems between calls of WordsOf.
-var spareAnalyzers sync.Pool
+// spareVocabularies keep what they have learnt between calls of WordsOf.
+var spareVocabularies sync.Pool
 
 // WordsOf returns the words of a note's title, description and body.
 func WordsOf(n *vault.Note) Words {
-	words := Words{}
-	a, _ := spareAnalyzers.Get().(*analyzer)
-	if a == nil {
-		a = newAnalyzer()
+	v, _ := spareVocabularies.Get().(*vocabulary)
+	if v == nil {
+		v = newVocabulary()
 	}
-	defer spareAnalyzers.Put(a)
-	a.split(n.Title+"\n"+n.Description+"\n"+n.Body, func(term string, kind termKind) {
-		if kind == wordTerm {
-			words[term] = true
-		}
-	})
-	return words
+	defer spareVocabularies.Put(v)
+	v.nextNote()
+	words := make(Words, 0, 256)
+	for _, text := range []string{n.Title, n.Description, n.Body} {
+		v.tokens(text, func(t token) {
+			if t.kind == wordTerm && t.note != v.notes {
+				t.note, words = v.notes, append(words, t.hash)
+			}
+		})
+	}
+	slices.Sort(words)
+	return slices.Clone(slices.Compact(words))
+}
+
+// Without returns the words that other lacks.
+func (w Words) Without(other Words) Words {
+	return slices.DeleteFunc(slices.Clone(w), func(word uint32) bool { return slices.Contains(other, word) })
 }
 
 // Likeness returns the share of all their words that two sets have in common.
 func (w Words) Likeness(other Words) float64 {
 	shared := 0
-	for word := range w {
-		if other[word] {
-			shared++
+	for i, j := 0, 0; i < len(w) && j < len(other); {
+		switch {
+		case w[i] < other[j]:
+			i++
+		case w[i] > other[j]:
+			j++
+		default:
+			shared, i, j = shared+1, i+1, j+1
 		}
 	}
 	return float64(shared) / float64(max(len(w)+len(other)-shared, 1))

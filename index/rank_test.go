@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"memvault/internal/fsutil"
 	"memvault/vault"
 )
 
@@ -19,10 +20,7 @@ func ranked(t *testing.T, q Query, notes ...*vault.Note) string {
 		n.ID = string(rune('a' + i))
 		n.Name = n.ID + ".md"
 	}
-	ix, err := FromNotes(notes)
-	if err != nil {
-		t.Fatal(err)
-	}
+	ix := indexOf(t, notes)
 	q.Now = rankNow
 	order := ""
 	for hit := range (Set{ix}).Rank(q) {
@@ -118,4 +116,13 @@ func FuzzQuery(f *testing.F) {
 			t.Errorf("got the snippet %q", got)
 		}
 	})
+}
+
+func indexOf(t *testing.T, notes []*vault.Note) *Index {
+	t.Helper()
+	ix := &Index{Options: Options{Care: Sealed}}
+	if err := ix.add(len(notes), func(i int) (*vault.Note, fsutil.Stamp) { return notes[i], 0 }, time.Time{}); err != nil {
+		t.Fatal(err)
+	}
+	return ix
 }

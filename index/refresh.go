@@ -24,8 +24,10 @@ const (
 	// fewChanges are quicker to index in memory than to wait for.
 	fewChanges = 200
 	lockWait   = 10 * time.Minute
-	// maxPartTerms keeps what building one part touches in the processor's cache.
-	maxPartTerms = 150_000
+	// A small part is built within the processor's cache. A large vault gets
+	// larger ones, which spares merging them.
+	leastPartTerms, mostPartTerms = 150_000, 1_100_000
+	mostWorkers                   = 4
 	// notesPerTake keeps a folder's notes together in a part.
 	notesPerTake = 32
 	// leastNotes are read whatever the deadline, so that a busy machine's first
@@ -175,9 +177,9 @@ func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.Stamp), de
 		}
 		return err
 	}
-	for range min(runtime.GOMAXPROCS(0), 4, 1+count/fewChanges) {
+	for range min(runtime.GOMAXPROCS(0), mostWorkers, 1+count/fewChanges) {
 		goGuarded(&workers, func() error {
-			a, terms := newAnalyzer(), 0
+			v, terms := newVocabulary(), 0
 			var documents []*document
 			for {
 				first := int(taken.Add(notesPerTake)) - notesPerTake
@@ -186,18 +188,18 @@ func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.Stamp), de
 				}
 				for i := first; i < min(first+notesPerTake, count); i++ {
 					if n, s := read(i); n != nil {
-						d := a.document(n, s)
+						d := v.document(n, s)
 						documents, terms = append(documents, d), terms+len(d.fields[0].terms)+len(d.fields)
 					}
 					if ix.Progress != nil {
 						ix.Progress(int(done.Add(1)), count)
 					}
 				}
-				if terms > maxPartTerms {
+				if terms > mostPartTerms || terms > leastPartTerms && len(documents) > count/(fewParts-2) {
 					if err := finish(documents); err != nil {
 						return err
 					}
-					a, documents, terms = newAnalyzer(), nil, 0
+					documents, terms = nil, 0
 				}
 			}
 		})

@@ -29,17 +29,12 @@ func (f frequency) inTitle() float64 { return float64(f/quarterInTitle) / 4 }
 
 // textTerms returns the note's terms and its length in words. Stop words would
 // be a fifth of the index, so only those of the title are in it.
-func (a *analyzer) textTerms(n *vault.Note) (terms []term, length uint32) {
-	a.notes++
+func (v *vocabulary) textTerms(n *vault.Note) (terms []term, length uint32) {
+	v.nextNote()
 	terms = make([]term, 0, min(32+len(n.Body)/8, 1024))
-	count := func(value string, weight int) {
-		e := a.vocabulary[value]
-		if e == nil {
-			e = &entry{value: []byte(value)}
-			a.vocabulary[strings.Clone(value)] = e
-		}
-		if e.note != a.notes {
-			e.note, e.position = a.notes, len(terms)
+	count := func(e *entry, weight int) {
+		if e.note != v.notes {
+			e.note, e.position = v.notes, len(terms)
 			terms = append(terms, term{value: e.value})
 		}
 		if t := &terms[e.position]; t.frequency&mostInText+weight&mostInText <= mostInText {
@@ -48,27 +43,27 @@ func (a *analyzer) textTerms(n *vault.Note) (terms []term, length uint32) {
 	}
 	add := func(weight int, texts ...string) {
 		for _, text := range texts {
-			a.split(text, func(value string, kind termKind) {
-				if kind == wordTerm || kind == stopTerm {
+			v.tokens(text, func(t token) {
+				if t.kind == wordTerm || t.kind == stopTerm {
 					length++
 				}
-				if kind != stopTerm || weight >= quarterInTitle {
-					count(value, weight)
+				if t.kind != stopTerm || weight >= quarterInTitle {
+					count(t.entry, weight)
 				}
 			})
 		}
 	}
 	for _, title := range append([]string{n.Title}, n.Aliases...) {
 		words := 0
-		a.split(title, func(_ string, kind termKind) {
-			if kind == wordTerm || kind == stopTerm {
+		v.tokens(title, func(t token) {
+			if t.kind == wordTerm || t.kind == stopTerm {
 				words++
 			}
 		})
 		weight := quarterInTitle * int(0.5+4*titleWeight/(1-titleLengthEffect+titleLengthEffect*float64(min(words, 100))/usualTitleWords))
 		add(weight, title)
-		for _, pair := range a.pairs(title) {
-			count(pair, weight)
+		for _, pair := range v.pairs(title) {
+			count(v.entry(pair), weight)
 		}
 	}
 	add(descriptionWeight, n.Description)

@@ -2,8 +2,10 @@ package vault
 
 import (
 	"crypto/rand"
+	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
+	"strconv"
 	"strings"
 )
 
@@ -33,13 +35,23 @@ func DeriveID(origin ...string) string {
 	return string(id)
 }
 
-// A Digest identifies the bytes of a file.
+// A Digest identifies the bytes of a file. It is the start of their hash in
+// git, so a commit that holds a note is known without reading either.
 type Digest [16]byte
 
 // DigestOf returns the digest of data.
 func DigestOf(data []byte) Digest {
-	sum := sha256.Sum256(data)
-	return Digest(sum[:16])
+	h := sha1.New()
+	h.Write([]byte("blob " + strconv.Itoa(len(data)) + "\x00"))
+	h.Write(data)
+	return Digest(h.Sum(nil))
+}
+
+// DigestIn returns the digest of the file that has this hash in git. In a
+// SHA-256 repository it is that of no file.
+func DigestIn(hash string) (d Digest) {
+	_, _ = hex.Decode(d[:], []byte(hash[:2*len(d)]))
+	return d
 }
 
 func (d Digest) String() string {

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -54,9 +55,9 @@ func (a *app) export(m *memory.Memory, filter index.Filter, asArray bool) error 
 		separator = ","
 		return encoder.Encode(n)
 	})
-	if err != nil {
+	if err != nil && separator == "" {
 		return err
 	}
-	punctuate("]\n")
-	return out.Flush()
+	punctuate("]\n") // what could be read is still whole
+	return errors.Join(err, out.Flush())
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
-	"encoding/hex"
 	"io"
 	"os"
 	"slices"
@@ -21,14 +20,7 @@ type blobSet struct {
 	count int
 }
 
-const keySize = 16
-
-type key [keySize]byte
-
-func keyOf(hash string) (k key) {
-	_, _ = hex.Decode(k[:], []byte(hash[:2*keySize]))
-	return k
-}
+const keySize = len(vault.Digest{})
 
 func (m *Marker) blobsOf(commit string) (*blobSet, error) {
 	if set := m.blobs[commit]; set != nil {
@@ -55,11 +47,11 @@ func (m *Marker) blobsOf(commit string) (*blobSet, error) {
 }
 
 func encodeBlobSet(files []repo.Entry) []byte {
-	keys := make([]key, 0, 2*len(files))
+	keys := make([]vault.Digest, 0, 2*len(files))
 	for _, file := range files {
-		keys = append(keys, keyOf(file.Hash), keyOf(pathHash(file.Path)))
+		keys = append(keys, vault.DigestIn(file.Hash), vault.DigestIn(pathHash(file.Path)))
 	}
-	slices.SortFunc(keys, func(a, b key) int { return bytes.Compare(a[:], b[:]) })
+	slices.SortFunc(keys, func(a, b vault.Digest) int { return bytes.Compare(a[:], b[:]) })
 	data := make([]byte, 0, len(keys)*keySize+4)
 	for _, k := range keys {
 		data = append(data, k[:]...)
@@ -75,8 +67,8 @@ func openBlobSet(name string) *blobSet {
 	}
 	var count [4]byte
 	if size, err := file.Seek(-4, io.SeekEnd); err == nil {
-		if _, err := file.Read(count[:]); err == nil && size == (int64(binary.BigEndian.Uint32(count[:]))-1)*keySize {
-			return &blobSet{keys: file, count: int(size / keySize)}
+		if _, err := file.Read(count[:]); err == nil && size == (int64(binary.BigEndian.Uint32(count[:]))-1)*int64(keySize) {
+			return &blobSet{keys: file, count: int(size) / keySize}
 		}
 	}
 	_ = file.Close()
@@ -87,13 +79,13 @@ func openBlobSet(name string) *blobSet {
 // the first guess is close, and one or two reads settle it.
 func (s *blobSet) has(hash string) bool {
 	const window = 128
-	want := keyOf(hash)
+	want := vault.DigestIn(hash)
 	guess := int(uint64(binary.BigEndian.Uint32(want[:])) * uint64(s.count) >> 32)
 	var buffer [window * keySize]byte
 	for low, high := 0, s.count; low < high; {
 		from := max(low, min(guess-window/2, high-window))
 		size := min(window, high-from)
-		if _, err := s.keys.ReadAt(buffer[:size*keySize], int64(from)*keySize); err != nil {
+		if _, err := s.keys.ReadAt(buffer[:size*keySize], int64(from*keySize)); err != nil {
 			return false
 		}
 		at, found := sort.Find(size, func(i int) int { return bytes.Compare(want[:], buffer[i*keySize:][:keySize]) })

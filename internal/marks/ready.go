@@ -16,18 +16,15 @@ const readyName = "ready"
 const settled = 2 * time.Second
 
 // ready has the answers that the next session's start will need, worked out in
-// the background. Without them, that hook would read two files for every note.
+// the background. Without them, that hook would read the code of every note.
 type ready struct {
-	// Tips are what Trusts, which are by the note's digest, were judged by.
-	Tips   string
-	Trusts map[string]string
 	// Lines has the place of anchors that were current, by anchor and stamp.
 	Lines map[string][2]int
 }
 
 // Prepare runs ask, and keeps the answers that it got for hooks to use.
 func (m *Marker) Prepare(ask func()) {
-	m.preparing = &ready{Tips: m.tipsKey(), Trusts: map[string]string{}, Lines: map[string][2]int{}}
+	m.preparing = &ready{Lines: map[string][2]int{}}
 	ask()
 	m.cache.store(readyName, m.preparing)
 	m.renames()
@@ -37,32 +34,11 @@ func (m *Marker) Prepare(ask func()) {
 func (m *Marker) prepared() *ready {
 	if m.ready == nil {
 		m.ready = new(ready)
-		if (m.Hurried || m.preparing != nil) && m.cache.load(readyName, m.ready) && m.ready.Tips != m.tipsKey() {
-			m.ready.Trusts = nil
+		if m.Hurried || m.preparing != nil {
+			m.cache.load(readyName, m.ready)
 		}
 	}
 	return m.ready
-}
-
-func (m *Marker) tipsKey() string {
-	tips, _ := m.Tips()
-	return tips.Head + " " + tips.Default
-}
-
-// TrustOfBytes is TrustOf for a note whose digest is known.
-func (m *Marker) TrustOfBytes(v *vault.Vault, name string, digest vault.Digest) (trust string, err error) {
-	trust, known := m.prepared().Trusts[digest.String()]
-	if !known {
-		trust, err = m.TrustOf(v, name)
-	}
-	if m.preparing == nil || err != nil {
-		return trust, err
-	}
-	// The file may have changed since it was hashed.
-	if data, readErr := v.ReadStored(name); readErr == nil && vault.DigestOf(data) == digest {
-		m.preparing.Trusts[digest.String()] = trust
-	}
-	return trust, nil
 }
 
 // find is Find in the file at path as it is now.

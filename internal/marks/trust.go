@@ -13,9 +13,15 @@ import (
 
 // TrustOf says whether a note outside the inbox is merged, on this branch or a
 // draft. For a vault that git does not see, it returns "".
-func (m *Marker) TrustOf(v *vault.Vault, name string) (string, error) {
+func (m *Marker) TrustOf(v *vault.Vault, name string, digest vault.Digest) (string, error) {
 	if trust, known := m.trusts[name]; known || m.Vault == "" {
 		return trust, nil
+	}
+	// Most notes are merged, byte for byte, and need not be read.
+	if tips, _ := m.Tips(); !vault.IsEncrypted(name) {
+		if held, _ := m.holds(tips.Default, digest.String()); held {
+			return vault.TrustMerged, nil
+		}
 	}
 	var data []byte
 	var err error

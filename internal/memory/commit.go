@@ -85,7 +85,7 @@ func (m *Memory) Commit(ctx context.Context, message string, all bool) (*Committ
 	git := m.newMarker(false, "")
 	defer git.Close()
 	for _, n := range c.Notes {
-		n.Trust, _ = git.TrustOf(m.Vault, n.Name)
+		n.Trust, _ = git.TrustOf(m.Vault, n.Name, n.Digest)
 	}
 	return c, nil
 }

@@ -68,7 +68,7 @@ func (r *reader) trustOfBytes(d index.Doc, digest vault.Digest) string {
 	if r.m.mirror != nil {
 		return vault.TrustMerged
 	}
-	trust, err := r.git().TrustOfBytes(r.m.Vault, d.Name(), digest)
+	trust, err := r.git().TrustOf(r.m.Vault, d.Name(), digest)
 	r.doubt(err)
 	return trust
 }

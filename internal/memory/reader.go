@@ -70,13 +70,41 @@ func (r *reader) card(d index.Doc) *vault.Note {
 
 // whole returns a note with its body.
 func (r *reader) whole(d index.Doc) (*vault.Note, error) {
-	n, err := d.Index().Vault.Read(d.Name())
-	if err != nil {
-		return nil, err
+	n, err := readWhole(d)
+	if err == nil {
+		r.mark(d, n)
 	}
-	n.Created = cmp.Or(n.Created, d.Created())
-	r.mark(d, n)
-	return n, nil
+	return n, err
+}
+
+// wholes is whole for many notes, which it reads on several cores.
+func (r *reader) wholes(docs iter.Seq[index.Doc]) iter.Seq2[*vault.Note, error] {
+	type result struct {
+		note *vault.Note
+		err  error
+	}
+	load := func(d index.Doc) result {
+		n, err := readWhole(d)
+		return result{n, err}
+	}
+	return func(yield func(*vault.Note, error) bool) {
+		for d, read := range index.ReadAhead(docs, load) {
+			if read.err == nil {
+				r.mark(d, read.note)
+			}
+			if !yield(read.note, read.err) {
+				return
+			}
+		}
+	}
+}
+
+func readWhole(d index.Doc) (*vault.Note, error) {
+	n, err := d.Index().Vault.Read(d.Name())
+	if err == nil {
+		n.Created = cmp.Or(n.Created, d.Created())
+	}
+	return n, err
 }
 
 // cards returns a page of notes, or with a limit of 0 all from offset on.

@@ -1,14 +1,10 @@
 package memory
 
 import (
-	"maps"
-	"runtime"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/sync/errgroup"
 
 	"memvault/index"
 	"memvault/vault"
@@ -30,7 +26,7 @@ const sameQuestion = 1.0 / 3
 type Overlap struct {
 	Kind   string `json:"kind"`
 	Reason string `json:"reason"`
-	// Notes are oldest first.
+	// Notes are oldest first, without their bodies.
 	Notes []*vault.Note `json:"notes"`
 	// Merged is the note that a model has proposed in their place.
 	Merged *vault.Note `json:"merged,omitempty"`
@@ -47,81 +43,82 @@ func (m *Memory) Reflect() (overlaps []Overlap, err error) {
 
 // overlaps compares the notes that pass the filter. None is in two overlaps.
 func (r *reader) overlaps(filter index.Filter) []Overlap {
-	docs, notes, texts := r.readInForce(filter)
-	overlaps, taken := []Overlap{}, map[int]bool{}
+	sketches := r.sketchesInForce(filter)
+	texts, subjects := make([]index.Words, len(sketches)), make([]index.Words, len(sketches))
+	for i, s := range sketches {
+		texts[i], subjects[i] = s.text, s.subject
+	}
+	overlaps, taken := []Overlap{}, make([]bool, len(sketches))
 	add := func(kind, reason string, group []int) {
 		o := Overlap{Kind: kind, Reason: reason}
 		if group = slices.DeleteFunc(group, func(i int) bool { return taken[i] }); len(group) < 2 {
 			return
 		}
 		for _, i := range group {
-			notes[i].Created, taken[i] = docs[i].Created(), true
-			r.mark(docs[i], notes[i])
-			o.Notes = append(o.Notes, notes[i])
+			o.Notes, taken[i] = append(o.Notes, r.card(sketches[i].Doc)), true
 		}
 		overlaps = append(overlaps, o)
 	}
 
-	for _, group := range rivalSuccessors(notes) {
+	for _, group := range rivalSuccessors(sketches) {
 		add(Conflicting, "they supersede the same note", group)
 	}
-	// These words start a decision on any subject.
-	choosing := index.WordsOf(&vault.Note{Title: "use keep prefer adopt choose switch support allow always never"})
-	titles := make([]index.Words, len(notes))
-	for i, n := range notes {
-		if n.Type == vault.Decision {
-			titles[i] = index.WordsOf(&vault.Note{Title: n.Title})
-			maps.DeleteFunc(titles[i], func(word string, _ bool) bool { return choosing[word] })
-		}
-	}
 	for _, group := range index.Cluster(texts, index.NearDuplicate) {
-		first := claims(notes[group[0]])
-		if slices.ContainsFunc(group[1:], func(i int) bool { return claims(notes[i]) != first }) {
+		if slices.ContainsFunc(group[1:], func(i int) bool { return sketches[i].claims != sketches[group[0]].claims }) {
 			add(Conflicting, "they are alike but for a number or a negation", group)
 		} else {
 			add(Duplicates, "they are nearly the same", group)
 		}
 	}
-	for _, group := range index.Cluster(titles, sameQuestion) {
+	for _, group := range index.Cluster(subjects, sameQuestion) {
 		add(Conflicting, "they decide on the same subject", group)
 	}
 	slices.SortStableFunc(overlaps, func(a, b Overlap) int { return strings.Compare(a.Kind, b.Kind) })
 	return overlaps
 }
 
-// readInForce reads the notes that nothing has retired or superseded, oldest first.
-func (r *reader) readInForce(filter index.Filter) (docs []index.Doc, notes []*vault.Note, texts []index.Words) {
-	filter.ExceptState = index.StateRetired
-	all := slices.Collect(r.Oldest(filter))
-	read, words := make([]*vault.Note, len(all)), make([]index.Words, len(all))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, d := range all {
-		folder, name := d.Index().Vault, d.Name()
-		workers.Go(func() error {
-			// Encrypted text must reach neither a model nor a merged note.
-			if n, err := folder.Read(name); err == nil && !n.Encrypted {
-				read[i], words[i] = n, ownWords(n)
-			}
+// A sketch is the little that is kept of a note while all are compared.
+type sketch struct {
+	index.Doc
+	text       index.Words
+	subject    index.Words // of a decision
+	claims     string
+	supersedes []string
+}
+
+// sketchesInForce reads the notes that nothing has retired or superseded, oldest first.
+func (r *reader) sketchesInForce(filter index.Filter) (sketches []*sketch) {
+	// These words start a decision on any subject.
+	choosing := index.WordsOf(&vault.Note{Title: "use keep prefer adopt choose switch support allow always never"})
+	load := func(d index.Doc) *sketch {
+		n := d.Note()
+		// Encrypted text must reach neither a model nor a merged note.
+		if n == nil || n.Encrypted || len(successors(d, n)) > 0 {
 			return nil
-		})
+		}
+		n.Body = d.Index().Vault.Body(n.Name)
+		s := &sketch{Doc: d, text: ownWords(n), claims: claims(n), supersedes: n.Supersedes}
+		if n.Type == vault.Decision {
+			s.subject = index.WordsOf(&vault.Note{Title: n.Title}).Without(choosing)
+		}
+		return s
 	}
-	_ = workers.Wait()
-	for i, n := range read {
-		if n != nil && len(successors(all[i], n)) == 0 {
-			docs, notes, texts = append(docs, all[i]), append(notes, n), append(texts, words[i])
+	filter.ExceptState = index.StateRetired
+	for _, s := range index.ReadAhead(r.Oldest(filter), load) {
+		if s != nil {
+			sketches = append(sketches, s)
 		}
 	}
-	return docs, notes, texts
+	return sketches
 }
 
 // rivalSuccessors returns the groups of notes that replace the same one, as two
 // branches can without a conflict in git.
-func rivalSuccessors(notes []*vault.Note) [][]int {
+func rivalSuccessors(sketches []*sketch) [][]int {
 	var groups [][]int
 	groupOf := map[string]int{}
-	for i, n := range notes {
-		for _, id := range n.Supersedes {
+	for i, s := range sketches {
+		for _, id := range s.supersedes {
 			if _, ok := groupOf[id]; !ok {
 				groupOf[id], groups = len(groups), append(groups, nil)
 			}

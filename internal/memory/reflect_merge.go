@@ -58,8 +58,9 @@ func (m *Memory) Merge(ctx context.Context, overlaps []Overlap) error {
 func (m *Memory) mergeQuestion(o Overlap, removed map[string]bool) (extract.Merge, bool) {
 	question := extract.Merge{Language: m.Config.Language}
 	for _, n := range o.Notes {
-		redacted := *n // a person may have written it, past our redaction
-		redacted.MapText(m.Scrub)
+		redacted := *n
+		redacted.Body = m.Vault.Body(n.Name)
+		redacted.MapText(m.Scrub) // a person may have written it, past our redaction
 		question.Notes = append(question.Notes, &redacted)
 	}
 	return question, question.Fits() && !removed[mergedID(o)]

@@ -8,13 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"memvault/index"
 	"memvault/internal/config"
 	"memvault/internal/repo"
 	"memvault/internal/review"
-	"memvault/vault"
 )
 
 // tracked returns the vault's path in the work tree, or why git cannot see it.
@@ -65,60 +62,4 @@ func (p Place) Check() ([]review.Problem, int, error) {
 		problems = slices.Insert(problems, 0, review.Problem{Level: review.Error, Kind: "settings", Path: p.PathOf(config.FileName), Message: p.Scrub(unreadable.Error())})
 	}
 	return problems, count, err
-}
-
-// SearchAt is Search over the notes that a commit holds, marked by its code.
-func (m *Memory) SearchAt(ctx context.Context, revision string, q Query) ([]*vault.Note, error) {
-	if len(q.Text) > MaxQuerySize {
-		return nil, ErrQueryTooLong
-	}
-	dir, err := m.tracked()
-	if err != nil {
-		return nil, err
-	}
-	commit, err := m.Repo.Resolve(ctx, revision)
-	if err != nil {
-		return nil, err
-	}
-	objects := m.Repo.Objects(ctx).Online()
-	defer objects.Close()
-	files, err := objects.Files(commit, dir)
-	if err != nil {
-		return nil, err
-	}
-	notes, err := review.Notes(objects, dir, files, m.Vault.Open)
-	if err != nil {
-		return nil, err
-	}
-	m.dateAt(commit, notes)
-	ix, err := index.FromNotes(notes)
-	if err != nil {
-		return nil, err
-	}
-	ix.Vault = m.Vault
-	r := &reader{Set: index.Set{ix}, m: m, marker: m.newMarker(false, commit)}
-	defer r.close()
-	// Bodies and snippets would be read from the work tree.
-	q.Keyword, q.Whole, q.Snippets = true, false, false
-	hits, err := r.search(q)
-	matcher := index.NewMatcher(q.Text)
-	for _, hit := range hits {
-		if i := slices.IndexFunc(notes, func(n *vault.Note) bool { return n.Name == hit.Name }); q.Text != "" {
-			hit.Snippet = matcher.Snippet(hit.Description + "\n" + notes[i].Body)
-		}
-	}
-	return hits, err
-}
-
-// dateAt gives the notes that have no date that of their first commit.
-func (m *Memory) dateAt(commit string, notes []*vault.Note) {
-	var times map[string]time.Time
-	for _, n := range notes {
-		if n.Created.IsZero() {
-			if times == nil {
-				times, _ = m.Repo.FirstCommitTimesAt(commit, m.PathOf(""))
-			}
-			n.Created = times[n.Path]
-		}
-	}
 }

@@ -3,7 +3,6 @@ package memory
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -134,26 +133,4 @@ func idsOf(docs []index.Doc) []string {
 		ids = append(ids, d.ID())
 	}
 	return ids
-}
-
-// Export calls visit with every note that passes the filter, whole, oldest first.
-func (m *Memory) Export(filter index.Filter, visit func(*vault.Note) error) error {
-	// Thorough finds damage before anything has been printed.
-	return m.read(index.Thorough, func(r *reader) error {
-		for d := range r.Oldest(filter) {
-			n, err := r.whole(d)
-			if errors.Is(err, fs.ErrNotExist) {
-				continue // it was removed since the index was opened
-			}
-			if err == nil && n.Locked {
-				m.notify("left out " + n.Path + ", which is locked")
-			} else if err == nil {
-				err = visit(n)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }
