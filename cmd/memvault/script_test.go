@@ -34,9 +34,10 @@ func scriptParams(t *testing.T) testscript.Params {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, ".home")
+			setHome(env.Setenv, home)
 			for name, value := range map[string]string{
-				"HOME": home, "USERPROFILE": home, "EXAMPLE": example,
-				"AppData": filepath.Join(home, "config"), "LocalAppData": filepath.Join(home, "cache"),
+				// With slashes, a path can stand in JSON, a URL or a pattern.
+				"WORK": filepath.ToSlash(env.WorkDir), "EXAMPLE": example,
 				"GIT_CONFIG_NOSYSTEM": "1", "GIT_CEILING_DIRECTORIES": filepath.Dir(env.WorkDir),
 			} {
 				env.Setenv(name, value)
@@ -56,6 +57,7 @@ func scriptParams(t *testing.T) testscript.Params {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"capture":   captureCommand,
 			"exits":     exitsCommand,
+			"home":      func(ts *testscript.TestScript, _ bool, args []string) { setHome(ts.Setenv, args[0]) },
 			"links":     linksCommand,
 			"mockapi":   mockAPICommand,
 			"tinymodel": tinyModelCommand,
@@ -67,6 +69,14 @@ func scriptParams(t *testing.T) testscript.Params {
 func hasCgo() bool {
 	info, ok := debug.ReadBuildInfo()
 	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "CGO_ENABLED", Value: "1"})
+}
+
+// setHome makes dir the user's home on any system, as `home DIR` does.
+func setHome(setenv func(name, value string), dir string) {
+	dir = filepath.ToSlash(dir)
+	for name, value := range map[string]string{"HOME": dir, "USERPROFILE": dir, "AppData": dir + "/.config", "LocalAppData": dir + "/.cache"} {
+		setenv(name, value)
+	}
 }
 
 // captureCommand is `capture NAME [KEY]`. It puts the last output in a

@@ -178,7 +178,12 @@ func (p Place) PathOf(name string) string {
 // named, from the working folder or, failing that, from the top.
 func (p Place) FileOf(typed string) (string, error) {
 	file := filepath.FromSlash(vault.CleanPath(typed))
-	if !filepath.IsAbs(file) {
+	switch {
+	case filepath.IsAbs(typed) && filepath.VolumeName(typed) != "":
+		file = typed // cleaning takes a slash from the front of a network path
+	case file != "" && os.IsPathSeparator(file[0]):
+		file = filepath.VolumeName(p.Dir) + file
+	case !filepath.IsAbs(file):
 		fromDir, fromRoot := filepath.Join(p.Dir, file), filepath.Join(p.Root, file)
 		_, dirInside := p.relative(p.Dir)
 		if file = fromRoot; dirInside && (fsutil.Exists(fromDir) || !fsutil.Exists(fromRoot) && !filepath.IsLocal(typed)) {

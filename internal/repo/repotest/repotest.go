@@ -21,7 +21,7 @@ type Tree struct {
 // options of git init. For the rest of the test, git ignores the user's settings.
 func New(t testing.TB, options ...string) *Tree {
 	t.Helper()
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	t.Setenv("GIT_CONFIG_GLOBAL", "/dev/null") // which git understands on Windows too
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	for _, role := range []string{"AUTHOR", "COMMITTER"} {
 		t.Setenv("GIT_"+role+"_NAME", "dev")
