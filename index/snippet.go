@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"memvault/internal/markdown"
 	"memvault/internal/textutil"
 )
 
@@ -42,7 +43,8 @@ func (m *Matcher) Words(text string) []string {
 	return textutil.Unique(words)
 }
 
-// Snippet returns about a line of text from where most of the query is, or "".
+// Snippet returns about a line of text from where most of the query is,
+// without its markup, or "".
 func (m *Matcher) Snippet(text string) string {
 	const length, lead, mostRead = SnippetBytes, 50, 64 << 10
 	var best, anchor string
@@ -62,6 +64,9 @@ func (m *Matcher) Snippet(text string) string {
 		if weight > most {
 			best, anchor, most = line, at, weight
 		}
+	}
+	if strings.ContainsAny(best, "`[") || strings.Contains(best, "**") {
+		best = markdown.Plain([]byte(strings.TrimSpace(best)), "")
 	}
 	best = textutil.OneLine(best)
 	if start := min(strings.Index(best, anchor)-lead, len(best)-length); start > 0 {

@@ -176,3 +176,11 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestDatesThatTheLibraryLacks(t *testing.T) {
+	for _, text := range []string{"2027年1月2日", "2027年01月02日", "Fri Jan 1 16:00:00 2027 -0800"} {
+		if got, err := ParseTime(text); err != nil || got.Format(time.RFC3339) != "2027-01-02T00:00:00Z" {
+			t.Errorf("%s: got %v, %v", text, got, err)
+		}
+	}
+}

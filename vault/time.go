@@ -2,25 +2,24 @@ package vault
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
+
+	"memvault/internal/textutil"
 
 	"github.com/araddon/dateparse"
 )
 
 // yearLast matches the start of 02/01/2027, 2.1.27 and 02-01-2027.
-var yearLast = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{2})\b`)
-})
+var yearLast = textutil.LazyRegexp(`^(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{2})\b`)
 
 // ParseTime reads a date or an instant as people spell it, and returns it in
-// UTC. Without a zone it is taken as UTC, so that it is the same day on every
+// UTC. Without an offset it is taken as UTC, so that it is the same day on every
 // machine. It refuses 01/02/2027, which is two different days.
 func ParseTime(text string) (time.Time, error) {
 	s := strings.TrimSpace(text)
-	for _, layout := range []string{time.RFC3339, time.DateOnly, "2006-01-02T15:04Z07:00"} {
+	// The last two, which dateparse lacks, are git's and those of Chinese and Japanese.
+	for _, layout := range []string{time.RFC3339, time.DateOnly, "2006-01-02T15:04Z07:00", "Mon Jan 2 15:04:05 2006 -0700", "2006年1月2日"} {
 		if t, err := time.Parse(layout, strings.ToUpper(s)); err == nil {
 			return t.UTC(), nil
 		}

@@ -87,3 +87,17 @@ func TestParseRecipients(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestKeysThatAgeCannotMixAreRefused(t *testing.T) {
+	dir := t.TempDir()
+	classic := ringWith(t, dir, []byte(must(age.GenerateX25519Identity()).String()))
+	hybrid := ringWith(t, dir, []byte(must(age.GenerateHybridIdentity()).String()))
+	if err := classic.Add(must(classic.Own()), must(hybrid.Own())); err == nil || !strings.Contains(err.Error(), "post-quantum") {
+		t.Errorf("got %v", err)
+	}
+	must(classic.Encrypt([]byte("text")))
+	if err := hybrid.Add(must(hybrid.Own())); err != nil {
+		t.Error(err)
+	}
+	must(hybrid.Decrypt(must(hybrid.Encrypt([]byte("text")))))
+}

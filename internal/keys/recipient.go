@@ -34,6 +34,8 @@ func (r Recipient) String() string {
 	return r.Key + " (" + r.Name + ")"
 }
 
+func (r Recipient) postQuantum() bool { return strings.HasPrefix(r.Key, "age1pq1") }
+
 // ParseRecipients reads age and SSH public keys, one a line, as `age -R` does.
 // A comment on the line above a key names it.
 func ParseRecipients(data []byte) ([]Recipient, error) {

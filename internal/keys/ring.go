@@ -86,6 +86,15 @@ func (r *Ring) Own() (Recipient, error) {
 // Add lists keys in the vault, and accepts them.
 func (r *Ring) Add(recipients ...Recipient) error {
 	return r.locked(func() error {
+		listed, err := r.Recipients()
+		if err != nil {
+			return err
+		}
+		// age would refuse every note from then on.
+		audience := append(slices.DeleteFunc(listed, func(r Recipient) bool { return !r.Accepted }), recipients...)
+		if slices.ContainsFunc(audience, func(r Recipient) bool { return r.postQuantum() != audience[0].postQuantum() }) {
+			return errors.New("age cannot encrypt to post-quantum (age1pq1…) and other keys together; use one kind in a vault")
+		}
 		if err := r.listed().add(recipients); err != nil {
 			return err
 		}

@@ -101,7 +101,7 @@ func (r *reader) snippet(matcher *index.Matcher, d index.Doc, n *vault.Note) str
 	if r.m.ForAgent { // a snippet may lack what gives a secret away
 		description, body = redact.Text(description), redact.Text(body)
 	}
-	text := description + "\n" + strings.TrimPrefix(index.Prose(body), "# "+n.Title)
+	text := description + "\n" + strings.TrimPrefix(body, "# "+n.Title)
 	return cmp.Or(matcher.Snippet(text), textutil.Clip(textutil.OneLine(description), index.SnippetBytes))
 }
 
