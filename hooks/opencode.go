@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memvault/internal/event"
+	"memvault/internal/fsutil"
 	"memvault/internal/wiring"
 )
 
@@ -28,7 +29,7 @@ func opencodeFolders(s Site) (project, user string) {
 func opencodeFiles(s Site) []wiring.File {
 	project, user := opencodeFolders(s)
 	settings := filepath.Join(s.pick(s.Root, user), "opencode.json")
-	if exists(settings + "c") {
+	if fsutil.Exists(settings + "c") {
 		settings += "c"
 	}
 	server := struct {

@@ -86,7 +86,7 @@ func (s Site) Found() []Agent {
 	for _, a := range Agents() {
 		project, user := a.folders(s)
 		_, notOnPath := exec.LookPath(a.Name)
-		if notOnPath == nil || exists(project) || exists(user) {
+		if notOnPath == nil || fsutil.Exists(project) || fsutil.Exists(user) {
 			found = append(found, a)
 		}
 	}
@@ -116,11 +116,6 @@ func (s Site) inProject(names ...string) string {
 }
 
 func (s Site) inHome(names ...string) string { return filepath.Join(s.Home, filepath.Join(names...)) }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
 
 // Name returns a path as the user would say it: from the project's top, or from ~.
 func (s Site) Name(path string) string {

@@ -4,9 +4,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -104,6 +102,4 @@ func Relink(body, from, to string, locate func(name string) string) string {
 	})
 }
 
-var markdownLink = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[((?:\\.|[^\]\\\n])*)\]\(([^\s():#/][^\s():#]*\.md)(#[^\s)]*)?\)`)
-})
+var markdownLink = textutil.LazyRegexp(`\[((?:\\.|[^\]\\\n])*)\]\(([^\s():#/][^\s():#]*\.md)(#[^\s)]*)?\)`)

@@ -109,11 +109,3 @@ func (a *app) input(typed string) (io.ReadCloser, error) {
 	}
 	return os.Open(a.path(typed))
 }
-
-// plural returns "1 note" or "2 notes".
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(count, " ", noun)
-}

@@ -7,6 +7,7 @@ import (
 
 	"memvault/internal/memory"
 	"memvault/internal/review"
+	"memvault/internal/textutil"
 )
 
 func newCheckCommand(app *app) *cobra.Command {
@@ -45,7 +46,7 @@ Dangling links and damaged anchors are only warnings. The inbox is not checked.`
 				return err
 			}
 			if !app.json {
-				app.sayf("checked %s: %s, %s", plural(checked, "note"), plural(failures, "error"), plural(len(problems)-failures, "warning"))
+				app.sayf("checked %s: %s, %s", textutil.Plural(checked, "note"), textutil.Plural(failures, "error"), textutil.Plural(len(problems)-failures, "warning"))
 			}
 			if failures > 0 {
 				return errProblems

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/memory"
+	"memvault/internal/textutil"
 )
 
 func newCommitCommand(app *app) *cobra.Command {
@@ -29,7 +30,7 @@ a note that holds a secret or conflict markers, and never pushes.`,
 				return err
 			}
 			if len(c.LeftOut) > 0 {
-				app.sayf("left out %s written on another branch; --all takes those too", plural(len(c.LeftOut), "note"))
+				app.sayf("left out %s written on another branch; --all takes those too", textutil.Plural(len(c.LeftOut), "note"))
 			}
 			if c.Commit == "" {
 				app.sayf("nothing to commit")

@@ -92,7 +92,7 @@ func (a *app) values(field index.Field, typed string, standard []string) []cobra
 	var completions []cobra.Completion
 	for _, value := range textutil.Unique(append(standard, slices.Sorted(maps.Keys(counts))...)) {
 		if strings.HasPrefix(value, strings.ToLower(typed)) {
-			completions = append(completions, describe(value, plural(counts[value], "note")))
+			completions = append(completions, describe(value, textutil.Plural(counts[value], "note")))
 		}
 	}
 	return completions

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/memory"
+	"memvault/internal/textutil"
 )
 
 // importFlags are the flags of every source.
@@ -44,7 +45,7 @@ func (a *app) printImport(report memory.ImportReport) error {
 			fmt.Fprintf(&text, "%s  %s\n", n.Name, n.Title)
 		}
 	}
-	fmt.Fprintf(&text, "%s %s", verb, plural(report.Added, "note"))
+	fmt.Fprintf(&text, "%s %s", verb, textutil.Plural(report.Added, "note"))
 	if report.Inbox > 0 {
 		fmt.Fprintf(&text, ", %d into the inbox (see `memvault keep`)", report.Inbox)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"memvault/internal/llm"
 	"memvault/internal/memory"
+	"memvault/internal/textutil"
 )
 
 func newImportTranscriptsCommand(app *app, flags *importFlags) *cobra.Command {
@@ -66,7 +67,7 @@ func (a *app) agreeToCost(m *memory.Memory, calls, tokens int, agreed bool) erro
 		return err
 	}
 	a.sayf("this takes %s to %s and up to about %d tokens; %d are left of today's budget",
-		plural(calls, "call"), model.Name(), tokens+calls*model.Overhead(), max(0, m.Config.Extract.DailyTokens-llm.ReadUsage().Tokens))
+		textutil.Plural(calls, "call"), model.Name(), tokens+calls*model.Overhead(), max(0, m.Config.Extract.DailyTokens-llm.ReadUsage().Tokens))
 	if agreed || calls == 0 {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -35,7 +36,7 @@ With a model in extract.with, a note can be rewritten first, for one call each.`
 				case len(types) == 0 && app.interactive() && len(inbox) > 0:
 					return app.triage(m, inbox)
 				case len(types) == 0:
-					app.sayf("the inbox has %s; give ids or --type to keep any", plural(len(inbox), "note"))
+					app.sayf("the inbox has %s; give ids or --type to keep any", textutil.Plural(len(inbox), "note"))
 					return app.printNotes(inbox, terminal.List)
 				}
 				for _, n := range inbox {
@@ -84,7 +85,7 @@ func (a *app) triage(m *memory.Memory, inbox []*vault.Note) error {
 		if err != nil {
 			return err
 		}
-		answer, err := a.ask("\n" + plural(len(inbox), "note") + " left. [k]eep, [e]dit, [r]ewrite, [d]rop, [s]kip or [q]uit?")
+		answer, err := a.ask("\n" + textutil.Plural(len(inbox), "note") + " left. [k]eep, [e]dit, [r]ewrite, [d]rop, [s]kip or [q]uit?")
 		switch {
 		case answer == "q" || answer == "quit" || errors.Is(err, io.EOF):
 			return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/memory"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -44,7 +45,7 @@ An old note stays while the lines that it is anchored to are unchanged.`,
 			if err := app.print(stale, list.String()); err != nil {
 				return err
 			}
-			count := plural(len(stale), "note")
+			count := textutil.Plural(len(stale), "note")
 			if len(stale) > 0 && !yes && !dryRun && app.interactive() {
 				yes = app.agreed("Remove " + count + "?")
 			}

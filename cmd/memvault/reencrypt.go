@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/memory"
+	"memvault/internal/textutil"
 )
 
 func newReencryptCommand(app *app) *cobra.Command {
@@ -24,7 +25,7 @@ encrypted too if you name them, or if the setting encrypt is on.`,
 			if report.WerePlain > 0 {
 				app.sayf("%d had been in plain text, which stays in any commit that holds it", report.WerePlain)
 			}
-			err = app.print(report, "Encrypted "+plural(report.Notes, "note")+" to "+plural(len(report.Recipients), "key")+".")
+			err = app.print(report, "Encrypted "+textutil.Plural(report.Notes, "note")+" to "+textutil.Plural(len(report.Recipients), "key")+".")
 			if err == nil && len(report.Locked) > 0 {
 				err = fmt.Errorf("your keys do not open these, so another key holder must run this too:\n  %s", strings.Join(report.Locked, "\n  "))
 			}

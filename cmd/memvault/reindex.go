@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/memory"
+	"memvault/internal/textutil"
 )
 
 func newReindexCommand(app *app) *cobra.Command {
@@ -22,7 +23,7 @@ Both keep themselves up to date, so this is only for when you would rather wait.
 			if err != nil {
 				return err
 			}
-			text := "Indexed " + plural(count, "note") + "."
+			text := "Indexed " + textutil.Plural(count, "note") + "."
 			var vectors memory.VectorStatus
 			if !keyword {
 				if vectors, err = m.Embed(context.Background()); err != nil {
@@ -30,7 +31,7 @@ Both keep themselves up to date, so this is only for when you would rather wait.
 				}
 			}
 			if vectors.Model != "" {
-				text += fmt.Sprintf(" %s from %s.", plural(vectors.Ready, "vector"), vectors.Model)
+				text += fmt.Sprintf(" %s from %s.", textutil.Plural(vectors.Ready, "vector"), vectors.Model)
 			}
 			return app.print(map[string]any{"notes": count, "vectors": vectors.Ready}, text)
 		}),

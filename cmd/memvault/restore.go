@@ -7,6 +7,7 @@ import (
 
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
+	"memvault/internal/textutil"
 )
 
 func newRestoreCommand(app *app) *cobra.Command {
@@ -38,7 +39,7 @@ a stash or Obsidian's trash holds.`,
 				question, done = "Delete the copies of", "deleted the copies of"
 			}
 			if len(ids) == 0 && app.interactive() {
-				if !app.agreed(question + " " + plural(len(notes), "note") + "?") {
+				if !app.agreed(question + " " + textutil.Plural(len(notes), "note") + "?") {
 					return nil
 				}
 			}
@@ -48,7 +49,7 @@ a stash or Obsidian's trash holds.`,
 				err = m.Restore(ctx, notes)
 			}
 			if err == nil {
-				app.sayf("%s %s", done, plural(len(notes), "note"))
+				app.sayf("%s %s", done, textutil.Plural(len(notes), "note"))
 			}
 			return err
 		}),

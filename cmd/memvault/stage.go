@@ -8,6 +8,7 @@ import (
 
 	"memvault/hooks"
 	"memvault/internal/memory"
+	"memvault/internal/textutil"
 )
 
 func newStageCommand(app *app) *cobra.Command {
@@ -45,7 +46,7 @@ func (a *app) stage() error {
 		a.sayf("not staged: %s", p)
 	}
 	if staged > 0 && err == nil {
-		a.sayf("staged %s", plural(staged, "note"))
+		a.sayf("staged %s", textutil.Plural(staged, "note"))
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 
 	"memvault/internal/memory"
 	"memvault/internal/recall"
+	"memvault/internal/textutil"
 )
 
 func newStatsCommand(app *app) *cobra.Command {
@@ -24,7 +25,7 @@ func newStatsCommand(app *app) *cobra.Command {
 				return err
 			}
 			var text strings.Builder
-			fmt.Fprintf(&text, "%s: %s in %s, %d of them in the inbox\n", stats.Project, plural(stats.Notes, "note"), stats.Vault, stats.Inbox)
+			fmt.Fprintf(&text, "%s: %s in %s, %d of them in the inbox\n", stats.Project, textutil.Plural(stats.Notes, "note"), stats.Vault, stats.Inbox)
 			if stats.Notes > 0 {
 				fmt.Fprintf(&text, "From %s to %s\n", stats.Oldest.Format(time.DateOnly), stats.Newest.Format(time.DateOnly))
 			}
@@ -32,12 +33,12 @@ func newStatsCommand(app *app) *cobra.Command {
 				fmt.Fprintf(&text, "%7d  %s\n", stats.Types[kind], kind)
 			}
 			fmt.Fprintf(&text, "Model: %s and %d of %d tokens today; %s and %d tokens in all\n",
-				plural(stats.Model.Calls, "call"), stats.Model.Tokens, m.Config.Extract.DailyTokens,
-				plural(stats.Model.TotalCalls, "call"), stats.Model.TotalTokens)
+				textutil.Plural(stats.Model.Calls, "call"), stats.Model.Tokens, m.Config.Extract.DailyTokens,
+				textutil.Plural(stats.Model.TotalCalls, "call"), stats.Model.TotalTokens)
 			for _, moment := range []recall.Moment{recall.Start, recall.Prompt, recall.File, recall.Failure} {
 				cost := stats.Recall[moment]
 				fmt.Fprintf(&text, "Recall at %-7s %s, %s, about %s\n", moment+":",
-					plural(cost.Injections, "injection"), plural(cost.Notes, "note"), plural(cost.Tokens, "token"))
+					textutil.Plural(cost.Injections, "injection"), textutil.Plural(cost.Notes, "note"), textutil.Plural(cost.Tokens, "token"))
 			}
 			return app.print(stats, text.String())
 		}),

@@ -17,12 +17,15 @@ import (
 const maxFileSize = 1 << 20
 
 // UserFile returns the path of the user's settings, or "" without a home.
-func UserFile() string {
+func UserFile() string { return UserPath(FileName) }
+
+// UserPath returns the path of a file beside the user's settings, or "" without a home.
+func UserPath(name string) string {
 	dir, err := os.UserConfigDir()
 	if err != nil {
 		return ""
 	}
-	return filepath.Join(dir, "memvault", FileName)
+	return filepath.Join(dir, "memvault", name)
 }
 
 // Load returns the settings for the vault in dir, or the user's alone if dir

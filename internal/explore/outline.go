@@ -83,7 +83,7 @@ const (
 
 // String returns the outline as text, with every function and type in it.
 func (o *Outline) String() string {
-	head := fmt.Sprintf("%s: %s, %d lines", o.Path, o.Language, o.Lines)
+	head := fmt.Sprintf("%s: %s, %s", o.Path, o.Language, textutil.Plural(o.Lines, "line"))
 	if o.SyntaxErrors {
 		head += ", not all of it parsed"
 	}

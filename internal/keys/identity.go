@@ -45,12 +45,7 @@ type identity struct {
 }
 
 // DefaultFile returns the path of the key that memvault makes, or "" without a home.
-func DefaultFile() string {
-	if config.UserFile() == "" {
-		return ""
-	}
-	return filepath.Join(filepath.Dir(config.UserFile()), "key.txt")
-}
+func DefaultFile() string { return config.UserPath("key.txt") }
 
 func (ids *Identities) files() []string {
 	home, _ := os.UserHomeDir()

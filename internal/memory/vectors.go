@@ -85,7 +85,7 @@ func (r *reader) lackingVectors(store *vectors.Store) (missing []pending, ready 
 		for d := range (index.Set{ix}).All(index.Filter{}) {
 			if store.Has(vectorKey(d)) {
 				ready++
-			} else if !strings.HasSuffix(d.Name(), vault.EncryptedSuffix) || r.m.mayEmbed(d.Note()) {
+			} else if !vault.IsEncrypted(d.Name()) || r.m.mayEmbed(d.Note()) {
 				docs = append(docs, d)
 			}
 		}

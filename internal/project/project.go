@@ -36,12 +36,7 @@ type Project struct {
 // A List is projects, sorted by name.
 type List []Project
 
-func listFile() string {
-	if config.UserFile() == "" {
-		return ""
-	}
-	return filepath.Join(filepath.Dir(config.UserFile()), "projects.yaml")
-}
+func listFile() string { return config.UserPath("projects.yaml") }
 
 // Load returns the user's projects.
 func Load() (List, error) {

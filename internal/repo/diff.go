@@ -80,9 +80,6 @@ type Pending struct {
 	New, Deleted bool
 	// Untracked says that git's index lacks it too.
 	Untracked bool
-	// Staged says that the next commit would hold the file as it is now.
-	Staged   bool
-	Unmerged bool
 }
 
 // Status returns the uncommitted changes, under paths if any are given.
@@ -104,8 +101,6 @@ func (r *Repo) status(ctx context.Context, c call) ([]Pending, error) {
 			New:       index == '?' || index == 'A' || tree == 'A',
 			Deleted:   index == 'D' || tree == 'D',
 			Untracked: index == '?',
-			Staged:    tree == ' ',
-			Unmerged:  index == 'U' || tree == 'U' || index == tree && (index == 'A' || index == 'D'),
 		})
 	}
 	return pending, nil

@@ -4,6 +4,7 @@ package textutil
 import (
 	"regexp"
 	"sort"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -97,6 +98,14 @@ func ClipTokens(s string, limit int) string {
 	}
 	fits := sort.Search(min(len(s), 4*limit), func(size int) bool { return Tokens(Clip(s, size+1)) > limit })
 	return Clip(s, fits)
+}
+
+// Plural returns "1 note" or "2 notes".
+func Plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(count) + " " + noun
 }
 
 // Bullets returns items as a Markdown list.
