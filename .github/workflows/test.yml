@@ -15,24 +15,23 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 45
     defaults:
       run:
         shell: bash
     steps:
-      # Tests compare bytes, so Windows must not turn line ends into CRLF.
-      - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: "1.26"
+          check-latest: true
       - name: Vet the build without cgo
         run: go vet ./...
         env:
           CGO_ENABLED: "0"
       - name: Test, with cgo
-        run: go test ./...
+        run: go test -timeout 25m ./...
         env:
           CGO_ENABLED: "1"

@@ -24,13 +24,13 @@ jobs:
     timeout-minutes: 30
     steps:
       - name: Get memvault
-        uses: actions/checkout@v4
+        uses: actions/checkout@v6
         with:
           repository: SOURCE_REPOSITORY
           ref: SOURCE_REF
           path: memvault
           persist-credentials: false
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v6
         with:
           go-version-file: memvault/go.mod
           cache-dependency-path: memvault/go.sum
@@ -38,7 +38,7 @@ jobs:
         working-directory: memvault
         run: CGO_ENABLED=0 go install ./cmd/memvault
       # The history tells which notes were removed on purpose.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           path: project
           fetch-depth: 0

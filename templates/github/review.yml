@@ -17,20 +17,20 @@ jobs:
     timeout-minutes: 10
     steps:
       - name: Get memvault
-        uses: actions/checkout@v4
+        uses: actions/checkout@v6
         with:
           repository: SOURCE_REPOSITORY
           ref: SOURCE_REF
           path: memvault
           persist-credentials: false
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v6
         with:
           go-version-file: memvault/go.mod
           cache-dependency-path: memvault/go.sum
       - name: Build memvault
         working-directory: memvault
         run: CGO_ENABLED=0 go install ./cmd/memvault
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           path: project
           fetch-depth: 0
