@@ -5,6 +5,7 @@ project_name: memvault
 before:
   hooks:
     - env CGO_ENABLED=0 go test ./cmd/memvault -count=1 -run TestManual -manual ../../build
+    - .ci/notices.sh build/THIRD-PARTY-NOTICES.txt
 
 builds:
   # cgo brings in tree-sitter, for `code`. Linked statically, the binary starts
@@ -39,6 +40,7 @@ archives:
       - README*
       - CHANGELOG*
       - docs/*
+      - { src: build/THIRD-PARTY-NOTICES.txt, dst: ., strip_parent: true }
       - { src: build/completions/*, dst: completions, strip_parent: true }
       - { src: build/man/*, dst: man, strip_parent: true }
 
@@ -61,6 +63,7 @@ nfpms:
       - { src: build/completions/memvault.fish, dst: /usr/share/fish/vendor_completions.d/memvault.fish }
       - { src: docs/*, dst: /usr/share/doc/memvault/ }
       - { src: LICENSE, dst: /usr/share/doc/memvault/copyright }
+      - { src: build/THIRD-PARTY-NOTICES.txt, dst: /usr/share/doc/memvault/ }
 
 checksum:
   name_template: checksums.txt
