@@ -98,6 +98,9 @@ func (s *snapshot) copyVault(ctx context.Context, folder, dir string) error {
 	}
 	// Where names ignore letter case, a renamed note seemed to be there until now.
 	changed := stale()
+	if err := s.download(ctx, changed); err != nil {
+		return err
+	}
 	for batch := range slices.Chunk(changed, 2000) {
 		var files []fsutil.File
 		for _, file := range batch {
