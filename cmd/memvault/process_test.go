@@ -120,8 +120,16 @@ func TestReadsLeaveTheWorkTreeAlone(t *testing.T) {
 	if err := os.CopyFS(filepath.Join(s.dir, ".memory", "example"), os.DirFS("../../.memory-example")); err != nil {
 		t.Fatal(err)
 	}
+	s.run("git", "add", "-A")
+	s.run("git", "-c", "user.name=dev", "-c", "user.email=dev@example.com", "commit", "-qm", "Add notes")
+	clone := t.TempDir()
+	s.run("git", "clone", "-q", ".", clone)
+	s.dir = clone
 	before := s.workTree()
-	for _, command := range []string{"search cents", "timeline", "show k7f3", "context", "export", "stats", "config", "reindex", "keep"} {
+	for _, command := range []string{
+		"search cents", "search --at HEAD cents", "timeline", "show k7f3", "why checkout/total.go", "context", "export", "status",
+		"check", "review", "stats", "config", "reindex", "keep",
+	} {
 		s.run(strings.Fields("memvault " + command)...)
 	}
 	start := s.command("memvault", "hook", "claude")
@@ -134,8 +142,9 @@ func TestReadsLeaveTheWorkTreeAlone(t *testing.T) {
 	c.call("timeline", `{}`)
 	c.call("mem_query", `{"query": "cents"}`)
 	c.call("get_observations", `{"ids": ["k7f3"]}`)
+	c.call("why", `{"path": "checkout/total.go"}`)
 	s.run("memvault", "distill") // waits for any detached child
-	if !maps.Equal(before, s.workTree()) {
+	if !maps.Equal(before, s.workTree()) || s.run("git", "status", "--porcelain") != "" {
 		t.Error("the work tree has changed")
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"fmt"
@@ -119,6 +120,24 @@ func TestMCPRedactsNotesWrittenByHand(t *testing.T) {
 		if answer := c.call(tool, arguments, "Reach billing"); strings.Contains(answer, "walrus") {
 			t.Errorf("%s gave %s", tool, answer)
 		}
+	}
+}
+
+func TestMCPStoresNoSecret(t *testing.T) {
+	s := newShop(t)
+	c := s.connect()
+	rest, commit := strings.Repeat("a1b2c3d4e", 4), strings.Repeat("9f8e7d6c5b", 4)
+	key := "ghp" + "_" + rest
+	c.call("mem_store", `{"title": "Rotate `+key+`", "tags": ["`+key+`"], "body": "`+key+` leaked in `+commit+`"}`)
+	c.call("mem_summarize", `{"request": "Rotate `+key+`", "learned": "<private>`+rest+`</private>"}`)
+	c.call("mem_query", `{"query": "leaked `+key+`"}`, commit)
+	if err := filepath.WalkDir(s.dir, func(path string, _ fs.DirEntry, err error) error {
+		if data, _ := os.ReadFile(path); strings.Contains(path+string(data), rest) {
+			t.Errorf("%s holds the key", path)
+		}
+		return err
+	}); err != nil {
+		t.Fatal(err)
 	}
 }
 

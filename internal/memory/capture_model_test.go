@@ -55,6 +55,21 @@ const centsByModel = `{"notes": [{"type": "bugfix", "title": "Sum prices as whol
 	"body": "Truncating a float sum lost a cent.", "files": ["checkout.py", "invented.py"], "keep": true}],
 	"summary": {"title": "Checkout total", "request": "Find the lost cent.", "completed": "It is found."}}`
 
+func TestNoModelIsCalledByDefault(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	model := newMockModel(t, centsByModel)
+	t.Setenv("MEMVAULT_EXTRACT_WITH", "") // though its address and key are at hand
+	a.report(event.Prompt, centsPrompt, nil)
+	for i := range 1000 {
+		a.run(fmt.Sprint("ls ", i), "", false)
+	}
+	a.workOnCents()
+	a.report(event.TurnEnd, centsAnswer, nil)
+	if fix := a.distill("bugfix", "inbox/summary")["bugfix"]; fix.Source != "claude/rules" || len(model.asked()) > 0 {
+		t.Errorf("%s wrote the note, after %d calls", fix.Source, len(model.asked()))
+	}
+}
+
 func TestModelIsCalledOnceATurn(t *testing.T) {
 	a := newScriptedAgent(t, "")
 	model := newMockModel(t, centsByModel)
