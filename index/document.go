@@ -157,9 +157,10 @@ func isFinished(plan *vault.Note) bool {
 
 // parents returns a and a/b for a/b/c.
 func parents(path string) []string {
+	const deepest = 32 // or a long path would cost the square of its length
 	var above []string
 	for at, r := range path {
-		if r == '/' && at > 0 {
+		if r == '/' && at > 0 && len(above) < deepest {
 			above = append(above, path[:at])
 		}
 	}

@@ -39,7 +39,7 @@ func (n *Note) readBody() {
 func (n *Note) walkBody() string {
 	source := []byte(redact.WithoutPrivate(n.Body))
 	var prose strings.Builder
-	_ = ast.Walk(commonMark().Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(markdown.Shallow(commonMark().Parse(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			if _, isBlock := node.(ast.BlockNode); isBlock {
 				prose.WriteByte('\n')

@@ -112,7 +112,7 @@ func parseProperties(yamlText string) ([]property, *SyntaxError) {
 		return properties, nil
 	}
 	fault := syntaxError(err, 0)
-	located := false
+	located := errors.Is(err, errGrowth) // alone, an alias would only seem to lack its anchor
 	for _, e := range entriesOf(yamlText) {
 		text := yamlText[e.start:e.end]
 		one, err := decodeMapping(text)
@@ -140,6 +140,9 @@ func decodeMapping(yamlText string) ([]property, error) {
 	mapping := document.Content[0]
 	if mapping.Kind != yaml.MappingNode {
 		return nil, errors.New("expected lines of the form key: value")
+	}
+	if err := checkGrowth(mapping, 0, new(int)); err != nil {
+		return nil, err
 	}
 	properties := make([]property, 0, len(mapping.Content)/2)
 	for i := 0; i+1 < len(mapping.Content); i += 2 {

@@ -2,6 +2,8 @@ package vault
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -48,6 +50,25 @@ func valueOf(node *yaml.Node) any {
 }
 
 const maxAliased = 256
+
+var errGrowth = errors.New("it may be nested 32 deep, and have 1000 aliases")
+
+// checkGrowth refuses YAML that would be far larger as JSON, or in the index.
+func checkGrowth(node *yaml.Node, depth int, aliases *int) error {
+	const deepest, mostAliases = 32, 1000
+	if node.Kind == yaml.AliasNode {
+		*aliases++
+	}
+	if depth > deepest || *aliases > mostAliases {
+		return fmt.Errorf("line %d: %w", node.Line, errGrowth)
+	}
+	for _, child := range node.Content {
+		if err := checkGrowth(child, depth+1, aliases); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func isNumber(s string) bool {
 	return s != "" && (s[0] == '-' || s[0] >= '0' && s[0] <= '9') && json.Valid([]byte(s))

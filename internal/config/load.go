@@ -125,12 +125,15 @@ func readFile(path, scope string) (*yaml.Node, error) {
 	return root, nil
 }
 
+// longestKey is longer than any setting's, and keeps dotted keys from growing without end.
+const longestKey = 64
+
 // walk visits each value that is set below mapping, with its dotted key.
 func walk(mapping *yaml.Node, prefix string, visit func(key string, line int, value *yaml.Node)) {
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
 		key, value := mapping.Content[i], mapping.Content[i+1]
 		switch name := prefix + cleanKey(key.Value); {
-		case value.Kind == yaml.MappingNode:
+		case value.Kind == yaml.MappingNode && len(name) < longestKey:
 			walk(value, name+".", visit)
 		case value.ShortTag() != "!!null":
 			visit(name, key.Line, value)

@@ -7,6 +7,10 @@ import (
 )
 
 func (t *Tool) setResult(raw json.RawMessage) {
+	if hasTooManyValues(raw) {
+		t.Output = string(raw)
+		return
+	}
 	var result any
 	if json.Unmarshal(raw, &result) != nil {
 		return

@@ -63,7 +63,7 @@ func decodeArguments(raw json.RawMessage) arguments {
 		raw = json.RawMessage(text)
 	}
 	var args arguments
-	if json.Unmarshal(raw, &args) != nil {
+	if hasTooManyValues(raw) || json.Unmarshal(raw, &args) != nil {
 		return arguments{"input": text}
 	}
 	return args

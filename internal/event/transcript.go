@@ -76,10 +76,10 @@ func readTranscript(r io.ReadSeeker, agent string, from int64, shorten func([]by
 		read(header, turns)
 		turns.discard()
 	}
-	lines, err := newLineReader(r, from)
-	if err != nil {
+	if _, err := r.Seek(from, io.SeekStart); err != nil {
 		return err
 	}
+	lines := newLineReader(r, from)
 	for turns.offset = from; lines.next(); turns.offset = lines.offset {
 		if turns.full() {
 			turns.finish()
@@ -100,10 +100,12 @@ func readTranscript(r io.ReadSeeker, agent string, from int64, shorten func([]by
 // readHeader returns the first record that shows whose transcript r is, and
 // that agent. The record is nil if r is empty.
 func readHeader(r io.ReadSeeker, agent string) ([]byte, string, error) {
-	lines, err := newLineReader(r, 0)
-	if err != nil {
+	if _, err := r.Seek(0, io.SeekStart); err != nil {
 		return nil, "", err
 	}
+	// A huge file of another kind is not read to its end.
+	start := &io.LimitedReader{R: r, N: 2 * maxLine}
+	lines := newLineReader(start, 0)
 	for lines.next() {
 		if agent == "" {
 			agent = detect(lines.line)
@@ -112,7 +114,7 @@ func readHeader(r io.ReadSeeker, agent string) ([]byte, string, error) {
 			return lines.line, agent, nil
 		}
 	}
-	if lines.err == nil && lines.offset > 0 {
+	if lines.err == nil && (lines.offset > 0 || start.N == 0) {
 		return nil, "", ErrUnknownFormat
 	}
 	return nil, "", lines.err
@@ -150,9 +152,8 @@ type lineReader struct {
 	err    error
 }
 
-func newLineReader(r io.ReadSeeker, offset int64) (*lineReader, error) {
-	_, err := r.Seek(offset, io.SeekStart)
-	return &lineReader{in: bufio.NewReaderSize(r, 64<<10), line: []byte{}, offset: offset}, err
+func newLineReader(r io.Reader, offset int64) *lineReader {
+	return &lineReader{in: bufio.NewReaderSize(r, 64<<10), line: []byte{}, offset: offset}
 }
 
 func (l *lineReader) next() bool {
@@ -188,6 +189,8 @@ func (l *lineReader) next() bool {
 		l.err = err
 		return false
 	}
-	l.offset += int64(length)
+	if l.offset += int64(length); hasTooManyValues(l.line) {
+		l.line = l.line[:0]
+	}
 	return true
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/textutil"
 )
 
@@ -26,7 +27,7 @@ type ignoreRules []ignoreRule
 
 // with returns the rules followed by those of a file, which need not exist.
 func (rules ignoreRules) with(file, folder string) ignoreRules {
-	data, err := os.ReadFile(file)
+	data, err := fsutil.ReadPlain(file, 16)
 	if err != nil {
 		return rules
 	}

@@ -1,12 +1,10 @@
 package importer
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/url"
 	"os"
@@ -90,13 +88,13 @@ func readClaudeMem(path string, visit func(table, row)) error {
 	defer func() { _ = file.Close() }()
 	const magic = "SQLite format 3\x00"
 	head := make([]byte, len(magic))
-	n, _ := io.ReadFull(file, head)
+	_, _ = file.ReadAt(head, 0)
 	if string(head) == magic {
 		return readDatabase(path, visit)
 	}
-	data, err := io.ReadAll(io.MultiReader(bytes.NewReader(head[:n]), file))
+	data, err := fsutil.ReadAll(file, maxExportMiB)
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w; import claude-mem's database instead", path, err)
 	}
 	return readExport(path, data, visit)
 }

@@ -12,16 +12,20 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
+// maxExportMiB is the size of the largest JSON file, which is read whole.
+const maxExportMiB = 512
+
 // JSON reads what `memvault export` writes: an array of notes, or one a line.
 // Each note keeps its id and its place in the vault.
 func JSON(r io.Reader) (Batch, error) {
-	data, err := io.ReadAll(r)
+	data, err := fsutil.ReadAll(r, maxExportMiB)
 	if err != nil {
-		return Batch{}, err
+		return Batch{}, fmt.Errorf("%w; export it in parts, with --since and --until", err)
 	}
 	records, err := jsonRecords(textutil.Decode(data))
 	if err != nil {

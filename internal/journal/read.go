@@ -19,6 +19,9 @@ import (
 // has said so and its process is not known to have ended.
 const abandonedAfter = 6 * time.Hour
 
+// maxEntry is more than a hook writes in one entry, so a longer line is damage.
+const maxEntry = 2 << 20
+
 // A Turn is the entries of one turn that is over, and those that led up to it.
 type Turn struct {
 	Entries []Entry
@@ -126,9 +129,13 @@ func (j Journal) entries(from int64) iter.Seq2[line, error] {
 		if info, err := file.Stat(); err == nil && info.Size() < from {
 			from = 0 // the offset is that of a file since pruned
 		}
-		in := bufio.NewReaderSize(io.NewSectionReader(file, from, 1<<62), 64<<10)
+		in := bufio.NewReaderSize(io.NewSectionReader(file, from, 1<<62), maxEntry)
 		for {
-			data, err := in.ReadBytes('\n')
+			data, err := in.ReadSlice('\n')
+			if errors.Is(err, bufio.ErrBufferFull) {
+				from += int64(len(data))
+				continue
+			}
 			if err != nil {
 				// A last line with no end may still be being written.
 				if !errors.Is(err, io.EOF) {

@@ -26,11 +26,28 @@ var dialect = sync.OnceValue(func() parser.Parser {
 // Parse returns the syntax tree of a note's body. A wikilink becomes an
 // ordinary link, and a first heading that only repeats the title is left out.
 func Parse(body []byte, title string) ast.Node {
-	doc := dialect().Parse(body)
+	doc := Shallow(dialect().Parse(body))
 	if heading, ok := doc.FirstChild().(*ast.Heading); ok && Text(heading, body) == title {
 		doc.RemoveChild(heading)
 	}
 	return doc
+}
+
+// Shallow drops what is nested deeper than anybody writes, which would cost
+// those who walk the tree far more than its size.
+func Shallow(doc ast.Node) ast.Node {
+	const deepest = 100
+	cutBelow(doc, deepest)
+	return doc
+}
+
+func cutBelow(node ast.Node, depth int) {
+	if depth == 0 {
+		node.RemoveChildren()
+	}
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		cutBelow(child, depth-1)
+	}
 }
 
 // Text returns the words of an inline node or a paragraph, without markup.

@@ -51,7 +51,8 @@ func Cites(n *vault.Note) []anchor.Anchor {
 	if len(cites) == 0 || n.Type == vault.Decision {
 		files = append(files, n.Files...)
 	}
-	for _, file := range files {
+	const mostFiles = 1000 // each may cost a search through history
+	for _, file := range files[:min(len(files), mostFiles)] {
 		file, _, _ = anchor.SplitRange(file)
 		file = strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(file, `\`, "/"), "./"), "/")
 		inside := fs.ValidPath(file) && !strings.ContainsAny(file, "*?:") && file[0] != '~'

@@ -3,6 +3,7 @@ package mcp
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -128,6 +129,9 @@ func timeline(c call, args timelineArgs) (string, error) {
 // getObservations returns the notes that exist even if others do not, since a
 // model that asked for ten should not have to ask again.
 func getObservations(c call, args struct{ IDs list }) (string, error) {
+	if len(args.IDs) > maxRows {
+		return "", fmt.Errorf("get_observations reads at most %d notes a call", maxRows)
+	}
 	var texts []string
 	for ids := args.IDs; len(ids) > 0; {
 		notes, err := c.Show(ids...)

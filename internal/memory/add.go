@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"memvault/internal/textutil"
 	"memvault/vault"
@@ -25,7 +26,7 @@ type NewNote struct {
 
 // Add writes a new note.
 func (m *Memory) Add(request NewNote) (*vault.Note, error) {
-	if len(request.Title)+len(request.Description)+len(request.Body) > vault.MaxNoteSize {
+	if len(strings.Join(slices.Concat([]string{request.Title, request.Description, request.Body}, request.Tags, request.Files, request.Supersedes), " ")) > vault.MaxNoteSize {
 		return nil, vault.ErrTooLarge
 	}
 	n := &vault.Note{

@@ -2,7 +2,9 @@ package memory
 
 import (
 	"context"
+	"os"
 	"slices"
+	"time"
 
 	"memvault/index"
 	"memvault/internal/fsutil"
@@ -67,6 +69,9 @@ func (m *Memory) pending(ctx context.Context) (*Status, error) {
 			s.Files = append(s.Files, change.Path)
 		default:
 			n.Path, n.Project, n.Trust, n.Body = change.Path, m.Project(), vault.TrustDraft, ""
+			if info, err := os.Lstat(m.Vault.Path(name)); err == nil && n.Created.IsZero() {
+				n.Created = info.ModTime().UTC().Truncate(time.Second) // as the index dates it
+			}
 			// An edit belongs here, wherever the note was first written.
 			if change.Untracked && !owns(n.Branch, n.Created) {
 				s.OtherBranches = append(s.OtherBranches, n)

@@ -21,6 +21,7 @@ var ErrDuplicate = journal.ErrDuplicate
 // Hook does what an agent's event calls for: it observes the event, and returns
 // the text to inject. Either can fail without the other.
 func (m *Memory) Hook(e event.Event) (string, error) {
+	e = e.Bounded()
 	observed := m.Observe(e)
 	if errors.Is(observed, ErrDuplicate) {
 		return "", nil
@@ -43,7 +44,7 @@ func (m *Memory) Observe(e event.Event) error {
 	if m.Config.ReadOnly != nil {
 		return m.Config.ReadOnly
 	}
-	if e.Time.IsZero() {
+	if e = e.Bounded(); e.Time.IsZero() {
 		e.Time = m.Now()
 	}
 	e.Dir = cmp.Or(e.Dir, m.Dir)

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A phrase is a command or an address with a secret in a fixed place, which is
 // the group of the pattern that matches.
@@ -33,12 +36,19 @@ var knownPhrases = [...]phrase{
 
 // phrases finds the secrets of knownPhrases.
 func phrases(s, lower string) []span {
-	const reach = 600
+	const reach, repeats = 600, 4
 	var spans []span
 	for _, phrase := range knownPhrases {
-		for at := range occurrences(lower, phrase.keyword) {
+		starts := slices.Collect(occurrences(lower, phrase.keyword))
+		for n, at := range starts {
 			end := min(len(s), at+reach)
-			if !strings.Contains(lower[at:end], phrase.sign) {
+			// In a text that says nothing else, each would be read a hundred times.
+			// What lies beyond the next few is found from one of those.
+			near := end
+			if n+repeats < len(starts) {
+				near = min(end, starts[n+repeats])
+			}
+			if !strings.Contains(lower[at:near], phrase.sign) || near < end && !compiled(phrase.pattern).MatchString(s[at:near]) {
 				continue
 			}
 			match := compiled(phrase.pattern).FindStringSubmatchIndex(s[at:end])

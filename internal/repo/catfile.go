@@ -11,6 +11,9 @@ import (
 	"strings"
 )
 
+// maxBlob is how much of an object is read, which is more than any note or source file may be.
+const maxBlob = 64 << 20
+
 // A catFile reads any object through one `git cat-file`, started when needed.
 type catFile struct {
 	repo   *Repo
@@ -89,9 +92,12 @@ func readObject(answers *bufio.Reader) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("git object %s: %w", header, ErrMissingObject)
 	}
-	data := make([]byte, size+1)
-	if _, err := io.ReadFull(answers, data); err != nil {
+	data := make([]byte, min(size, maxBlob))
+	if _, err = io.ReadFull(answers, data); err == nil {
+		_, err = answers.Discard(size - len(data) + len("\n"))
+	}
+	if err != nil {
 		return nil, fmt.Errorf("git cat-file: %w", err)
 	}
-	return data[:size], nil
+	return data, nil
 }

@@ -19,7 +19,7 @@ import (
 const maxIndexBytes = 256 << 10
 
 // A store reads loose objects and small packs with go-git, in this process. It
-// leaves the rest to git: large packs, alternates, SHA-256 and partial clones.
+// leaves the rest to git: large packs and objects, alternates, SHA-256 and partial clones.
 type store struct {
 	dir    string
 	opened bool
@@ -36,8 +36,8 @@ func (s *store) read(hash string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if _, _, err := object.Header(); err != nil {
-			return nil, err
+		if _, size, err := object.Header(); err != nil || size > maxBlob {
+			return nil, ErrMissingObject
 		}
 		return readAndClose(object)
 	}
@@ -45,7 +45,14 @@ func (s *store) read(hash string) ([]byte, error) {
 		s.openPacks()
 	}
 	for _, pack := range s.packs {
-		if object, err := pack.Get(plumbing.NewHash(hash)); err == nil {
+		offset, err := pack.FindOffset(plumbing.NewHash(hash))
+		if err != nil {
+			continue
+		}
+		if size, err := pack.GetSizeByOffset(offset); err != nil || size > maxBlob {
+			break
+		}
+		if object, err := pack.GetByOffset(offset); err == nil {
 			content, err := object.Reader()
 			if err != nil {
 				return nil, err

@@ -80,16 +80,24 @@ func lineage(n *vault.Note, known map[string]*vault.Note) []string {
 	return ids
 }
 
+// mostDangling is how many of one note's links to no note are looked into.
+const mostDangling = 100
+
 // dangling finds links that lead to no note, and to no other file either.
 func dangling(v *vault.Vault, notes []*vault.Note, known map[string]*vault.Note, others map[string]bool) []Problem {
 	var problems []Problem
 	for _, n := range notes {
+		missing := 0
 		for _, target := range textutil.Unique(slices.Concat(n.Targets, n.Supersedes)) {
-			if key := vault.LinkKey(target); known[key] != nil || others[key] || strings.HasPrefix(key, "#") || isFormer(n, key) {
+			if key := vault.LinkKey(target); known[key] != nil || others[key] || strings.HasPrefix(key, "#") {
 				continue
 			}
+			// Each costs a reading of the note.
+			if missing++; missing > mostDangling {
+				break
+			}
 			data, _ := v.ReadFile(n.Name)
-			if !leadsToFile(v, n, data, target) {
+			if !isFormer(n, vault.LinkKey(target)) && !leadsToFile(v, n, data, target) {
 				problems = append(problems, Problem{Warning, "link", n.Path, lineOf(data, target), fmt.Sprintf("no note is called %q", target)})
 			}
 		}

@@ -6,8 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strings"
+
+	"memvault/internal/fsutil"
 )
 
 // A File is a settings file and memvault's part of it.
@@ -95,7 +96,8 @@ func (l *Ledger) Remove(f File) (Change, error) {
 }
 
 func (l *Ledger) plan(path string, edit func(*draft) error) (Change, error) {
-	data, err := os.ReadFile(path)
+	const largest = 256 // MiB; Claude Code keeps history among its settings
+	data, err := fsutil.ReadPlain(path, largest)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Change{}, err
 	}
