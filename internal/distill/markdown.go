@@ -8,6 +8,7 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 
 	"memvault/internal/distill/cue"
+	"memvault/internal/markdown"
 )
 
 // A reader turns Markdown into paragraphs. It leaves out code and quotations.
@@ -19,8 +20,8 @@ type reader struct {
 	mood    mood // left by a paragraph that was all chatter, for the next one
 }
 
-func parse(markdown string) []paragraph {
-	r := reader{source: []byte(markdown)}
+func parse(text string) []paragraph {
+	r := reader{source: []byte(text)}
 	return r.blocks(markdownParser().Parse(r.source))
 }
 
@@ -33,14 +34,14 @@ func (r *reader) blocks(parent ast.Node) []paragraph {
 		count := len(paragraphs)
 		switch node := node.(type) {
 		case *ast.Heading:
-			r.enter(cleanInline(r.text(&node.BaseBlock)), node.Level)
+			r.enter(cleanInline(markdown.Raw(&node.BaseBlock, r.source)), node.Level)
 		case *ast.Paragraph:
 			if p, ok := r.paragraph(node); ok {
 				paragraphs = append(paragraphs, p)
 			}
 		case *ast.List:
 			// Some clients rule lines around a lesson that is no part of the report.
-			if before, ok := node.PreviousSibling().(*ast.Paragraph); ok && strings.HasSuffix(r.text(&before.BaseBlock), "──`") {
+			if before, ok := node.PreviousSibling().(*ast.Paragraph); ok && strings.HasSuffix(markdown.Raw(&before.BaseBlock, r.source), "──`") {
 				break
 			}
 			items := r.items(node)
@@ -98,7 +99,7 @@ func (r *reader) enter(heading string, level int) {
 }
 
 func (r *reader) paragraph(node *ast.Paragraph) (paragraph, bool) {
-	raw := r.text(&node.BaseBlock)
+	raw := markdown.Raw(&node.BaseBlock, r.source)
 	first, rest, _ := strings.Cut(raw, "\n")
 	crossed := strings.HasPrefix(raw, "❌")
 	if isBold(first) && (node.Parent().Kind() != ast.KindListItem || sectionOf(cue.Fold(cleanInline(first))) != noSection) {
@@ -164,12 +165,4 @@ func isBold(line string) bool {
 	line = strings.TrimRight(line, ":： ")
 	return strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && strings.Count(line, "**") == 2 &&
 		width(line) < 60 && !strings.HasSuffix(line, ".**") && !strings.HasSuffix(line, "。**")
-}
-
-func (r *reader) text(block *ast.BaseBlock) string {
-	var lines []string
-	for _, segment := range block.Source() {
-		lines = append(lines, strings.TrimSpace(segment.Str(r.source)))
-	}
-	return strings.Join(lines, "\n")
 }

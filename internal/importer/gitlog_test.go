@@ -88,7 +88,8 @@ func TestTypeOfAChange(t *testing.T) {
 	for subject, want := range map[string]string{
 		"feat!: pay by card": vault.Feature, "net/http: add a timeout": vault.Feature, "Fix a race in the pool": vault.Bugfix,
 		"Add a test for the race": vault.Feature, "docs: fix the guide": vault.Change, "Extract the parser": vault.Refactor,
-		"Never round twice": vault.Change, "adr: use Postgres": vault.Decision,
+		"Never round twice": vault.Change, "adr: use Postgres": vault.Decision, "cart: adds a limit": vault.Feature,
+		"Moved the lock": vault.Refactor, "perf: index the SKUs": vault.Bugfix, "build: add a target": vault.Change,
 	} {
 		equal(t, want, changeNote(subject, "", nil).Type)
 	}
@@ -103,4 +104,10 @@ func FuzzMessage(f *testing.F) {
 			t.Errorf("a body of %d bytes and a description of %d", len(n.Body), len(n.Description))
 		}
 	})
+}
+
+func TestCodeAndQuotationsExplainNothing(t *testing.T) {
+	for _, text := range []string{"~~~\n" + because + "\n~~~", "```\n" + because + "\n```", "> " + because, "    " + because} {
+		equal(t, "", explanation(text))
+	}
 }

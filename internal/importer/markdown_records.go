@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"memvault/internal/markdown"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -48,7 +49,7 @@ func section(body string, names ...string) string {
 	var text strings.Builder
 	var inCode, inside bool
 	for line := range strings.Lines(body) {
-		if strings.HasPrefix(line, "```") {
+		if markdown.IsFence(line) {
 			inCode = !inCode
 		}
 		m := heading().FindStringSubmatch(strings.TrimSpace(line))

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yuin/goldmark/v2/ast"
+
+	"memvault/internal/markdown"
 	"memvault/internal/redact"
 	"memvault/internal/textutil"
 )
@@ -29,7 +32,6 @@ var (
 		`|[-*] \[[ x]\] .*|-{3,})\s*$`)
 	heading     = textutil.LazyRegexp(`^#{1,6}\s+(.*)$`)
 	formHeading = textutil.LazyRegexp(`(?i)^\W*(check ?list|test(ing|s| plan)?|how (has this been|was this|to) test(ed)?|screenshots?|type of change|steps to reproduce|environment|version)\W*$`)
-	listItem    = textutil.LazyRegexp(`^\s*([-*+]|\d+[.)])\s`)
 	inlineLink  = textutil.LazyRegexp(`\[([^\]]*)\]\([^)]*\)`)
 	sentenceEnd = textutil.LazyRegexp(`[.!?]\s+|[。！？]`)
 	reason      = textutil.LazyRegexp(`(?i)\b(because|since (the|it|we|they|a|an|this|that|there)|so that|otherwise|instead of|rather than|in order to|due to|root cause|the reason` +
@@ -49,7 +51,7 @@ func essence(message string) string {
 	var inCode, inForm bool
 	for line := range strings.SplitSeq(hidden().ReplaceAllString(trimText(redact.Text(message)), ""), "\n") {
 		line = strings.TrimRight(line, " \t")
-		if strings.HasPrefix(strings.TrimSpace(line), "```") {
+		if markdown.IsFence(line) {
 			inCode = !inCode
 		}
 		if !inCode {
@@ -94,23 +96,20 @@ func clipParagraphs(text string, limit int) string {
 // passages returns the paragraphs and list items of text, each as one line,
 // without code, quotations, tables and headings.
 func passages(text string) (prose, items []string) {
-	var inCode bool
-	var current *[]string
-	for line := range strings.SplitSeq(text, "\n") {
-		trimmed := strings.TrimSpace(line)
+	source := []byte(text)
+	_ = ast.Walk(markdown.Parse(source, ""), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		p, isParagraph := node.(*ast.Paragraph)
 		switch {
-		case strings.HasPrefix(trimmed, "```"):
-			inCode, current = !inCode, nil
-		case inCode, trimmed == "", heading().MatchString(trimmed), trimmed[0] == '>', trimmed[0] == '|':
-			current = nil
-		case listItem().MatchString(line):
-			items, current = append(items, listItem().ReplaceAllString(line, "")), &items
-		case current != nil:
-			(*current)[len(*current)-1] += " " + trimmed
-		case !strings.HasPrefix(line, "    ") && line[0] != '\t':
-			prose, current = append(prose, trimmed), &prose
+		case node.Kind() == ast.KindBlockquote:
+			return ast.WalkSkipChildren, nil
+		case !isParagraph || !entering:
+		case p.Parent().Kind() == ast.KindListItem && p.PreviousSibling() == nil:
+			items = append(items, textutil.OneLine(markdown.Raw(&p.BaseBlock, source)))
+		default:
+			prose = append(prose, textutil.OneLine(markdown.Raw(&p.BaseBlock, source)))
 		}
-	}
+		return ast.WalkContinue, nil
+	})
 	return prose, items
 }
 

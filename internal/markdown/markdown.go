@@ -72,6 +72,21 @@ func Text(node ast.Node, source []byte) string {
 	return b.String()
 }
 
+// Raw returns the lines of a paragraph or a heading as written, without their indent.
+func Raw(block *ast.BaseBlock, source []byte) string {
+	var lines []string
+	for _, segment := range block.Source() {
+		lines = append(lines, strings.TrimSpace(segment.Str(source)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// IsFence reports whether a line opens or closes a block of code.
+func IsFence(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
+}
+
 // Plain returns a body without markup, each paragraph and line of code on a line.
 func Plain(body []byte, title string) string {
 	var b strings.Builder

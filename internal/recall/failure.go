@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"memvault/index"
+	"memvault/internal/markdown"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -71,7 +72,7 @@ func quotations(text string) []string {
 	fenced := false
 	for line := range strings.Lines(text) {
 		switch {
-		case strings.HasPrefix(strings.TrimSpace(line), "```"):
+		case markdown.IsFence(line):
 			fenced = !fenced
 		case fenced, strings.HasPrefix(line, "    "):
 			quotes = append(quotes, line)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"memvault/internal/anchor"
+	"memvault/internal/markdown"
 	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/vault"
@@ -122,7 +123,7 @@ func CheckText(shown string, data []byte) []Problem {
 	number, fenced := 0, false
 	for line := range strings.Lines(text) {
 		number++
-		if trimmed := strings.TrimSpace(line); strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
+		if markdown.IsFence(line) {
 			fenced = !fenced
 		}
 		// Seven > alone may be a deep quotation, and seven = underline a heading.
