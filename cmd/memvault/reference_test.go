@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -68,6 +69,8 @@ func writeReference(doc *strings.Builder, cmd *cobra.Command) {
 	if text == "" {
 		text = cmd.Short + "."
 	}
+	// Markdown would run the rows of an indented table together.
+	text = regexp.MustCompile(`(?m)(^  .*\n)+`).ReplaceAllString(text, "```\n$0```\n")
 	usage := strings.TrimSuffix(strings.TrimPrefix(cmd.UseLine(), "memvault "), " [flags]")
 	fmt.Fprintf(doc, "\n### `%s`\n\n%s\n", usage, text)
 	if block := strings.Trim(cmd.LocalFlags().FlagUsages()+"\n"+cmd.Example, "\n"); block != "" {
