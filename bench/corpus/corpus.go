@@ -3,6 +3,7 @@ package corpus
 
 import (
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -47,7 +48,7 @@ func Write(dir string, prose Prose, count int, seed uint64) (*Corpus, error) {
 	for i := range max(count/20, 10) {
 		path := fmt.Sprintf("internal/area%d/file%d.go", i%40, i)
 		c.Files = append(c.Files, path)
-		files[path] = []byte("// " + strings.Join(prose.Passage(random, linesPerFile), "\n// ") + "\n")
+		files[path] = []byte("// " + strings.Join(prose.Passage(random, linesPerFile), "\n// ") + "\npackage area\n\nfunc total() int { return 0 }\n")
 	}
 	start := time.Now().UTC().Add(-span)
 	var decisions []string
@@ -99,12 +100,19 @@ func (c *Corpus) commit(files map[string][]byte) error {
 			return err
 		}
 	}
-	for _, command := range []string{
+	return runGit(c.Dir, nil,
 		"init -q -b main", "config user.name dev", "config user.email dev@example.com", "config gc.auto 0",
-		"add -A", "commit -q -m Start", "repack -adq --window=0", // packed, as a clone is
-	} {
+		"add -A", "commit -q -m Start", "repack -adq --window=0") // packed, as a clone is
+}
+
+// runGit runs commands in dir, and gives fast-import the stream.
+func runGit(dir string, stream io.Reader, commands ...string) error {
+	for _, command := range commands {
 		git := exec.Command("git", strings.Fields(command)...)
-		git.Dir, git.Env = c.Dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
+		git.Dir, git.Env = dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
+		if git.Args[1] == "fast-import" {
+			git.Stdin = stream
+		}
 		if output, err := git.CombinedOutput(); err != nil {
 			return fmt.Errorf("git %s: %w: %s", command, err, output)
 		}

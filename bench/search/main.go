@@ -26,7 +26,7 @@ import (
 
 type evaluation struct {
 	data, work, part, model, sets string
-	verbose                       bool
+	verbose, json                 bool
 }
 
 func main() {
@@ -37,6 +37,7 @@ func main() {
 	flag.StringVar(&e.model, "model", "english", `what to give "model pull", or none`)
 	flag.StringVar(&e.sets, "sets", "*", "a pattern for the names of the sets to search")
 	flag.BoolVar(&e.verbose, "v", false, "list the prompts that are answered wrongly")
+	flag.BoolVar(&e.json, "json", false, "print the scores of search as JSON")
 	flag.Parse()
 	if e.data == "" {
 		log.Fatal("give the folder of the data with -data")

@@ -66,13 +66,27 @@ func (e *evaluation) retrieval() {
 	if e.model == "none" {
 		systems = systems[:2]
 	}
-	fmt.Println("| Set | Queries | Search | Recall@10 | Hit@5 | MRR@10 | Misses at 10 |\n|---|--:|---|--:|--:|--:|--:|")
+	var scores []score
 	for _, set := range sets {
 		for i, t := range e.searchSet(filepath.Dir(set), len(systems)) {
-			fmt.Printf("| %s | %.0f | %s | %.3f | %.3f | %.3f | %.1f |\n", filepath.Base(filepath.Dir(set)), t.queries, systems[i],
-				t.recall/t.queries, t.hits/t.queries, t.reciprocalRanks/t.queries, t.queries-t.recall)
+			scores = append(scores, score{filepath.Base(filepath.Dir(set)), systems[i], int(t.queries), t.recall / t.queries, t.hits / t.queries, t.reciprocalRanks / t.queries})
 		}
 	}
+	if e.json {
+		must.Do(json.NewEncoder(os.Stdout).Encode(scores))
+		return
+	}
+	fmt.Println("| Set | Queries | Search | Recall@10 | Hit@5 | MRR@10 |\n|---|--:|---|--:|--:|--:|")
+	for _, s := range scores {
+		fmt.Printf("| %s | %d | %s | %.3f | %.3f | %.3f |\n", s.Set, s.Queries, s.System, s.Recall, s.Hits, s.Reciprocal)
+	}
+}
+
+// A score is the means of a tally.
+type score struct {
+	Set, System              string
+	Queries                  int
+	Recall, Hits, Reciprocal float64
 }
 
 // searchSet returns the tallies of FTS5, of keywords and, if asked, of meaning.

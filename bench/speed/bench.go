@@ -63,11 +63,10 @@ func newBench(work string, prose corpus.Prose, size int, o options) (*bench, err
 	return b, errors.Join(os.Mkdir(home, 0o700), unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
 }
 
-// measure records the median of several runs of a step, after one to warm up
-// unless the step is too slow to repeat.
+// measure records the median of several runs of a step, after one to warm up.
 func (b *bench) measure(name string, runs int, step func(i int) sample) {
 	var samples []sample
-	for i := max(2-runs, 0); i <= runs && b.err == nil; i++ {
+	for i := 0; i <= runs && b.err == nil; i++ {
 		if s := step(i); i > 0 {
 			samples = append(samples, s)
 		}
@@ -140,6 +139,7 @@ func (b *bench) reap() sample {
 			return total
 		}
 		total.cpu += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+		total.peakMiB = max(total.peakMiB, float64(usage.Maxrss)/1024)
 	}
 }
 

@@ -26,11 +26,8 @@ func (b *bench) hook(event, session, want string, own fields) sample {
 }
 
 func (b *bench) hooks() {
-	start := func(session string) sample {
-		return b.hook("SessionStart", session, "Standing decisions", fields{"source": "startup"})
-	}
 	b.measure("The shell around a hook", b.runs, func(int) sample { return b.exec(nil, "", "bash", "-c", "empty || true") })
-	b.measure(stepStart, b.runs, func(i int) sample { return start(fmt.Sprint("start-", i)) })
+	b.measure(stepStart, b.runs, func(i int) sample { return b.start("start", i) })
 	b.measure(stepPrompt, b.runs, func(i int) sample { return b.prompt(fmt.Sprint("prompt-", i)) })
 	b.prompt("tools")
 	b.measure(stepAfterTool, 100, func(i int) sample { return b.edit("tools", i, b.Files[0]) })
@@ -46,10 +43,20 @@ func (b *bench) hooks() {
 		})
 	})
 	b.turns(stepTurnEnd, stepDistiller, func(i int) string { return fmt.Sprint("turn-", i) })
+	var children []sample
 	b.measure("Hook: session start in a fresh clone", min(b.runs, 3), func(i int) sample {
 		b.fail(os.RemoveAll(filepath.Join(b.Dir, ".git", "memvault")))
-		return start(fmt.Sprint("fresh-", i))
+		s := b.start("fresh", i)
+		child := b.reap()
+		child.wall += s.wall
+		children = append(children, child)
+		return s
 	})
+	b.record("Detached first indexing of that clone", children...)
+}
+
+func (b *bench) start(session string, i int) sample {
+	return b.hook("SessionStart", fmt.Sprint(session, "-", i), "Standing decisions", fields{"source": "startup"})
 }
 
 // turns times the end of turns that each fix a bug, and the child that it starts.

@@ -24,10 +24,10 @@ import (
 const budgetSize = 10_000
 
 type options struct {
-	sizes, binary, model, keep, only string
-	runs                             int
-	seed                             uint64
-	peer                             bool
+	sizes, binary, model, keep, only, data string
+	runs                                   int
+	seed                                   uint64
+	peer                                   bool
 }
 
 func main() {
@@ -36,7 +36,8 @@ func main() {
 	flag.StringVar(&o.binary, "binary", "", "the memvault to time (default: build it as go install would)")
 	flag.StringVar(&o.model, "model", "", "also time search by meaning, with what `memvault model pull` takes, or \"default\"")
 	flag.StringVar(&o.keep, "keep", "", "work in this new folder, and leave it there")
-	flag.StringVar(&o.only, "only", "", "time only these groups: hooks, agents, cli, mcp, viewer, long, import")
+	flag.StringVar(&o.only, "only", "", "time only these groups: hooks, agents, cli, mcp, viewer, long, history, import, team")
+	flag.StringVar(&o.data, "data", "", "also measure search quality, on the labelled sets in this folder (see docs/search.md)")
 	flag.IntVar(&o.runs, "runs", 21, "samples a step")
 	flag.Uint64Var(&o.seed, "seed", 1, "chooses the text")
 	flag.BoolVar(&o.peer, "peer", true, "also run claude-mem, which needs Node.js, npm and user namespaces")
@@ -90,8 +91,13 @@ func run(o options) (err error) {
 			failed = errors.Join(failed, err)
 		}
 	}
-	printReport(results, peer)
-	return failed
+	var scores []searchScore
+	if o.data != "" {
+		log.Print("measuring search quality")
+		scores, err = measureQuality(o.data, o.model)
+	}
+	printReport(results, peer, scores)
+	return errors.Join(failed, err)
 }
 
 // install puts memvault, and an empty Go program to compare it with, in dir.

@@ -11,7 +11,7 @@ import (
 	"memvault/internal/textutil"
 )
 
-func printReport(results []*result, peer *peerFigures) {
+func printReport(results []*result, peer *peerFigures, scores []searchScore) {
 	at := func(size int) *result {
 		if i := slices.IndexFunc(results, func(r *result) bool { return r.size == size }); i >= 0 {
 			return results[i]
@@ -20,7 +20,13 @@ func printReport(results []*result, peer *peerFigures) {
 	}
 	base, large := at(budgetSize), at(10*budgetSize)
 	if base != nil && peer != nil {
+		printHeading("Measure", "claude-mem "+peer.Version, "SQLite FTS5", "memvault", "Ratio", "Budget", "Holds")
 		printBudgets(base, peer)
+		if large != nil {
+			printGrowth(base, large)
+		}
+		printQuality(scores)
+		fmt.Println()
 	}
 	heading := []string{"Wall (CPU), ms"}
 	var steps []string
@@ -41,39 +47,6 @@ func printReport(results []*result, peer *peerFigures) {
 		}
 		printRow(row...)
 	}
-}
-
-func printBudgets(r *result, peer *peerFigures) {
-	printHeading("At 10,000 notes", "Peer", "memvault", "Ratio", "Budget", "Holds")
-	row := func(step, unit string, theirs, ours, budget float64) {
-		if ours == 0 {
-			return
-		}
-		holds := "yes"
-		if ours > theirs*budget {
-			holds = "**no**"
-		}
-		printRow(step, figure(theirs)+unit, figure(ours)+unit, ratio(ours/theirs), ratio(budget), holds)
-	}
-	cpu := func(step string, theirs peerStep, budget float64) {
-		row(step+", CPU", " ms", theirs.CPU, ms(r.samples[step].cpu), budget)
-	}
-	wall := func(step string, theirs, budget float64) { row(step, " ms", theirs, ms(r.samples[step].wall), budget) }
-	cpu(stepAfterTool, peer.AfterTool, 1.0/30)
-	cpu(stepTurnEnd, peer.TurnEnd, 1.0/30)
-	cpu(stepDistiller, peer.TurnEnd, 1.0/3)
-	wall(stepPrompt, peer.Prompt.Wall, 1.0/20)
-	wall(stepPrompt+" and a model", peer.Prompt.Wall, 1.0/20)
-	wall(stepStart, peer.Start.Wall, 1.0/25)
-	wall(stepKeyword, peer.FirstResult.Wall, 1.0/5)
-	wall(stepFirstMCP, peer.FirstResult.Wall, 1.0/5)
-	wall(stepMeaning, peer.FirstResult.Wall, 1)
-	wall(stepMCPMeaning, peer.FirstResult.Wall, 1)
-	row("Memory held in a session", " MiB", peer.ResidentMiB, r.samples[stepSession].peakMiB, 1.0/6)
-	wall(stepReindex, ms(r.samples[stepFTS5].wall), 5)
-	wall(stepImport, ms(r.samples[stepReindex].wall), 3)
-	wall(stepEmbed, ms(r.samples[stepReindex].wall), 150)
-	fmt.Printf("\nThe peer is claude-mem %s. For keywords `reindex` it is SQLite FTS5, and for importing and vectors our own keyword `reindex`.\n\n", peer.Version)
 }
 
 func printHeading(cells ...string) {

@@ -89,10 +89,16 @@ func (b *bench) mcp() {
 	tool("get_observations", "memvault-context", func() fields { return fields{"ids": []string{b.anyNote().ID, b.anyNote().ID}} })
 	tool("mem_query", "memvault-context", func() fields { return fields{"query": b.anyQuery()} })
 	tool("why", " 20", func() fields { return fields{"path": b.anyNote().Files[0]} })
-	tool("smart_outline", "", func() fields { return fields{"file_path": b.anyNote().Files[0]} })
-	tool("smart_search", "", func() fields { return fields{"query": "total"} })
+	tool("smart_outline", "total", func() fields { return fields{"file_path": b.anyNote().Files[0]} })
+	tool("smart_unfold", "total", func() fields { return fields{"file_path": b.anyNote().Files[0], "symbol_name": "total"} })
+	tool("smart_search", "total", func() fields { return fields{"query": "total"} })
 	tool("mem_store", "Saved", func() fields { return fields{"title": b.anyQuery(), "body": b.anyNote().Body} })
 	tool("mem_summarize", "Saved", func() fields { return fields{"request": b.anyQuery()} })
+	var removals []sample
+	for range min(b.runs, 3) {
+		removals = append(removals, c.call("mem_forget", "Removed", fields{"id": b.lastNote()}))
+	}
+	b.record("MCP `mem_forget`", removals...)
 }
 
 func (b *bench) viewer() {
@@ -124,6 +130,7 @@ func (b *bench) viewer() {
 	}
 	page("search", func() string { return "/search?q=" + url.QueryEscape(b.anyQuery()) })
 	page("a note", func() string { return "/note/" + b.anyNote().ID })
+	page("a note's history", func() string { return "/history/" + b.anyNote().ID })
 	for _, path := range []string{"/", "/decisions", "/graph", "/activity", "/attention", "/context"} {
 		page("`"+path+"`", func() string { return path })
 	}

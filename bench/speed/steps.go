@@ -39,7 +39,7 @@ func (b *bench) run() error {
 		anySize bool
 	}{
 		{"hooks", b.hooks, true}, {"agents", b.agents, false}, {"cli", b.commands, true}, {"mcp", b.mcp, true},
-		{"viewer", b.viewer, true}, {"long", b.longSession, false}, {"import", b.imports, false},
+		{"viewer", b.viewer, true}, {"long", b.longSession, false}, {"history", b.history, false}, {"import", b.imports, false},
 	} {
 		if strings.Contains(b.only, group.name) || b.only == "" && (group.anySize || b.size == budgetSize) {
 			group.time()
@@ -47,6 +47,9 @@ func (b *bench) run() error {
 	}
 	if b.model != "" && b.size <= budgetSize {
 		b.meaning()
+	}
+	if b.only == "" || strings.Contains(b.only, "team") {
+		b.team()
 	}
 	return b.err
 }
@@ -57,48 +60,17 @@ func (b *bench) memvault(want string, args ...string) sample {
 
 // slowRuns is the number of samples for a step that reads every note.
 func (b *bench) slowRuns() int {
-	return min(b.runs, max(30_000/b.size, 1))
+	return min(b.runs, max(50_000/b.size, 3))
 }
 
 func (b *bench) indexing() {
-	b.measure(stepFTS5, b.slowRuns(), func(int) sample { return b.fts5() })
-	b.measure(stepReindex, b.slowRuns(), func(int) sample { return b.memvault(fmt.Sprint(b.size), "reindex") })
-}
-
-func (b *bench) commands() {
-	quick := func(name, want string, args func() []string) {
-		b.measure(name, b.runs, func(int) sample { return b.memvault(want, args()...) })
-	}
-	fixed := func(args ...string) func() []string { return func() []string { return args } }
-	quick(stepKeyword, "20", func() []string { return []string{"search", "--keyword", "--", b.anyQuery()} })
-	quick("`show`", "20", func() []string { return []string{"show", b.anyNote().ID} })
-	quick("`timeline`", "20", func() []string { return []string{"timeline", b.anyNote().ID} })
-	quick("`why`", "20", func() []string { return []string{"why", b.anyNote().Files[0] + ":10"} })
-	quick("`context`", "memvault-context", fixed("context"))
-	quick("`stats`", "notes", fixed("stats"))
-	quick("`status`", "", fixed("status"))
-	quick("`config`", "recall.mode", fixed("config"))
-	quick("`code outline`", "", func() []string { return []string{"code", "outline", b.anyNote().Files[0]} })
-	quick("`note add`", "", func() []string { return []string{"note", "add", "--", b.anyQuery()} })
-	b.measure("`note edit`", b.runs, func(i int) sample {
-		return b.memvault("", "note", "edit", b.anyNote().ID, "--tag", fmt.Sprint("t", i))
+	// They take turns, so that both meet the machine in the same state.
+	var theirs []sample
+	b.measure(stepReindex, b.slowRuns(), func(int) sample {
+		theirs = append(theirs, b.fts5())
+		return b.weighed(fmt.Sprint(b.size), "reindex")
 	})
-	b.measure("`note remove`", min(b.runs, 5), func(int) sample {
-		last := b.Notes[len(b.Notes)-1]
-		b.Notes = b.Notes[:len(b.Notes)-1]
-		return b.memvault("Removed", "note", "remove", last.ID)
-	})
-	b.exec(nil, "", "sh", "-c", "git checkout -qb work && git add -A && git commit -qm Work")
-	for _, args := range [][]string{
-		{"review"}, {"doctor"}, {"check"}, {"export"}, {"reflect"}, {"prune", "--dry-run"}, {"search", "--at", "main", "cache"},
-	} {
-		b.measure("`"+strings.Join(args[:min(len(args), 2)], " ")+"`", b.slowRuns(), func(int) sample {
-			// Status 3, for problems found, is an answer too.
-			return b.exec(nil, "", append([]string{"sh", "-c", `memvault "$@" >/dev/null || [ $? = 3 ]`, "sh"}, args...)...)
-		})
-	}
-	b.exec(nil, "", "git", "checkout", "-q", "main")
-	b.exec(nil, "", "git", "merge", "-q", "work")
+	b.record(stepFTS5, theirs[min(len(theirs), 1):]...)
 }
 
 func (b *bench) meaning() {

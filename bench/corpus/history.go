@@ -1,9 +1,8 @@
-package main
+package corpus
 
 import (
-	"bufio"
+	"bytes"
 	"fmt"
-	"log"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -11,60 +10,45 @@ import (
 	"strings"
 	"time"
 
-	"memvault/bench/corpus"
 	"memvault/bench/internal/must"
 	"memvault/internal/anchor"
 	"memvault/vault"
 )
 
-const linesPerFile = 60
-
-type shape struct {
-	files, commits, notes int
-}
+const historyFiles, historyCommits, historyLines = 20_000, 5_000, 60
 
 // A history writes a stream for git fast-import.
 type history struct {
-	*bufio.Writer
+	bytes.Buffer
 	random *rand.Rand
-	prose  corpus.Prose
+	prose  Prose
 	when   time.Time
 	paths  []string
 	files  map[string][]string
 	notes  int
 }
 
-// build makes the repository. Each commit of main edits three files and adds
-// notes anchored to its edits; one in twenty renames a file, and one in fifty
-// deletes one. The branch topic, which is checked out, then edits 50 files.
-func (b *bench) build(size shape) {
-	if err := os.MkdirAll(b.repo, 0o755); err != nil {
-		log.Fatal(err)
+// WriteHistory makes a repository with a long history in dir. Each commit of
+// main edits three files and adds notes anchored to its edits; one in twenty
+// renames a file, and one in fifty deletes one. The branch topic, which is
+// checked out, then edits 50 files.
+func WriteHistory(dir string, prose Prose, notes int) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
 	}
-	b.run("", "git", "init", "--quiet", "--initial-branch=main")
-	importer := b.command("git", "fast-import", "--quiet")
-	importer.Stderr = os.Stderr
-	stream := must.Get(importer.StdinPipe())
-	if err := importer.Start(); err != nil {
-		log.Fatal(err)
-	}
-	const span = 60 * 24 * time.Hour
-	h := &history{
-		Writer: bufio.NewWriter(stream), random: rand.New(rand.NewPCG(1, 0)), prose: must.Get(corpus.ReadProse()),
-		when: time.Now().Add(-span), files: map[string][]string{},
-	}
+	h := &history{random: rand.New(rand.NewPCG(1, 0)), prose: prose, when: time.Now().Add(-span), files: map[string][]string{}}
 	h.commit("main")
 	h.put(".memory/config.yaml", "format: 1\n")
-	for i := range size.files {
+	for i := range historyFiles {
 		path := fmt.Sprintf("src/area%d/part%d/file%d.go", i%40, i/40%25, i)
-		h.paths, h.files[path] = append(h.paths, path), h.lines(linesPerFile)
+		h.paths, h.files[path] = append(h.paths, path), h.lines(historyLines)
 		h.put(path, strings.Join(h.files[path], ""))
 	}
-	for i := 1; i < size.commits; i++ {
-		h.when = h.when.Add(span / time.Duration(size.commits))
+	for i := 1; i < historyCommits; i++ {
+		h.when = h.when.Add(span / historyCommits)
 		h.commit("main")
 		for range 3 {
-			if a := h.edit(h.busyFile()); h.notes < size.notes*(i+1)/size.commits {
+			if a := h.edit(h.busyFile()); h.notes < notes*(i+1)/historyCommits {
 				h.note(a)
 			}
 		}
@@ -81,11 +65,8 @@ func (b *bench) build(size shape) {
 			h.note(a)
 		}
 	}
-	if h.Flush() != nil || stream.Close() != nil || importer.Wait() != nil {
-		log.Fatal("git fast-import failed")
-	}
-	b.run("", "git", "repack", "-adfq") // as a clone would be packed
-	b.run("", "git", "checkout", "--quiet", "topic")
+	// It is packed, as a clone is.
+	return runGit(dir, &h.Buffer, "init -q -b main", "fast-import --quiet", "repack -adfq", "checkout -q topic")
 }
 
 func (h *history) commit(branch string) {
@@ -99,7 +80,7 @@ func (h *history) put(path, text string) {
 func (h *history) lines(count int) []string {
 	lines := slices.Clone(h.prose.Passage(h.random, count))
 	for i, sentence := range lines {
-		lines[i] = "// " + corpus.Phrase(sentence, 10) + "\n"
+		lines[i] = "// " + Phrase(sentence, 10) + "\n"
 	}
 	return lines
 }
@@ -112,7 +93,7 @@ func (h *history) busyFile() int {
 
 // edit rewrites four lines of a file, and anchors them.
 func (h *history) edit(file int) anchor.Anchor {
-	path, at := h.paths[file], h.random.IntN(linesPerFile-4)
+	path, at := h.paths[file], h.random.IntN(historyLines-4)
 	copy(h.files[path][at:], h.lines(4))
 	text := strings.Join(h.files[path], "")
 	h.put(path, text)
@@ -120,12 +101,11 @@ func (h *history) edit(file int) anchor.Anchor {
 }
 
 func (h *history) note(a anchor.Anchor) {
-	types := []string{vault.Discovery, vault.Discovery, vault.Change, vault.Feature, vault.Bugfix, vault.Refactor, vault.Decision}
 	sentences := h.prose.Passage(h.random, 11)
 	h.notes++
 	n := &vault.Note{
 		ID: vault.DeriveID(fmt.Sprint(h.notes)), Type: types[h.random.IntN(len(types))], Created: h.when.UTC().Truncate(time.Second),
-		Title: corpus.Phrase(sentences[0], 9), Description: sentences[1], Body: strings.Join(sentences[2:], " "),
+		Title: Phrase(sentences[0], 9), Description: sentences[1], Body: strings.Join(sentences[2:], " "),
 		Files: []string{a.Path}, Anchors: []string{a.String()},
 	}
 	h.put(".memory/"+vault.FileName(n, false), string(n.Render()))

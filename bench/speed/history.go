@@ -1,0 +1,40 @@
+//go:build linux
+
+package main
+
+import (
+	"os/exec"
+	"strings"
+
+	"memvault/bench/corpus"
+)
+
+// The steps that are timed in a repository with a long history.
+const (
+	stepHistorySearch = "Long history: `search --keyword`"
+	stepBlame         = "Long history: `git blame FILE`"
+	stepWhy           = "Long history: `why FILE:LINE`"
+	stepDiff          = "Long history: `git diff` of 50 files"
+	stepReview        = "Long history: `review` of 50 files"
+)
+
+func (b *bench) history() {
+	shop := b.Dir
+	defer func() { b.Dir = shop }()
+	b.Dir = b.scratch("history")
+	b.fail(corpus.WriteHistory(b.Dir, b.prose, b.size))
+	b.memvault("", "reindex")
+	b.memvault("", "distill", "--background") // as the end of a first turn would
+
+	// Each run asks about another file, so no answer of git's is cached yet.
+	listing, err := exec.Command("git", "-C", b.Dir, "diff", "--name-only", "--diff-filter=M", "main~1000", "main", "--", "src").Output()
+	b.fail(err)
+	edited := strings.Fields(string(listing))
+	file := func(i int) string { return edited[i*len(edited)/(b.runs+1)] }
+	b.measure(stepHistorySearch, b.runs, func(int) sample { return b.memvault("20", "search", "--keyword", "--", b.anyQuery()) })
+	b.measure(stepBlame, b.runs, func(i int) sample { return b.exec(nil, "dev", "git", "blame", "--", file(i)) })
+	b.measure(stepWhy, b.runs, func(i int) sample { return b.memvault("", "why", file(i)+":20") })
+	b.measure(stepDiff, b.runs, func(int) sample { return b.exec(nil, "diff", "git", "diff", "main...topic") })
+	b.measure(stepReview, b.runs, func(int) sample { return b.weighed("", "review", "main..topic") })
+	b.measure("Long history: session start", b.runs, func(i int) sample { return b.start("history-start", i) })
+}
