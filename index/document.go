@@ -89,7 +89,7 @@ func (v *vocabulary) document(n *vault.Note, stamp fsutil.Stamp) *document {
 	text, length := v.textTerms(n)
 	d := &document{
 		row:    row{name: n.Name, id: n.ID, created: n.Created.UnixMilli(), stamp: stamp, length: length, sitting: sittingOf(n), digest: n.Digest},
-		fields: []field{{name: string(fieldText), terms: text}, {name: fieldCard, stored: encodeCard(n)}},
+		fields: []field{{name: string(fieldText), terms: v.terms, counts: text}, {name: fieldCard, stored: encodeCard(n)}},
 	}
 	var tags, folders, supersedes []string
 	for _, tag := range n.Tags {
@@ -174,7 +174,8 @@ func (d *document) add(name Field, values ...string) {
 	}
 	f := field{name: string(name)}
 	for _, value := range textutil.Unique(lower) {
-		f.terms = append(f.terms, term{value: name.term(value), frequency: 1})
+		f.counts = append(f.counts, counted{term: int32(len(f.terms)), frequency: 1})
+		f.terms = append(f.terms, name.term(value))
 	}
 	if len(f.terms) > 0 {
 		d.fields = append(d.fields, f)
@@ -191,20 +192,30 @@ func (d *document) EachField(visit segment.VisitField) {
 
 type field struct {
 	name   string
-	terms  []term
+	terms  [][]byte // which notes may share
+	counts []counted
 	stored []byte
 }
 
+// A counted is a term, by its number, and how much of it a note has. A part
+// holds a million of them, so it is small and has no pointer to follow.
+type counted struct {
+	term      int32
+	frequency frequency
+}
+
 func (f *field) Name() string         { return f.name }
-func (f *field) Length() int          { return len(f.terms) }
+func (f *field) Length() int          { return len(f.counts) }
 func (f *field) Value() []byte        { return f.stored }
 func (f *field) Index() bool          { return f.stored == nil }
 func (f *field) Store() bool          { return f.stored != nil }
 func (f *field) IndexDocValues() bool { return false }
 
 func (f *field) EachTerm(visit segment.VisitTerm) {
-	for i := range f.terms {
-		visit(&f.terms[i])
+	var t term
+	for _, c := range f.counts {
+		t = term{f.terms[c.term], int(c.frequency)}
+		visit(&t)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -75,6 +76,7 @@ type Index struct {
 	folders  map[string]fsutil.Stamp
 	manifest []byte // as it was loaded
 	locked   bool
+	building sync.Mutex
 	// outdated, after an Eager open, waits to say whether a note was edited.
 	outdated func() bool
 }

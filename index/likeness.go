@@ -27,8 +27,8 @@ func WordsOf(n *vault.Note) Words {
 	words := make(Words, 0, 256)
 	for _, text := range []string{n.Title, n.Description, n.Body} {
 		v.tokens(text, func(t token) {
-			if t.kind == wordTerm && t.note != v.notes {
-				t.note, words = v.notes, append(words, t.hash)
+			if e := &v.entries[t.term]; t.kind == wordTerm && e.note != v.notes {
+				e.note, words = v.notes, append(words, e.hash)
 			}
 		})
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // version changes whenever the files or the terms do. Other versions are rebuilt.
-const version = 1
+const version = 2
 
 const (
 	manifestName = "manifest"
@@ -74,7 +74,7 @@ func (ix *Index) openParts() error {
 		return errors.New("outdated")
 	}
 	for _, record := range m.Parts {
-		p, err := ix.openPart(record)
+		p, err := ix.openPart(record, ix.Care >= Thorough)
 		if err != nil {
 			return err
 		}

@@ -18,7 +18,10 @@ import (
 	"github.com/blugelabs/ice"
 )
 
-const partExtension = ".part"
+const (
+	partExtension = ".part"
+	manyNotes     = 4000
+)
 
 // A part is one file of the index, which never changes: a table, its length in
 // front, and then a bluge segment with the same notes in the same order.
@@ -50,6 +53,11 @@ func (ix *Index) buildPart(documents []*document) (*part, error) {
 	batch, rows := make([]segment.Document, len(documents)), make([]row, len(documents))
 	for i, d := range documents {
 		batch[i], rows[i] = d, d.row
+	}
+	// Bluge needs 80 MB for a large part, so those take turns.
+	if len(documents) > manyNotes {
+		ix.building.Lock()
+		defer ix.building.Unlock()
 	}
 	// Lengths are in the table, since bluge's own do not survive a merge.
 	built, _, err := ice.New(batch, func(string, int) float32 { return math.Float32frombits(1) })
@@ -89,7 +97,7 @@ func (ix *Index) storePart(rows []row, content segmentWriter) (*part, error) {
 	}
 	if ix.locked {
 		if record.writeFile(ix.Dir, write) == nil {
-			if p, err := ix.openPart(record); err == nil {
+			if p, err := ix.openPart(record, false); err == nil {
 				return p, nil
 			}
 		}
@@ -126,7 +134,8 @@ func (r *partRecord) writeFile(dir string, write func(io.Writer) error) error {
 	return nil
 }
 
-func (ix *Index) openPart(record partRecord) (*part, error) {
+// openPart checks a file that has been touched, or with suspect any file.
+func (ix *Index) openPart(record partRecord, suspect bool) (*part, error) {
 	f, err := os.Open(filepath.Join(ix.Dir, record.File))
 	if err != nil {
 		return nil, err
@@ -136,17 +145,18 @@ func (ix *Index) openPart(record partRecord) (*part, error) {
 	if err != nil {
 		return nil, err
 	}
+	if suspect || info.Size() != record.Size || info.ModTime().UnixNano() != record.Modified {
+		// Read through the mapping, all of the file would count as our memory.
+		checksum := crc32.NewIEEE()
+		if _, err := io.Copy(checksum, f); err != nil || checksum.Sum32() != record.Checksum {
+			return nil, fmt.Errorf("%s is damaged", f.Name())
+		}
+	}
 	p := &part{partRecord: record, index: ix}
 	if p.mapped, err = mmap.Map(f, mmap.RDONLY, 0); err != nil {
 		return nil, err
 	}
-	touched := info.Size() != record.Size || info.ModTime().UnixNano() != record.Modified
-	if (touched || ix.Care >= Thorough) && crc32.ChecksumIEEE(p.mapped) != record.Checksum {
-		err = fmt.Errorf("%s is damaged", f.Name())
-	} else {
-		err = p.decode(p.mapped)
-	}
-	if err != nil {
+	if err := p.decode(p.mapped); err != nil {
 		p.close()
 		return nil, err
 	}

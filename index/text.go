@@ -1,6 +1,7 @@
 package index
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ const (
 
 // A frequency is how much of a term a note has. The title's share is kept
 // apart, in the high bits, so that a long body does not dilute it.
-type frequency int
+type frequency int32
 
 const (
 	mostInText     = 1<<10 - 1
@@ -29,26 +30,27 @@ func (f frequency) inTitle() float64 { return float64(f/quarterInTitle) / 4 }
 
 // textTerms returns the note's terms and its length in words. Stop words would
 // be a fifth of the index, so only those of the title are in it.
-func (v *vocabulary) textTerms(n *vault.Note) (terms []term, length uint32) {
+func (v *vocabulary) textTerms(n *vault.Note) (terms []counted, length uint32) {
 	v.nextNote()
-	terms = make([]term, 0, min(32+len(n.Body)/8, 1024))
-	count := func(e *entry, weight int) {
+	terms = make([]counted, 0, min(32+len(n.Body)/8, 1024))
+	count := func(term int32, weight frequency) {
+		e := &v.entries[term]
 		if e.note != v.notes {
-			e.note, e.position = v.notes, len(terms)
-			terms = append(terms, term{value: e.value})
+			e.note, e.position = v.notes, int32(len(terms))
+			terms = append(terms, counted{term: term})
 		}
-		if t := &terms[e.position]; t.frequency&mostInText+weight&mostInText <= mostInText {
-			t.frequency += weight
+		if c := &terms[e.position]; c.frequency&mostInText+weight&mostInText <= mostInText && c.frequency < math.MaxInt32-weight {
+			c.frequency += weight
 		}
 	}
-	add := func(weight int, texts ...string) {
+	add := func(weight frequency, texts ...string) {
 		for _, text := range texts {
 			v.tokens(text, func(t token) {
 				if t.kind == wordTerm || t.kind == stopTerm {
 					length++
 				}
 				if t.kind != stopTerm || weight >= quarterInTitle {
-					count(t.entry, weight)
+					count(t.term, weight)
 				}
 			})
 		}
@@ -60,10 +62,10 @@ func (v *vocabulary) textTerms(n *vault.Note) (terms []term, length uint32) {
 				words++
 			}
 		})
-		weight := quarterInTitle * int(0.5+4*titleWeight/(1-titleLengthEffect+titleLengthEffect*float64(min(words, 100))/usualTitleWords))
+		weight := quarterInTitle * frequency(0.5+4*titleWeight/(1-titleLengthEffect+titleLengthEffect*float64(min(words, 100))/usualTitleWords))
 		add(weight, title)
 		for _, pair := range v.pairs(title) {
-			count(v.entry(pair), weight)
+			count(v.number(pair), weight)
 		}
 	}
 	add(descriptionWeight, n.Description)

@@ -8,37 +8,38 @@ import (
 const (
 	// Longer words, such as paths and CJK sentences, seldom come twice.
 	longestRemembered = 40
-	mostRemembered    = 150_000
+	mostRemembered    = 100_000
 )
 
-// A vocabulary is an analyzer for many notes. Most words recur, so it
-// remembers what each one splits into.
+// A vocabulary is an analyzer for many notes. It numbers their terms, and since
+// most words recur, remembers what each one splits into.
 type vocabulary struct {
 	*analyzer
-	entries map[string]*entry
+	numbers map[string]int32
+	terms   [][]byte // by number, as are entries
+	entries []entry
 	words   map[string][]token
-	notes   int
+	notes   int32
 }
 
-// An entry is a term, and where the last note to have it has it.
+// An entry has a term's hash, and where the last note to have the term has it.
 type entry struct {
-	value          []byte
 	hash           uint32
-	note, position int
+	note, position int32
 }
 
 type token struct {
-	*entry
+	term int32
 	kind termKind
 }
 
 func newVocabulary() *vocabulary {
-	return &vocabulary{analyzer: newAnalyzer(), entries: map[string]*entry{}, words: map[string][]token{}}
+	return &vocabulary{analyzer: newAnalyzer(), numbers: map[string]int32{}, words: map[string][]token{}}
 }
 
 // nextNote must be called before each note.
 func (v *vocabulary) nextNote() {
-	if len(v.entries)+len(v.words) > mostRemembered {
+	if len(v.terms)+len(v.words) > mostRemembered {
 		*v = *newVocabulary()
 	}
 	v.notes++
@@ -48,12 +49,12 @@ func (v *vocabulary) nextNote() {
 func (v *vocabulary) tokens(text string, emit func(token)) {
 	for word := range strings.FieldsSeq(text) {
 		if len(word) > longestRemembered {
-			v.split(word, func(term string, kind termKind) { emit(token{v.entry(term), kind}) })
+			v.split(word, func(term string, kind termKind) { emit(token{v.number(term), kind}) })
 			continue
 		}
 		tokens, known := v.words[word]
 		if !known {
-			v.split(word, func(term string, kind termKind) { tokens = append(tokens, token{v.entry(term), kind}) })
+			v.split(word, func(term string, kind termKind) { tokens = append(tokens, token{v.number(term), kind}) })
 			v.words[strings.Clone(word)] = tokens
 		}
 		for _, t := range tokens {
@@ -62,12 +63,13 @@ func (v *vocabulary) tokens(text string, emit func(token)) {
 	}
 }
 
-func (v *vocabulary) entry(term string) *entry {
-	e := v.entries[term]
-	if e == nil {
-		e = &entry{value: []byte(term)}
-		e.hash = crc32.ChecksumIEEE(e.value)
-		v.entries[strings.Clone(term)] = e
+func (v *vocabulary) number(term string) int32 {
+	number, known := v.numbers[term]
+	if !known {
+		number = int32(len(v.terms))
+		v.numbers[strings.Clone(term)] = number
+		v.terms = append(v.terms, []byte(term))
+		v.entries = append(v.entries, entry{hash: crc32.ChecksumIEEE(v.terms[number])})
 	}
-	return e
+	return number
 }
