@@ -43,6 +43,7 @@ func draw(form string) string {
 }
 
 func groups() []group {
+	chosenPasswords := strings.Fields(`{l7}{d2} Summer{d4}! {a12} {L5}{s1}{d2}{L4}{s1} {l10} {l5}-{l5}-{l5}`)
 	return []group{
 		{"vendors' keys, anywhere", strings.Fields(`
 			ghp_{a36} gho_{a36} github_pat_{a22}_{a59} glpat-{u20} AKIA{U16} ASIA{U16} AIza{u35} ya29.{u120} GOCSPX-{u28}
@@ -72,8 +73,36 @@ func groups() []group {
 				"CREATE ROLE app WITH PASSWORD '§';", "machine x.test login ci password §", "- name: DB_PASSWORD\n  value: \"§\"",
 			},
 		},
-		{"passwords in a sentence", strings.Fields(`{l7}{d2} Summer{d4}! {a12} {L5}{s1}{d2}{L4}{s1} {l10} {l5}-{l5}-{l5}`),
-			[]string{"the password is §", "My password for the staging db is `§`.", "log in as admin with password §", "I changed the password to \"§\"", "密码是§", "log in with admin / §"},
+		{"passwords in a sentence", chosenPasswords,
+			[]string{
+				"the password is §", "My password for the staging db is `§`.", "log in as admin with password §", "I changed the password to \"§\"", "密码是§", "log in with admin / §",
+				"use § as the password", "§ is the root password", "the creds are deploy:§", "pw for the box should be §, I think",
+				"sign in as qa@shop.test / §", "I reset the password (it's now §)", "user ci, pass §", "you can login with §",
+				"The wifi password here, if you need it, is **§**.", "what was the password? oh right, §",
+				"ssh in as ubuntu, it'll ask for a password, type §", "Grafana is at :3000 (admin / §)", "temp password § expires on Friday",
+				"I've set everyone's password to § for the demo", "The DB user is shop_rw and its password's §.", "sudo wants a password: it's §",
+				"Credentials for staging: qa1 / §", "try §, that was the old password", "unlock the keystore with §", "Their portal login is j.doe and §",
+				"passphrase for the deploy key -> §", "The zip is protected with the password “§”.", "Seeded an admin account with the password `§`.",
+				"Password (rotated today): §", "new pw § pls don't commit it", "Use the test account test@example.com with § to get past the login page",
+				"It rejects my password § even though it works in psql", "- **Login:** admin\n- **Pass:** §", "Das Passwort ist §", "la contraseña es §",
+				"用 admin 和 § 登录", "Redis needs AUTH § first", "the router's default password, §, was never changed", "Enter § when it prompts for the password.",
+				"here are the credentials you asked for - ops / §", "| user | password |\n| ops | § |", "Logged in fine with root:§ just now",
+				"My PIN/password is still §!", "Tell it the password is \"§\" and retry", "we all share one password (§) on that box",
+			},
+		},
+		// These came after the rules, and no rule may be written for them.
+		{"passwords in other sentences", chosenPasswords,
+			[]string{
+				"For the VPN you'll want my usual one, §, as the password", "IT gave me § to log in to the jump host", "jenkins: user build, password § (don't share)",
+				"Can you rerun the migration? The postgres superuser's password was changed yesterday to §", "I created a reviewer login for you. It's reviewer / §.",
+				"the keychain password isn't § any more", "FYI the SMTP credentials are mailer and §", "Connect as sa using §", "Password for the PDF: '§'",
+				"If it prompts, the passphrase on that key is just §", "Done. The seed script creates `demo` with password `§`.", "RabbitMQ console → guest:§",
+				"pwd is § (same as last time)", "You'll be asked for a password.\nIt is §.", "I typed § in the password box and got a 401", "The old secret word was §",
+				"Sign in at /admin with the email above and §.", "Mot de passe : §", "staging basic auth is team / §", "1. Open the app\n2. Username `tester`, password `§`",
+				"Please change the admin password from § to something better", "our shared Netflix-style login for the vendor portal uses §", "管理员密码改成了 §",
+				"set its root password = § and reboot", "the BIOS password on the lab machine: §", "Authentication failed for user 'app' with password '§'",
+				"Use these creds (read-only): analyst, §", "it's encrypted, § opens it", "Wi-Fi: Office5G, key §", "Here's the password you need to run the e2e tests - §",
+			},
 		},
 	}
 }

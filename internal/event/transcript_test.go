@@ -281,12 +281,22 @@ func FuzzReadTranscript(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		var turns []event.Turn
 		var end int64
 		for turn, err := range event.ReadTranscript(strings.NewReader(text), "", 0) {
-			if err == nil && (turn.End < end || turn.End > int64(len(text)) || len(turn.Events) == 0) {
+			if err != nil {
+				return
+			}
+			if turn.End < end || turn.End > int64(len(text)) || len(turn.Events) == 0 {
 				t.Fatalf("after offset %d: %+v", end, turn)
 			}
-			end = turn.End
+			turns, end = append(turns, turn), turn.End
+		}
+		if diff := cmp.Diff(outline(turns), outline(readAll(t, strings.ReplaceAll(text, "\n", "\r\n"), "", 0))); diff != "" {
+			t.Errorf("with CRLF: %s", diff)
+		}
+		if len(turns) > 0 && len(readAll(t, text, "", end)) > 0 {
+			t.Errorf("reading on from offset %d gives a turn again", end)
 		}
 	})
 }

@@ -55,6 +55,10 @@ func TestValuesAreMaskedByTheirPlace(t *testing.T) {
 			"postgres://app:§@db/shop", "redis://:§@cache", "app:§@tcp(db)/shop", "curl -u app:§ x.test",
 			"mysql -u app -p§ shop", "CREATE USER a IDENTIFIED BY '§';", "The password for staging is §.",
 			"**Password:** §", "数据库密码是§，谢谢", "パスワード：§",
+			"log in with admin / §",
+		},
+		"Winter" + "2031!": {
+			"use § as the password", "the creds are deploy:§.", "I reset the password (it's now `§`)", "user ci, pass §", "you can log in with **§**",
 		},
 		"p@ss/" + "w0rd#1":              {"amqp://app:§@queue/vhost", "password=§"},
 		"sword" + "fish":                {"password=§", "password: §", "The password is §.", `secret = "§"`},
@@ -83,6 +87,10 @@ func TestOrdinaryTextSurvives(t *testing.T) {
 		"the revision identified by name", "the --password option is ignored", "user, password = split\n", "GET /secret HTTP/1.1",
 		"the password is argon2id", "The password is required.", "socks5://<user>:<password>@proxy-host",
 		"Password *uint16", "PrivateKey: testRSA2048PrivateKey,", "FILTER_PASS = 0x1",
+		"hash the password with sha256 or argon2", "the password check moved to parsePKCS8Key", "log in and fill the username and password fields.",
+		"credentials for user42x expired in v1.2.3", "the login page is at auth/login2", "log the error with code1234", "the password bug came with 9fceb02d",
+		"log in as admin with password authentication", "sign in with admin / editor roles", "password rules: see k7f3q9d2mx",
+		"the tests pass with react18", "a signed integer, as in vpx16ger2s",
 		"git@example.com:team/shop.git", "s.handleIncomingConnection(c)", "ssh -i <private key> host",
 		"if block == \"" + pem("BEGIN") + "\" {\n\treturn parse(block)\n}",
 	} {
@@ -185,6 +193,7 @@ func FuzzText(f *testing.F) {
 	for _, seed := range []string{
 		"password=" + "tulip42x tulip42x", "<private>a is bcde</private>bcde", "a://b:cde@f", "Cookie: a=1; b=2",
 		pem("BEGIN") + random(alnum, 64) + pem("END"), "token: \"Bearer " + random(alnum, 30), "密码是abc123", "mysql -pabcd --secret x1y2",
+		"log in as a with admin / bcdefg1, use **Abcd12!** as the pw",
 	} {
 		f.Add(seed)
 	}
@@ -198,6 +207,21 @@ func FuzzText(f *testing.F) {
 		}
 		if utf8.ValidString(text) && !utf8.ValidString(once+new(Session).Excerpt(text, 40)) {
 			t.Errorf("%q was cut inside a character", text)
+		}
+	})
+}
+
+// No text around a secret lets it through, whole or clipped.
+func FuzzSurroundings(f *testing.F) {
+	f.Add("token: \"", "\x1b[0m</private>", 100)
+	f.Add(strings.Repeat("word ", 600), strings.Repeat("界", 900), 300)
+	key, hidden := "ghp"+"_"+random(alnum, 36), "zanzibar77"
+	f.Fuzz(func(t *testing.T, before, after string, limit int) {
+		text := before + "\n" + key + "\n<private>" + hidden + "</private>\n" + after
+		for _, got := range []string{Text(text), new(Session).Excerpt(text, 40+max(0, limit%5000))} {
+			if strings.Contains(got, key[4:20]) || strings.Contains(got, key[24:]) || strings.Contains(got, hidden) {
+				t.Errorf("%q became %q", text, got)
+			}
 		}
 	})
 }

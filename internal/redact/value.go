@@ -72,15 +72,24 @@ func (v value) isToldWord() bool {
 	if v.quoted && v.rest[0] != '`' {
 		return v.isLiteral()
 	}
-	for _, ending := range [...]string{"ed", "en", "ing", "ble", "ive", "ly", "al", "nt", "ry", "ss", "ere"} {
-		if strings.HasSuffix(v.text, ending) {
-			return false
-		}
+	if hasProseEnding(v.text) {
+		return false
 	}
 	rest := strings.TrimPrefix(v.rest, "`")
 	ends := rest == "" || oneOf(".,;)\r\n")(rest[0]) || rest[0] >= 0x80
 	told := v.link == spoken && !strings.HasSuffix(strings.TrimRight(v.between, " `"), "to") && !containsAny(v.name, "key", "secret")
 	return told && ends && len(v.text) >= 8 && !strings.Contains(v.text, "_") && v.isLiteral()
+}
+
+// hasProseEnding reports whether a word without digits ends as those do that
+// describe a password, such as "expired".
+func hasProseEnding(word string) bool {
+	for _, ending := range [...]string{"ed", "en", "ing", "ble", "ive", "ly", "al", "nt", "ry", "ss", "ere", "tion"} {
+		if strings.HasSuffix(word, ending) {
+			return !some(word, isDigit)
+		}
+	}
+	return false
 }
 
 // isCode reports whether the value is an expression or a path.
