@@ -2,10 +2,10 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -158,6 +158,25 @@ func TestMCPOutlivesBadCalls(t *testing.T) {
 		}
 	}
 	c.call("search", `{}`, "No note")
+}
+
+func TestMCPAnswersEveryLineOfAPipe(t *testing.T) {
+	s := newShop(t)
+	cmd := s.command("memvault", "serve")
+	cmd.Stdin = strings.NewReader("\ufeff" + strings.Join([]string{
+		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe"}}}`,
+		`{"jsonrpc":"2.0","method":"notifications/initialized"} `,
+		`{broken`,
+		``,
+		`{"id":2}`,
+		`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"mem_store","arguments":{"title":"Piped"}}}`,
+	}, "\r\n"))
+	out, err := cmd.CombinedOutput()
+	for _, want := range []string{`"capabilities":{"tools":{}}`, `"code":-32700`, `"code":-32600`, "Saved"} {
+		if err != nil || !strings.Contains(string(out), want) || strings.Count(string(out), "\n") != 4 {
+			t.Fatalf("want %s in four lines, got %v:\n%s", want, err, out)
+		}
+	}
 }
 
 func TestMCPStaysWithinItsTokens(t *testing.T) {

@@ -62,15 +62,6 @@ func (s *Server) offer(tools []tool) {
 	}
 }
 
-// ServeStdio serves one client on standard input and output until it leaves.
-func (s *Server) ServeStdio(ctx context.Context) error {
-	err := s.sdk.Run(ctx, &sdk.StdioTransport{})
-	if err != nil && strings.Contains(err.Error(), "maximum line length") { // the SDK does not export it
-		return fmt.Errorf("a request may be at most %d MiB; start the server again", sdk.DefaultMaxLineLength>>20)
-	}
-	return err
-}
-
 // A call is one request to a tool.
 type call struct {
 	*memory.Memory
