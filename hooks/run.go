@@ -17,6 +17,9 @@ import (
 // maxPayload is the size of the largest payload that a hook reads.
 const maxPayload = 64 << 20
 
+// maxInjection is just under the 10,000 bytes at which agents cut a hook's text.
+const maxInjection = 9_990
+
 // A Hook is one run of `memvault hook`.
 type Hook struct {
 	// Agent and Event are as given on the command line. Most payloads name
@@ -144,6 +147,8 @@ func deliver(m *memory.Memory, c call) (string, error) {
 	var openingErr error
 	if start, ok := postponed(m, c.Event); ok {
 		opening, openingErr = m.Hook(start)
+		// The two texts arrive as one, and a token is at most four bytes.
+		m.Config.Recall.MaxMemoryTokens = min(m.Config.Recall.MaxMemoryTokens, (maxInjection-len(opening))/4)
 	}
 	text, err := m.Hook(c.Event)
 	return strings.TrimSpace(opening + "\n" + text), errors.Join(openingErr, err)

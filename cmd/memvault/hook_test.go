@@ -2,10 +2,12 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 // recordedCalls returns the first recorded payload of each of an agent's
@@ -120,5 +122,31 @@ func TestPanicBlocksNoAgent(t *testing.T) {
 			t.Errorf("%s: got %d, %q", agent, status, &out)
 		}
 		s.wantLogged("hook "+agent+" failed", "panic: a bug")
+	}
+}
+
+func TestStartAndPromptShareTheClientsLimit(t *testing.T) {
+	s := newShop(t)
+	for i := range 100 {
+		kind, subject := "decision", strings.Repeat("Keep the ledger tidy ", 8)
+		if i < 3 {
+			kind, subject = "discovery", "Voucher expiry uses the warehouse timezone "+strings.Repeat("x", 100)
+		}
+		text := fmt.Sprintf("---\ntype: %s\ncreated: %s\ntitle: %s %d\n---\n%[3]s", kind, time.Now().Format(time.DateOnly), subject, i)
+		if err := os.WriteFile(filepath.Join(s.dir, ".memory", fmt.Sprint(i, ".md")), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s.env = append(s.env, "MEMVAULT_NO_BACKGROUND=1", "MEMVAULT_RECALL_MAX_MEMORY_TOKENS=100000", "MEMVAULT_RECALL_OBSERVATIONS=0")
+	s.run("memvault", "reindex")
+	var reply struct{ Context string }
+	for _, name := range []string{"session.created", "chat.message"} {
+		cmd := s.command("memvault", "hook", "opencode", name)
+		cmd.Stdin = strings.NewReader(`{"input": {"sessionID": "a"}, "output": {"text": "Which timezone does voucher expiry use?"}}`)
+		out, _ := cmd.Output()
+		_ = json.Unmarshal(out, &reply) // the start has no reply
+	}
+	if len(reply.Context) >= 10_000 || len(reply.Context) < 9_000 || !strings.HasSuffix(reply.Context, "</memvault-context>") {
+		t.Errorf("%d bytes:\n%s", len(reply.Context), reply.Context)
 	}
 }

@@ -16,8 +16,11 @@ func (t *Tool) setResult(raw json.RawMessage) {
 		return
 	}
 	t.Output = textOf(result)
-	if fields, ok := result.(map[string]any); ok && reportsFailure(fields) {
-		t.Failed = true
+	fields, _ := result.(map[string]any)
+	t.Failed = t.Failed || reportsFailure(fields)
+	if t.Action == Propose {
+		// Claude Code reads the plan from a file, which the user may have edited.
+		t.Input = cmp.Or(textOf(fields["plan"]), t.Input)
 	}
 	if inner, ok := strings.CutPrefix(t.Output, "<untrusted_context>\n"); ok {
 		t.Output = strings.TrimSuffix(inner, "\n</untrusted_context>")
