@@ -1,7 +1,9 @@
 package capture
 
 import (
+	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"memvault/internal/config"
@@ -69,4 +71,20 @@ func TestASecretInADroppedEventIsKnownLater(t *testing.T) {
 	if e, _ := s.Scrub(event.Event{Kind: event.Message, Text: "I used tulip42x."}); e.Text != "I used "+redact.Mask+"." {
 		t.Errorf("got %q", e.Text)
 	}
+}
+
+// Whatever a tool is given and returns, the entry is small and holds no key.
+func FuzzScrub(f *testing.F) {
+	key := "ghp" + "_" + strings.Repeat("a1B2c3D4e", 4)
+	f.Add("Bash", `{"command": "echo §"}`, `{"stdout": "§", "stderr": "§"}`)
+	f.Add("apply_patch", `"*** Add File: §\n+§\n"`, `"Exit code: 1\nOutput:\n§"`)
+	f.Add("mcp__memvault__§", `{"title": "§", "files": ["a/§"]}`, `[{"text": "§"}]`)
+	f.Fuzz(func(t *testing.T, name, input, result string) {
+		plant := strings.NewReplacer("§", " "+key+" ").Replace
+		tool := event.NewTool(plant(name), []byte(plant(input)), []byte(plant(result)))
+		e, _ := newScrubber("/home/dev/shop").Scrub(event.Event{Kind: event.ToolEnd, Text: plant(result), Tool: tool}.Bounded())
+		if entry, err := json.Marshal(e); err != nil || len(entry) > 2<<20 || strings.Contains(strings.ToLower(string(entry)), strings.ToLower(key[4:])) {
+			t.Errorf("got %s, %v", entry, err)
+		}
+	})
 }
