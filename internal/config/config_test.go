@@ -36,6 +36,7 @@ func TestSavedAnotherWayReadsTheSame(t *testing.T) {
 		strings.ReplaceAll(clean, "\n", "\r\n"),
 		"\n\n---\n" + clean + "\n\n",
 		strings.ToUpper(clean),
+		strings.ReplaceAll(clean, " ", "\u00a0"),
 		"format: '1'\nrecall.mode: Semi_Auto\nrecall: {sessions: \"3\"}\ncapture:\n  skip-tools: A, B\n",
 	} {
 		got, err := load(t, text, "")
@@ -80,6 +81,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nrecall:\n  mode: manul":           "config.yaml:3: recall.mode must be one of",
 		"recall: {max_memory_tokens: 1.200}": "config.yaml:1: recall.max_memory_tokens must be a whole number",
+		"recall:\n\tmode: auto":              "indent with spaces",
 		"recall: {min_score: 7}":             "from 0 to 1",
 		"a: b\n\tc: d":                       "config.yaml: yaml: line 2",
 	} {

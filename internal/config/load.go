@@ -110,7 +110,11 @@ func readFile(path, scope string) (*yaml.Node, error) {
 		return nil, err
 	}
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(textutil.Decode(data)), &document); err != nil {
+	// Text pasted from a page has no-break spaces.
+	if err := yaml.Unmarshal([]byte(strings.ReplaceAll(textutil.Decode(data), "\u00a0", " ")), &document); err != nil {
+		if strings.Contains(err.Error(), "cannot start any token") {
+			err = fmt.Errorf("%w; indent with spaces, not tabs, and remove or quote a leading ` or @", err)
+		}
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(document.Content) == 0 || document.Content[0].ShortTag() == "!!null" {

@@ -40,7 +40,8 @@ func UserText(prompt string) string {
 	}
 	// Gemini appends the files that a prompt mentions.
 	prompt, _, _ = strings.Cut(prompt, "--- Content from referenced files ---")
-	prompt = strings.TrimSpace(prompt)
+	// Pasted text has no-break spaces, which neither the rules nor redaction take for spaces.
+	prompt = strings.TrimSpace(strings.ReplaceAll(prompt, "\u00a0", " "))
 	for _, notice := range notices {
 		if strings.HasPrefix(prompt, notice) {
 			return ""

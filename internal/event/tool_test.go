@@ -83,3 +83,9 @@ func TestUserText(t *testing.T) {
 		}
 	}
 }
+
+func TestPastedSpacesAreSpaces(t *testing.T) {
+	if got := event.UserText("Fix\u00a0the\u00a0cart"); got != "Fix the cart" {
+		t.Errorf("got %q", got)
+	}
+}
