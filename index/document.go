@@ -31,18 +31,23 @@ const (
 	FieldAgent      Field = "agent"
 	FieldSession    Field = "session"
 	FieldState      Field = "state"
-
-	fieldCard = "card" // stored, not searched
 )
+
+// Bluge pays for each field of each note, so all but the text share one, in
+// which a term starts with its Field. The card is stored, not searched.
+const textField, labelsField, cardField = "text", "labels", "card"
 
 // term returns a value as the field holds it. Names are long and each is new,
 // which is the worst case for a dictionary, so they are hashed.
 func (f Field) term(value string) []byte {
-	if f != FieldKey && f != FieldLink && f != FieldSupersedes {
+	switch f {
+	case fieldText:
 		return []byte(value)
+	case FieldKey, FieldLink, FieldSupersedes:
+		sum := sha256.Sum256([]byte(value))
+		value = string(sum[:7])
 	}
-	sum := sha256.Sum256([]byte(value))
-	return sum[:7]
+	return []byte(string(f) + ":" + value)
 }
 
 // The terms of FieldState.
@@ -81,15 +86,17 @@ func decodeCard(data []byte) (*vault.Note, error) {
 
 // A document is a note in the form that bluge builds a segment from.
 type document struct {
-	row    row
-	fields []field
+	row                row
+	text, labels, card field
 }
 
 func (v *vocabulary) document(n *vault.Note, stamp fsutil.Stamp) *document {
 	text, length := v.textTerms(n)
 	d := &document{
 		row:    row{name: n.Name, id: n.ID, created: n.Created.UnixMilli(), stamp: stamp, length: length, sitting: sittingOf(n), digest: n.Digest},
-		fields: []field{{name: string(fieldText), terms: v.terms, counts: text}, {name: fieldCard, stored: encodeCard(n)}},
+		text:   field{name: textField, terms: v.terms, counts: text},
+		labels: field{name: labelsField, terms: make([][]byte, 0, 24), counts: make([]counted, 0, 24)},
+		card:   field{name: cardField, stored: encodeCard(n)},
 	}
 	var tags, folders, supersedes []string
 	for _, tag := range n.Tags {
@@ -172,22 +179,19 @@ func (d *document) add(name Field, values ...string) {
 	for i, value := range values {
 		lower[i] = strings.ToLower(value)
 	}
-	f := field{name: string(name)}
+	f := &d.labels
 	for _, value := range textutil.Unique(lower) {
 		f.counts = append(f.counts, counted{term: int32(len(f.terms)), frequency: 1})
 		f.terms = append(f.terms, name.term(value))
-	}
-	if len(f.terms) > 0 {
-		d.fields = append(d.fields, f)
 	}
 }
 
 func (d *document) Analyze() {}
 
 func (d *document) EachField(visit segment.VisitField) {
-	for i := range d.fields {
-		visit(&d.fields[i])
-	}
+	visit(&d.text)
+	visit(&d.labels)
+	visit(&d.card)
 }
 
 type field struct {

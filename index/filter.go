@@ -123,7 +123,7 @@ func (s Set) Having(field Field, values ...string) []Doc {
 }
 
 // Values returns each value of a field that starts with prefix, with the
-// number of notes that have it.
+// number of notes that have it. Keys and links are hashed, and cannot be listed.
 func (s Set) Values(field Field, prefix string) map[string]int {
 	counts := map[string]int{}
 	for _, p := range s.parts() {
@@ -140,14 +140,15 @@ func (s Set) Values(field Field, prefix string) map[string]int {
 func (p *part) values(field Field, prefix string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		var start, end []byte
-		if prefix != "" {
-			start, end = []byte(prefix), []byte(prefix+"\xff")
+		if start = field.term(prefix); len(start) > 0 {
+			end = append(slices.Clone(start), 0xff)
 		}
+		skip := len(start) - len(prefix)
 		it := p.dictionary(field).Iterator(nil, start, end)
 		for {
 			entry, err := it.Next()
 			check(err)
-			if entry == nil || !yield(entry.Term()) {
+			if entry == nil || !yield(entry.Term()[skip:]) {
 				return
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	segment "github.com/blugelabs/bluge_segment_api"
+	"golang.org/x/sync/errgroup"
 )
 
 // The constants of BM25. docs/search.md says how they were chosen.
@@ -37,45 +38,65 @@ const (
 // perfectly, and none of it would let a long text match anything.
 func keywordScores(parts []*part, terms []queryTerm) [][]float32 {
 	var notes, words float64
-	scores := make([][]float32, len(parts))
-	for i, p := range parts {
+	for _, p := range parts {
 		notes, words = notes+float64(p.LiveSize()), words+float64(p.Words)
-		scores[i] = make([]float32, p.count)
 	}
-	averageLength := max(words, 1) / max(notes, 1)
-	idf := func(matches float64) float64 { return math.Log((notes + unseenNotes + 1) / (matches + 0.5)) }
-
-	worth := float64(leastWorth)
-	lists := make([]segment.PostingsList, len(parts))
-	for _, t := range terms {
-		matches := 0.0
-		for i, p := range parts {
-			lists[i] = p.postings(fieldText, t.value)
-			matches += float64(lists[i].Count())
+	lists := make([][]segment.PostingsList, len(parts))
+	eachPart(parts, func(i int, p *part) {
+		for _, t := range terms {
+			lists[i] = append(lists[i], p.postings(fieldText, t.value))
 		}
-		weight := t.weight * idf(max(matches, 1)) / idf(1)
+	})
+
+	idf := func(matches float64) float64 { return math.Log((notes + unseenNotes + 1) / (matches + 0.5)) }
+	worth, weights := float64(leastWorth), make([]float64, len(terms))
+	for j, t := range terms {
+		matches := 0.0
+		for i := range parts {
+			matches += float64(lists[i][j].Count())
+		}
+		weights[j] = t.weight * idf(max(matches, 1)) / idf(1)
 		switch {
 		case t.bonus:
 		case matches == 0:
-			worth += absentWorth * weight
+			worth += absentWorth * weights[j]
 		default:
-			worth += weight
-		}
-		for i, p := range parts {
-			for number, frequency := range frequencies(lists[i]) {
-				count := frequency.inTitle() + frequency.inText()/(1-b+b*float64(p.length(number))/averageLength)
-				scores[i][number] += float32(weight * (floor + (1-floor)*count/(count+k1)))
-			}
+			worth += weights[j]
 		}
 	}
 	chance := math.Pow(math.Log(notes+unseenNotes)/math.Log(usualNotes+unseenNotes), chanceEffect)
-	scale := float32(1 / (chance * math.Sqrt(worth)))
-	for _, part := range scores {
-		for i := range part {
-			part[i] *= scale
+	scale, perWord := 1/(chance*math.Sqrt(worth)), b*max(notes, 1)/max(words, 1)
+
+	scores := make([][]float32, len(parts))
+	eachPart(parts, func(i int, p *part) {
+		scores[i] = make([]float32, p.count)
+		for j, list := range lists[i] {
+			for number, frequency := range frequencies(list) {
+				count := frequency.inTitle() + frequency.inText()/(1-b+perWord*float64(p.length(number)))
+				scores[i][number] += float32(scale * weights[j] * (floor + (1-floor)*count/(count+k1)))
+			}
+		}
+	})
+	return scores
+}
+
+// eachPart shares the parts among cores, if they are large enough to repay it.
+func eachPart(parts []*part, work func(i int, p *part)) {
+	var workers errgroup.Group
+	for i, p := range parts {
+		if p.count > manyNotes {
+			goGuarded(&workers, func() error {
+				work(i, p)
+				return nil
+			})
 		}
 	}
-	return scores
+	defer func() { check(workers.Wait()) }()
+	for i, p := range parts {
+		if p.count <= manyNotes {
+			work(i, p)
+		}
+	}
 }
 
 // frequencies returns each note of a list and how often it has the term.

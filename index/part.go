@@ -167,8 +167,16 @@ func (p *part) decode(data []byte) (err error) {
 	end := 8 + le.Uint64(data)
 	p.table = decodeTable(data[8:end])
 	p.deleted = roaring.BitmapOf(p.Deleted...)
-	p.segment, err = ice.Load(segment.NewDataBytes(data[end:]))
-	return err
+	if p.segment, err = ice.Load(segment.NewDataBytes(data[end:])); err != nil {
+		return err
+	}
+	// Damage that is met while a dictionary first loads leaves the segment locked.
+	for _, field := range []string{textField, labelsField} {
+		if _, err := p.segment.Dictionary(field); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *part) close() {
@@ -197,7 +205,11 @@ func (p *part) postings(f Field, value string) segment.PostingsList {
 }
 
 func (p *part) dictionary(f Field) segment.Dictionary {
-	dictionary, err := p.segment.Dictionary(string(f))
+	name := labelsField
+	if f == fieldText {
+		name = textField
+	}
+	dictionary, err := p.segment.Dictionary(name)
 	check(err)
 	return dictionary
 }

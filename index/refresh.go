@@ -189,7 +189,7 @@ func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.Stamp), de
 				for i := first; i < min(first+notesPerTake, count); i++ {
 					if n, s := read(i); n != nil {
 						d := v.document(n, s)
-						documents, terms = append(documents, d), terms+len(d.fields[0].counts)+len(d.fields)
+						documents, terms = append(documents, d), terms+len(d.text.counts)+len(d.labels.counts)
 					}
 					if ix.Progress != nil {
 						ix.Progress(int(done.Add(1)), count)

@@ -9,6 +9,7 @@ import (
 	"memvault/index"
 	"memvault/internal/marks"
 	"memvault/internal/repo"
+	"memvault/vault"
 )
 
 // An audit is the marks of every note. They take a read of each note and of
@@ -23,8 +24,9 @@ type audit struct {
 }
 
 type audited struct {
-	trust, code string
-	files       []string
+	trust, code       string
+	files, supersedes []string
+	superseded        bool
 }
 
 // A fileState is zero for a file that does not exist.
@@ -58,12 +60,20 @@ func (a *audit) of(r *reader, fingerprint uint64) map[uint64]audited {
 		return a.notes
 	}
 	notes := make(map[uint64]audited, r.Count())
+	var replaced []string
 	for d := range r.All(index.Filter{}) {
 		marked, known := a.notes[d.Fingerprint()]
 		if !known || slices.ContainsFunc(marked.files, func(file string) bool { return edited[file] }) {
 			marked = a.mark(r, d)
 		}
-		notes[d.Fingerprint()] = marked
+		marked.superseded = false
+		notes[d.Fingerprint()], replaced = marked, append(replaced, marked.supersedes...)
+	}
+	for _, d := range referredTo(r.Set, replaced) {
+		if marked, n := notes[d.Fingerprint()], d.Note(); n != nil && marked.code != vault.CodeCurrent {
+			marked.superseded = len(successors(d, n)) > 0
+			notes[d.Fingerprint()] = marked
+		}
 	}
 	a.notes, a.fingerprint = notes, fingerprint
 	return notes
@@ -88,6 +98,6 @@ func (a *audit) mark(r *reader, d index.Doc) audited {
 			watch(place.Path) // where the lines have moved to
 		}
 	}
-	marked.code = r.git().Code(n)
+	marked.code, marked.supersedes = r.git().Code(n), n.Supersedes
 	return marked
 }

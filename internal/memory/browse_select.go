@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"maps"
 	"slices"
 
 	"memvault/index"
@@ -66,18 +65,15 @@ func (b *Browser) sieve(s Selection) (index.Filter, func(index.Doc) bool) {
 	if s.Trust == "" && s.Code == "" {
 		return s.Filter, func(index.Doc) bool { return true }
 	}
-	codes, superseded := []string{s.Code}, map[index.Doc]bool{}
-	if s.Code == CodeStale {
+	codes, inForce := []string{s.Code}, s.Code == CodeStale
+	if inForce {
 		codes, s.ExceptState = []string{vault.CodeChanged, vault.CodeGone}, index.StateRetired
-		for _, d := range referredTo(b.r.Set, slices.Collect(maps.Keys(b.r.Values(index.FieldSupersedes, "")))) {
-			superseded[d] = true
-		}
 	}
 	if b.audited == nil {
 		b.audited = b.library.audit.of(b.r, b.fingerprint)
 	}
 	return s.Filter, func(d index.Doc) bool {
 		marked := b.audited[d.Fingerprint()]
-		return (s.Trust == "" || marked.trust == s.Trust) && (s.Code == "" || slices.Contains(codes, marked.code)) && !superseded[d]
+		return (s.Trust == "" || marked.trust == s.Trust) && (s.Code == "" || slices.Contains(codes, marked.code)) && (!inForce || !marked.superseded)
 	}
 }

@@ -100,6 +100,19 @@ func TestAttentionFollowsTheWorkTree(t *testing.T) {
 	}
 }
 
+func TestASupersededDecisionIsNotInDoubt(t *testing.T) {
+	s := newShop(t)
+	s.check(os.Remove(filepath.Join(s.Dir, "checkout/total.go")))
+	const doubtful = "/search?code=stale&type=decision"
+	if got := s.listed(doubtful); !slices.Contains(got, cents) || slices.Contains(got, floats) {
+		t.Errorf("before: %q", got)
+	}
+	s.Write(".memory/b.md", "---\ntype: decision\nsupersedes: "+cents+"\n---\n")
+	if got := s.listed(doubtful); slices.Contains(got, cents) {
+		t.Errorf("after: %q", got)
+	}
+}
+
 func TestNextSessionIsWhatAHookInjects(t *testing.T) {
 	s := newShop(t)
 	want, err := s.memory.Recall(event.Event{Kind: event.SessionStart, Session: "s"})
