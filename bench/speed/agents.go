@@ -25,7 +25,7 @@ func (b *bench) agents() {
 			payload, _, _ = strings.Cut(strings.ReplaceAll(payload, "/home/dev/shop", b.Dir), "\n")
 			b.measure("Hook of "+agent.name+": "+event, b.runs, func(i int) sample {
 				input := sessionKey.ReplaceAllString(payload, fmt.Sprint("${0}", i))
-				s := b.exec([]byte(input), "", "bash", "-c", "memvault hook "+agent.name+" "+event+" || true")
+				s := b.exec([]byte(input), "", "bash", "-c", "memvault hook "+agent.name+" "+event+"; exit 0")
 				b.reap()
 				return s
 			})

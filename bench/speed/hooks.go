@@ -22,11 +22,11 @@ func (b *bench) hook(event, session, want string, own fields) sample {
 	payload := fields{"hook_event_name": event, "session_id": session, "cwd": b.Dir, "transcript_path": b.scratch(session + ".jsonl")}
 	maps.Copy(payload, own)
 	input, _ := json.Marshal(payload)
-	return b.exec(input, want, "bash", "-c", "memvault hook claude "+event+" || true")
+	return b.exec(input, want, "bash", "-c", "memvault hook claude "+event+"; exit 0")
 }
 
 func (b *bench) hooks() {
-	b.measure("The shell around a hook", b.runs, func(int) sample { return b.exec(nil, "", "bash", "-c", "empty || true") })
+	b.measure("The shell around a hook", b.runs, func(int) sample { return b.exec(nil, "", "bash", "-c", "empty; exit 0") })
 	b.measure(stepStart, b.runs, func(i int) sample { return b.start("start", i) })
 	b.measure(stepPrompt, b.runs, func(i int) sample { return b.prompt(fmt.Sprint("prompt-", i)) })
 	b.prompt("tools")
