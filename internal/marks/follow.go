@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"time"
 
 	"memvault/internal/anchor"
 	"memvault/internal/repo"
@@ -139,15 +140,18 @@ func (m *Marker) history() *repo.Objects {
 	return m.objects
 }
 
+func (m *Marker) patience() time.Duration {
+	if m.Hurried {
+		return hurriedSearch
+	}
+	return patientSearch
+}
+
 // searching returns the context of the search for lost lines, whose time
 // starts to run with the first call.
 func (m *Marker) searching() context.Context {
 	if m.search == nil {
-		limit := patientSearch
-		if m.Hurried {
-			limit = hurriedSearch
-		}
-		m.search, m.stopSearch = context.WithTimeout(context.Background(), limit)
+		m.search, m.stopSearch = context.WithTimeout(context.Background(), m.patience())
 		m.objects = m.Repo.Objects(m.search)
 		if m.At != "" {
 			// These are the files themselves, not a search that may be cut short.

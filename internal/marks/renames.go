@@ -1,6 +1,7 @@
 package marks
 
 import (
+	"context"
 	"os"
 	"slices"
 	"strings"
@@ -64,8 +65,11 @@ func (m *Marker) renames() string {
 	if since == tips.Head {
 		return "\n" + known
 	}
+	// Time that was spent on other searches must not pass for the end of history.
+	ctx, cancel := context.WithTimeout(context.Background(), m.patience())
+	defer cancel()
 	var added strings.Builder
-	if err := m.Repo.Renames(m.searching(), since, tips.Head, func(from, to string) {
+	if err := m.Repo.Renames(ctx, since, tips.Head, func(from, to string) {
 		if added.Len() < maxRenamesSize {
 			added.WriteString(to + "\x00" + from + "\n")
 		}
