@@ -5,38 +5,60 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path"
 	"slices"
 	"strings"
 
+	"memvault/internal/config"
 	"memvault/internal/repo"
 	"memvault/internal/review"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
-// selection returns what a commit takes, and why it must not take some notes.
+// selection returns what a commit takes, and why it must not take some files.
 func (m *Memory) selection(s *Status) (repo.Selection, []review.Problem) {
 	selection := repo.Selection{Dir: m.trackedPath()}
+	var taken []string
+	for _, n := range s.Drafts {
+		taken = append(taken, n.Path)
+	}
 	for _, n := range s.OtherBranches {
 		selection.Except = append(selection.Except, n.Path)
 	}
 	if selection.Dir == "." { // the rest of the repository is not ours to commit
-		selection.Only = slices.Clone(s.Deleted)
-		for _, n := range s.Drafts {
-			selection.Only = append(selection.Only, n.Path)
-		}
+		selection.Only = slices.Concat(s.Deleted, taken)
+	} else {
+		taken, selection.Except = append(taken, s.Files...), append(selection.Except, s.foreign...)
 	}
-	// A note that was written in an editor has not been redacted.
+	// A file that was written in an editor has not been redacted.
 	var problems []review.Problem
-	for _, n := range s.Drafts {
-		data, _ := m.Vault.ReadStored(n.Name)
-		for _, p := range review.CheckText(n.Path, data) {
-			if p.Level == review.Error {
-				problems, selection.Except = append(problems, p), append(selection.Except, n.Path)
-			}
+	for _, file := range taken {
+		name := strings.TrimPrefix(file, selection.Dir+"/")
+		if info, err := os.Lstat(m.Vault.Path(name)); err != nil || !info.Mode().IsRegular() || isAttachment(name) {
+			continue
+		}
+		if unfit := review.Unfit(m.Vault, name, file, m.Config.Encrypt); len(unfit) > 0 {
+			problems, selection.Except = append(problems, unfit...), append(selection.Except, file)
 		}
 	}
 	return selection, problems
+}
+
+// isVaultFile tells what belongs in a vault from what merely lies in its folder,
+// such as an editor's backup, a .env or source code.
+func isVaultFile(name string) bool {
+	return slices.Contains([]string{config.FileName, vault.RecipientsFile, ".gitignore", ".gitattributes"}, name) ||
+		!strings.HasPrefix(path.Base(name), ".") && (hasExtension(name, ".md", ".mdc", ".base", ".canvas") || isAttachment(name))
+}
+
+func isAttachment(name string) bool {
+	return hasExtension(name, ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".pdf")
+}
+
+func hasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
 }
 
 // A Committed is a commit of notes.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"memvault/index"
@@ -26,6 +27,9 @@ type Status struct {
 	Inbox []*vault.Note `json:"inbox"`
 	// Lost are the notes that Restore can bring back.
 	Lost []*vault.Note `json:"lost"`
+
+	// foreign are changed files in the vault's folder that are no part of it.
+	foreign []string
 }
 
 // Status returns the inbox, and the notes that are uncommitted or lost.
@@ -65,6 +69,8 @@ func (m *Memory) pending(ctx context.Context) (*Status, error) {
 		case change.New && change.Deleted:
 		case name != "" && change.Deleted:
 			s.Deleted = append(s.Deleted, change.Path)
+		case !isVaultFile(strings.TrimPrefix(change.Path, dir+"/")):
+			s.foreign = append(s.foreign, change.Path)
 		case name == "" || err != nil:
 			s.Files = append(s.Files, change.Path)
 		default:

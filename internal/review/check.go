@@ -70,10 +70,7 @@ func Check(v *vault.Vault, shown string, encrypted bool) (problems []Problem, ch
 	reading.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
 		reading.Go(func() error {
-			notes[i], found[i] = checkFile(v, name, path.Join(shown, name))
-			if n := notes[i]; n != nil && !n.Locked && (encrypted || vault.IsEncrypted(name)) {
-				found[i] = append(found[i], Problem{Level: Error, Kind: "plain-text", Path: n.Path, Message: "this note should be encrypted, and is not; run `memvault reencrypt`"})
-			}
+			notes[i], found[i] = checkFile(v, name, path.Join(shown, name), encrypted)
 			return nil
 		})
 	}
@@ -90,15 +87,25 @@ func Check(v *vault.Vault, shown string, encrypted bool) (problems []Problem, ch
 	return problems, len(names), nil
 }
 
+// Unfit returns why a file of the vault must not be committed. Bad frontmatter
+// is no reason, since the next commit can put it right.
+func Unfit(v *vault.Vault, name, shown string, encrypted bool) []Problem {
+	_, problems := checkFile(v, name, shown, encrypted)
+	return slices.DeleteFunc(problems, func(p Problem) bool { return p.Level != Error || p.Kind == "frontmatter" })
+}
+
 // checkFile returns the note, without its body, and what is wrong with it alone.
-func checkFile(v *vault.Vault, name, shown string) (*vault.Note, []Problem) {
+func checkFile(v *vault.Vault, name, shown string, encrypted bool) (*vault.Note, []Problem) {
 	data, err := v.ReadStored(name)
 	if err != nil {
 		return nil, []Problem{{Level: Error, Kind: "unreadable", Path: shown, Message: cmp.Or(errors.Unwrap(err), err).Error()}}
 	}
 	n := vault.Parse(name, data) // not decrypted, so that no title reaches a CI log
 	n.Path, n.Body = shown, ""
-	problems := CheckText(shown, data)
+	problems := checkText(shown, data)
+	if !n.Locked && vault.IsNote(name) && (encrypted || vault.IsEncrypted(name)) {
+		problems = append(problems, Problem{Level: Error, Kind: "plain-text", Path: shown, Message: "this note should be encrypted, and is not; run `memvault reencrypt`"})
+	}
 	// A conflict in the frontmatter also breaks it, and is the one to fix.
 	if n.Fault != nil && !slices.ContainsFunc(problems, func(p Problem) bool { return p.Kind == "conflict" }) {
 		problems = append(problems, Problem{Error, "frontmatter", shown, n.Fault.Line, n.Fault.Reason})
@@ -111,8 +118,8 @@ func checkFile(v *vault.Vault, name, shown string) (*vault.Note, []Problem) {
 	return n, problems
 }
 
-// CheckText returns the secrets and the conflict markers in a note's bytes.
-func CheckText(shown string, data []byte) []Problem {
+// checkText returns the secrets and the conflict markers in a note's bytes.
+func checkText(shown string, data []byte) []Problem {
 	text := textutil.Decode(data)
 	var problems []Problem
 	if !vault.IsEncrypted(shown) || !vault.Parse(path.Base(shown), data).Locked {
