@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"memvault/internal/config"
 	"memvault/internal/fsutil"
@@ -94,7 +95,24 @@ func (p Place) inFolder(folder string, isNew bool) (Place, error) {
 	}
 	p.Vault = &vault.Vault{Dir: dir}
 	p.State = p.findState()
-	return p, nil
+	return p, p.checkNothingIsHidden()
+}
+
+// checkNothingIsHidden refuses a folder with Markdown or folders that git
+// ignores. The vault's .gitignore would put them in the next commit.
+func (p Place) checkNothingIsHidden() error {
+	dir := p.trackedPath()
+	if dir == "" || !fsutil.Exists(p.Vault.Dir) || p.Vault.Exists(".gitignore") {
+		return nil
+	}
+	ignored, err := p.Repo.Ignored(context.Background(), dir)
+	for _, path := range ignored {
+		name := strings.TrimPrefix(path, dir+"/")
+		if strings.HasSuffix(name, "/") && vault.IsNote(name+"any.md") || name != "" && isVaultFile(name) && !isAttachment(name) {
+			return fmt.Errorf("git ignores %s, and a vault there would have it committed; choose a folder of its own, such as --dir memory", path)
+		}
+	}
+	return err
 }
 
 // startingFiles returns the files that the vault lacks. The README and the

@@ -26,3 +26,19 @@ func (r *Repo) IgnoredBy(ctx context.Context, paths ...string) (string, error) {
 	}
 	return "", err
 }
+
+// Ignored returns the untracked paths under dir that git ignores. A folder that
+// a rule names stands for all that is in it, and ends in a slash.
+func (r *Repo) Ignored(ctx context.Context, dir string) ([]string, error) {
+	out, err := r.run(ctx, call{
+		args:  []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching"},
+		paths: []string{dir},
+	})
+	var paths []string
+	for _, record := range fields(out) {
+		if path, ignored := strings.CutPrefix(record, "!! "); ignored {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
