@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -89,7 +90,36 @@ func (t tool) arguments(sent json.RawMessage) ([]byte, error) {
 			given[p.name] = json.RawMessage(inner)
 		}
 	}
+	if err := t.checkNames(given); err != nil {
+		return nil, err
+	}
 	return json.Marshal(given)
+}
+
+// unlisted are parameters that work, but are not worth their tokens in the list.
+const unlisted = "description platformSource all_projects"
+
+// checkNames refuses text under a name that the tool does not know, where going
+// on would save a note without it, or answer as if nothing had been asked.
+func (t tool) checkNames(given map[string]json.RawMessage) error {
+	var names, unknown []string
+	for _, p := range t.params {
+		names = append(names, p.name)
+	}
+	known := slices.Concat(names, strings.Fields(unlisted))
+	for name, value := range given {
+		if !slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, name) }) {
+			if value[0] == '"' || value[0] == '[' || value[0] == '{' {
+				unknown = append(unknown, name)
+			}
+		} else if t.effect == reads {
+			return nil
+		}
+	}
+	if len(unknown) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s has no parameter %q; call it again with %s", t.name, slices.Min(unknown), strings.Join(names, ", "))
 }
 
 // with makes a tool's run from a function of its arguments.
