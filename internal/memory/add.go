@@ -11,6 +11,8 @@ import (
 	"memvault/vault"
 )
 
+var errNoTitle = errors.New("a note needs a title")
+
 // A NewNote is what a person or an agent asks to remember.
 type NewNote struct {
 	Title, Type, Description, Body string
@@ -47,7 +49,7 @@ func (m *Memory) Add(request NewNote) (*vault.Note, error) {
 	n.Encrypted = request.Encrypt || slices.ContainsFunc(replaced, func(old *vault.Note) bool { return old.Encrypted })
 	m.sign(n)
 	if m.Prepare(n, request.Inbox); n.Title == "" {
-		return nil, errors.New("a note needs a title")
+		return nil, errNoTitle
 	}
 	if err := m.Supersede(n, replaced...); err != nil {
 		return nil, err

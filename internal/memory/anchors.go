@@ -4,8 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"memvault/internal/anchor"
 	"memvault/internal/marks"
@@ -18,15 +22,31 @@ type location struct {
 	first, last int
 }
 
-// locate reads PATH, PATH:LINE or PATH:FIRST-LAST as a user types it.
+// pastedLines matches lines as a git host or a compiler gives them:
+// #L14-L22, :L14 or :14:5.
+var pastedLines = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:[#:]L(\d+)(?:(-)L?(\d+))?|:(\d+):\d*:?)$`)
+})
+
+// locate reads PATH, PATH:LINE or PATH:FIRST-LAST as a user types or pastes it.
 func (m *Memory) locate(typed string) (location, error) {
-	path, first, last := anchor.SplitRange(typed)
-	at := strings.LastIndexByte(typed, ':')
-	if first == 0 && at > 0 && strings.Trim(typed[at+1:], "0123456789-") == "" {
+	path, first, last := anchor.SplitRange(pastedLines().ReplaceAllString(typed, ":$1$2$3$4"))
+	// Nothing would ever recall a note on a file that is called total.go:Sum.
+	if at := strings.LastIndexAny(path, ":#"); at > 0 && !m.isFile(path) &&
+		(m.isFile(path[:at]) || path[at] == ':' && strings.Trim(path[at+1:], "0123456789-") == "") || first == 0 && path != typed {
 		return location{}, fmt.Errorf("%s: write the lines as PATH:14 or PATH:14-22, counting from 1", typed)
 	}
 	path, err := m.FileOf(path)
 	return location{path, first, last}, err
+}
+
+func (m *Memory) isFile(typed string) bool {
+	path, err := m.FileOf(typed)
+	if err != nil {
+		return false
+	}
+	info, err := os.Stat(filepath.Join(m.Root, path))
+	return err == nil && !info.IsDir()
 }
 
 // anchor anchors a location's lines as they are now.

@@ -39,6 +39,9 @@ func (m *Memory) Edit(id string, changes Changes) (*vault.Note, error) {
 }
 
 func (m *Memory) applyChanges(n *vault.Note, c Changes, replaced []*vault.Note) error {
+	if c.Title != nil && strings.TrimSpace(*c.Title) == "" {
+		return errNoTitle
+	}
 	for field, value := range map[*string]*string{
 		&n.Title: c.Title, &n.Type: c.Type, &n.Description: c.Description, &n.Status: c.Status, &n.Body: c.Body,
 	} {
