@@ -161,6 +161,14 @@ func TestDoubtfulRulesGoToTheInbox(t *testing.T) {
 	}
 }
 
+func TestRuleThatNamesThisProjectIsTracked(t *testing.T) {
+	for _, prompt := range []string{"Always use pnpm in this repo, never npm.", "Never add default exports to this codebase."} {
+		if got := places(replay(t, turnsOf("user: "+prompt+"\nagent: Got it."), distill.Options{})); !strings.Contains(got, "tracked decision") {
+			t.Errorf("%q left %q", prompt, got)
+		}
+	}
+}
+
 func TestChangedRuleReplacesTheFirst(t *testing.T) {
 	drafts := replay(t, turnsOf(rule+"user: Actually, from now on store every timestamp in local time\nagent: OK."), distill.Options{})
 	if len(drafts) != 3 || drafts[1].Replaces != drafts[0].Key {

@@ -101,7 +101,11 @@ func newRule(order, why string) *work {
 		head = cutAt(head, phraseEnds, maxTitle)
 	}
 	w.Title = title{Text: Capitalize(plainText(plainForm(head)))}
-	if !deictics.In(cue.Fold(head)) && len(termsOf(head)) >= 2 && width(head) <= maxTitle+30 {
+	folded := cue.Fold(head)
+	if start, end := thisProject.Find(folded); start >= 0 {
+		folded = folded[:start] + folded[end:] // every reader knows which one
+	}
+	if !deictics.In(folded) && len(termsOf(head)) >= 2 && width(head) <= maxTitle+30 {
 		w.Title.Score, w.Title.Worth = fromFix, fromFix
 	}
 	return w

@@ -106,6 +106,7 @@ var (
 	}
 	// placeLeads are the standingLeads that may as well start a description.
 	placeLeads    = cue.List{"in this", "remember to", "remember that", "in the future", "in future"}
+	thisProject   = cue.List{"this repo", "this repository", "this project", "this codebase", "这个项目", "这个仓库"}
 	standingEnds  = cue.List{"from now on", "going forward", "from here on"}
 	standingMarks = cue.List{"一律", "永远不要", "永远别", "^禁止", "始终使用"}
 	japaneseMarks = cue.List{"必ず", "常に", "絶対に"}
