@@ -42,6 +42,17 @@ func TestCaptureWritesAFixWithItsSession(t *testing.T) {
 	}
 }
 
+func TestCaptureUnlinksASummaryThatReturnsToTheInbox(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.fixCents()
+	a.chat("From now on, never call the bank inside a database transaction.", "Understood.")
+	a.distill("bugfix", "decision", "summary")
+	a.chat("actually scratch that rule", "OK.")
+	if fix := a.distill("bugfix", "inbox/summary")["bugfix"]; strings.Contains(fix.Body, "](") {
+		t.Errorf("got %s", fix.Render())
+	}
+}
+
 func TestCaptureIgnoresNoise(t *testing.T) {
 	a := newScriptedAgent(t, "")
 	read := func(i int) {

@@ -2,13 +2,13 @@ package memory
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"memvault/internal/config"
 	"memvault/internal/textutil"
-	"memvault/templates"
 	"memvault/vault"
 )
 
@@ -166,11 +166,11 @@ func (f *filing) link(sl *slot, ownSummary *vault.Note) error {
 	default:
 		n.Session = summary.ID
 	}
-	if summary.InInbox() && !n.InInbox() {
+	if summary.InInbox() && !n.InInbox() && summary.ID != n.Session {
 		summary = f.byID(n.Session)
 	}
 	if sl != f.summary && summary != nil && (n.InInbox() || !summary.InInbox()) {
-		n.Body = strings.TrimSpace(n.Body + "\n\n" + templates.FromSession(f.Config.Language, vault.Link(n, summary)))
+		n.Body = strings.TrimSpace(n.Body + "\n\n" + fmt.Sprintf(f.Labels().FromSession, vault.Link(n, summary)))
 	}
 	return nil
 }

@@ -61,7 +61,7 @@ func (r *Recaller) current(d index.Doc) *vault.Note {
 		return nil
 	}
 	if n.Description == "" {
-		n.Description = r.opening(body(d))
+		n.Description = r.opening(n.Title, body(d))
 	}
 	return n
 }
@@ -73,15 +73,17 @@ func (r *Recaller) agedOut(d index.Doc) bool {
 		!d.Passes(index.Filter{Types: []string{vault.Decision}, ExceptState: index.StateInbox})
 }
 
-// opening returns the start of a body, without its headings, and without the
-// line that would bring back the title of a note that it replaces.
-func (r *Recaller) opening(body string) string {
+// opening returns the start of a body, without its headings, its title said
+// again, or the lines that give the titles of its summary and of what it replaces.
+func (r *Recaller) opening(title, body string) string {
 	text := ""
+	fromSession, _, _ := strings.Cut(r.Labels.FromSession, "%s")
+	skipped := []string{"#", "```", r.Labels.Replaces + " [", fromSession + "["}
 	for line := range strings.Lines(index.Prose(body)) {
 		if len(text) > maxDescriptionBytes {
 			break
 		}
-		if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, r.Labels.Replaces+" [") {
+		if strings.TrimRight(line, ".。\n") != title && !slices.ContainsFunc(skipped, func(start string) bool { return strings.HasPrefix(line, start) }) {
 			text += line
 		}
 	}

@@ -47,7 +47,7 @@ func (r *Recaller) decisions(focus []string) iter.Seq[item] {
 }
 
 func (r *Recaller) item(n *vault.Note, described bool) item {
-	it := item{id: n.ID}
+	it := item{id: n.ID, title: n.Title, session: n.Session}
 	if described && n.Description != "" {
 		it.forms = append(it.forms, Line(n, n.Description, r.Labels))
 	}

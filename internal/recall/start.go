@@ -4,17 +4,23 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"memvault/internal/config"
 )
 
 // An item is one note as it may be injected.
 type item struct {
-	id string
+	id, title, session string
 	// forms are its wordings, fullest first.
 	forms []string
 	// day, if set, heads the item and those after it that share it.
 	day string
+}
+
+// repeats reports whether the item is a summary that is named after its note.
+func (it item) repeats(note item) bool {
+	return note.session == it.id && note.id != it.id && strings.HasPrefix(it.title, note.title)
 }
 
 // A section is one part of what a session starts with.
@@ -58,9 +64,15 @@ func (r *Recaller) AtStart(here Situation) Injection {
 		s.fill(&share, false)
 		left.add(share)
 	}
-	var lines, ids, reasons []string
+	var all []item
 	for _, s := range sections {
 		s.fill(&left, true)
+		all = append(all, s.chosen...)
+	}
+	recent := sections[len(sections)-1]
+	recent.chosen = slices.DeleteFunc(recent.chosen, func(it item) bool { return slices.ContainsFunc(all, it.repeats) })
+	var lines, ids, reasons []string
+	for _, s := range sections {
 		// A resumed session is told only what is new among the same choice.
 		s.chosen = slices.DeleteFunc(s.chosen, func(it item) bool { return r.Told.Has(it.id) })
 		for i, it := range s.chosen {
