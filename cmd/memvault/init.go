@@ -159,6 +159,9 @@ func (r *initRun) wireAgents() error {
 			r.advise("%s", a.Advice)
 		}
 	}
+	if site.Scope == hooks.Project && r.place.Dir != r.place.Root && len(changes) > 0 {
+		r.advise("these settings are in %s; Claude Code and Gemini CLI skip them when started in a subfolder, unless you add --scope user", r.place.Root)
+	}
 	if missing := site.CheckProgram(); missing != nil {
 		r.advise("%v", missing)
 	}
