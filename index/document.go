@@ -37,6 +37,8 @@ const (
 // which a term starts with its Field. The card is stored, not searched.
 const textField, labelsField, cardField = "text", "labels", "card"
 
+const hashedSize = 7
+
 // term returns a value as the field holds it. Names are long and each is new,
 // which is the worst case for a dictionary, so they are hashed.
 func (f Field) term(value string) []byte {
@@ -45,9 +47,18 @@ func (f Field) term(value string) []byte {
 		return []byte(value)
 	case FieldKey, FieldLink, FieldSupersedes:
 		sum := sha256.Sum256([]byte(value))
-		value = string(sum[:7])
+		value = string(sum[:hashedSize])
 	}
 	return []byte(string(f) + ":" + value)
+}
+
+// terms is term for values in any letter case.
+func (f Field) terms(values []string) [][]byte {
+	terms := make([][]byte, len(values))
+	for i, value := range values {
+		terms[i] = f.term(strings.ToLower(value))
+	}
+	return terms
 }
 
 // The terms of FieldState.

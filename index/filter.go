@@ -59,7 +59,7 @@ func (p *part) selectedByTerms(f Filter) *roaring.Bitmap {
 	notes := p.live()
 	require := func(field Field, values ...string) {
 		if len(values) > 0 && values[0] != "" {
-			notes.And(p.having(field, lower(values)...))
+			notes.And(p.having(field.terms(values)))
 		}
 	}
 	require(FieldType, f.Types...)
@@ -70,22 +70,14 @@ func (p *part) selectedByTerms(f Filter) *roaring.Bitmap {
 	for _, tag := range f.Tags {
 		require(FieldTag, vault.CleanTag(tag))
 	}
-	if files := lower(f.Files); len(files) > 0 {
-		notes.And(roaring.Or(p.having(FieldFile, files...), p.having(FieldFolder, files...)))
+	if len(f.Files) > 0 {
+		notes.And(p.having(append(FieldFile.terms(f.Files), FieldFolder.terms(f.Files)...)))
 	}
-	notes.AndNot(p.having(FieldType, lower(f.ExceptTypes)...))
+	notes.AndNot(p.having(FieldType.terms(f.ExceptTypes)))
 	if f.ExceptState != "" {
-		notes.AndNot(p.having(FieldState, f.ExceptState))
+		notes.AndNot(p.having(FieldState.terms([]string{f.ExceptState})))
 	}
 	return notes
-}
-
-func lower(values []string) []string {
-	lowered := make([]string, len(values))
-	for i, value := range values {
-		lowered[i] = strings.ToLower(value)
-	}
-	return lowered
 }
 
 // All returns the notes that pass the filter, in no order.
@@ -114,9 +106,11 @@ func (d Doc) Passes(f Filter) bool {
 // Having returns the notes with any of the values in a field, oldest first.
 func (s Set) Having(field Field, values ...string) []Doc {
 	var docs []Doc
-	values = lower(values)
+	terms := field.terms(values)
 	for _, p := range s.parts() {
-		docs = slices.AppendSeq(docs, p.docs(p.having(field, values...)))
+		if field != FieldSupersedes || p.maySupersede(terms) {
+			docs = slices.AppendSeq(docs, p.docs(p.having(terms)))
+		}
 	}
 	slices.SortFunc(docs, Doc.Compare)
 	return docs
@@ -126,31 +120,14 @@ func (s Set) Having(field Field, values ...string) []Doc {
 // number of notes that have it. Keys and links are hashed, and cannot be listed.
 func (s Set) Values(field Field, prefix string) map[string]int {
 	counts := map[string]int{}
+	start, skip := field.term(strings.ToLower(prefix)), len(field.term(""))
 	for _, p := range s.parts() {
-		for value := range p.values(field, strings.ToLower(prefix)) {
+		for term := range p.terms(field, start) {
+			value := term[skip:]
 			if count := p.postings(field, value).Count(); count > 0 {
 				counts[value] += int(count)
 			}
 		}
 	}
 	return counts
-}
-
-// values may include some that only deleted notes have.
-func (p *part) values(field Field, prefix string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		var start, end []byte
-		if start = field.term(prefix); len(start) > 0 {
-			end = append(slices.Clone(start), 0xff)
-		}
-		skip := len(start) - len(prefix)
-		it := p.dictionary(field).Iterator(nil, start, end)
-		for {
-			entry, err := it.Next()
-			check(err)
-			if entry == nil || !yield(entry.Term()[skip:]) {
-				return
-			}
-		}
-	}
 }

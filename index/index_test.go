@@ -238,3 +238,18 @@ func TestOrderHoldsPastTheFirstPage(t *testing.T) {
 		t.Errorf("%d notes came back, or not in order", len(docs))
 	}
 }
+
+func TestSuccessorsAreFoundHoweverOftenTheyAreAskedFor(t *testing.T) {
+	notes := make([]*vault.Note, 1000)
+	for i := range notes {
+		notes[i] = &vault.Note{ID: fmt.Sprint("n", i), Name: fmt.Sprint(i, ".md"), Supersedes: []string{fmt.Sprint("n", i-1)}}
+	}
+	set := Set{indexOf(t, notes)}
+	for range 2 {
+		for i, n := range notes {
+			if docs := set.Having(FieldSupersedes, n.ID); len(docs) != min(1, len(notes)-1-i) {
+				t.Fatalf("%s has %d successors", n.ID, len(docs))
+			}
+		}
+	}
+}

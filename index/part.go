@@ -11,6 +11,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 
 	"github.com/RoaringBitmap/roaring"
 	mmap "github.com/blevesearch/mmap-go"
@@ -32,6 +34,9 @@ type part struct {
 	deleted *roaring.Bitmap
 	mapped  mmap.MMap // nil for a part that is only in memory
 	index   *Index
+	// asked counts the questions that superseded would have answered.
+	asked      atomic.Int32
+	superseded func() map[string]bool
 }
 
 // A partRecord is what the manifest says of a part.
@@ -166,7 +171,7 @@ func (ix *Index) openPart(record partRecord, suspect bool) (*part, error) {
 func (p *part) decode(data []byte) (err error) {
 	end := 8 + le.Uint64(data)
 	p.table = decodeTable(data[8:end])
-	p.deleted = roaring.BitmapOf(p.Deleted...)
+	p.deleted, p.superseded = roaring.BitmapOf(p.Deleted...), sync.OnceValue(p.listSuperseded)
 	if p.segment, err = ice.Load(segment.NewDataBytes(data[end:])); err != nil {
 		return err
 	}
@@ -194,42 +199,4 @@ func (p *part) delete(number uint32) {
 // live returns the numbers of the notes that are not deleted.
 func (p *part) live() *roaring.Bitmap {
 	return roaring.Flip(p.deleted, 0, uint64(p.count))
-}
-
-// postings returns the live notes that have the term. Errors here and below
-// mean damage, which Use deals with.
-func (p *part) postings(f Field, value string) segment.PostingsList {
-	list, err := p.dictionary(f).PostingsList(f.term(value), p.deleted, nil)
-	check(err)
-	return list
-}
-
-func (p *part) dictionary(f Field) segment.Dictionary {
-	name := labelsField
-	if f == fieldText {
-		name = textField
-	}
-	dictionary, err := p.segment.Dictionary(name)
-	check(err)
-	return dictionary
-}
-
-// having returns the live notes that have any of the values.
-func (p *part) having(f Field, values ...string) *roaring.Bitmap {
-	found := roaring.New()
-	for _, value := range values {
-		list := p.postings(f, value)
-		if list.Count() == 0 {
-			continue
-		}
-		it, err := list.Iterator(false, false, false, nil)
-		check(err)
-		direct, _ := it.(segment.OptimizablePostingsIterator)
-		if number, single := direct.DocNum1Hit(); single {
-			found.Add(uint32(number))
-		} else if all := direct.ActualBitmap(); all != nil {
-			found.Or(all)
-		}
-	}
-	return found
 }

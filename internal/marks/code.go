@@ -63,6 +63,18 @@ func Cites(n *vault.Note) []anchor.Anchor {
 	return cites
 }
 
+// Foresee looks for the lines of many anchors a file at a time. Asked for in
+// any other order, more files than the Marker can hold are read over and over.
+func (m *Marker) Foresee(cites []anchor.Anchor) {
+	slices.SortFunc(cites, func(a, b anchor.Anchor) int { return strings.Compare(a.Path, b.Path) })
+	m.foreseen = make(map[string]anchor.Place, len(cites))
+	for _, a := range cites {
+		if place, exists := m.find(a, a.Path); exists {
+			m.foreseen[a.String()] = place
+		}
+	}
+}
+
 // Holds reports whether a's lines stand in the file at path, beyond coincidence.
 func (m *Marker) Holds(path string, a anchor.Anchor) bool {
 	file := m.file(path)
@@ -99,6 +111,11 @@ func (m *Marker) look(a anchor.Anchor, path string) (place anchor.Place, exists 
 			return anchor.Place{Path: path, State: vault.CodeCurrent}, true
 		}
 		return anchor.Place{Path: path, State: vault.CodeGone}, false
+	}
+	if m.foreseen != nil && path == a.Path {
+		if place, known := m.foreseen[a.String()]; known {
+			return place, true
+		}
 	}
 	return m.find(a, path)
 }

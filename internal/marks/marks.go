@@ -51,6 +51,8 @@ type Marker struct {
 	files   map[string]*anchor.File
 	// held is how many bytes are in files.
 	held int
+	// foreseen has the lines that were looked for ahead of the questions.
+	foreseen map[string]anchor.Place
 	// cut is where At parts from the default branch.
 	cut    *string
 	branch *Branch

@@ -59,6 +59,9 @@ func (a *audit) of(r *reader, fingerprint uint64) map[uint64]audited {
 	if a.notes != nil && len(edited) == 0 && a.fingerprint == fingerprint {
 		return a.notes
 	}
+	if a.notes == nil {
+		r.foresee(r.All(index.Filter{}))
+	}
 	notes := make(map[uint64]audited, r.Count())
 	var replaced []string
 	for d := range r.All(index.Filter{}) {

@@ -14,6 +14,7 @@ func (m *Memory) Export(filter index.Filter, visit func(*vault.Note) error) erro
 	var unread []error
 	// Thorough finds damage before anything has been printed.
 	err := m.read(index.Thorough, func(r *reader) error {
+		r.foresee(r.All(filter))
 		for n, err := range r.wholes(r.Oldest(filter)) {
 			switch {
 			case errors.Is(err, fs.ErrNotExist): // it was removed since the index was opened

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,6 +86,15 @@ func (r *reader) doubt(err error) {
 // places returns where the lines and files that a note cites are today.
 func (r *reader) places(n *vault.Note) []anchor.Place {
 	return r.git().Places(n)
+}
+
+// foresee makes it quick to mark these notes, however many they are.
+func (r *reader) foresee(docs iter.Seq[index.Doc]) {
+	var all []anchor.Anchor
+	for _, cites := range index.ReadAhead(docs, func(d index.Doc) []anchor.Anchor { return marks.Cites(d.Note()) }) {
+		all = append(all, slices.DeleteFunc(cites, func(a anchor.Anchor) bool { return a.First == 0 })...)
+	}
+	r.git().Foresee(all)
 }
 
 // branch returns how this branch stands to the default one.

@@ -28,11 +28,12 @@ func (m *Memory) Prunable(before time.Time) (stale []Stale, err error) {
 		stale = []Stale{}
 		cited := r.citedByStanding()
 		going := map[index.Doc]bool{}
-		for d := range r.Oldest(index.Filter{Types: types}) {
-			n := r.card(d)
-			if n == nil || cited[d] {
+		r.foresee(r.All(index.Filter{Types: types}))
+		for d, n := range index.ReadAhead(r.Oldest(index.Filter{Types: types}), index.Doc.Note) {
+			if cited[d] {
 				continue
 			}
+			r.mark(d, n)
 			// Removing a note would revive those that it supersedes.
 			replaced := r.Having(index.FieldKey, linkKeys(n.Supersedes)...)
 			if slices.ContainsFunc(replaced, func(old index.Doc) bool { return !going[old] }) {
@@ -58,9 +59,9 @@ func (m *Memory) Prunable(before time.Time) (stale []Stale, err error) {
 // plan links to: they are its evidence.
 func (r *reader) citedByStanding() map[index.Doc]bool {
 	cited := map[index.Doc]bool{}
-	for d := range r.All(index.Filter{Types: []string{vault.Decision, vault.Plan}, ExceptState: index.StateRetired}) {
-		n, err := d.Index().Vault.Read(d.Name())
-		if err != nil || len(n.Targets) == 0 || len(successors(d, n)) > 0 {
+	standing := r.All(index.Filter{Types: []string{vault.Decision, vault.Plan}, ExceptState: index.StateRetired})
+	for d, n := range index.ReadAhead(standing, index.Doc.Note) {
+		if len(n.Targets) == 0 || len(successors(d, n)) > 0 {
 			continue
 		}
 		for _, target := range r.Having(index.FieldKey, n.Targets...) {

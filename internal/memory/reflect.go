@@ -48,16 +48,20 @@ func (r *reader) overlaps(filter index.Filter) []Overlap {
 	for i, s := range sketches {
 		texts[i], subjects[i] = s.text, s.subject
 	}
-	overlaps, taken := []Overlap{}, make([]bool, len(sketches))
+	var (
+		overlaps = []Overlap{}
+		members  [][]index.Doc // of each overlap
+		taken    = make([]bool, len(sketches))
+	)
 	add := func(kind, reason string, group []int) {
-		o := Overlap{Kind: kind, Reason: reason}
 		if group = slices.DeleteFunc(group, func(i int) bool { return taken[i] }); len(group) < 2 {
 			return
 		}
+		var docs []index.Doc
 		for _, i := range group {
-			o.Notes, taken[i] = append(o.Notes, r.card(sketches[i].Doc)), true
+			docs, taken[i] = append(docs, sketches[i].Doc), true
 		}
-		overlaps = append(overlaps, o)
+		overlaps, members = append(overlaps, Overlap{Kind: kind, Reason: reason}), append(members, docs)
 	}
 
 	for _, group := range rivalSuccessors(sketches) {
@@ -72,6 +76,10 @@ func (r *reader) overlaps(filter index.Filter) []Overlap {
 	}
 	for _, group := range index.Cluster(subjects, sameQuestion) {
 		add(Conflicting, "they decide on the same subject", group)
+	}
+	r.foresee(slices.Values(slices.Concat(members...)))
+	for i, docs := range members {
+		overlaps[i].Notes = r.cards(slices.Values(docs), 0, 0)
 	}
 	slices.SortStableFunc(overlaps, func(a, b Overlap) int { return strings.Compare(a.Kind, b.Kind) })
 	return overlaps
