@@ -35,8 +35,14 @@ func (m *Memory) Stage(ctx context.Context) (staged int, problems []review.Probl
 			return err
 		}
 		var selection repo.Selection
-		if selection, problems = m.selection(s); len(s.Drafts)+len(s.Deleted) == 0 {
-			return nil
+		selection, problems = m.selection(s)
+		// `git commit -a` or `git add -A` may have staged these already.
+		var unfit []string
+		for _, p := range problems {
+			unfit = append(unfit, p.Path)
+		}
+		if err := commit.Drop(ctx, unfit); err != nil || len(s.Drafts)+len(s.Deleted) == 0 {
+			return err
 		}
 		for _, n := range s.Drafts {
 			if !slices.Contains(selection.Except, n.Path) {

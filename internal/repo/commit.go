@@ -106,6 +106,17 @@ func (c *Committing) Add(ctx context.Context, s Selection) error {
 	return err
 }
 
+// Drop leaves files out of the commit, however they came to be staged.
+func (c *Committing) Drop(ctx context.Context, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	reset := Selection{Only: paths}.to("reset", "--quiet")
+	reset.env = c.env
+	_, err := c.repo.run(ctx, reset)
+	return err
+}
+
 // Operation names the merge, rebase, cherry-pick or revert that is under way.
 func (r *Repo) Operation(ctx context.Context) string {
 	for _, sign := range [][2]string{{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"sequencer", "cherry-pick or revert"}} {
