@@ -59,6 +59,10 @@ func (s *Scrubber) text(text string, limit int) string {
 func (s *Scrubber) tool(t event.Tool, dir string) (*event.Tool, bool) {
 	// Even what is then dropped is redacted, so that the secrets in a file that
 	// the agent has read are known when it repeats them.
+	if slices.ContainsFunc(t.Paths, isKeyFile) || t.Action == event.Shell && anyWord(t.Input, isKeyFile) {
+		s.Redactor.LearnKeyFile(t.Written)
+		s.Redactor.LearnKeyFile(t.Output)
+	}
 	t.Input, t.Written = s.text(t.Input, maxInput), s.text(t.Written, maxInput)
 	switch t.Action {
 	case event.Shell:
@@ -98,11 +102,14 @@ func (s *Scrubber) tool(t event.Tool, dir string) (*event.Tool, bool) {
 
 // namesIgnored reports whether a word of a command is an ignored file.
 func (s *Scrubber) namesIgnored(command, dir string) bool {
+	return anyWord(command, func(word string) bool {
+		return isKeyFile(word) || len(s.Settings.IgnorePaths) > 0 && matchesAny(s.Settings.IgnorePaths, s.Tree.relByName(dir, word), word)
+	})
+}
+
+func anyWord(command string, is func(string) bool) bool {
 	for word := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`;|&<>()=", r) }) {
-		if isKeyFile(word) {
-			return true
-		}
-		if len(s.Settings.IgnorePaths) > 0 && matchesAny(s.Settings.IgnorePaths, s.Tree.relByName(dir, word), word) {
+		if is(word) {
 			return true
 		}
 	}

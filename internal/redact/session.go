@@ -64,6 +64,20 @@ func (s *Session) learn(text string, secrets []span) {
 	}
 }
 
+// LearnKeyFile remembers the generated values in a file such as .env, where
+// they are secret under any name.
+func (s *Session) LearnKeyFile(text string) {
+	const longest = 16 << 10
+	for line := range strings.Lines(text[:min(len(text), longest)]) {
+		_, value, _ := strings.Cut(line, "=")
+		for start, end := range runs(value, isBase64) {
+			if word := value[start:end]; len(word) >= shortestInfix && looksRandom(word) {
+				s.remember(word)
+			}
+		}
+	}
+}
+
 // learnPrivate remembers each line of a private span, and each word in it that
 // could be a value: one that is no plain word, a name, or what something "is".
 func (s *Session) learnPrivate(text string) {
