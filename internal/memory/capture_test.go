@@ -244,6 +244,33 @@ func TestCaptureStoresNoSecret(t *testing.T) {
 	a.wantNowhere(key, password, "bluebird", "zebra77stripes", "hidden.test", filepath.Dir(a.Dir))
 }
 
+func TestCaptureRepeatsNoValueOfAKeyFile(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	read, printed := "kq83hd"+"Ls92mx", "9f2c41"+"d07be35a18"
+	a.report(event.Prompt, centsPrompt, nil)
+	a.report(event.ToolEnd, "", &event.Tool{Name: "Read", Action: event.Read, Paths: []string{".env"}, Output: "REGION=eu-central-1\nINTERNAL=" + read})
+	a.run("cat deploy/.env.local", `export PEPPER="`+printed+`"`, false)
+	a.workOnCents()
+	a.report(event.TurnEnd, strings.Replace(centsAnswer, "as floats", "as floats (in eu-central-1, with "+read+" and "+printed+")", 1), nil)
+	if fix := a.distill("bugfix", "inbox/summary")["bugfix"]; !strings.Contains(fix.Body, "eu-central-1") {
+		t.Errorf("the region is gone from %s", fix.Body)
+	}
+	a.wantNowhere(read, printed)
+}
+
+func TestCaptureTracksNoSummaryOfTwoBranches(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.Git("switch", "--quiet", "-c", "cents")
+	a.fixCents()
+	a.distill("bugfix", "inbox/summary")
+	a.Commit("Fix the cents")
+	a.Git("switch", "--quiet", "-c", "uploads", "main")
+	a.fixUploads()
+	if fix := a.distill("bugfix", "inbox/summary")["bugfix"]; strings.Contains(fix.Body, "](") {
+		t.Errorf("got %s", fix.Render())
+	}
+}
+
 func TestCaptureCommitsNoPrompt(t *testing.T) {
 	a := newScriptedAgent(t, "")
 	a.report(event.Prompt, centsPrompt+"\n\nIt began last week.\n\nMy manager calls it marmalade-marker, see "+filepath.Dir(a.Dir)+"/notes.", nil)

@@ -56,11 +56,25 @@ func (f *filing) keepsSummary() bool {
 	tracked := func(n *vault.Note) bool { return n != nil && !n.InInbox() }
 	notes := slices.DeleteFunc(slices.Clone(f.slots), func(sl *slot) bool { return !tracked(sl.standing()) })
 	worthy := len(notes) > 1 || summary.Keep && !slices.ContainsFunc(f.slots, func(sl *slot) bool { return sl.Duplicate })
+	worthy = worthy && !f.spansBranches()
 	if summary.last() != nil && (!summary.amendable || len(summary.Files) > 1) {
 		return f.keeps(summary.amendable && tracked(summary.onDisk) ||
 			worthy && slices.ContainsFunc(f.slots, func(sl *slot) bool { return sl.Due && tracked(sl.next) }))
 	}
 	return f.keeps(worthy)
+}
+
+// spansBranches reports whether some of the session's work is for another pull
+// request than its summary, which would then belong in neither.
+func (f *filing) spansBranches() bool {
+	if f.Repo == nil {
+		return false
+	}
+	owns, summary := f.Repo.DraftOwner(f.Config.DefaultBranch), &f.summary.Note
+	return slices.ContainsFunc(f.slots, func(sl *slot) bool {
+		n := &sl.Note
+		return !sl.Withdrawn && sl.Keep && n.Branch != summary.Branch && (!owns(n.Branch, n.Created) || !owns(summary.Branch, summary.Created))
+	})
 }
 
 func (f *filing) hasFrozenNote() bool {
