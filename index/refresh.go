@@ -5,10 +5,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -104,32 +102,6 @@ func (ix *Index) apply(found changes, start time.Time) error {
 	return ix.merge()
 }
 
-// byUrgency puts first what a session start shows: the newest decisions, plans
-// and other notes, then the older decisions. Names start with their date.
-func byUrgency(names []string) []string {
-	slices.SortFunc(names, func(a, b string) int {
-		return strings.Compare(b[strings.LastIndexByte(b, '/')+1:], a[strings.LastIndexByte(a, '/')+1:])
-	})
-	var decisions, plans, others []string
-	for _, name := range names {
-		switch {
-		case strings.HasPrefix(name, "decisions/"):
-			decisions = append(decisions, name)
-		case strings.HasPrefix(name, "plans/"):
-			plans = append(plans, name)
-		default:
-			others = append(others, name)
-		}
-	}
-	urgent := make([]string, 0, len(names))
-	for _, kind := range []*[]string{&decisions, &plans, &others} {
-		newest := min(len(*kind), leastNotes/3)
-		urgent, *kind = append(urgent, (*kind)[:newest]...), (*kind)[newest:]
-	}
-	slices.SortStableFunc(others, func(a, b string) int { return strings.Compare(folderOf(b), folderOf(a)) })
-	return slices.Concat(urgent, decisions, plans, others)
-}
-
 // readNote returns nil for a file that is gone. One that cannot be read is
 // indexed by its name, with the cause as its fault.
 func (ix *Index) readNote(name string) (*vault.Note, fsutil.Stamp) {
@@ -208,6 +180,5 @@ func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.Stamp), de
 }
 
 func folderOf(name string) string {
-	folder, _ := path.Split(name)
-	return strings.TrimSuffix(folder, "/")
+	return name[:max(strings.LastIndexByte(name, '/'), 0)]
 }

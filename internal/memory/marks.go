@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"memvault/index"
 	"memvault/internal/anchor"
+	"memvault/internal/fsutil"
 	"memvault/internal/marks"
 	"memvault/internal/recall"
 	"memvault/internal/repo"
@@ -26,6 +28,20 @@ func (m *Memory) newMarker(hurried bool, at string) *marks.Marker {
 		Root: m.Root, Repo: m.Repo, Vault: m.trackedPath(), At: at, Hurried: hurried,
 		Cache: cache, DefaultBranch: m.Config.DefaultBranch,
 	})
+}
+
+// meetGit starts, in a fresh clone, to list the notes that are merged, which
+// takes as long as listing those on disk. Call wait before asking a marker.
+func (m *Memory) meetGit() (wait func()) {
+	var meeting sync.WaitGroup
+	if git := m.newMarker(true, ""); m.Repo != nil && !fsutil.Exists(git.Cache) {
+		meeting.Go(func() {
+			defer func() { _ = recover() }() // the hook meets the same damage itself, and outlives it
+			defer git.Close()
+			git.OnDefault("")
+		})
+	}
+	return meeting.Wait
 }
 
 // trackedPath returns the vault's path in the work tree, or "" if git does not

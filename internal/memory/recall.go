@@ -78,7 +78,10 @@ func (m *Memory) recall(e event.Event, explain bool) (injection recall.Injection
 		}
 	}
 	m = m.forRecall(c.moment, e.Session != "")
+	met := m.meetGit()
+	defer met()
 	err = m.read(care, func(r *reader) error {
+		met()
 		recaller := m.recaller(r, told)
 		recaller.Explain = explain
 		switch c.moment {
