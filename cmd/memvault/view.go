@@ -18,8 +18,8 @@ func newViewCommand(app *app) *cobra.Command {
 		Use:   "view",
 		Short: "Read the memory in a browser",
 		Long: `Serve the vault as web pages until interrupted, and print their address. The
-viewer changes nothing, and answers only a browser on this machine that has
-opened that address, with its token.`,
+viewer changes nothing, and answers only you, on this machine. On Linux it
+knows you by your user id, and elsewhere by the token in that address.`,
 		Example: `  memvault view
   memvault view --all-projects
   memvault view --addr 127.0.0.1:8080`,
