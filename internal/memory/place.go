@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -58,7 +59,9 @@ func Locate(opts Options) (Place, error) {
 	if err == nil {
 		dir, err = fsutil.Resolve(dir)
 	}
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) && opts.Dir != "" {
+		return Place{}, fmt.Errorf("the folder %s does not exist; check its name", opts.Dir)
+	} else if err != nil {
 		return Place{}, err
 	}
 	p := Place{Dir: dir}
