@@ -21,7 +21,8 @@ func newCommitCommand(app *app) *cobra.Command {
 		Short: "Commit the notes, and nothing else",
 		Long: `Commit this branch's notes and the vault's other files. git makes the commit, so
 your hooks and signing apply, and whatever else is staged stays staged. It refuses
-a note that holds a secret or conflict markers, and never pushes.`,
+a file that holds a secret or conflict markers, or a note that should be encrypted
+and is not. It never pushes.`,
 		Example: `  memvault commit -m "Record why totals are in cents"`,
 		Args:    cobra.NoArgs,
 		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
