@@ -41,8 +41,8 @@ func (a *analyzer) split(text string, emit func(term string, kind termKind)) {
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		switch {
-		case textutil.IsCJK(r):
-			at += splitCJK(text[at:], emit)
+		case isUnspaced(r):
+			at += splitUnspaced(text[at:], emit)
 		case isWordRune(r):
 			at += a.splitCompound(text[at:], strings.HasSuffix(text[:at], "--"), emit)
 		default:
@@ -65,6 +65,11 @@ func fold(text string) string {
 	}, norm.NFKD.String(text)))
 }
 
+// isUnspaced reports whether r is in a script that puts no space between words.
+func isUnspaced(r rune) bool {
+	return r >= 0xE00 && (textutil.IsCJK(r) || unicode.In(r, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+}
+
 func isAccent(r rune) bool {
 	return r >= 0x300 && r <= 0x36F
 }
@@ -73,14 +78,14 @@ func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r|0x20 >= 'a' && r|0x20 <= 'z' || r >= '0' && r <= '9'
 	}
-	return !textutil.IsCJK(r) && unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mc, unicode.Mn) &&
+	return !isUnspaced(r) && unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mc, unicode.Mn) &&
 		!unicode.Is(unicode.Variation_Selector, r)
 }
 
-// splitCJK emits each character of the run that starts text, and each pair of
+// splitUnspaced emits each character of the run that starts text, and each pair of
 // neighbours, and returns the run's length.
-func splitCJK(text string, emit func(string, termKind)) int {
-	if end := strings.IndexFunc(text, func(r rune) bool { return !textutil.IsCJK(r) }); end >= 0 {
+func splitUnspaced(text string, emit func(string, termKind)) int {
+	if end := strings.IndexFunc(text, func(r rune) bool { return !isUnspaced(r) }); end >= 0 {
 		text = text[:end]
 	}
 	previous := -1

@@ -126,3 +126,9 @@ func indexOf(t *testing.T, notes []*vault.Note) *Index {
 	}
 	return ix
 }
+
+func TestThaiWordsAreFoundInsideASentence(t *testing.T) {
+	if got := ranked(t, Query{Text: "ฐานข้อมูล"}, &vault.Note{Title: "ราคาเก็บเป็นสตางค์"}, &vault.Note{Title: "ย้ายฐานข้อมูลไปเครื่องใหม่"}); !strings.HasPrefix(got, "b") {
+		t.Errorf("got %q", got)
+	}
+}

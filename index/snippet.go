@@ -98,7 +98,7 @@ func (m *Matcher) each(text string, found func(word, term string)) {
 			if m.weights[term] == 0 {
 				return
 			}
-			if strings.ContainsFunc(term, textutil.IsCJK) {
+			if strings.ContainsFunc(term, isUnspaced) {
 				found(term, term)
 			} else {
 				found(strings.TrimFunc(word, unicode.IsPunct), term)

@@ -81,7 +81,7 @@ func slug(title string) string {
 	}, norm.NFKD.String(title))
 	var out strings.Builder
 	for word := range strings.FieldsFuncSeq(norm.NFC.String(plain), func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mc)
+		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mc, unicode.Mn) || unicode.Is(unicode.Variation_Selector, r)
 	}) {
 		if out.Len()+len(word) > maxSlugBytes {
 			if out.Len() == 0 {

@@ -8,6 +8,7 @@ import (
 
 func TestFileNamesArePortable(t *testing.T) {
 	for title, slug := range map[string]string{
+		"पैसे सुरक्षित ⚖️": "पैसे-सुरक्षित-",
 		"a: b?":                   "a-b-",
 		"CON":                     "con-",
 		"../x":                    "x-",

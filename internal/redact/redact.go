@@ -56,7 +56,7 @@ func Find(s string) []Finding {
 // scan returns what every detector finds. The spans may overlap.
 func scan(s string) []span {
 	lower := lowerASCII(s)
-	return slices.Concat(blocks(s), shapedKeys(s, lower), phrases(s, lower), urlPasswords(s), assignments(s, lower), sentences(s, lower))
+	return slices.Concat(blocks(s), shapedKeys(s, lower), phrases(s, lower), urlPasswords(s), assignments(s, lower), sentences(s, lower), cards(s, lower))
 }
 
 // merge sorts spans, joins those that overlap and drops those already masked.

@@ -45,6 +45,20 @@ func TestKeysAreMaskedAnywhere(t *testing.T) {
 	}
 }
 
+func TestCardNumbersAreMaskedButNotThoseForTests(t *testing.T) {
+	for text, masked := range map[string]bool{
+		"4539 1488" + " 0343 6467": true, "4539-1488" + "-0343-6467": true, "3714 496353" + " 98431": true,
+		"4539 1488 0343 6468": false, "4242 4242 4242 4242": false, "2024 2025 2026 2027": false, "45391488" + "03436467": false,
+	} {
+		if got := Text("it fails for " + text + " 12/29"); (got == "it fails for "+Mask+" 12/29") != masked {
+			t.Errorf("%s became %q", text, got)
+		}
+	}
+	if got := Text("my card is 45391488" + "03436467."); got != "my card is "+Mask+"." {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestValuesAreMaskedByTheirPlace(t *testing.T) {
 	word, token := "tulip"+"42x", random("0123456789abcdef", 32)
 	for value, places := range map[string][]string{
