@@ -74,11 +74,13 @@ func Update(change func(*List) error) error {
 	if len(list) == 0 {
 		// An uninstall leaves nothing behind. The folders go only if they are empty.
 		dir := filepath.Dir(listFile())
-		for _, path := range []string{listFile(), lock, dir, filepath.Dir(dir)} {
-			if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink == 0 {
-				_ = os.Remove(path)
-			}
+		removeUnlessSymlink(listFile())
+		if os.Remove(lock) != nil {
+			unlock() // Windows deletes a lock only while no process holds it
+			_ = os.Remove(lock)
 		}
+		removeUnlessSymlink(dir)
+		removeUnlessSymlink(filepath.Dir(dir))
 		return nil
 	}
 	slices.SortFunc(list, func(a, b Project) int { return strings.Compare(a.Name, b.Name) })
@@ -90,6 +92,12 @@ func Update(change func(*List) error) error {
 		return nil
 	}
 	return fsutil.WriteFile(listFile(), data, 0o600)
+}
+
+func removeUnlessSymlink(path string) {
+	if info, err := os.Lstat(path); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
+		_ = fsutil.Remove(path)
+	}
 }
 
 // Named returns the project with a name, in any letter case, or nil.
