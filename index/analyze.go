@@ -27,12 +27,11 @@ const (
 
 // An analyzer splits text into terms. Notes and queries go through the same one.
 type analyzer struct {
-	stems map[string]string
 	parts []string
 }
 
 func newAnalyzer() *analyzer {
-	return &analyzer{stems: map[string]string{}}
+	return &analyzer{}
 }
 
 // split calls emit for each term of text.
@@ -114,16 +113,16 @@ func (a *analyzer) splitCompound(text string, isFlag bool, emit func(string, ter
 		if isStopWord(part) {
 			kind = stopTerm
 		}
-		a.emitStem(part, kind, emit)
+		emitStem(part, kind, emit)
 		if i > 0 {
-			a.emitStem(joinParts(a.parts[i-1:i+1]), compoundTerm, emit)
+			emitStem(joinParts(a.parts[i-1:i+1]), compoundTerm, emit)
 		}
 	}
 	if len(a.parts) > 2 && length <= maxTermBytes {
-		a.emitStem(joinParts(a.parts), compoundTerm, emit)
+		emitStem(joinParts(a.parts), compoundTerm, emit)
 	}
 	if isFlag {
-		a.emitStem("--"+joinParts(a.parts), compoundTerm, emit)
+		emitStem("--"+joinParts(a.parts), compoundTerm, emit)
 	}
 	if rest := text[length:]; length <= 2 && (strings.HasPrefix(rest, "++") || strings.HasPrefix(rest, "#")) {
 		emit(a.parts[0]+rest[:1], compoundTerm) // C++ and C#
@@ -185,26 +184,20 @@ func isDigit(b byte) bool {
 	return b >= '0' && b <= '9'
 }
 
-func (a *analyzer) emitStem(word string, kind termKind, emit func(string, termKind)) {
+func emitStem(word string, kind termKind, emit func(string, termKind)) {
 	if len(word) <= maxTermBytes {
-		emit(a.stem(word), kind)
+		emit(stemOf(word), kind)
 	}
 }
 
-func (a *analyzer) stem(word string) string {
+func stemOf(word string) string {
 	// Short words have no endings, nor have numbers, ids and hashes.
 	if len(word) <= 2 || strings.ContainsFunc(word, func(r rune) bool { return r >= '0' && r <= '9' }) {
 		return word
 	}
-	stem, known := a.stems[word]
-	if !known {
-		word = strings.Clone(word) // or the cache would keep every note's text alive
-		env := snowballstem.NewEnv(word)
-		english.Stem(env)
-		stem = env.Current()
-		a.stems[word] = stem
-	}
-	return stem
+	env := snowballstem.NewEnv(word)
+	english.Stem(env)
+	return env.Current()
 }
 
 func isStopWord(word string) bool {

@@ -23,27 +23,30 @@ func Cluster(sets []Words, likeness float64) [][]int {
 	}
 	groups := make([][]int, len(sets))
 	leaders := map[uint32][]int32{} // by each of their rarest words
-	shared := make([]int32, len(sets))
+	shared := make([]uint8, len(sets)) // small, to stay in the processor's cache
 	var candidates []int32
 	for i, set := range sets {
 		overlap := int(math.Ceil(likeness*float64(len(set)) - 1e-9)) // at the least
 		probes := rarest(set, frequency, len(set)-overlap+1+extraProbes)
 		candidates = candidates[:0]
+		needed := uint8(min(overlap, 1+extraProbes))
 		for _, word := range probes {
 			for _, leader := range leaders[word] {
-				if shared[leader]++; shared[leader] == 1 {
-					candidates = append(candidates, leader)
+				if shared[leader] < needed {
+					if shared[leader]++; shared[leader] == needed {
+						candidates = append(candidates, leader)
+					}
 				}
 			}
 		}
+		if len(probes) > 0 {
+			clear(shared[:i])
+		}
 		best, bestLikeness := -1, 0.0
 		for _, candidate := range candidates {
-			if int(shared[candidate]) >= min(overlap, 1+extraProbes) {
-				if l := set.Likeness(sets[candidate]); l >= likeness && l > bestLikeness {
-					best, bestLikeness = int(candidate), l
-				}
+			if l := set.Likeness(sets[candidate]); l >= likeness && l > bestLikeness {
+				best, bestLikeness = int(candidate), l
 			}
-			shared[candidate] = 0
 		}
 		if best >= 0 {
 			groups[best] = append(groups[best], i)

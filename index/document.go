@@ -212,8 +212,8 @@ type field struct {
 	stored []byte
 }
 
-// A counted is a term, by its number, and how much of it a note has. A part
-// holds a million of them, so it is small and has no pointer to follow.
+// A counted is a term, by its number, and how much of it a note has. There are
+// many, so it is small and has no pointer to follow.
 type counted struct {
 	term      int32
 	frequency frequency

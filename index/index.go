@@ -73,10 +73,10 @@ type Index struct {
 	Behind bool
 
 	parts    []*part
+	changing sync.Mutex // held to change parts while they are built
 	folders  map[string]fsutil.Stamp
 	manifest []byte // as it was loaded
 	locked   bool
-	building sync.Mutex
 	// outdated, after an Eager open, waits to say whether a note was edited.
 	outdated func() bool
 }

@@ -82,6 +82,7 @@ func keywordScores(parts []*part, terms []queryTerm) [][]float32 {
 
 // eachPart shares the parts among cores, if they are large enough to repay it.
 func eachPart(parts []*part, work func(i int, p *part)) {
+	const manyNotes = 4000
 	var workers errgroup.Group
 	for i, p := range parts {
 		if p.count > manyNotes {

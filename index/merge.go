@@ -21,15 +21,24 @@ func (ix *Index) merge() error {
 			return nil
 		}
 		for _, parts := range due {
-			merged, err := ix.mergeParts(parts)
-			if err != nil {
+			if err := ix.replace(parts); err != nil {
 				return err
 			}
-			ix.dropParts(func(p *part) bool { return slices.Contains(parts, p) })
-			ix.parts = append(ix.parts, merged)
 		}
 	}
 	return nil
+}
+
+// replace merges parts into one. Several may run at once.
+func (ix *Index) replace(parts []*part) error {
+	merged, err := ix.mergeParts(parts)
+	if err == nil {
+		ix.changing.Lock()
+		defer ix.changing.Unlock()
+		ix.dropParts(func(p *part) bool { return slices.Contains(parts, p) })
+		ix.parts = append(ix.parts, merged)
+	}
+	return err
 }
 
 // mergesDue returns groups of parts that should each become one.
@@ -46,6 +55,7 @@ func (ix *Index) mergesDue() (due [][]*part) {
 	}
 	options := mergeplan.DefaultMergePlanOptions
 	options.MaxSegmentsPerTier, options.FloorSegmentSize = 3, 100
+	options.MaxSegmentSize = 16_000 // notes: removing one rewrites its part
 	plan, err := mergeplan.Plan(candidates, &options)
 	if err != nil || plan == nil {
 		return nil

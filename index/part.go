@@ -20,10 +20,7 @@ import (
 	"github.com/blugelabs/ice"
 )
 
-const (
-	partExtension = ".part"
-	manyNotes     = 4000
-)
+const partExtension = ".part"
 
 // A part is one file of the index, which never changes: a table, its length in
 // front, and then a bluge segment with the same notes in the same order.
@@ -58,11 +55,6 @@ func (ix *Index) buildPart(documents []*document) (*part, error) {
 	batch, rows := make([]segment.Document, len(documents)), make([]row, len(documents))
 	for i, d := range documents {
 		batch[i], rows[i] = d, d.row
-	}
-	// Bluge needs 80 MB for a large part, so those take turns.
-	if len(documents) > manyNotes {
-		ix.building.Lock()
-		defer ix.building.Unlock()
 	}
 	// Lengths are in the table, since bluge's own do not survive a merge.
 	built, _, err := ice.New(batch, func(string, int) float32 { return math.Float32frombits(1) })

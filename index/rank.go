@@ -88,7 +88,7 @@ func (s Set) Rank(q Query) iter.Seq[Hit] {
 	a := newAnalyzer()
 	when, rest := findPeriod(q.Text, q.Now)
 	onlyTime := when != nil && !HasSubject(rest)
-	hits := s.match(append(a.searchTerms(q.Text), s.corrections(a, rest)...), q.Filter, func(h *Hit) bool {
+	hits := s.match(append(a.searchTerms(q.Text), s.corrections(rest)...), q.Filter, func(h *Hit) bool {
 		h.Score = h.evidence(q.Meaning)
 		found := h.Keywords > 0 || float64(h.Closeness) >= leastCloseness
 		if when == nil {

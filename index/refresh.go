@@ -6,13 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"memvault/internal/fsutil"
 	"memvault/vault"
@@ -22,15 +17,6 @@ const (
 	// fewChanges are quicker to index in memory than to wait for.
 	fewChanges = 200
 	lockWait   = 10 * time.Minute
-	// A small part is built within the processor's cache. A large vault gets
-	// larger ones, which spares merging them.
-	leastPartTerms, mostPartTerms = 150_000, 1_100_000
-	mostWorkers                   = 4
-	// notesPerTake keeps a folder's notes together in a part.
-	notesPerTake = 32
-	// leastNotes are read whatever the deadline, so that a busy machine's first
-	// session is not blank.
-	leastNotes = 3 * notesPerTake
 )
 
 // open loads the index and brings it in step with the vault.
@@ -127,56 +113,6 @@ func (ix *Index) readNote(name string) (*vault.Note, fsutil.Stamp) {
 		}
 	}
 	return n, s
-}
-
-// add indexes count notes on several cores, in about their order, and stops
-// early at a deadline that is not zero.
-func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.Stamp), deadline time.Time) error {
-	var (
-		taken, done atomic.Int64
-		mu          sync.Mutex
-		workers     errgroup.Group
-	)
-	finish := func(documents []*document) error {
-		if len(documents) == 0 {
-			return nil
-		}
-		p, err := ix.buildPart(documents)
-		if err == nil {
-			mu.Lock()
-			defer mu.Unlock()
-			ix.parts = append(ix.parts, p)
-		}
-		return err
-	}
-	for range min(runtime.GOMAXPROCS(0), mostWorkers, 1+count/fewChanges) {
-		goGuarded(&workers, func() error {
-			v, terms := newVocabulary(), 0
-			var documents []*document
-			for {
-				first := int(taken.Add(notesPerTake)) - notesPerTake
-				if first >= count || first >= leastNotes && !deadline.IsZero() && time.Now().After(deadline) {
-					return finish(documents)
-				}
-				for i := first; i < min(first+notesPerTake, count); i++ {
-					if n, s := read(i); n != nil {
-						d := v.document(n, s)
-						documents, terms = append(documents, d), terms+len(d.text.counts)+len(d.labels.counts)
-					}
-					if ix.Progress != nil {
-						ix.Progress(int(done.Add(1)), count)
-					}
-				}
-				if terms > mostPartTerms || terms > leastPartTerms && len(documents) > count/(fewParts-2) {
-					if err := finish(documents); err != nil {
-						return err
-					}
-					documents, terms = nil, 0
-				}
-			}
-		})
-	}
-	return workers.Wait()
 }
 
 func folderOf(name string) string {

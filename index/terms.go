@@ -36,7 +36,7 @@ func (a *analyzer) queryTerms(text string, everydayWeight float64) []queryTerm {
 			stopWords = append(stopWords, queryTerm{value: value, weight: everydayWeight})
 		case kind == compoundTerm:
 			terms = append(terms, queryTerm{value: value, weight: compoundWeight})
-		case a.isEveryday(value):
+		case isEveryday(value):
 			terms = append(terms, queryTerm{value: value, weight: everydayWeight})
 		default:
 			terms = append(terms, queryTerm{value: value, weight: 1})
@@ -55,7 +55,7 @@ func (a *analyzer) searchTerms(text string) []queryTerm {
 	for _, t := range terms {
 		seen[t.value] = true
 	}
-	for _, pair := range a.pairs(text) {
+	for _, pair := range pairsOf(text) {
 		if !seen[pair] {
 			terms, seen[pair] = append(terms, queryTerm{value: pair, weight: pairWeight, bonus: true}), true
 		}
@@ -69,11 +69,11 @@ func HasSubject(text string) bool {
 	return slices.ContainsFunc(newAnalyzer().queryTerms(text, 0), func(t queryTerm) bool { return t.weight > 0 })
 }
 
-func (a *analyzer) isEveryday(stem string) bool {
+func isEveryday(stem string) bool {
 	// Stemming keeps a word's start, so only a few words need stemming here.
 	start := stem[:min(len(stem), 2)]
 	for word := range strings.FieldsSeq(everydayWords) {
-		if strings.HasPrefix(word, start) && (word == stem || a.stem(word) == stem) {
+		if strings.HasPrefix(word, start) && (word == stem || stemOf(word) == stem) {
 			return true
 		}
 	}

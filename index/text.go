@@ -64,7 +64,7 @@ func (v *vocabulary) textTerms(n *vault.Note) (terms []counted, length uint32) {
 		})
 		weight := quarterInTitle * frequency(0.5+4*titleWeight/(1-titleLengthEffect+titleLengthEffect*float64(min(words, 100))/usualTitleWords))
 		add(weight, title)
-		for _, pair := range v.pairs(title) {
+		for _, pair := range pairsOf(title) {
 			count(v.number(pair), weight)
 		}
 	}
@@ -79,14 +79,14 @@ func (v *vocabulary) textTerms(n *vault.Note) (terms []counted, length uint32) {
 	return terms, length
 }
 
-// pairs returns a term for each two words that follow one another, joined as an
+// pairsOf returns a term for each two words that follow one another, joined as an
 // identifier's parts are. Only titles are indexed with them, which gives most
 // of the good of phrases for little.
-func (a *analyzer) pairs(text string) []string {
+func pairsOf(text string) []string {
 	words := slices.DeleteFunc(plainWords(text), isStopWord)
 	var pairs []string
 	for i := 1; i < len(words); i++ {
-		a.emitStem(joinParts(words[i-1:i+1]), compoundTerm, func(pair string, _ termKind) { pairs = append(pairs, pair) })
+		emitStem(joinParts(words[i-1:i+1]), compoundTerm, func(pair string, _ termKind) { pairs = append(pairs, pair) })
 	}
 	return pairs
 }

@@ -18,7 +18,7 @@ const (
 
 // corrections returns, for words of text that no note has, the term one slip
 // away that most notes have.
-func (s Set) corrections(a *analyzer, text string) []queryTerm {
+func (s Set) corrections(text string) []queryTerm {
 	var (
 		terms        []queryTerm
 		tried        int
@@ -39,13 +39,13 @@ func (s Set) corrections(a *analyzer, text string) []queryTerm {
 	for _, word := range textutil.Unique(plainWords(text)) {
 		letters := []rune(word)
 		if len(letters) < shortestTypo || len(letters) > longestTypo || slices.ContainsFunc(letters, unicode.IsDigit) ||
-			isStopWord(word) || a.isEveryday(a.stem(word)) || notesWith(a.stem(word)) > 0 {
+			isStopWord(word) || isEveryday(stemOf(word)) || notesWith(stemOf(word)) > 0 {
 			continue
 		}
 		best, most := "", uint64(0)
 		for _, slip := range slips(letters) {
-			stem := a.stem(slip)
-			if count := notesWith(stem); count > most && len(stem) >= shortestTypo-1 && !isStopWord(slip) && !a.isEveryday(stem) {
+			stem := stemOf(slip)
+			if count := notesWith(stem); count > most && len(stem) >= shortestTypo-1 && !isStopWord(slip) && !isEveryday(stem) {
 				best, most = stem, count
 			}
 		}

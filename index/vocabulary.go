@@ -8,7 +8,7 @@ import (
 const (
 	// Longer words, such as paths and CJK sentences, seldom come twice.
 	longestRemembered = 40
-	mostRemembered    = 100_000
+	mostRemembered    = 150_000
 )
 
 // A vocabulary is an analyzer for many notes. It numbers their terms, and since
