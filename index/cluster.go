@@ -22,7 +22,7 @@ func Cluster(sets []Words, likeness float64) [][]int {
 		}
 	}
 	groups := make([][]int, len(sets))
-	leaders := map[uint32][]int32{} // by each of their rarest words
+	leaders := map[uint32][]int32{}    // by each of their rarest words
 	shared := make([]uint8, len(sets)) // small, to stay in the processor's cache
 	var candidates []int32
 	for i, set := range sets {

@@ -1,9 +1,11 @@
 package index
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/blugelabs/bluge/index/mergeplan"
+	"golang.org/x/sync/errgroup"
 )
 
 // fewParts are not worth merging. Each one more costs every hook a little.
@@ -20,10 +22,13 @@ func (ix *Index) merge() error {
 			ix.Behind = true
 			return nil
 		}
+		var workers errgroup.Group
+		workers.SetLimit(min(runtime.GOMAXPROCS(0), mostWorkers))
 		for _, parts := range due {
-			if err := ix.replace(parts); err != nil {
-				return err
-			}
+			goGuarded(&workers, func() error { return ix.replace(parts) })
+		}
+		if err := workers.Wait(); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -38,7 +38,8 @@ type bench struct {
 // A sample is one run of a step, or the median of several.
 type sample struct {
 	wall, cpu time.Duration
-	peakMiB   float64
+	// heldMiB is what a server has resident between calls, as claude-mem is measured.
+	peakMiB, heldMiB float64
 }
 
 // A result is the figures for one size of vault.
@@ -80,16 +81,17 @@ func (b *bench) measure(name string, runs int, step func(i int) sample) {
 
 func (b *bench) record(name string, samples ...sample) {
 	var walls, cpus []time.Duration
-	peak := 0.0
+	var peak, held float64
 	for _, s := range samples {
-		walls, cpus, peak = append(walls, s.wall), append(cpus, s.cpu), max(peak, s.peakMiB)
+		walls, cpus = append(walls, s.wall), append(cpus, s.cpu)
+		peak, held = max(peak, s.peakMiB), max(held, s.heldMiB)
 	}
 	if len(samples) == 0 {
 		return
 	}
 	slices.Sort(walls)
 	slices.Sort(cpus)
-	b.steps, b.samples[name] = append(b.steps, name), sample{walls[len(walls)/2], cpus[len(cpus)/2], peak}
+	b.steps, b.samples[name] = append(b.steps, name), sample{walls[len(walls)/2], cpus[len(cpus)/2], peak, held}
 }
 
 func (b *bench) command(args ...string) *exec.Cmd {
@@ -143,14 +145,16 @@ func (b *bench) reap() sample {
 	}
 }
 
-// peakMiB returns the most memory that a running process has held. What the
-// system reports at exit would include ours from before the exec.
-func peakMiB(pid int) float64 {
+// memoryOf returns the most that a running process has had resident, and what
+// it has now, in MiB.
+func memoryOf(pid int) (peak, held float64) {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, after, _ := strings.Cut(string(status), "VmHWM:")
-	var kib float64
-	_, _ = fmt.Sscan(after, &kib)
-	return kib / 1024
+	field := func(name string) (kib float64) {
+		_, after, _ := strings.Cut(string(status), name)
+		_, _ = fmt.Sscan(after, &kib)
+		return kib
+	}
+	return field("VmHWM:") / 1024, field("VmRSS:") / 1024
 }
 
 // anyNote returns a note at random.

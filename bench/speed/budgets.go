@@ -38,7 +38,7 @@ func printBudgets(r *result, peer *peerFigures) {
 	wall(stepFirstMCP, peer.FirstResult, 1.0/5)
 	wall(stepMeaning, peer.FirstResult, 1)
 	wall(stepMCPMeaning, peer.FirstResult, 1)
-	beside("Memory held in a session", " MiB", peer.ResidentMiB, r.samples[stepSession].peakMiB, 1.0/6)
+	beside("Memory held in a session", " MiB", peer.ResidentMiB, r.samples[stepSession].heldMiB, 1.0/6)
 	row(stepReindex, "", figure(wallOf(stepFTS5))+" ms", " ms", wallOf(stepFTS5), wallOf(stepReindex), 5, "")
 	own(stepEmbed, wallOf(stepReindex), 150, "`reindex`")
 	own(stepImport, wallOf(stepReindex), 3, "`reindex`")

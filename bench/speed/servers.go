@@ -56,7 +56,7 @@ func (c *client) request(method, want string, params fields) (s sample) {
 
 func (c *client) call(tool, want string, arguments fields) sample {
 	s := c.request("tools/call", want, fields{"name": tool, "arguments": arguments})
-	s.peakMiB = peakMiB(c.cmd.Process.Pid)
+	s.peakMiB, s.heldMiB = memoryOf(c.cmd.Process.Pid)
 	return s
 }
 
@@ -123,7 +123,7 @@ func (b *bench) viewer() {
 		for range b.runs {
 			route, query, _ := strings.Cut(path(), "?")
 			s := b.get(origin + route + "?" + token + "&" + query)
-			s.peakMiB = peakMiB(cmd.Process.Pid)
+			s.peakMiB, s.heldMiB = memoryOf(cmd.Process.Pid)
 			samples = append(samples, s)
 		}
 		b.record("Viewer: "+name, samples...)
