@@ -118,6 +118,8 @@ func (b *bench) viewer() {
 		b.fail(fmt.Errorf("the viewer printed no address: %q", line))
 		return
 	}
+	// It waits for the marks of every note, which the viewer works out at its start.
+	b.record("Viewer: the first `/attention`", b.get(origin+"/attention?"+token))
 	page := func(name string, path func() string) {
 		var samples []sample
 		for range b.runs {
