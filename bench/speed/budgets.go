@@ -42,8 +42,8 @@ func printBudgets(r *result, peer *peerFigures) {
 	row(stepReindex, "", figure(wallOf(stepFTS5))+" ms", " ms", wallOf(stepFTS5), wallOf(stepReindex), 5, "")
 	own(stepEmbed, wallOf(stepReindex), 150, "`reindex`")
 	own(stepImport, wallOf(stepReindex), 3, "`reindex`")
-	own(stepWhy, wallOf(stepBlame)+2*wallOf(stepHistorySearch), 1, "`git blame` and 2 searches")
-	own(stepReview, wallOf(stepDiff)+10*wallOf(stepHistorySearch), 1, "`git diff` and 10 searches")
+	own(stepWhy, wallOf(stepBlame)+2*wallOf(stepKeyword), 1, "`git blame` and 2 searches")
+	own(stepReview, wallOf(stepDiff)+10*wallOf(stepKeyword), 1, "`git diff` and 10 searches")
 }
 
 // printGrowth prints the rows that are judged at 100,000 notes: the worst step

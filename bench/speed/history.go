@@ -11,11 +11,10 @@ import (
 
 // The steps that are timed in a repository with a long history.
 const (
-	stepHistorySearch = "Long history: `search --keyword`"
-	stepBlame         = "Long history: `git blame FILE`"
-	stepWhy           = "Long history: `why FILE:LINE`"
-	stepDiff          = "Long history: `git diff` of 50 files"
-	stepReview        = "Long history: `review` of 50 files"
+	stepBlame  = "Long history: `git blame FILE`"
+	stepWhy    = "Long history: `why FILE:LINE`"
+	stepDiff   = "Long history: `git diff` of 50 files"
+	stepReview = "Long history: `review` of 50 files"
 )
 
 func (b *bench) history() {
@@ -31,7 +30,7 @@ func (b *bench) history() {
 	b.fail(err)
 	edited := strings.Fields(string(listing))
 	file := func(i int) string { return edited[i*len(edited)/(b.runs+1)] }
-	b.measure(stepHistorySearch, b.runs, func(int) sample { return b.memvault("20", "search", "--keyword", "--", b.anyQuery()) })
+	b.measure("Long history: a search that meets moved code", b.runs, func(int) sample { return b.memvault("20", "search", "--keyword", "--", b.anyQuery()) })
 	b.measure(stepBlame, b.runs, func(i int) sample { return b.exec(nil, "dev", "git", "blame", "--", file(i)) })
 	b.measure(stepWhy, b.runs, func(i int) sample { return b.memvault("", "why", file(i)+":20") })
 	b.measure(stepDiff, b.runs, func(int) sample { return b.exec(nil, "diff", "git", "diff", "main...topic") })

@@ -126,10 +126,16 @@ func (j Journal) entries(from int64) iter.Seq2[line, error] {
 			return
 		}
 		defer func() { _ = file.Close() }()
-		if info, err := file.Stat(); err == nil && info.Size() < from {
+		info, err := file.Stat()
+		if err != nil {
+			yield(line{}, err)
+			return
+		}
+		if info.Size() < from {
 			from = 0 // the offset is that of a file since pruned
 		}
-		in := bufio.NewReaderSize(io.NewSectionReader(file, from, 1<<62), maxEntry)
+		unread := info.Size() - from
+		in := bufio.NewReaderSize(io.NewSectionReader(file, from, unread), int(min(unread+1, maxEntry)))
 		for {
 			data, err := in.ReadSlice('\n')
 			if errors.Is(err, bufio.ErrBufferFull) {
