@@ -104,7 +104,7 @@ func (b *builder) finishPart() error {
 	b.index.parts = append(b.index.parts, p)
 	b.index.changing.Unlock()
 	b.documents, b.terms, b.unmerged = nil, 0, append(b.unmerged, p)
-	// Left to the end, merging would take one core, and have every part mapped.
+	// Left to the end, merging would have every small part mapped at once.
 	if parts := b.unmerged; len(parts) == partsPerMerge && b.index.locked {
 		b.unmerged = nil
 		return b.index.replace(parts)

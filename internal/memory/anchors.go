@@ -6,13 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"memvault/internal/anchor"
 	"memvault/internal/marks"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -24,9 +23,7 @@ type location struct {
 
 // pastedLines matches lines as a git host or a compiler gives them:
 // #L14-L22, :L14 or :14:5.
-var pastedLines = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:[#:]L(\d+)(?:(-)L?(\d+))?|:(\d+):\d*:?)$`)
-})
+var pastedLines = textutil.LazyRegexp(`(?:[#:]L(\d+)(?:(-)L?(\d+))?|:(\d+):\d*:?)$`)
 
 // locate reads PATH, PATH:LINE or PATH:FIRST-LAST as a user types or pastes it.
 func (m *Memory) locate(typed string) (location, error) {
