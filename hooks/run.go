@@ -136,20 +136,18 @@ func deliver(m *memory.Memory, c call) (string, error) {
 	if c.reply == nil && c.Kind == event.SessionStart {
 		return "", postpone(m, c.Event)
 	}
-	if c.reply == nil {
-		// Recall would count its notes as told, though nobody heard them.
-		if err := m.Observe(c.Event); !errors.Is(err, memory.ErrDuplicate) {
-			return "", err
-		}
-		return "", nil
+	open := memory.Channels{Context: c.reply != nil}
+	if !open.Context {
+		_, err := m.Hook(c.Event, open)
+		return "", err
 	}
-	var opening string
+	var opening memory.Reply
 	var openingErr error
 	if start, ok := postponed(m, c.Event); ok {
-		opening, openingErr = m.Hook(start)
+		opening, openingErr = m.Hook(start, open)
 		// The two texts arrive as one, and a token is at most four bytes.
-		m.Config.Recall.MaxMemoryTokens = min(m.Config.Recall.MaxMemoryTokens, (maxInjection-len(opening))/4)
+		m.Config.Recall.MaxMemoryTokens = min(m.Config.Recall.MaxMemoryTokens, (maxInjection-len(opening.Context))/4)
 	}
-	text, err := m.Hook(c.Event)
-	return strings.TrimSpace(opening + "\n" + text), errors.Join(openingErr, err)
+	reply, err := m.Hook(c.Event, open)
+	return strings.TrimSpace(opening.Context + "\n" + reply.Context), errors.Join(openingErr, err)
 }

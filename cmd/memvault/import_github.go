@@ -46,7 +46,7 @@ read, and the next one goes on from there.`,
 				return err
 			}
 			// A model that is missing should not be found out after an hour of reading.
-			if _, err := llm.New(m.Config.Extract); err != nil && model.use {
+			if _, err := llm.New(m.Config.Extract, llm.Origin{}); err != nil && model.use {
 				return err
 			}
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -62,7 +62,7 @@ func (f *modelFlags) addTo(cmd *cobra.Command) {
 // agreeToCost shows what calls to the model may cost, and returns an error
 // unless the user has agreed or agrees now.
 func (a *app) agreeToCost(m *memory.Memory, calls, tokens int, agreed bool) error {
-	model, err := llm.New(m.Config.Extract)
+	model, err := llm.New(m.Config.Extract, llm.Origin{})
 	if err != nil {
 		return err
 	}

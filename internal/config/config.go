@@ -75,7 +75,7 @@ type Capture struct {
 
 // Extract says who writes captured notes.
 type Extract struct {
-	With        string `yaml:"with" oneof:"rules agent anthropic openai"`
+	With        string `yaml:"with" oneof:"auto rules agent anthropic openai"`
 	Model       string `yaml:"model"`
 	BaseURL     string `yaml:"base_url"`
 	DailyTokens int    `yaml:"daily_tokens"`

@@ -35,12 +35,16 @@ type Event struct {
 	Session string    `json:"session,omitempty"`
 	// Turn is the agent's id for the turn, where it has one.
 	Turn string `json:"turn,omitempty"`
+	// Model is the model that the session runs on, where the agent names it.
+	Model string `json:"model,omitempty"`
 	// Dir is the agent's working folder.
 	Dir        string `json:"dir,omitempty"`
 	Branch     string `json:"branch,omitempty"`
 	Transcript string `json:"transcript,omitempty"`
 	// Subagent marks what a subagent did or was told: never the user's word.
 	Subagent bool `json:"subagent,omitempty"`
+	// Synthetic marks a prompt that a program sent, such as another hook or a timer.
+	Synthetic bool `json:"synthetic,omitempty"`
 	// Cause is why a session started: startup, resume, clear or compact.
 	Cause string `json:"cause,omitempty"`
 	Text  string `json:"text,omitempty"`
@@ -76,6 +80,8 @@ type Tool struct {
 	Written string `json:"written,omitempty"`
 	Output  string `json:"output,omitempty"`
 	Failed  bool   `json:"failed,omitempty"`
+	// OutcomeUnknown marks a command of which the agent did not say whether it failed.
+	OutcomeUnknown bool `json:"outcome_unknown,omitempty"`
 }
 
 // A Turn is a prompt and all that the agent did about it, in order.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +18,9 @@ import (
 
 // ErrOff says that the user has not turned a model on.
 var ErrOff = errors.New("no model is configured; set extract.with to agent, anthropic or openai in your own config.yaml")
+
+// ErrLater says that this process cannot ask the session's own agent now.
+var ErrLater = errors.New("the session's agent cannot be asked now")
 
 // A Request is one question. Its text must be redacted already.
 type Request struct {
@@ -53,13 +57,23 @@ type Client struct {
 	ledger   ledger
 }
 
-// New returns the client for the user's settings, or ErrOff.
-func New(settings config.Extract) (*Client, error) {
+// New returns the client to ask about a session, or ErrOff or ErrLater. Work
+// that belongs to no session passes the zero Origin.
+func New(settings config.Extract, origin Origin) (*Client, error) {
 	if settings.With == "rules" {
 		return nil, ErrOff
 	}
+	if settings.With == "auto" {
+		if !slices.Contains(agents[:], origin.Agent) {
+			return nil, ErrOff
+		}
+		if !installed(origin.Agent) {
+			return nil, fmt.Errorf("%w: %s is not on PATH", ErrLater, origin.Agent)
+		}
+		settings.With, settings.Agent, settings.Model = "agent", origin.Agent, origin.Model
+	}
 	ledger, err := userLedger()
-	return &Client{settings: settings, ledger: ledger}, err
+	return (&Client{settings: settings, ledger: ledger}).For(origin.Agent), err
 }
 
 // For returns the client to use for a session of the named agent: with

@@ -34,7 +34,7 @@ func newClient(t *testing.T, with string, change func(*config.Extract)) *Client 
 	settings := config.Default().Extract
 	settings.With = with
 	change(&settings)
-	client, err := New(settings)
+	client, err := New(settings, Origin{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -42,7 +42,7 @@ func (m *Memory) distillPending(ctx context.Context) ([]*vault.Note, error) {
 	}
 	d := m.newDistiller()
 	var errs []error
-	if model, err := llm.New(m.Config.Extract); err == nil {
+	if model, err := llm.New(m.Config.Extract, llm.Origin{}); err == nil {
 		d.model = model
 	} else if !errors.Is(err, llm.ErrOff) {
 		m.Log.Warn("the rules write the notes", "error", err)

@@ -25,7 +25,7 @@ func (m *Memory) EstimateRewording(notes []*vault.Note) (tokens int) {
 // is, and the batch gains a warning.
 func (m *Memory) RewordBatch(ctx context.Context, batch *importer.Batch, notes []*vault.Note) error {
 	const maxFailures = 3
-	model, err := llm.New(m.Config.Extract)
+	model, err := llm.New(m.Config.Extract, llm.Origin{})
 	if err != nil {
 		return err
 	}

@@ -18,13 +18,30 @@ import (
 // ErrDuplicate is Observe's answer to the second delivery of an event.
 var ErrDuplicate = journal.ErrDuplicate
 
-// Hook does what an agent's event calls for: it observes the event, and returns
-// the text to inject. Either can fail without the other.
-func (m *Memory) Hook(e event.Event) (string, error) {
+// A Reply is what a hook hands back to the agent.
+type Reply struct {
+	// Context is text for the model.
+	Context string
+	// Notice is one line for the person, which the model does not see.
+	Notice string
+}
+
+// Channels says which parts of a Reply one call of a hook can deliver.
+type Channels struct {
+	Context, Notice bool
+}
+
+// Hook does what an agent's event calls for: it observes the event, and replies
+// through the channels that are open. Either can fail without the other.
+func (m *Memory) Hook(e event.Event, open Channels) (Reply, error) {
 	e = e.Bounded()
 	observed := m.Observe(e)
 	if errors.Is(observed, ErrDuplicate) {
-		return "", nil
+		return Reply{}, nil
+	}
+	if !open.Context {
+		// Recall would count its notes as told, though nobody heard them.
+		return Reply{}, observed
 	}
 	text, err := m.Recall(e)
 	if m.behind {
@@ -35,7 +52,7 @@ func (m *Memory) Hook(e event.Event) (string, error) {
 		recalled := event.Event{Kind: journal.Recalled, Time: m.Now(), Text: m.Scrub(text)}
 		observed = m.journals().Journal(e.Agent, e.Session).Append(journal.Entry{Event: recalled})
 	}
-	return text, errors.Join(observed, err)
+	return Reply{Context: text}, errors.Join(observed, err)
 }
 
 // Observe appends an event, as an agent reported it, to its session's journal.

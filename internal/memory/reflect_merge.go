@@ -27,7 +27,7 @@ func (m *Memory) Merge(ctx context.Context, overlaps []Overlap) error {
 	if m.Config.ReadOnly != nil {
 		return m.Config.ReadOnly
 	}
-	model, err := llm.New(m.Config.Extract)
+	model, err := llm.New(m.Config.Extract, llm.Origin{})
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 
 // Reword has the configured model rewrite a note's title, description and body.
 func (m *Memory) Reword(ctx context.Context, id string) error {
-	model, err := llm.New(m.Config.Extract)
+	model, err := llm.New(m.Config.Extract, llm.Origin{})
 	if err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func (m *Memory) ImportTranscripts(ctx context.Context, transcripts []event.Tran
 	d.importing, d.report.DryRun = &opts, opts.DryRun
 	if opts.Model && !opts.DryRun {
 		var err error
-		if d.model, err = llm.New(m.Config.Extract); err != nil {
+		if d.model, err = llm.New(m.Config.Extract, llm.Origin{}); err != nil {
 			return d.report, err
 		}
 	}
