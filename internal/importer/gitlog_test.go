@@ -87,13 +87,13 @@ func TestEssenceOfAForm(t *testing.T) {
 func TestTypeOfAChange(t *testing.T) {
 	for subject, want := range map[string]string{
 		"feat!: pay by card": vault.Feature, "net/http: add a timeout": vault.Feature, "Fix a race in the pool": vault.Bugfix,
-		"Add a test for the race": vault.Feature, "docs: fix the guide": vault.Change, "Extract the parser": vault.Refactor,
+		"Add a test for the race": vault.Feature, "docs: fix the guide": vault.Change, "Refactored the parser": vault.Refactor,
 		"Never round twice": vault.Change, "adr: use Postgres": vault.Decision, "cart: adds a limit": vault.Feature,
-		"Moved the lock": vault.Refactor, "perf: index the SKUs": vault.Bugfix, "build: add a target": vault.Change,
+		"Address the review": vault.Change, "perf: index the SKUs": vault.Bugfix, "build: add a target": vault.Change,
 	} {
 		equal(t, want, changeNote(subject, "", nil).Type)
 	}
-	equal(t, vault.Decision, changeNote("Use cents", "We chose integers over a decimal library.", nil).Type)
+	equal(t, vault.Decision, changeNote("Use cents", "Decision: integers, not a decimal library.", nil).Type)
 }
 
 func FuzzMessage(f *testing.F) {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"memvault/internal/distill"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -128,7 +127,7 @@ func (d *document) chooseTitle(text string) {
 	n.Title = textutil.OneLine(cmp.Or(property(n, "name"), stem(d.file)))
 	delete(n.Properties, "name")
 	if !strings.Contains(n.Title, " ") && n.Title == strings.ToLower(n.Title) && strings.ContainsFunc(n.Title, unicode.IsLetter) {
-		n.Title = distill.Capitalize(textutil.OneLine(strings.NewReplacer("-", " ", "_", " ").Replace(n.Title)))
+		n.Title = capitalize(textutil.OneLine(strings.NewReplacer("-", " ", "_", " ").Replace(n.Title)))
 	}
 }
 

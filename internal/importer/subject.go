@@ -1,55 +1,69 @@
 package importer
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
-	"memvault/internal/distill"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
 var (
-	conventional = textutil.LazyRegexp(`(?i)^(feat|feature|fix|bugfix|hotfix|refactor|perf|chore|docs?|style|tests?|build|ci|revert|decision|adr)(?:\(([^)]*)\))?!?:\s*(.+)`)
-	pullSuffix   = textutil.LazyRegexp(`\s*\(#\d+\)$`)
-	housekeeping = textutil.LazyRegexp(`(?i)^((fixup|squash|amend)!|wip\b|merge (branch|pull|remote|tag)\b|bump \S+ (from|to) |bump version|release v?\d|v?\d+\.\d+\S*$|(fix(e[sd])? )?(a )?typos?\b)`)
-	decided      = textutil.LazyRegexp(`(?i)\bwe (have )?(decided|chose|settled on|agreed)\b|^decision:`)
-	fixed        = textutil.LazyRegexp(`(?i)\b(fix(e[sd])?|bug|crash(es)?|panic|race|deadlock|leak|regression)\b|修复|修正`)
-	area         = textutil.LazyRegexp(`^[\w./-]+: `)
+	conventionalSubject = textutil.LazyRegexp(`(?i)^(feat|feature|fix|bugfix|hotfix|refactor|perf|chore|docs?|style|tests?|build|ci|revert` +
+		`|decision|adr)(?:\(([^)]*)\))?!?:\s*(.+)`)
+	pullSuffix = textutil.LazyRegexp(`\s*\(#\d+\)$`)
+	// housekeeping matches the subjects that git and release tools write.
+	housekeeping = textutil.LazyRegexp(`(?i)^((fixup|squash|amend)!|wip\b|merge (branch|pull|remote|tag)\b` +
+		`|bump \S+ (from|to) |bump version|release v?\d|v?\d+\.\d+\S*$|(fix(e[sd])? )?(a )?typos?\b)`)
+	// leadingKeyword finds a conventional type that is written as the subject's verb, after an optional "area: ".
+	leadingKeyword = textutil.LazyRegexp(`(?i)^(?:[\w./-]+: )?(fix|add|refactor)(?:e?s|ed)?\b`)
+	decisionMarker = textutil.LazyRegexp(`(?im)^(decision:|#+ decision$)`)
 )
 
 // changeNote starts the note on a change to the code.
 func changeNote(subject, body string, labels []string) *vault.Note {
 	n := &vault.Note{Title: pullSuffix().ReplaceAllString(textutil.OneLine(subject), ""), Description: explanation(body), Body: body}
-	var prefix string
-	if m := conventional().FindStringSubmatch(n.Title); m != nil {
-		prefix, n.Title, n.Tags = strings.ToLower(m[1]), distill.Capitalize(m[3]), tags(strings.Split(m[2], ","))
+	var prefix, verb string
+	if m := conventionalSubject().FindStringSubmatch(n.Title); m != nil {
+		prefix = strings.ToLower(m[1])
+		n.Title = capitalize(m[3])
+		n.Tags = tags(strings.Split(m[2], ","))
+	} else if m := leadingKeyword().FindStringSubmatch(n.Title); m != nil {
+		verb = strings.ToLower(m[1])
 	}
 	n.Tags = textutil.Unique(append(n.Tags, tags(labels)...))
-	says := func(words ...string) bool {
+	declares := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return word == prefix || slices.Contains(n.Tags, word) })
 	}
-	declared := distill.TypeOf(cmp.Or(prefix, area().ReplaceAllString(n.Title, "")))
 	switch {
-	case says("fix", "bugfix", "hotfix", "bug"):
+	case declares("fix", "bugfix", "hotfix", "bug", "perf"):
 		n.Type = vault.Bugfix
 	// A decision is recalled in every session, so it has to call itself one.
-	case says("decision", "adr") || decided().MatchString(body):
+	case declares("decision", "adr") || decisionMarker().MatchString(body):
 		n.Type = vault.Decision
-	case says("feat", "feature", "enhancement"):
+	case declares("feat", "feature", "enhancement") || verb == "add":
 		n.Type = vault.Feature
-	case says("refactor"):
+	case declares("refactor") || verb == "refactor":
 		n.Type = vault.Refactor
-	case declared != "" && prefix != "build":
-		n.Type = declared
-	case prefix == "" && fixed().MatchString(n.Title):
+	case verb == "fix":
 		n.Type = vault.Bugfix
 	default:
 		n.Type = vault.Change
 	}
 	return n
+}
+
+// capitalize starts text with a capital, unless its first word is a name from code, such as iOS or os.Exit.
+func capitalize(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	word = strings.TrimRight(word, ",:;.")
+	if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) && r != '\'' }) {
+		return text
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 // tags spells labels as Obsidian's tags must be spelt.
