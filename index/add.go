@@ -28,7 +28,7 @@ const (
 
 // add indexes count notes on several cores, in about their order, and stops
 // early at a deadline that is not zero.
-func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.Stamp), deadline time.Time) error {
+func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.FileSig), deadline time.Time) error {
 	var (
 		taken, done atomic.Int64
 		workers     errgroup.Group
@@ -73,10 +73,10 @@ type builder struct {
 
 type stampedNote struct {
 	*vault.Note
-	stamp fsutil.Stamp
+	stamp fsutil.FileSig
 }
 
-func (b *builder) add(n *vault.Note, stamp fsutil.Stamp) {
+func (b *builder) add(n *vault.Note, stamp fsutil.FileSig) {
 	const besideBody = 200
 	b.batch = append(b.batch, stampedNote{n, stamp})
 	if b.batchBytes += besideBody + len(n.Body); b.batchBytes > bytesPerBatch {

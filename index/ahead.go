@@ -9,7 +9,7 @@ import (
 
 // ReadAhead returns each note with what load makes of it, in order. It calls
 // load on several cores, and a little ahead of the caller. It is not for a
-// Quick index.
+// Hook index.
 func ReadAhead[T any](docs iter.Seq[Doc], load func(Doc) T) iter.Seq2[Doc, T] {
 	type batch struct {
 		docs    []Doc

@@ -10,7 +10,7 @@ import (
 const extraProbes = 3
 
 // Cluster returns the groups of two or more sets, by position, in which each
-// has at least the given Likeness to the group's first.
+// has at least the given Jaccard index to the group's first.
 //
 // It does not compare every pair. Two sets that are so alike must share some of
 // their rarest words, so only those are looked up.
@@ -44,7 +44,7 @@ func Cluster(sets []Words, likeness float64) [][]int {
 		}
 		best, bestLikeness := -1, 0.0
 		for _, candidate := range candidates {
-			if l := set.Likeness(sets[candidate]); l >= likeness && l > bestLikeness {
+			if l := set.Jaccard(sets[candidate]); l >= likeness && l > bestLikeness {
 				best, bestLikeness = int(candidate), l
 			}
 		}

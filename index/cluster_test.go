@@ -31,7 +31,7 @@ func TestClusterAgreesWithComparingEveryPair(t *testing.T) {
 		}
 		var leaders []int
 		for i, set := range sets {
-			alike := slices.DeleteFunc(slices.Clone(leaders), func(leader int) bool { return set.Likeness(sets[leader]) < likeness })
+			alike := slices.DeleteFunc(slices.Clone(leaders), func(leader int) bool { return set.Jaccard(sets[leader]) < likeness })
 			leader, joined := leaderOf[i]
 			if joined != (len(alike) > 0) || joined && !slices.Contains(alike, leader) {
 				t.Fatalf("seed %d: set %d is like %v, but joined: %v, %d", seed, i, alike, joined, leader)

@@ -33,11 +33,11 @@ func (d Doc) Created() time.Time { return time.UnixMilli(d.part.createdAt(d.numb
 // Digest returns the hash of the note's file.
 func (d Doc) Digest() vault.Digest { return d.part.digest(d.number) }
 
-// Note returns the note without its body. A Quick index may have missed an
+// Note returns the note without its body. A Hook index may have missed an
 // edit in place, so it looks at the file, and returns nil if that is gone.
 func (d Doc) Note() *vault.Note {
-	if ix := d.Index(); ix.Care == Quick {
-		if s, _ := fsutil.StampOf(ix.Vault.Path(d.Name())); s != d.part.stamp(d.number) {
+	if ix := d.Index(); ix.Freshness == Hook {
+		if s, _ := fsutil.SigOf(ix.Vault.Path(d.Name())); s != d.part.stamp(d.number) {
 			ix.Behind = true
 			n, err := ix.Vault.Read(d.Name())
 			if err != nil {

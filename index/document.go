@@ -101,7 +101,7 @@ type document struct {
 	text, labels, card field
 }
 
-func (v *vocabulary) document(n *vault.Note, stamp fsutil.Stamp) *document {
+func (v *vocabulary) document(n *vault.Note, stamp fsutil.FileSig) *document {
 	text, length := v.textTerms(n)
 	d := &document{
 		row:    row{name: n.Name, id: n.ID, created: n.Created.UnixMilli(), stamp: stamp, length: length, sitting: sittingOf(n), digest: n.Digest},

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"time"
 
@@ -21,39 +20,34 @@ import (
 	"memvault/vault"
 )
 
-// Care is how much work opening an index may take.
-type Care int
+// Freshness says how closely an open index follows the files, and so what opening it costs.
+type Freshness int
 
-// The levels of care, from least to most.
+// The levels of freshness, from least to most.
 const (
-	// Sealed trusts an index that exists, for a vault that only memvault changes.
-	Sealed Care = iota - 3
-	// Quick is for hooks. It looks only in folders that have changed, never
-	// waits, and after QuickBudget leaves the rest undone.
-	Quick
-	// Eager is Fresh for a read that changes nothing. It reads while the files
-	// are being looked at, and again if one proves to have been edited.
-	Eager
-	// Fresh looks at every file, since only that shows an edit in place.
-	Fresh
-	// Thorough also waits for other writers, and checks the index for damage.
-	Thorough
-	// Purge also rewrites whatever holds the text of a deleted note.
-	Purge
-	// Rebuild starts from nothing.
-	Rebuild
+	// Cached trusts an index that exists, for a vault that only memvault changes.
+	Cached Freshness = iota - 2
+	// Hook is for hooks. It looks only in folders that have changed, never
+	// waits, and after HookBudget leaves the rest undone.
+	Hook
+	// Stat looks at every file, since only that shows an edit in place.
+	Stat
+	// Verify also waits for other writers, and checks the index for damage.
+	Verify
+	purge
+	rebuild
 )
 
-// QuickBudget is about how long a Quick open spends on catching up.
-const QuickBudget = 200 * time.Millisecond
+// HookBudget is about how long a Hook open spends on catching up.
+const HookBudget = 200 * time.Millisecond
 
 // Options say which index to open, and how.
 type Options struct {
 	Vault *vault.Vault
 	// Dir holds the index. If it is empty or cannot be written, whatever is
 	// not there yet is indexed in memory.
-	Dir  string
-	Care Care
+	Dir       string
+	Freshness Freshness
 	// Vectors is the folder that holds the vectors of these notes, if any does.
 	Vectors string
 	// Key stands for anything besides the files that notes are read with. An
@@ -69,16 +63,14 @@ type Options struct {
 // An Index is the notes of one vault at one moment.
 type Index struct {
 	Options
-	// Behind says that a Quick open left work for a Thorough one.
+	// Behind says that a Hook open left work for a Verify one.
 	Behind bool
 
 	parts    []*part
 	changing sync.Mutex // held to change parts while they are built
-	folders  map[string]fsutil.Stamp
+	folders  map[string]fsutil.FileSig
 	manifest []byte // as it was loaded
 	locked   bool
-	// outdated, after an Eager open, waits to say whether a note was edited.
-	outdated func() bool
 }
 
 // A Set is indexes that are searched as one, with scores that compare.
@@ -111,26 +103,27 @@ func use(read func(Set) error, all []Options) error {
 	if err := opening.Wait(); err != nil {
 		return err
 	}
-	err := guarded(func() error { return read(set) })
-	if !slices.ContainsFunc(set, (*Index).wasOutdated) {
-		return err
-	}
-	again := slices.Clone(all)
-	for i := range again {
-		if again[i].Care == Eager {
-			again[i].Care = Fresh
-		}
-	}
-	return use(read, again)
+	return guarded(func() error { return read(set) })
 }
 
-func (ix *Index) wasOutdated() bool {
-	return ix.outdated != nil && ix.outdated()
+// Purge brings an index up to date, and rewrites whatever in it holds the text of a deleted note.
+func Purge(options Options) error {
+	options.Freshness = purge
+	return Use(func(Set) error { return nil }, options)
+}
+
+// Rebuild builds an index from nothing, and returns the number of notes.
+func Rebuild(options Options) (count int, err error) {
+	options.Freshness = rebuild
+	err = Use(func(s Set) error {
+		count = s.Count()
+		return nil
+	}, options)
+	return count, err
 }
 
 func (s Set) close() {
 	for _, ix := range s {
-		ix.wasOutdated() // the sweep reads the parts
 		ix.close()
 	}
 }

@@ -40,9 +40,9 @@ func (f *fixture) write(name, text string) {
 	f.must(os.WriteFile(f.Vault.Path(name), []byte(text), 0o644))
 }
 
-func (f *fixture) search(care Care, text string) (names []string) {
+func (f *fixture) search(care Freshness, text string) (names []string) {
 	options := f.Options
-	options.Care = care
+	options.Freshness = care
 	err := Use(func(s Set) error {
 		names = nil
 		for hit := range s.Search(text, Filter{}) {
@@ -58,7 +58,7 @@ func (f *fixture) search(care Care, text string) (names []string) {
 	return names
 }
 
-func (f *fixture) expect(care Care, text string, want ...string) {
+func (f *fixture) expect(care Freshness, text string, want ...string) {
 	f.t.Helper()
 	if got := f.search(care, text); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
 		f.t.Errorf("%q finds %q, want %q", text, got, want)
@@ -67,24 +67,24 @@ func (f *fixture) expect(care Care, text string, want ...string) {
 
 func TestSearchSeesEveryKindOfChange(t *testing.T) {
 	f := newFixture(t)
-	f.expect(Fresh, "apple")
+	f.expect(Stat, "apple")
 	f.write("a/one.md", "apple")
 	f.write("b/two.md", "apple")
-	f.expect(Quick, "apple", "a/one.md", "b/two.md")
+	f.expect(Hook, "apple", "a/one.md", "b/two.md")
 
 	info, err := os.Stat(f.Vault.Path("a/one.md"))
 	f.must(err)
 	f.write("a/one.md", "grape")
 	f.must(os.Chtimes(f.Vault.Path("a/one.md"), info.ModTime(), info.ModTime()))
-	f.expect(Fresh, "grape", "a/one.md")
+	f.expect(Stat, "grape", "a/one.md")
 	f.write("a/one.md", "lemon")
-	f.expect(Eager, "lemon grape", "a/one.md")
-	f.expect(Eager, "grape")
+	f.expect(Stat, "lemon grape", "a/one.md")
+	f.expect(Stat, "grape")
 
 	f.must(os.Rename(f.Vault.Path("b"), f.Vault.Path("a/c")))
-	f.expect(Quick, "apple", "a/c/two.md")
+	f.expect(Hook, "apple", "a/c/two.md")
 	f.must(os.RemoveAll(f.Vault.Path("a")))
-	f.expect(Quick, "apple lemon")
+	f.expect(Hook, "apple lemon")
 }
 
 func TestOnlyNotesAreIndexed(t *testing.T) {
@@ -97,15 +97,15 @@ func TestOnlyNotesAreIndexed(t *testing.T) {
 	if os.Symlink(outside, f.Vault.Path("linked")) == nil {
 		f.must(os.Symlink(filepath.Join(outside, "x.md"), f.Vault.Path("x.md")))
 	}
-	f.expect(Fresh, "apple", "a/NOTE.MD")
+	f.expect(Stat, "apple", "a/NOTE.MD")
 }
 
 func TestAHookRereadsANoteEditedInPlace(t *testing.T) {
 	f := newFixture(t)
 	f.write("2027-01-01.md", "# Old")
-	f.expect(Fresh, "old", "2027-01-01.md")
+	f.expect(Stat, "old", "2027-01-01.md")
 	f.write("2027-01-01.md", "# New")
-	f.Care = Quick
+	f.Freshness = Hook
 	f.must(Use(func(s Set) error {
 		if n := slices.Collect(s.All(Filter{}))[0].Note(); n.Title != "New" || !s[0].Behind {
 			t.Errorf("title %q, behind %v", n.Title, s[0].Behind)
@@ -125,7 +125,7 @@ func TestDamageIsRepaired(t *testing.T) {
 				t.Run(fmt.Sprint(name, pattern, keepTime), func(t *testing.T) {
 					f := newFixture(t)
 					f.write("a.md", "apple")
-					f.expect(Fresh, "apple", "a.md")
+					f.expect(Stat, "apple", "a.md")
 					files, _ := filepath.Glob(filepath.Join(f.Dir, pattern))
 					info, err := os.Stat(files[0])
 					f.must(err)
@@ -134,7 +134,7 @@ func TestDamageIsRepaired(t *testing.T) {
 					if keepTime {
 						f.must(os.Chtimes(files[0], info.ModTime(), info.ModTime()))
 					}
-					f.expect(Fresh, "apple", "a.md")
+					f.expect(Stat, "apple", "a.md")
 				})
 			}
 		}
@@ -149,21 +149,21 @@ func TestDamageMetByAWorkerIsRepaired(t *testing.T) {
 		once.Do(func() { panic("as a cut file would") })
 		return time.Time{}
 	}
-	f.expect(Fresh, "apple", "a.md")
+	f.expect(Stat, "apple", "a.md")
 }
 
 func TestReadingNeedsNeitherTheLockNorTheFolder(t *testing.T) {
 	f := newFixture(t)
 	f.write("a.md", "apple")
-	f.expect(Fresh, "apple", "a.md")
+	f.expect(Stat, "apple", "a.md")
 	unlock, err := fsutil.Lock(filepath.Join(f.Dir, lockName), 0)
 	f.must(err)
 	defer unlock()
 	f.write("b.md", "apple")
-	f.expect(Quick, "apple", "a.md", "b.md")
+	f.expect(Hook, "apple", "a.md", "b.md")
 
 	f.Dir = f.Vault.Path("a.md/index")
-	f.expect(Fresh, "apple", "a.md", "b.md")
+	f.expect(Stat, "apple", "a.md", "b.md")
 }
 
 func TestPurgeLeavesNoTrace(t *testing.T) {
@@ -171,9 +171,9 @@ func TestPurgeLeavesNoTrace(t *testing.T) {
 	for _, name := range []string{"a.md", "b.md", "c.md", "quokka.md"} {
 		f.write(name, "apple")
 	}
-	f.search(Fresh, "apple")
+	f.search(Stat, "apple")
 	f.must(f.Vault.Remove("quokka.md"))
-	f.expect(Purge, "apple", "a.md", "b.md", "c.md")
+	f.expect(purge, "apple", "a.md", "b.md", "c.md")
 	files, _ := filepath.Glob(filepath.Join(f.Dir, "*"))
 	for _, file := range files {
 		if data, _ := os.ReadFile(file); strings.Contains(string(data), "quokka") {
@@ -198,13 +198,13 @@ func TestRandomChangesAgreeWithARebuild(t *testing.T) {
 				f.must(f.Vault.Remove(name))
 			}
 		}
-		f.search(Fresh, "cart")
+		f.search(Stat, "cart")
 	}
 	if parts, _ := filepath.Glob(filepath.Join(f.Dir, "*"+partExtension)); len(parts) > 2*fewParts {
 		t.Errorf("%d parts were left", len(parts))
 	}
-	updated := f.search(Fresh, "cart retry")
-	if diff := cmp.Diff(f.search(Rebuild, "cart retry"), updated); diff != "" || len(updated) < 20 {
+	updated := f.search(Stat, "cart retry")
+	if diff := cmp.Diff(f.search(rebuild, "cart retry"), updated); diff != "" || len(updated) < 20 {
 		t.Errorf("%d hits (-rebuilt +updated):\n%s", len(updated), diff)
 	}
 }
@@ -219,7 +219,7 @@ func TestManyWritersAndReaders(t *testing.T) {
 				if err := f.Vault.Write(vault.File{Name: word + ".md", Data: []byte(word)}); err != nil {
 					t.Error(err)
 				}
-				if got := f.search(Fresh, word); len(got) == 0 || got[0] != word+".md" {
+				if got := f.search(Stat, word); len(got) == 0 || got[0] != word+".md" {
 					t.Errorf("%s finds %q", word, got)
 				}
 			}

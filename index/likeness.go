@@ -7,7 +7,7 @@ import (
 	"memvault/vault"
 )
 
-// NearDuplicate is the Likeness from which two notes say the same thing.
+// NearDuplicate is the Jaccard index from which two notes say the same thing.
 const NearDuplicate = 0.7
 
 // Words is the set of stems in a text, without stop words, as sorted hashes.
@@ -41,8 +41,8 @@ func (w Words) Without(other Words) Words {
 	return slices.DeleteFunc(slices.Clone(w), func(word uint32) bool { return slices.Contains(other, word) })
 }
 
-// Likeness returns the share of all their words that two sets have in common.
-func (w Words) Likeness(other Words) float64 {
+// Jaccard returns the share of all their words that two sets have in common.
+func (w Words) Jaccard(other Words) float64 {
 	shared := 0
 	for i, j := 0, 0; i < len(w) && j < len(other); {
 		switch {

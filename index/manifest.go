@@ -28,7 +28,7 @@ type manifest struct {
 	Key     string
 	Parts   []partRecord
 	// Folders has the stamp of each folder of the vault when it was listed.
-	Folders map[string]fsutil.Stamp
+	Folders map[string]fsutil.FileSig
 }
 
 // load opens what is on disk. An index that is missing, outdated or damaged is
@@ -63,7 +63,7 @@ func (ix *Index) replaced() bool {
 
 func (ix *Index) openParts() error {
 	data := ix.manifest
-	if ix.Care == Rebuild || len(data) < crc32.Size || le.Uint32(data) != crc32.ChecksumIEEE(data[crc32.Size:]) {
+	if ix.Freshness == rebuild || len(data) < crc32.Size || le.Uint32(data) != crc32.ChecksumIEEE(data[crc32.Size:]) {
 		return errors.New("no manifest to use")
 	}
 	var m manifest
@@ -74,7 +74,7 @@ func (ix *Index) openParts() error {
 		return errors.New("outdated")
 	}
 	for _, record := range m.Parts {
-		p, err := ix.openPart(record, ix.Care >= Thorough)
+		p, err := ix.openPart(record, ix.Freshness >= Verify)
 		if err != nil {
 			return err
 		}
@@ -108,7 +108,7 @@ func (ix *Index) commit() error {
 	// Windows refuses while a reader has a part mapped, and the next commit tries
 	// again. Only a removed note's text is worth waiting for.
 	remove := os.Remove
-	if ix.Care == Purge {
+	if ix.Freshness == purge {
 		remove = fsutil.Remove
 	}
 	files, err := os.ReadDir(ix.Dir)

@@ -18,7 +18,7 @@ func (ix *Index) merge() error {
 		return nil
 	}
 	for due := ix.mergesDue(); len(due) > 0; due = ix.mergesDue() {
-		if ix.Care == Quick {
+		if ix.Freshness == Hook {
 			ix.Behind = true
 			return nil
 		}
@@ -50,7 +50,7 @@ func (ix *Index) replace(parts []*part) error {
 func (ix *Index) mergesDue() (due [][]*part) {
 	candidates := make([]mergeplan.Segment, len(ix.parts))
 	for i, p := range ix.parts {
-		if p.LiveSize() < p.FullSize()/2 || ix.Care == Purge && p.LiveSize() < p.FullSize() {
+		if p.LiveSize() < p.FullSize()/2 || ix.Freshness == purge && p.LiveSize() < p.FullSize() {
 			due = append(due, []*part{p})
 		}
 		candidates[i] = p

@@ -33,11 +33,11 @@ type Hit struct {
 	// note clearly bears on the query.
 	Score float64
 	// Keywords and Closeness are what the score was made of.
-	Keywords, Closeness float32
+	Keywords, Similarity float32
 }
 
-// A Meaning says how close a note is to a query, from -1 to 1, if it knows.
-type Meaning func(Doc) (closeness float64, known bool)
+// A Similarity says how close a note is to a query, from -1 to 1, if it knows.
+type Similarity func(Doc) (closeness float64, known bool)
 
 // A Query is a search that uses all that a vault knows.
 type Query struct {
@@ -45,8 +45,8 @@ type Query struct {
 	Filter Filter
 	// Now is what "yesterday" is counted from.
 	Now time.Time
-	// Meaning is nil for a search by keywords alone.
-	Meaning Meaning
+	// Similarity is nil for a search by keywords alone.
+	Similarity Similarity
 }
 
 // Search returns the notes that pass the filter and share a word with text,
@@ -89,8 +89,8 @@ func (s Set) Rank(q Query) iter.Seq[Hit] {
 	when, rest := findPeriod(q.Text, q.Now)
 	onlyTime := when != nil && !HasSubject(rest)
 	hits := s.match(append(a.searchTerms(q.Text), s.corrections(rest)...), q.Filter, func(h *Hit) bool {
-		h.Score = h.evidence(q.Meaning)
-		found := h.Keywords > 0 || float64(h.Closeness) >= leastCloseness
+		h.Score = h.evidence(q.Similarity)
+		found := h.Keywords > 0 || float64(h.Similarity) >= leastCloseness
 		if when == nil {
 			return found
 		}
@@ -114,8 +114,8 @@ func (s Set) Rank(q Query) iter.Seq[Hit] {
 	return bestFirst(hits)
 }
 
-// Confirm scores a few hits of Search again, with their meaning, and sorts them.
-func Confirm(hits []Hit, meaning Meaning) {
+// Rescore scores a few hits of Search again, with their meaning, and sorts them.
+func Rescore(hits []Hit, meaning Similarity) {
 	for i := range hits {
 		hits[i].Score = score(hits[i].evidence(meaning))
 	}
@@ -141,7 +141,7 @@ func (s Set) match(terms []queryTerm, f Filter, keep func(*Hit) bool) []Hit {
 
 // evidence fills in the hit's closeness and joins it with its keywords. A note
 // without a vector is judged by its keywords, on the same scale.
-func (h *Hit) evidence(meaning Meaning) float64 {
+func (h *Hit) evidence(meaning Similarity) float64 {
 	keywords := float64(h.Keywords)
 	if meaning == nil {
 		return keywords
@@ -150,7 +150,7 @@ func (h *Hit) evidence(meaning Meaning) float64 {
 	if !known {
 		return keywords
 	}
-	h.Closeness = float32(closeness)
+	h.Similarity = float32(closeness)
 	return keywordShare*keywords + meaningShare*max(closeness, 0)
 }
 

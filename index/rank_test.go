@@ -59,7 +59,7 @@ func TestRank(t *testing.T) {
 		closeness, known := map[string]float64{"a": -0.1, "c": 0.05, "d": 0.4}[d.ID()]
 		return closeness, known
 	}
-	if got := ranked(t, Query{Text: "retry", Meaning: meaning}, notes...); got != "bad" {
+	if got := ranked(t, Query{Text: "retry", Similarity: meaning}, notes...); got != "bad" {
 		t.Errorf("with meaning, got %q", got)
 	}
 }
@@ -120,8 +120,8 @@ func FuzzQuery(f *testing.F) {
 
 func indexOf(t *testing.T, notes []*vault.Note) *Index {
 	t.Helper()
-	ix := &Index{Options: Options{Care: Sealed}}
-	if err := ix.add(len(notes), func(i int) (*vault.Note, fsutil.Stamp) { return notes[i], 0 }, time.Time{}); err != nil {
+	ix := &Index{Options: Options{Freshness: Cached}}
+	if err := ix.add(len(notes), func(i int) (*vault.Note, fsutil.FileSig) { return notes[i], 0 }, time.Time{}); err != nil {
 		t.Fatal(err)
 	}
 	return ix

@@ -23,25 +23,22 @@ const (
 func (ix *Index) open() error {
 	start := time.Now()
 	ix.load()
-	if ix.Care == Sealed && ix.folders != nil {
+	if ix.Freshness == Cached && ix.folders != nil {
 		return nil
 	}
 	found, err := ix.sweep()
-	if err != nil || found.empty() && (ix.Care < Thorough || len(ix.mergesDue()) == 0) {
+	if err != nil || found.empty() && (ix.Freshness < Verify || len(ix.mergesDue()) == 0) {
 		return err
-	}
-	if ix.Care == Eager {
-		ix.Care = Fresh // there is known to be work, so every file is looked at first
 	}
 	if ix.Dir != "" {
 		wait := time.Duration(0)
-		if ix.Care >= Thorough || ix.Care != Quick && len(found.toRead) > fewChanges {
+		if ix.Freshness >= Verify || ix.Freshness != Hook && len(found.toRead) > fewChanges {
 			wait = lockWait
 		}
 		unlock, err := fsutil.Lock(filepath.Join(ix.Dir, lockName), wait)
 		if ix.locked = err == nil; ix.locked {
 			defer unlock()
-		} else if ix.Care >= Purge {
+		} else if ix.Freshness >= purge {
 			return err
 		}
 	}
@@ -54,7 +51,7 @@ func (ix *Index) open() error {
 	if err := ix.apply(found, start); err != nil || !ix.locked {
 		return err
 	}
-	if err := ix.commit(); err != nil && ix.Care >= Thorough {
+	if err := ix.commit(); err != nil && ix.Freshness >= Verify {
 		return err
 	}
 	return nil
@@ -67,19 +64,19 @@ func (ix *Index) apply(found changes, start time.Time) error {
 	ix.folders = found.folders
 	names := byUrgency(found.toRead)
 	var deadline time.Time
-	if ix.Care == Quick {
+	if ix.Freshness == Hook {
 		// Building a part takes about as long again as reading its notes.
-		deadline = time.Now().Add(max(QuickBudget-time.Since(start), QuickBudget/2) / 2)
+		deadline = time.Now().Add(max(HookBudget-time.Since(start), HookBudget/2) / 2)
 	}
 	settled := make([]bool, len(names))
-	err := ix.add(len(names), func(i int) (*vault.Note, fsutil.Stamp) {
+	err := ix.add(len(names), func(i int) (*vault.Note, fsutil.FileSig) {
 		n, s := ix.readNote(names[i])
-		settled[i] = n == nil || s != fsutil.UnknownStamp
+		settled[i] = n == nil || s != fsutil.UnknownSig
 		return n, s
 	}, deadline)
 	for i, name := range names {
 		if !settled[i] {
-			ix.folders[folderOf(name)], ix.Behind = fsutil.UnknownStamp, true
+			ix.folders[folderOf(name)], ix.Behind = fsutil.UnknownSig, true
 		}
 	}
 	if err != nil {
@@ -90,8 +87,8 @@ func (ix *Index) apply(found changes, start time.Time) error {
 
 // readNote returns nil for a file that is gone. One that cannot be read is
 // indexed by its name, with the cause as its fault.
-func (ix *Index) readNote(name string) (*vault.Note, fsutil.Stamp) {
-	s := fsutil.SettledStamp(ix.Vault.Path(name))
+func (ix *Index) readNote(name string) (*vault.Note, fsutil.FileSig) {
+	s := fsutil.SettledSig(ix.Vault.Path(name))
 	n, err := ix.Vault.Read(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, s
@@ -101,8 +98,8 @@ func (ix *Index) readNote(name string) (*vault.Note, fsutil.Stamp) {
 		n.Fault = &vault.SyntaxError{Line: 1, Reason: cmp.Or(errors.Unwrap(err), err).Error()}
 	}
 	if n.Created.IsZero() && ix.FirstCommit != nil {
-		if ix.Care == Quick {
-			s = fsutil.UnknownStamp // a hook does not wait for git, so the note is read again later
+		if ix.Freshness == Hook {
+			s = fsutil.UnknownSig // a hook does not wait for git, so the note is read again later
 		} else {
 			n.Created = ix.FirstCommit(name).UTC()
 		}

@@ -25,7 +25,7 @@ func (ix *Index) Rewind(files map[string]vault.Digest, read func(names []string)
 	for names := range slices.Chunk(slices.Sorted(maps.Keys(differing)), notesAtOnce) {
 		notes, err := read(names)
 		if err == nil {
-			err = ix.add(len(notes), func(i int) (*vault.Note, fsutil.Stamp) { return notes[i], 0 }, time.Time{})
+			err = ix.add(len(notes), func(i int) (*vault.Note, fsutil.FileSig) { return notes[i], 0 }, time.Time{})
 		}
 		if err != nil {
 			return err

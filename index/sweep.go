@@ -21,7 +21,7 @@ import (
 type changes struct {
 	toRead   []string // names that are new or edited
 	outdated []Doc    // edited or gone
-	folders  map[string]fsutil.Stamp
+	folders  map[string]fsutil.FileSig
 	// listed has the notes in each folder whose stamp has changed.
 	listed map[string]map[string]bool
 	// foldersDiffer says that a folder came, went or changed.
@@ -35,7 +35,7 @@ func (c *changes) empty() bool {
 // sweep compares the vault with the index. Only a folder whose stamp has
 // changed is listed again.
 func (ix *Index) sweep() (changes, error) {
-	c := changes{folders: map[string]fsutil.Stamp{}, listed: map[string]map[string]bool{}}
+	c := changes{folders: map[string]fsutil.FileSig{}, listed: map[string]map[string]bool{}}
 	known := map[string][]string{}
 	for folder := range ix.folders {
 		if folder != "" {
@@ -46,18 +46,10 @@ func (ix *Index) sweep() (changes, error) {
 		return c, err
 	}
 	c.foldersDiffer = len(c.listed) > 0 || !maps.Equal(c.folders, ix.folders)
-	if ix.Care == Quick && !c.foldersDiffer {
+	if ix.Freshness == Hook && !c.foldersDiffer {
 		return c, nil
 	}
 	suspects := ix.suspects(&c)
-	if ix.Care == Eager && c.empty() {
-		ix.outdated = sync.OnceValue(func() bool {
-			edited, err := ix.edited(suspects)
-			return len(edited) > 0 || err != nil
-		})
-		go ix.outdated()
-		return c, nil
-	}
 	edited, err := ix.edited(suspects)
 	if err != nil {
 		return c, err
@@ -75,9 +67,9 @@ func (ix *Index) sweep() (changes, error) {
 
 func (ix *Index) visitFolder(folder string, known map[string][]string, c *changes) error {
 	dir := ix.Vault.Path(folder)
-	s := fsutil.SettledStamp(dir)
+	s := fsutil.SettledSig(dir)
 	below := known[folder]
-	if s == fsutil.UnknownStamp || s != ix.folders[folder] {
+	if s == fsutil.UnknownSig || s != ix.folders[folder] {
 		entries, err := listFolder(dir)
 		// A folder that is gone or closed to us has no notes, unless it is the vault.
 		if folder != "" && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)) {
@@ -117,7 +109,7 @@ func listFolder(dir string) ([]os.DirEntry, error) {
 // the listings, and returns those that may have been edited.
 func (ix *Index) suspects(c *changes) []Doc {
 	var suspects []Doc
-	if ix.Care != Quick {
+	if ix.Freshness != Hook {
 		suspects = make([]Doc, 0, Set{ix}.Count())
 	}
 	for _, p := range ix.parts {
@@ -128,7 +120,7 @@ func (ix *Index) suspects(c *changes) []Doc {
 			switch {
 			case !exists || listed && !listing[string(base)]:
 				c.outdated = append(c.outdated, d)
-			case listed || ix.Care != Quick:
+			case listed || ix.Freshness != Hook:
 				delete(listing, string(base))
 				suspects = append(suspects, d)
 			}
@@ -149,17 +141,16 @@ func (ix *Index) edited(suspects []Doc) ([]Doc, error) {
 	)
 	for range min(runtime.GOMAXPROCS(0), 1+len(suspects)/(2*take)) {
 		goGuarded(&workers, func() error {
-			stamper := fsutil.NewStamper(ix.Vault.Dir)
+			stamper := fsutil.NewSigReader(ix.Vault.Dir)
 			defer stamper.Close()
 			for first := int(taken.Add(take)) - take; first < len(suspects); first = int(taken.Add(take)) - take {
 				for _, d := range suspects[first:min(first+take, len(suspects))] {
-					if s := stamper.Stamp(splitName(d.part.name(d.number))); s == fsutil.UnknownStamp || s != d.part.stamp(d.number) {
+					if s := stamper.Sig(splitName(d.part.name(d.number))); s == fsutil.UnknownSig || s != d.part.stamp(d.number) {
 						mu.Lock()
 						edited = append(edited, d)
 						mu.Unlock()
 					}
 				}
-				runtime.Gosched() // an Eager read goes first
 			}
 			return nil
 		})

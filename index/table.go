@@ -14,7 +14,7 @@ import (
 type row struct {
 	name, id string
 	created  int64 // in Unix milliseconds
-	stamp    fsutil.Stamp
+	stamp    fsutil.FileSig
 	length   uint32 // in words
 	sitting  uint32 // the same for notes that were written together
 	digest   vault.Digest
@@ -85,12 +85,12 @@ func decodeTable(data []byte) table {
 	return t
 }
 
-func (t *table) createdAt(i uint32) int64    { return int64(le.Uint64(t.created[8*i:])) }
-func (t *table) stamp(i uint32) fsutil.Stamp { return fsutil.Stamp(le.Uint64(t.stamps[8*i:])) }
-func (t *table) length(i uint32) uint32      { return le.Uint32(t.lengths[4*i:]) }
-func (t *table) sitting(i uint32) uint32     { return le.Uint32(t.sittings[4*i:]) }
-func (t *table) name(i uint32) []byte        { return t.label(2 * i) }
-func (t *table) id(i uint32) []byte          { return t.label(2*i + 1) }
+func (t *table) createdAt(i uint32) int64      { return int64(le.Uint64(t.created[8*i:])) }
+func (t *table) stamp(i uint32) fsutil.FileSig { return fsutil.FileSig(le.Uint64(t.stamps[8*i:])) }
+func (t *table) length(i uint32) uint32        { return le.Uint32(t.lengths[4*i:]) }
+func (t *table) sitting(i uint32) uint32       { return le.Uint32(t.sittings[4*i:]) }
+func (t *table) name(i uint32) []byte          { return t.label(2 * i) }
+func (t *table) id(i uint32) []byte            { return t.label(2*i + 1) }
 
 // oldest returns the number of the note that has rank older ones.
 func (t *table) oldest(rank int) uint32 { return le.Uint32(t.byAge[4*rank:]) }

@@ -72,7 +72,7 @@ func (v *vocabulary) textTerms(n *vault.Note) (terms []counted, length uint32) {
 	add(descriptionWeight, n.Tags...)
 	add(1, n.Files...)
 	add(1, vault.Strings(n.Properties)...)
-	add(1, Prose(n.Body), n.ID)
+	add(1, WithoutLinkTargets(n.Body), n.ID)
 	if n.ImplicitID {
 		add(1, strings.TrimSuffix(n.Name[strings.LastIndexByte(n.Name, '/')+1:], ".md"))
 	}
@@ -96,9 +96,9 @@ func plainWords(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(fold(text)), func(r rune) bool { return !isWordRune(r) })
 }
 
-// Prose returns a body without the addresses of its links to other notes,
+// WithoutLinkTargets returns a body without the addresses of its links to other notes,
 // which would count each word of the other's title a second time.
-func Prose(body string) string {
+func WithoutLinkTargets(body string) string {
 	if !strings.Contains(body, ".md)") {
 		return body
 	}

@@ -49,7 +49,7 @@ func judge(dir, head string, s sample) (byBlame, state string) {
 		}
 	}
 	switch {
-	case survive == all && len(paths) == 1 && sameText(dir, s, anchor.Place{Path: path, First: first, Last: last}):
+	case survive == all && len(paths) == 1 && sameText(dir, s, anchor.Location{Path: path, First: first, Last: last}):
 		return vault.CodeCurrent, vault.CodeCurrent
 	case telling > 0:
 		return vault.CodeChanged, vault.CodeChanged
@@ -80,7 +80,7 @@ func replaced(dir, head string, s sample) bool {
 }
 
 // sameText reports whether a place holds the sample's words, and no others.
-func sameText(dir string, s sample, place anchor.Place) bool {
+func sameText(dir string, s sample, place anchor.Location) bool {
 	now := strings.Split(string(must.Get(os.ReadFile(filepath.Join(dir, place.Path)))), "\n")
 	words := func(lines []string, first, last int) []string {
 		return strings.Fields(strings.Join(lines[first-1:max(last, first-1)], "\n"))

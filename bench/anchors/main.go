@@ -16,7 +16,7 @@ import (
 
 	"memvault/bench/internal/must"
 	"memvault/internal/anchor"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -45,8 +45,8 @@ func main() {
 	right, rightByBlameAlone, wronglyCurrent := 0, 0, 0
 	for range *count {
 		s := pick(r.Root, commits[1:], random)
-		marker := marks.New(marks.Options{Root: r.Root, Repo: r})
-		place := marker.Places(&vault.Note{Anchors: []string{s.anchor.String()}})[0]
+		marker := gitstate.New(gitstate.Options{Root: r.Root, Repo: r})
+		place := marker.LocateAll(&vault.Note{Anchors: []string{s.anchor.String()}})[0]
 		marker.Close()
 		byBlame, want := judge(r.Root, commits[0], s)
 		got[[2]string{want, place.State}]++

@@ -29,7 +29,7 @@ knows you by your user id, and elsewhere by the token in that address.`,
 			if err != nil {
 				return err
 			}
-			if err := m.Refresh(index.Fresh); err != nil {
+			if err := m.Refresh(index.Stat); err != nil {
 				return err
 			}
 			library := memory.NewLibrary(app.options)

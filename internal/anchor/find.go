@@ -7,8 +7,8 @@ import (
 	"memvault/vault"
 )
 
-// A Place is where an anchor's lines are now.
-type Place struct {
+// A Location is where an anchor's lines are now.
+type Location struct {
 	Path string `json:"path"`
 	// First and Last are exact for current lines, an estimate for changed
 	// ones, and 0 for those that are gone.
@@ -20,7 +20,7 @@ type Place struct {
 }
 
 // String returns the place as "total.go:14-22".
-func (p Place) String() string {
+func (p Location) String() string {
 	if p.First == 0 {
 		return p.Path
 	}
@@ -50,7 +50,7 @@ func (a Anchor) MovedTo(f *File) bool {
 
 // Find returns where the anchored lines are in f. It calls lines current only
 // if every one of them is there, in order, with none added in between.
-func (a Anchor) Find(f *File) Place {
+func (a Anchor) Find(f *File) Location {
 	frame := a.frame(f)
 	state := vault.CodeCurrent
 	from, found := a.intact(f, frame)
@@ -58,10 +58,10 @@ func (a Anchor) Find(f *File) Place {
 	if !found {
 		state = vault.CodeChanged
 		if from, to, found = a.edited(f, frame); !found {
-			return Place{Path: a.Path, State: vault.CodeGone}
+			return Location{Path: a.Path, State: vault.CodeGone}
 		}
 	}
-	return Place{Path: a.Path, First: f.lines[from].number, Last: f.lines[to-1].number, State: state}
+	return Location{Path: a.Path, First: f.lines[from].number, Last: f.lines[to-1].number, State: state}
 }
 
 // intact returns where in f.lines the range starts, if it is there unedited.
@@ -130,7 +130,7 @@ func distance(a, b int) int {
 
 // State sums up the places of a note's anchors: current or gone if all are,
 // otherwise changed, and "" if there are none.
-func State(places []Place) string {
+func State(places []Location) string {
 	state := ""
 	for _, p := range places {
 		if state = cmp.Or(state, p.State); p.State != "" && p.State != state {

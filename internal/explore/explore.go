@@ -25,8 +25,8 @@ var ErrNoParser = errors.New("this build has no source parsers, which need cgo; 
 // MaxFileSize is the size of the largest source file that is read.
 const MaxFileSize = 16 << 20
 
-// A Tree is a folder of source code, usually a work tree.
-type Tree struct {
+// A Workspace is a folder of source code, usually a work tree.
+type Workspace struct {
 	// Root is the absolute path of the folder.
 	Root string
 	// Dir is where relative paths start. Empty means Root.
@@ -67,7 +67,7 @@ func (s *Symbol) FullName() string {
 }
 
 // Outline lists the declarations in a file, in order.
-func (t Tree) Outline(ctx context.Context, path string) (*Outline, error) {
+func (t Workspace) Outline(ctx context.Context, path string) (*Outline, error) {
 	name, info, err := t.locate(path)
 	if err != nil {
 		return nil, err
@@ -106,7 +106,7 @@ func outline(ctx context.Context, name string, lang *language, data []byte) (*Ou
 
 // locate resolves a path to its slash-separated name below the root, and
 // refuses one that leads outside the root or to something git ignores.
-func (t Tree) locate(path string) (string, fs.FileInfo, error) {
+func (t Workspace) locate(path string) (string, fs.FileInfo, error) {
 	if !canParse {
 		return "", nil, ErrNoParser
 	}
@@ -134,7 +134,7 @@ func (t Tree) locate(path string) (string, fs.FileInfo, error) {
 }
 
 // absolute also accepts a path from the root, which is how results name files.
-func (t Tree) absolute(path string) string {
+func (t Workspace) absolute(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}

@@ -73,7 +73,7 @@ func (rules ignoreRules) ignore(name string, isDir bool) bool {
 
 // rulesAbove returns the rules of the folders above name, and whether they
 // ignore it or a folder on the way.
-func (t Tree) rulesAbove(name string, isDir bool) (rules ignoreRules, ignored bool) {
+func (t Workspace) rulesAbove(name string, isDir bool) (rules ignoreRules, ignored bool) {
 	for _, file := range t.ExcludeFiles {
 		rules = rules.with(file, "")
 	}
@@ -93,7 +93,7 @@ func (t Tree) rulesAbove(name string, isDir bool) (rules ignoreRules, ignored bo
 
 // walk calls visit for each file in or below a folder that is not ignored.
 // It follows no symlink, and passes over folders that it cannot read.
-func (t Tree) walk(folder string, rules ignoreRules, visit func(name string)) {
+func (t Workspace) walk(folder string, rules ignoreRules, visit func(name string)) {
 	dir := filepath.Join(t.Root, folder)
 	entries, _ := os.ReadDir(dir)
 	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == ".gitignore" && e.Type().IsRegular() }) {

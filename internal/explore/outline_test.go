@@ -19,7 +19,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the outlines in testdata")
 
-func treeOf(t testing.TB, files map[string]string) Tree {
+func treeOf(t testing.TB, files map[string]string) Workspace {
 	t.Helper()
 	root := t.TempDir()
 	for name, text := range files {
@@ -31,7 +31,7 @@ func treeOf(t testing.TB, files map[string]string) Tree {
 			t.Fatal(err)
 		}
 	}
-	return Tree{Root: root}
+	return Workspace{Root: root}
 }
 
 func outlineOf(t *testing.T, name, text string) *Outline {

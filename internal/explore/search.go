@@ -64,7 +64,7 @@ func (c candidate) compare(other candidate) int {
 // Search returns the declarations whose names answer a query, best first:
 // closer names, then a project's own code before tests and vendored code,
 // then files nearer the root.
-func (t Tree) Search(ctx context.Context, search Search) ([]Symbol, error) {
+func (t Workspace) Search(ctx context.Context, search Search) ([]Symbol, error) {
 	if len(search.Query) > maxQuery {
 		return nil, errors.New("the query is over the limit of 1 KiB; give a name or a few words")
 	}
@@ -109,7 +109,7 @@ func (t Tree) Search(ctx context.Context, search Search) ([]Symbol, error) {
 	return symbols, ctx.Err()
 }
 
-func (t Tree) hitsIn(ctx context.Context, c candidate, q *query) (hits []hit) {
+func (t Workspace) hitsIn(ctx context.Context, c candidate, q *query) (hits []hit) {
 	data, err := os.ReadFile(filepath.Join(t.Root, c.name))
 	if err != nil {
 		return nil // removed since it was scanned
@@ -125,7 +125,7 @@ func (t Tree) hitsIn(ctx context.Context, c candidate, q *query) (hits []hit) {
 }
 
 // candidates scans the text of every source file that a search covers.
-func (t Tree) candidates(ctx context.Context, search Search, q *query) ([]candidate, error) {
+func (t Workspace) candidates(ctx context.Context, search Search, q *query) ([]candidate, error) {
 	start, info, err := t.locate(search.Path)
 	if err != nil {
 		return nil, err
@@ -165,7 +165,7 @@ func (t Tree) candidates(ctx context.Context, search Search, q *query) ([]candid
 }
 
 // readSource reads a file into buffer, or returns nil if it is not source code.
-func (t Tree) readSource(name string, buffer *bytes.Buffer) *language {
+func (t Workspace) readSource(name string, buffer *bytes.Buffer) *language {
 	lang := languageOf(name)
 	if lang == nil && path.Ext(name) != "" || strings.HasSuffix(name, ".min.js") {
 		return nil

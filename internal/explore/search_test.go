@@ -87,7 +87,7 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 
 func TestStaysInsideTheRoot(t *testing.T) {
 	outer := treeOf(t, map[string]string{"secret/a.py": "def hidden(): pass\n", "repo/b.py": "def shown(): pass\n"}).Root
-	tree := Tree{Root: filepath.Join(outer, "repo")}
+	tree := Workspace{Root: filepath.Join(outer, "repo")}
 	for link, target := range map[string]string{"file.py": "../secret/a.py", "dir": "../secret", "near.py": "b.py"} {
 		if err := os.Symlink(target, filepath.Join(tree.Root, link)); err != nil {
 			t.Skip(err)

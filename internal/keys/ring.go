@@ -169,7 +169,7 @@ func (r *Ring) Encrypt(plain []byte) ([]byte, error) {
 func (r *Ring) audience() ([]age.Recipient, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	stamp := r.Stamp() + fsutil.StampText(string(r.listed())) + fsutil.StampText(string(r.accepted()))
+	stamp := r.Stamp() + fsutil.SigText(string(r.listed())) + fsutil.SigText(string(r.accepted()))
 	if stamp == r.stamp {
 		return r.recipients, nil
 	}

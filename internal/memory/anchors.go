@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"memvault/internal/anchor"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -48,7 +48,7 @@ func (m *Memory) isFile(typed string) bool {
 
 // anchor anchors a location's lines as they are now.
 func (m *Memory) anchor(l location) (anchor.Anchor, error) {
-	data, err := marks.ReadCode(m.Root, l.path)
+	data, err := gitstate.ReadCode(m.Root, l.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return anchor.Anchor{}, fmt.Errorf("%s does not exist, so it has no line %d; check the path", l.path, l.first)
@@ -90,10 +90,10 @@ func (m *Memory) confirm(n *vault.Note, typed []string) error {
 	}
 	git := m.newMarker(false, "")
 	defer git.Close()
-	placeOf := func(anchors, files []string) (anchor.Place, bool) {
-		places := git.Places(&vault.Note{Name: n.Name, Anchors: anchors, Files: files, Computed: vault.Computed{Path: m.PathOf(n.Name)}})
+	placeOf := func(anchors, files []string) (anchor.Location, bool) {
+		places := git.LocateAll(&vault.Note{Name: n.Name, Anchors: anchors, Files: files, Computed: vault.Computed{Path: m.PathOf(n.Name)}})
 		if len(places) == 0 || places[0].State == "" {
-			return anchor.Place{}, false // not a path that can be judged here
+			return anchor.Location{}, false // not a path that can be judged here
 		}
 		return places[0], true
 	}

@@ -27,7 +27,7 @@ type upkeep struct {
 // nothing to do, and safe to kill.
 func (m *Memory) upkeeps() []upkeep {
 	return []upkeep{
-		{"refresh the index", func(context.Context) error { return m.Refresh(index.Thorough) }},
+		{"refresh the index", func(context.Context) error { return m.Refresh(index.Verify) }},
 		{"keep copies of drafts", func(context.Context) error { return m.tendCopies() }},
 		{"prepare the marks", func(context.Context) error { return m.warmMarks() }},
 		{"prune the journals", func(context.Context) error { return m.pruneJournals(time.Hour) }},

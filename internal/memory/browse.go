@@ -61,7 +61,7 @@ type Browser struct {
 
 // Browse calls use with the vault and its settings as they are now. It may
 // call it twice.
-func (l *Library) Browse(care index.Care, use func(*Browser) error) error {
+func (l *Library) Browse(care index.Freshness, use func(*Browser) error) error {
 	m, err := OpenOrEmpty(l.options)
 	if err == nil {
 		m, err = m.Across(l.Scope)
@@ -77,7 +77,7 @@ func (l *Library) Browse(care index.Care, use func(*Browser) error) error {
 // Prepare works out the slow answers before they are asked for. A failure will
 // show when they are.
 func (l *Library) Prepare() {
-	_ = l.Browse(index.Fresh, func(b *Browser) error {
+	_ = l.Browse(index.Stat, func(b *Browser) error {
 		b.Commonest(index.FieldTag, 0)
 		b.Contradictions(0)
 		b.Count(Selection{Code: CodeStale})

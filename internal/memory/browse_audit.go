@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"memvault/index"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -93,7 +93,7 @@ func (a *audit) mark(r *reader, d index.Doc) audited {
 		}
 		marked.files = append(marked.files, file)
 	}
-	for _, cited := range marks.Cites(n) {
+	for _, cited := range gitstate.Cites(n) {
 		watch(cited.Path)
 	}
 	for _, place := range r.places(n) {

@@ -11,7 +11,7 @@ import (
 	"memvault/internal/anchor"
 	"memvault/internal/capture"
 	"memvault/internal/fsutil"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/internal/textutil"
 	"memvault/vault"
@@ -38,7 +38,7 @@ type Detail struct {
 
 // An Excerpt is a note's anchored lines as they are today.
 type Excerpt struct {
-	anchor.Place
+	anchor.Location
 	Text string
 }
 
@@ -158,13 +158,13 @@ func (b *Browser) excerpts(n *vault.Note) []Excerpt {
 
 // linesAt returns the redacted text at a place. A stranger's note can name any
 // file, so it returns "" for one that capture ignores, even through a symlink.
-func (m *Memory) linesAt(place anchor.Place) string {
+func (m *Memory) linesAt(place anchor.Location) string {
 	target, err := fsutil.Resolve(filepath.Join(m.Root, filepath.FromSlash(place.Path)))
 	file, inside := m.relative(target)
 	if err != nil || !inside || place.First == 0 || capture.IsPrivate(strings.ToLower(file), m.Config.Capture.IgnorePaths) {
 		return ""
 	}
-	data, err := marks.ReadCode(m.Root, file)
+	data, err := gitstate.ReadCode(m.Root, file)
 	if err != nil {
 		return ""
 	}

@@ -12,8 +12,8 @@ import (
 
 // Code returns the source code around the vault or, with neither a repository
 // nor a vault, in the working folder.
-func (m *Memory) Code() explore.Tree {
-	tree := explore.Tree{Root: m.Root, Dir: m.Dir}
+func (m *Memory) Code() explore.Workspace {
+	tree := explore.Workspace{Root: m.Root, Dir: m.Dir}
 	if m.Repo != nil {
 		tree.ExcludeFiles = m.Repo.ExcludeFiles()
 	} else if _, inside := m.relative(m.Dir); !inside {
@@ -35,7 +35,7 @@ func (m *Memory) Outline(ctx context.Context, path string) (*explore.Outline, er
 		return nil, err
 	}
 	file := anchor.Scan(data)
-	return outline, m.read(index.Quick, func(r *reader) error {
+	return outline, m.read(index.Hook, func(r *reader) error {
 		for d := range r.Newest(index.Filter{Files: []string{outline.Path}}) {
 			n := r.card(d)
 			if n == nil || r.hidden(d, n) {

@@ -18,8 +18,8 @@ import (
 )
 
 // selection returns what a commit takes, and why it must not take some files.
-func (m *Memory) selection(s *Status) (repo.Selection, []review.Problem) {
-	selection := repo.Selection{Dir: m.trackedPath()}
+func (m *Memory) selection(s *Status) (repo.Pathspec, []review.Problem) {
+	selection := repo.Pathspec{Dir: m.trackedPath()}
 	var taken []string
 	for _, n := range s.Drafts {
 		taken = append(taken, n.Path)

@@ -11,7 +11,7 @@ import (
 // bodies or marks. A shell is waiting, so it does not look at every file.
 func (m *Memory) StartingWith(prefix string, filter index.Filter, limit int) (notes []*vault.Note, err error) {
 	prefix = strings.ToLower(prefix)
-	err = m.read(index.Quick, func(r *reader) error {
+	err = m.read(index.Hook, func(r *reader) error {
 		notes = nil
 		for d := range r.Newest(filter) {
 			if !strings.HasPrefix(strings.ToLower(d.ID()), prefix) {

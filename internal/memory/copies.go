@@ -72,7 +72,7 @@ func (m *Memory) wipeCopies(notes []*vault.Note) error {
 // tendCopies copies the drafts that were written or edited by hand, and lets
 // go of the copies that a commit now holds.
 func (m *Memory) tendCopies() error {
-	return m.read(index.Quick, func(r *reader) error {
+	return m.read(index.Hook, func(r *reader) error {
 		m.copyNotes(r.recentDrafts(func(*vault.Note) bool { return true })...)
 		m.releaseCopies()
 		return nil

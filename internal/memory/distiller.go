@@ -112,7 +112,7 @@ func (d *distiller) ask(ctx context.Context, s *session, turn event.Turn) ([]dis
 	tree := d.tree(s.Tree)
 	question := extract.Question{Turn: turn, Language: tree.Config.Language, Earlier: s.drafts(), Attended: d.importing != nil}
 	about := turn.Events[0].Text + "\n" + turn.Events[len(turn.Events)-1].Text
-	err := tree.read(index.Quick, func(r *reader) error {
+	err := tree.read(index.Hook, func(r *reader) error {
 		question.Decisions = nil
 		filter := index.Filter{Types: []string{vault.Decision}, ExceptState: index.StateRetired}
 		for hit := range r.Search(about[:min(len(about), mostText)], filter) {

@@ -9,7 +9,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/fsutil"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/vault"
 )
 
@@ -63,7 +63,7 @@ func (m *Memory) pending(ctx context.Context) (*Status, error) {
 	}
 	owns := m.Repo.DraftOwner(m.Config.DefaultBranch)
 	for _, change := range changes {
-		name := marks.NoteName(dir, change.Path)
+		name := gitstate.NoteName(dir, change.Path)
 		n, err := m.Vault.Read(name)
 		switch {
 		case change.New && change.Deleted:

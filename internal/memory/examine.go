@@ -150,7 +150,7 @@ func (m *Memory) examineIndex(context.Context) []Finding {
 	const named = 3
 	var notes, faulty int
 	var causes []string
-	err := m.read(index.Thorough, func(r *reader) error {
+	err := m.read(index.Verify, func(r *reader) error {
 		docs := r.Having(index.FieldState, index.StateFaulty)
 		notes, faulty, causes = r.Count(), len(docs), nil
 		for _, d := range docs[:min(faulty, named)] {

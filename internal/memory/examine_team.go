@@ -21,7 +21,7 @@ func (m *Memory) examineKeys(context.Context) []Finding {
 	for _, r := range pending {
 		findings = append(findings, Warningf("keys", "notes are not encrypted to %s until you run `memvault key accept`", r))
 	}
-	err = m.read(index.Fresh, func(r *reader) error { return lockedError(r.Set) })
+	err = m.read(index.Stat, func(r *reader) error { return lockedError(r.Set) })
 	if err != nil {
 		return append(findings, Warningf("keys", "%v", err))
 	}

@@ -13,7 +13,7 @@ import (
 func (m *Memory) Export(filter index.Filter, visit func(*vault.Note) error) error {
 	var unread []error
 	// Thorough finds damage before anything has been printed.
-	err := m.read(index.Thorough, func(r *reader) error {
+	err := m.read(index.Verify, func(r *reader) error {
 		r.foresee(r.All(filter))
 		for n, err := range r.wholes(r.Oldest(filter)) {
 			switch {

@@ -66,12 +66,12 @@ func (d *distiller) file(s *session) error {
 
 func (f *filing) run() error {
 	// An index that lacks notes would let them be written again.
-	if err := f.Refresh(index.Quick); err != nil {
+	if err := f.Refresh(index.Hook); err != nil {
 		return err
 	}
 	if f.behind {
 		f.behind = false
-		if err := f.Refresh(index.Thorough); err != nil {
+		if err := f.Refresh(index.Verify); err != nil {
 			return err
 		}
 	}

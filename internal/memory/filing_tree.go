@@ -69,7 +69,7 @@ func (t *tree) anchored(draft distill.Draft) distill.Draft {
 
 // byID returns the note of exactly that id, or nil.
 func (t *tree) byID(id string) (n *vault.Note) {
-	err := t.read(index.Quick, func(r *reader) (err error) {
+	err := t.read(index.Hook, func(r *reader) (err error) {
 		for _, d := range r.Having(index.FieldID, id) {
 			n, err = r.whole(d)
 		}
@@ -96,7 +96,7 @@ func (t *tree) repeats(n *vault.Note, joining []*vault.Note) (bool, error) {
 	duplicates, _, err := t.Related(n)
 	words := index.WordsOf(n)
 	for _, other := range joining {
-		if words.Likeness(index.WordsOf(other)) >= index.NearDuplicate {
+		if words.Jaccard(index.WordsOf(other)) >= index.NearDuplicate {
 			duplicates = append(duplicates, other)
 		}
 	}

@@ -62,7 +62,7 @@ func (m *Memory) Import(batch importer.Batch, opts ImportOptions) (ImportReport,
 			}
 		}
 		m.progress("importing", report.Added, len(report.Notes))
-		return m.Refresh(index.Fresh)
+		return m.Refresh(index.Stat)
 	})
 	if opts.DryRun {
 		report.Added = len(report.Notes)
@@ -85,7 +85,7 @@ func (m *Memory) clearInterrupted(notes []*vault.Note) {
 // selectNew prepares the notes that are to be written, in report.Notes.
 func (m *Memory) selectNew(notes []*vault.Note, opts ImportOptions, report *ImportReport) error {
 	present := map[string]bool{}
-	err := m.read(index.Fresh, func(r *reader) error {
+	err := m.read(index.Stat, func(r *reader) error {
 		for d := range r.All(index.Filter{}) {
 			present[d.ID()] = true
 		}

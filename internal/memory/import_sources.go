@@ -104,7 +104,7 @@ func (m *Memory) ReadGitHub(ctx context.Context, source importer.GitHub) (batch 
 // destination tells an importer what the vault holds.
 func (m *Memory) destination() (*importer.Destination, error) {
 	var notes []*vault.Note
-	err := m.read(index.Fresh, func(r *reader) error {
+	err := m.read(index.Stat, func(r *reader) error {
 		notes = nil
 		for d := range r.All(index.Filter{}) {
 			if n := d.Note(); n != nil {

@@ -12,7 +12,7 @@ import (
 // Inbox returns the notes in the inbox, oldest first, without their bodies.
 // With types, it returns only those.
 func (m *Memory) Inbox(types ...string) (notes []*vault.Note, err error) {
-	err = m.read(index.Fresh, func(r *reader) error {
+	err = m.read(index.Stat, func(r *reader) error {
 		notes = r.cards(r.Oldest(index.Filter{State: index.StateInbox, Types: types}), 0, 0)
 		return nil
 	})

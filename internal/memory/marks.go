@@ -11,7 +11,7 @@ import (
 	"memvault/index"
 	"memvault/internal/anchor"
 	"memvault/internal/fsutil"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/recall"
 	"memvault/internal/repo"
 	"memvault/vault"
@@ -19,13 +19,13 @@ import (
 
 // newMarker returns what asks git about notes, for one request. With at, a
 // commit's hash, it judges by that commit and not by the work tree.
-func (m *Memory) newMarker(hurried bool, at string) *marks.Marker {
+func (m *Memory) newMarker(hurried bool, at string) *gitstate.Resolver {
 	cache := filepath.Join(m.State.Worktree, "git")
 	if m.Private() { // one vault serves all work trees
 		cache = filepath.Join(cache, vault.DeriveID(filepath.Base(m.Repo.GitDir)))
 	}
-	return marks.New(marks.Options{
-		Root: m.Root, Repo: m.Repo, Vault: m.trackedPath(), At: at, Hurried: hurried,
+	return gitstate.New(gitstate.Options{
+		Root: m.Root, Repo: m.Repo, Vault: m.trackedPath(), At: at, NoWait: hurried,
 		Cache: cache, DefaultBranch: m.Config.DefaultBranch,
 	})
 }
@@ -55,9 +55,9 @@ func (p Place) trackedPath() string {
 }
 
 // git returns the reader's marker, which costs nothing until it is used.
-func (r *reader) git() *marks.Marker {
+func (r *reader) git() *gitstate.Resolver {
 	if r.marker == nil {
-		r.marker = r.m.newMarker(r.Set[0].Care == index.Quick, "")
+		r.marker = r.m.newMarker(r.Set[0].Freshness == index.Hook, "")
 	}
 	return r.marker
 }
@@ -100,21 +100,21 @@ func (r *reader) doubt(err error) {
 }
 
 // places returns where the lines and files that a note cites are today.
-func (r *reader) places(n *vault.Note) []anchor.Place {
-	return r.git().Places(n)
+func (r *reader) places(n *vault.Note) []anchor.Location {
+	return r.git().LocateAll(n)
 }
 
 // foresee makes it quick to mark these notes, however many they are.
 func (r *reader) foresee(docs iter.Seq[index.Doc]) {
 	var all []anchor.Anchor
-	for _, cites := range index.ReadAhead(docs, func(d index.Doc) []anchor.Anchor { return marks.Cites(d.Note()) }) {
+	for _, cites := range index.ReadAhead(docs, func(d index.Doc) []anchor.Anchor { return gitstate.Cites(d.Note()) }) {
 		all = append(all, slices.DeleteFunc(cites, func(a anchor.Anchor) bool { return a.First == 0 })...)
 	}
-	r.git().Foresee(all)
+	r.git().Prefetch(all)
 }
 
 // branch returns how this branch stands to the default one.
-func (r *reader) branch() marks.Branch {
+func (r *reader) branch() gitstate.Branch {
 	b, err := r.git().Branch()
 	r.doubt(err)
 	return b
@@ -235,7 +235,7 @@ func (m *Memory) History(n *vault.Note) ([]repo.Revision, error) {
 
 // warmMarks asks git, at leisure, what the next session's first hook will need.
 func (m *Memory) warmMarks() error {
-	return m.read(index.Quick, func(r *reader) error {
+	return m.read(index.Hook, func(r *reader) error {
 		r.marker = m.newMarker(false, "")
 		r.marker.Prepare(func() { m.recaller(r, recall.Told{}).AtStart(r.situation()) })
 		return nil

@@ -62,7 +62,7 @@ func (s *sense) close() {
 
 // meaningOf returns what a search compares notes with, and a function to call
 // when it has. If the model is missing or fails, keywords answer alone.
-func (r *reader) meaningOf(query string) (meaning index.Meaning, done func()) {
+func (r *reader) meaningOf(query string) (meaning index.Similarity, done func()) {
 	m := r.m
 	ctx, cancel := context.WithTimeout(context.Background(), queryWait)
 	defer cancel()
@@ -95,7 +95,7 @@ func (r *reader) meaningOf(query string) (meaning index.Meaning, done func()) {
 // promptMeaning is meaningOf for a hook. It embeds the start of the prompt on
 // another core while the index is searched, and waits only if it is asked
 // about a note. It uses no server, and no model too slow for this machine.
-func (m *Memory) promptMeaning(prompt string) (meaning index.Meaning, done func()) {
+func (m *Memory) promptMeaning(prompt string) (meaning index.Similarity, done func()) {
 	if m.usesEndpoint() {
 		return nil, func() {}
 	}

@@ -100,7 +100,7 @@ func (m *Memory) addLocal(dir, name string) (ProjectState, error) {
 		return ProjectState{}, err
 	}
 	local.Progress = m.Progress
-	if err := local.Refresh(index.Fresh); err != nil {
+	if err := local.Refresh(index.Stat); err != nil {
 		return ProjectState{}, err
 	}
 	return enlist(project.Project{Name: name, Key: local.projectKey(), Vault: local.Vault.Dir, Added: true}, local.Project())

@@ -24,7 +24,7 @@ func (m *Memory) Prunable(before time.Time) (stale []Stale, err error) {
 	if m.Repo != nil {
 		branch = m.Repo.Branch()
 	}
-	err = m.read(index.Fresh, func(r *reader) error {
+	err = m.read(index.Stat, func(r *reader) error {
 		stale = []Stale{}
 		cited := r.citedByStanding()
 		going := map[index.Doc]bool{}

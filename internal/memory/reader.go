@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"memvault/index"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/vault"
 )
 
@@ -22,12 +22,12 @@ type reader struct {
 	// others mark the notes of other vaults.
 	others map[*Memory]*reader
 	// marker asks git about notes, and doubted says that it has failed to.
-	marker  *marks.Marker
+	marker  *gitstate.Resolver
 	doubted bool
 }
 
 // read calls use with an index that is up to date. It may call it twice.
-func (m *Memory) read(care index.Care, use func(*reader) error) error {
+func (m *Memory) read(care index.Freshness, use func(*reader) error) error {
 	return m.readSources(care, func(set index.Set) error {
 		r := &reader{Set: set, m: m}
 		defer r.close()
@@ -40,13 +40,13 @@ func (m *Memory) read(care index.Care, use func(*reader) error) error {
 }
 
 // Refresh brings the index on disk up to date.
-func (m *Memory) Refresh(care index.Care) error {
+func (m *Memory) Refresh(care index.Freshness) error {
 	return m.read(care, func(*reader) error { return nil })
 }
 
-func (m *Memory) indexOptions(care index.Care) index.Options {
+func (m *Memory) indexOptions(care index.Freshness) index.Options {
 	options := index.Options{
-		Vault: m.Vault, Dir: filepath.Join(m.State.Worktree, "index"), Vectors: m.vectorsDir(), Care: care,
+		Vault: m.Vault, Dir: filepath.Join(m.State.Worktree, "index"), Vectors: m.vectorsDir(), Freshness: care,
 		Progress: func(done, total int) { m.progress("indexing", done, total) },
 	}
 	if m.Repo != nil {
@@ -152,7 +152,7 @@ func successors(d index.Doc, n *vault.Note) []index.Doc {
 
 // reread returns the note that has just been written, as a reader finds it.
 func (m *Memory) reread(name string) (n *vault.Note, err error) {
-	err = m.read(index.Quick, func(r *reader) error {
+	err = m.read(index.Hook, func(r *reader) error {
 		for _, d := range r.Having(index.FieldKey, vault.LinkKey(name)) {
 			if d.Name() == name {
 				n, err = r.whole(d)
@@ -170,9 +170,5 @@ func (m *Memory) reread(name string) (n *vault.Note, err error) {
 
 // Reindex builds the index from nothing, and returns the number of notes.
 func (m *Memory) Reindex() (count int, err error) {
-	err = m.read(index.Rebuild, func(r *reader) error {
-		count = r.Count()
-		return nil
-	})
-	return count, err
+	return index.Rebuild(m.indexOptions(index.Verify))
 }

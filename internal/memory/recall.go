@@ -43,7 +43,7 @@ func (m *Memory) recall(e event.Event, explain bool) (injection recall.Injection
 	if c.moment == "" || mode == config.RecallManual || mode == config.RecallSemiAuto && c.moment != recall.Start {
 		return injection, nil
 	}
-	care, told := index.Fresh, recall.Told{}
+	care, told := index.Stat, recall.Told{}
 	if e.Session != "" {
 		// What a subagent is told never reaches the agent that started it.
 		listener, dir := e.Session, m.toldDir()
@@ -55,11 +55,11 @@ func (m *Memory) recall(e event.Event, explain bool) (injection recall.Injection
 				defer unlock()
 			}
 		}
-		care, told = index.Quick, recall.OpenTold(dir, listener)
+		care, told = index.Hook, recall.OpenTold(dir, listener)
 	}
 
 	var (
-		meaning    index.Meaning
+		meaning    index.Similarity
 		unrecorded error
 	)
 	switch c.moment {

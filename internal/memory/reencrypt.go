@@ -35,7 +35,7 @@ func (m *Memory) Reencrypt(ids ...string) (report Reencryption, err error) {
 			return err
 		}
 		var notes []*vault.Note
-		err = m.read(index.Thorough, func(r *reader) error {
+		err = m.read(index.Verify, func(r *reader) error {
 			notes, report.Locked = nil, nil
 			for d := range r.All(index.Filter{}) {
 				n := d.Note()

@@ -34,7 +34,7 @@ type Overlap struct {
 
 // Reflect finds the notes that contradict or repeat each other, in that order.
 func (m *Memory) Reflect() (overlaps []Overlap, err error) {
-	err = m.read(index.Fresh, func(r *reader) error {
+	err = m.read(index.Stat, func(r *reader) error {
 		overlaps = r.overlaps(index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}})
 		return nil
 	})

@@ -11,7 +11,7 @@ import (
 // decision, the other standing decisions on its subject.
 func (m *Memory) Related(n *vault.Note) (duplicates, rivals []*vault.Note, err error) {
 	const candidates, sameSubject = 8, 0.25
-	err = m.read(index.Quick, func(r *reader) error {
+	err = m.read(index.Hook, func(r *reader) error {
 		duplicates, rivals = nil, nil
 		words, title := ownWords(n), index.WordsOf(&vault.Note{Title: n.Title})
 		looked := 0
@@ -24,10 +24,10 @@ func (m *Memory) Related(n *vault.Note) (duplicates, rivals []*vault.Note, err e
 				continue
 			}
 			switch {
-			case words.Likeness(ownWords(other)) >= index.NearDuplicate:
+			case words.Jaccard(ownWords(other)) >= index.NearDuplicate:
 				duplicates = append(duplicates, other)
 			case n.Type == vault.Decision && other.Type == vault.Decision &&
-				title.Likeness(index.WordsOf(&vault.Note{Title: other.Title})) >= sameSubject:
+				title.Jaccard(index.WordsOf(&vault.Note{Title: other.Title})) >= sameSubject:
 				rivals = append(rivals, other)
 			}
 		}

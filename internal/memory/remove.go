@@ -45,7 +45,7 @@ func (m *Memory) Remove(ids ...string) ([]Removal, error) {
 		return nil
 	})
 	if len(removals) > 0 {
-		err = errors.Join(err, m.wipeJournals(removals), m.Refresh(index.Purge))
+		err = errors.Join(err, m.wipeJournals(removals), index.Purge(m.indexOptions(index.Verify)))
 	}
 	return removals, err
 }

@@ -69,7 +69,7 @@ func (m *Memory) lost(ctx context.Context) ([]lostNote, error) {
 	if len(lost) == 0 {
 		return nil, nil
 	}
-	held, err := m.Repo.Held(ctx, m.trackedPath())
+	held, err := m.Repo.ReachableBlobs(ctx, m.trackedPath())
 	if err != nil {
 		return nil, err
 	}
@@ -83,12 +83,12 @@ func (m *Memory) lost(ctx context.Context) ([]lostNote, error) {
 	})
 	// A note may have been renamed by hand, and may have left a copy under each name.
 	slices.SortStableFunc(lost, func(a, b lostNote) int {
-		_, aChanged := fsutil.StampOf(a.copy.Path())
-		_, bChanged := fsutil.StampOf(b.copy.Path())
+		_, aChanged := fsutil.SigOf(a.copy.Path())
+		_, bChanged := fsutil.SigOf(b.copy.Path())
 		return bChanged.Compare(aChanged)
 	})
 	if fsutil.Exists(m.Vault.Dir) {
-		err = m.read(index.Fresh, func(r *reader) error {
+		err = m.read(index.Stat, func(r *reader) error {
 			for _, l := range lost {
 				skip[l.ID] = skip[l.ID] || len(r.Set[:1].Having(index.FieldID, l.ID)) > 0
 			}

@@ -57,7 +57,7 @@ func (m *Memory) Search(q Query) (notes []*vault.Note, err error) {
 	if len(q.Text) > MaxQuerySize {
 		return nil, ErrQueryTooLong
 	}
-	err = m.read(index.Eager, func(r *reader) error {
+	err = m.read(index.Stat, func(r *reader) error {
 		notes, err = r.search(q)
 		return err
 	})
@@ -118,7 +118,7 @@ func (r *reader) ordered(q Query) iter.Seq[index.Hit] {
 	query := index.Query{Text: q.Text, Filter: q.Filter, Now: r.m.Now()}
 	if !q.Keyword {
 		var done func()
-		query.Meaning, done = r.meaningOf(q.Text)
+		query.Similarity, done = r.meaningOf(q.Text)
 		defer done()
 	}
 	hits := r.Rank(query)
@@ -178,7 +178,7 @@ func (m *Memory) FilesOrNames(typed []string) []string {
 	}
 	git := m.newMarker(false, "")
 	defer git.Close()
-	return slices.Concat(files, git.FormerPaths(files), git.JustRenamed(files))
+	return slices.Concat(files, git.FormerPaths(files), git.UncommittedRenames(files))
 }
 
 // Period reads the two ends of a span of time, either of which may be "". Both

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"memvault/index"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/internal/review"
 	"memvault/vault"
@@ -28,7 +28,7 @@ func (m *Memory) SearchAt(ctx context.Context, revision string, q Query) (hits [
 	}
 	// Bodies and snippets would be read from the work tree.
 	q.Keyword, q.Whole, q.Snippets = true, false, false
-	err = m.read(index.Fresh, func(r *reader) (err error) {
+	err = m.read(index.Stat, func(r *reader) (err error) {
 		r.Set, r.marker = r.Set[:1], m.newMarker(false, past.commit)
 		if err = r.Set[0].Rewind(digests, past.notes); err == nil {
 			hits, err = r.search(q)
@@ -73,7 +73,7 @@ func (m *Memory) openPast(ctx context.Context, revision string) (p *past, err er
 		return nil, err
 	}
 	for _, file := range files {
-		if name := marks.NoteName(p.dir, file.Path); name != "" {
+		if name := gitstate.NoteName(p.dir, file.Path); name != "" {
 			p.files[name] = file
 		}
 	}

@@ -56,7 +56,7 @@ func (m *Memory) each(ids []string, load func(*reader, index.Doc) (*vault.Note, 
 	if len(ids) == 0 {
 		return notes, nil
 	}
-	err := m.read(index.Eager, func(r *reader) error {
+	err := m.read(index.Stat, func(r *reader) error {
 		for i, id := range ids {
 			d, err := r.resolve(id)
 			if err == nil {

@@ -19,16 +19,16 @@ type Guest struct {
 
 // readSources opens the index of each vault that m reads, and calls use with
 // what may be shown of them.
-func (m *Memory) readSources(care index.Care, use func(index.Set) error) error {
+func (m *Memory) readSources(care index.Freshness, use func(index.Set) error) error {
 	sources := m.sources
 	if sources == nil {
 		sources = []*Memory{m}
 	}
-	open := func(mirrorCare index.Care) error {
+	open := func(mirrorCare index.Freshness) error {
 		options := make([]index.Options, len(sources))
 		for i, source := range sources {
 			if options[i] = source.indexOptions(care); source.mirror != nil {
-				options[i].Care = mirrorCare
+				options[i].Freshness = mirrorCare
 			}
 			options[i].Key += source.keysStamp()
 		}
@@ -38,9 +38,9 @@ func (m *Memory) readSources(care index.Care, use func(index.Set) error) error {
 		}, options...)
 	}
 	// A mirror changes only in a sync, which ends by indexing it.
-	err := open(index.Sealed)
+	err := open(index.Cached)
 	if errors.Is(err, fs.ErrNotExist) && slices.ContainsFunc(sources, func(s *Memory) bool { return s.mirror != nil }) {
-		return open(index.Fresh) // one is under way
+		return open(index.Stat) // one is under way
 	}
 	return err
 }

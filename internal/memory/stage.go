@@ -21,7 +21,7 @@ func (m *Memory) Stage(ctx context.Context) (staged int, problems []review.Probl
 	if m.trackedPath() == "" || !m.Repo.Staging() {
 		return 0, nil, nil
 	}
-	commit := m.Repo.Committing(ctx)
+	commit := m.Repo.PendingCommit(ctx)
 	if commit == nil {
 		return 0, nil, nil
 	}
@@ -34,7 +34,7 @@ func (m *Memory) Stage(ctx context.Context) (staged int, problems []review.Probl
 		if err != nil {
 			return err
 		}
-		var selection repo.Selection
+		var selection repo.Pathspec
 		selection, problems = m.selection(s)
 		// `git commit -a` or `git add -A` may have staged these already.
 		var unfit []string

@@ -26,7 +26,7 @@ type Stats struct {
 // Stats counts the vault's notes.
 func (m *Memory) Stats() (Stats, error) {
 	stats := Stats{Project: m.Project(), Vault: m.PathOf(""), Model: llm.ReadUsage(), Recall: m.costs().Totals()}
-	err := m.read(index.Fresh, func(r *reader) error {
+	err := m.read(index.Stat, func(r *reader) error {
 		stats.Notes, stats.Types = r.Count(), r.Values(index.FieldType, "")
 		stats.Inbox = r.Values(index.FieldState, "")[index.StateInbox]
 		for d := range r.All(index.Filter{}) {
@@ -45,7 +45,7 @@ func (m *Memory) Stats() (Stats, error) {
 // Values returns the values of a field that start with prefix, such as tags,
 // each with its number of notes.
 func (m *Memory) Values(field index.Field, prefix string) (counts map[string]int, err error) {
-	err = m.read(index.Quick, func(r *reader) error {
+	err = m.read(index.Hook, func(r *reader) error {
 		counts = r.Values(field, prefix)
 		return nil
 	})

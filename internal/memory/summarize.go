@@ -25,7 +25,7 @@ func (m *Memory) Summarize(progress vault.Progress, source string, earlier *vaul
 	m.sign(n)
 	// One server may outlive a cleared session, so another request starts anew.
 	continued := earlier != nil && m.Vault.Exists(earlier.Name) &&
-		index.WordsOf(&vault.Note{Title: n.Title}).Likeness(index.WordsOf(&vault.Note{Title: earlier.Title})) >= index.NearDuplicate
+		index.WordsOf(&vault.Note{Title: n.Title}).Jaccard(index.WordsOf(&vault.Note{Title: earlier.Title})) >= index.NearDuplicate
 	amended := continued && m.untouched(earlier)
 	n.Encrypted = exposure.Encrypted
 	// An earlier summary that is more public than this one may be is left as it is.

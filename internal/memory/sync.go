@@ -53,7 +53,7 @@ func (m *Memory) syncMirror(ctx context.Context, p project.Project) error {
 		return err
 	}
 	source := m.inMirror(mirror, p.Name)
-	if err := mirror.Sync(ctx, p.URL, func() error { return source.Refresh(index.Thorough) }); err != nil {
+	if err := mirror.Sync(ctx, p.URL, func() error { return source.Refresh(index.Verify) }); err != nil {
 		return err
 	}
 	if _, err := source.Embed(ctx); err != nil && ctx.Err() == nil {

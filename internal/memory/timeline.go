@@ -22,7 +22,7 @@ type Span struct {
 
 // Timeline returns what happened around a note, or lately, oldest first.
 func (m *Memory) Timeline(span Span) (notes []*vault.Note, err error) {
-	err = m.read(index.Eager, func(r *reader) error {
+	err = m.read(index.Stat, func(r *reader) error {
 		if span.Anchor == "" {
 			notes = r.cards(r.Newest(span.Filter), 0, span.Before)
 			slices.Reverse(notes)

@@ -82,7 +82,7 @@ func (m *Memory) ImportTranscripts(ctx context.Context, transcripts []event.Tran
 			return d.report, err
 		}
 	}
-	if err := cmp.Or(m.Config.ReadOnly, m.Refresh(index.Fresh)); err != nil {
+	if err := cmp.Or(m.Config.ReadOnly, m.Refresh(index.Stat)); err != nil {
 		return d.report, err
 	}
 	var unreadable []error

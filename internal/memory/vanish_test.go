@@ -19,7 +19,7 @@ func TestANoteThatVanishesMidReadIsLeftOut(t *testing.T) {
 	if err := m.Save(gone, staying); err != nil {
 		t.Fatal(err)
 	}
-	err = m.read(index.Fresh, func(r *reader) error {
+	err = m.read(index.Stat, func(r *reader) error {
 		if err := m.Vault.Remove(gone.Name); err != nil {
 			return err
 		}

@@ -54,7 +54,7 @@ func (m *Memory) survey(work func(embed.Embedder, *vectors.Store, []pending) err
 		store := vectors.Open(filepath.Join(m.vectorsDir(), e.ID()))
 		defer store.Close()
 		var missing []pending
-		if err := m.read(index.Fresh, func(r *reader) error {
+		if err := m.read(index.Stat, func(r *reader) error {
 			var ready int
 			missing, ready = r.lackingVectors(store)
 			status = VectorStatus{Model: e.Name(), Ready: ready, Missing: len(missing)}
@@ -146,7 +146,7 @@ func (m *Memory) dropOldVectors(current string) {
 
 // gist returns the text that stands for a note: its start, with nothing twice.
 func gist(n *vault.Note) string {
-	body := strings.TrimPrefix(strings.TrimSpace(index.Prose(n.Body[:min(len(n.Body), embeddedBytes)])), "# "+n.Title)
+	body := strings.TrimPrefix(strings.TrimSpace(index.WithoutLinkTargets(n.Body[:min(len(n.Body), embeddedBytes)])), "# "+n.Title)
 	text := body
 	for _, lead := range []string{n.Description, n.Title} {
 		if lead != n.ID && !strings.HasPrefix(strings.TrimSpace(body), strings.TrimSuffix(lead, "…")) {

@@ -16,7 +16,7 @@ import (
 	"memvault/index"
 	"memvault/internal/anchor"
 	"memvault/internal/fsutil"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/internal/review"
 	"memvault/vault"
@@ -50,13 +50,13 @@ func (m *Memory) Why(typed string, limit int) (notes []*vault.Note, err error) {
 		}
 	}
 	// git takes longest, so it works while the index is brought up to date.
-	blamed, lineage := start(func() []repo.Diff { return m.blamed(l) }), start(func() marks.Lineage {
+	blamed, lineage := start(func() []repo.Diff { return m.blamed(l) }), start(func() gitstate.Lineage {
 		git := m.newMarker(false, "")
 		defer git.Close()
 		return git.Lineage(l.path)
 	})
 	defer func() { blamed(); lineage() }()
-	err = m.read(index.Fresh, func(r *reader) error {
+	err = m.read(index.Stat, func(r *reader) error {
 		notes = r.why(l, lineage(), blamed(), cmp.Or(limit, DefaultLimit))
 		return nil
 	})
@@ -97,7 +97,7 @@ func (m *Memory) blamed(l location) []repo.Diff {
 // nameOf returns the name in the vault of the note at path, or "" if it is none.
 func (p Place) nameOf(path string) string {
 	if dir := p.trackedPath(); dir != "" {
-		return marks.NoteName(dir, path)
+		return gitstate.NoteName(dir, path)
 	}
 	return ""
 }
@@ -109,7 +109,7 @@ type tied struct {
 	rank int
 }
 
-func (r *reader) why(l location, lineage marks.Lineage, blamed []repo.Diff, limit int) []*vault.Note {
+func (r *reader) why(l location, lineage gitstate.Lineage, blamed []repo.Diff, limit int) []*vault.Note {
 	found := map[index.Doc]tied{}
 	add := func(d index.Doc, n *vault.Note, why string) {
 		if n == nil || why == "" {
@@ -120,7 +120,7 @@ func (r *reader) why(l location, lineage marks.Lineage, blamed []repo.Diff, limi
 			found[d] = tied{d, n, rank}
 		}
 	}
-	r.git().Learn(lineage)
+	r.git().AddLineage(lineage)
 	former := slices.Concat(lineage.Paths[1:], r.git().Deleted(l.path))
 	for _, d := range r.Having(index.FieldFile, slices.Concat([]string{l.path}, former, sources(blamed, l.path), r.vanished(l.path))...) {
 		if n := d.Note(); n != nil {
@@ -160,12 +160,12 @@ func rankOf(d index.Doc, n *vault.Note) int {
 func (r *reader) tie(n *vault.Note, l location, former []string) string {
 	n.Path = r.m.PathOf(n.Name)
 	why := ""
-	for _, a := range marks.Cites(&vault.Note{Type: vault.Decision, Anchors: n.Anchors, Files: n.Files}) {
+	for _, a := range gitstate.Cites(&vault.Note{Type: vault.Decision, Anchors: n.Anchors, Files: n.Files}) {
 		// Any other file's lines count only if they have moved here.
-		if a.Path != l.path && !slices.Contains(former, a.Path) && !r.git().Holds(l.path, a) {
+		if a.Path != l.path && !slices.Contains(former, a.Path) && !r.git().Contains(l.path, a) {
 			continue
 		}
-		place := r.git().Place(a, n)
+		place := r.git().Locate(a, n)
 		switch {
 		case place.Path == l.path && l.first > 0 && place.First <= l.last && place.Last >= l.first:
 			return WhyAnchored

@@ -79,7 +79,7 @@ func (r *Recaller) opening(title, body string) string {
 	text := ""
 	fromSession, _, _ := strings.Cut(r.Labels.FromSession, "%s")
 	skipped := []string{"#", "```", r.Labels.Replaces + " [", fromSession + "["}
-	for line := range strings.Lines(index.Prose(body)) {
+	for line := range strings.Lines(index.WithoutLinkTargets(body)) {
 		if len(text) > maxDescriptionBytes {
 			break
 		}

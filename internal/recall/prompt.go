@@ -34,7 +34,7 @@ func Subject(prompt string) string {
 
 // AtPrompt returns the notes that clearly bear on a prompt's Subject, which is
 // usually none. Meaning may be nil.
-func (r *Recaller) AtPrompt(subject string, meaning index.Meaning) Injection {
+func (r *Recaller) AtPrompt(subject string, meaning index.Similarity) Injection {
 	var hits []index.Hit
 	looked := 0
 	for hit := range r.Notes.Search(subject, index.Filter{}) {
@@ -45,7 +45,7 @@ func (r *Recaller) AtPrompt(subject string, meaning index.Meaning) Injection {
 			hits = append(hits, hit)
 		}
 	}
-	index.Confirm(hits, meaning)
+	index.Rescore(hits, meaning)
 
 	var (
 		chosen  []choice
@@ -83,11 +83,11 @@ func repeats(n, chosen *vault.Note) bool {
 
 func whyAtPrompt(hit index.Hit, subject string) string {
 	why := fmt.Sprintf("score %.2f", hit.Score)
-	if hit.Closeness != 0 {
-		why += fmt.Sprintf(", closeness in meaning %.2f", hit.Closeness)
+	if hit.Similarity != 0 {
+		why += fmt.Sprintf(", closeness in meaning %.2f", hit.Similarity)
 	}
 	if n := hit.Note(); n != nil {
-		text := strings.Join(slices.Concat([]string{n.Title, n.Description, index.Prose(body(hit.Doc))}, n.Tags, n.Files), "\n")
+		text := strings.Join(slices.Concat([]string{n.Title, n.Description, index.WithoutLinkTargets(body(hit.Doc))}, n.Tags, n.Files), "\n")
 		why += ", words " + strings.Join(index.NewMatcher(subject).Words(text), " ")
 	}
 	return why

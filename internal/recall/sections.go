@@ -98,7 +98,7 @@ func (r *Recaller) lastSession(latest index.Doc, found bool) iter.Seq[item] {
 		}
 		it := r.item(n, true)
 		if !r.overtaken(latest) {
-			line, text := Line(n, "", r.Labels), index.Prose(body(latest))
+			line, text := Line(n, "", r.Labels), index.WithoutLinkTargets(body(latest))
 			it.forms = append([]string{line + summaryLines(text, 1200), line + summaryLines(text, 160)}, it.forms...)
 		}
 		yield(it)

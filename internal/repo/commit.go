@@ -10,8 +10,8 @@ import (
 	"memvault/internal/fsutil"
 )
 
-// A Selection is the changes under one folder, but for some files.
-type Selection struct {
+// A Pathspec is the changes under one folder, but for some files.
+type Pathspec struct {
 	Dir    string
 	Except []string
 	// Only, if it is not empty, names the files that are meant.
@@ -20,7 +20,7 @@ type Selection struct {
 
 // to returns the call of git that acts on the selection. Naming each file
 // instead would take git time that grows with the square of their number.
-func (s Selection) to(args ...string) call {
+func (s Pathspec) to(args ...string) call {
 	specs := []string{literal(s.Dir)}
 	if len(s.Only) > 0 {
 		specs = nil
@@ -37,7 +37,7 @@ func (s Selection) to(args ...string) call {
 // Commit commits the selection alone and returns the commit's hash. git does
 // it, so hooks and signing apply, and whatever else is staged stays staged. If
 // it fails, nothing new is left in the index.
-func (r *Repo) Commit(ctx context.Context, s Selection, message string) (string, error) {
+func (r *Repo) Commit(ctx context.Context, s Pathspec, message string) (string, error) {
 	if operation := r.Operation(ctx); operation != "" {
 		return "", errors.New("a " + operation + " is under way; finish or abort it, then try again")
 	}
@@ -66,16 +66,16 @@ func (r *Repo) Commit(ctx context.Context, s Selection, message string) (string,
 	return r.Resolve(ctx, "HEAD")
 }
 
-// A Committing is a commit that git is making, as its pre-commit hook sees it.
-type Committing struct {
+// A PendingCommit is a commit that git is making, as its pre-commit hook sees it.
+type PendingCommit struct {
 	repo *Repo
 	env  []string
 }
 
-// Committing returns the commit whose pre-commit hook is running, or nil if
+// PendingCommit returns the commit whose pre-commit hook is running, or nil if
 // files must not be added to it.
-func (r *Repo) Committing(ctx context.Context) *Committing {
-	c := &Committing{repo: r}
+func (r *Repo) PendingCommit(ctx context.Context) *PendingCommit {
+	c := &PendingCommit{repo: r}
 	if index := os.Getenv("GIT_INDEX_FILE"); index != "" {
 		if !filepath.IsAbs(index) {
 			index = filepath.Join(r.Root, index)
@@ -99,7 +99,7 @@ func (r *Repo) Committing(ctx context.Context) *Committing {
 }
 
 // Add stages the selection as part of the commit.
-func (c *Committing) Add(ctx context.Context, s Selection) error {
+func (c *PendingCommit) Add(ctx context.Context, s Pathspec) error {
 	add := s.to("add", "--all", "--sparse")
 	add.env = c.env
 	_, err := c.repo.run(ctx, add)
@@ -107,11 +107,11 @@ func (c *Committing) Add(ctx context.Context, s Selection) error {
 }
 
 // Drop leaves files out of the commit, however they came to be staged.
-func (c *Committing) Drop(ctx context.Context, paths []string) error {
+func (c *PendingCommit) Drop(ctx context.Context, paths []string) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	reset := Selection{Only: paths}.to("reset", "--quiet")
+	reset := Pathspec{Only: paths}.to("reset", "--quiet")
 	reset.env = c.env
 	_, err := c.repo.run(ctx, reset)
 	return err

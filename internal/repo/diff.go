@@ -72,8 +72,8 @@ func (r *Repo) Touched(ctx context.Context, from, to string) (map[string]bool, e
 	return touched, err
 }
 
-// A Pending is a file that differs from the last commit.
-type Pending struct {
+// A FileStatus is a file that differs from the last commit.
+type FileStatus struct {
 	Path string
 	// New says that the last commit lacks the file, and Deleted that the work
 	// tree does.
@@ -83,20 +83,20 @@ type Pending struct {
 }
 
 // Status returns the uncommitted changes, under paths if any are given.
-func (r *Repo) Status(ctx context.Context, paths ...string) ([]Pending, error) {
+func (r *Repo) Status(ctx context.Context, paths ...string) ([]FileStatus, error) {
 	return r.status(ctx, call{paths: paths})
 }
 
-func (r *Repo) status(ctx context.Context, c call) ([]Pending, error) {
+func (r *Repo) status(ctx context.Context, c call) ([]FileStatus, error) {
 	c.args = []string{"status", "--porcelain=v1", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"}
 	out, err := r.run(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	var pending []Pending
+	var pending []FileStatus
 	for _, entry := range fields(out) {
 		index, tree := entry[0], entry[1]
-		pending = append(pending, Pending{
+		pending = append(pending, FileStatus{
 			Path:      entry[3:],
 			New:       index == '?' || index == 'A' || tree == 'A',
 			Deleted:   index == 'D' || tree == 'D',

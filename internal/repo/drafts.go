@@ -49,9 +49,9 @@ func (r *Repo) hasBranch(name string) bool {
 	return fsutil.Exists(filepath.Join(r.CommonDir, ref)) || strings.Contains(readLine(r.CommonDir, "packed-refs")+"\n", " "+ref+"\n")
 }
 
-// Held returns the hashes of the files under dir in every commit that a ref or
+// ReachableBlobs returns the hashes of the files under dir in every commit that a ref or
 // a stash can reach, and the paths that they have there.
-func (r *Repo) Held(ctx context.Context, dir string) (map[string]bool, error) {
+func (r *Repo) ReachableBlobs(ctx context.Context, dir string) (map[string]bool, error) {
 	// Only the newest stash is a ref.
 	stashes, _ := r.git(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--")
 	out, err := r.run(ctx, call{

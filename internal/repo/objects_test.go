@@ -73,13 +73,13 @@ func TestTipsStampChangesWithTheTips(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if old, ok := seen[r.TipsStamp("")]; ok && old != tips {
+		if old, ok := seen[r.TipsSig("")]; ok && old != tips {
 			t.Errorf("git %s moved the tips and left the stamp", step)
 		}
-		seen[r.TipsStamp("")] = tips
+		seen[r.TipsSig("")] = tips
 	}
-	if want := (Tips{Head: tree.Git("rev-parse", "HEAD"), Default: tree.Git("rev-parse", "topic")}); seen[r.TipsStamp("")] != want {
-		t.Errorf("got %v, want %v", seen[r.TipsStamp("")], want)
+	if want := (Tips{Head: tree.Git("rev-parse", "HEAD"), Default: tree.Git("rev-parse", "topic")}); seen[r.TipsSig("")] != want {
+		t.Errorf("got %v, want %v", seen[r.TipsSig("")], want)
 	}
 }
 

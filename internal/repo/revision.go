@@ -72,12 +72,12 @@ func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
 
 // Shallow reports whether the clone lacks the start of its history.
 func (r *Repo) Shallow() bool {
-	return r.ShallowStamp() != ""
+	return r.ShallowSig() != ""
 }
 
-// ShallowStamp changes whenever a shallow clone is deepened.
-func (r *Repo) ShallowStamp() string {
-	return fsutil.StampText(filepath.Join(r.CommonDir, "shallow"))
+// ShallowSig changes whenever a shallow clone is deepened.
+func (r *Repo) ShallowSig() string {
+	return fsutil.SigText(filepath.Join(r.CommonDir, "shallow"))
 }
 
 // Partial reports whether the clone fetches some objects only when they are needed.
@@ -86,14 +86,14 @@ func (r *Repo) Partial() bool {
 	return slices.ContainsFunc(packs, func(pack fs.DirEntry) bool { return strings.HasSuffix(pack.Name(), ".promisor") })
 }
 
-// PacksStamp changes whenever a shallow or partial clone fetches what it lacked.
-func (r *Repo) PacksStamp() string {
-	return r.ShallowStamp() + fsutil.StampText(filepath.Join(r.CommonDir, "objects", "pack"))
+// PacksSig changes whenever a shallow or partial clone fetches what it lacked.
+func (r *Repo) PacksSig() string {
+	return r.ShallowSig() + fsutil.SigText(filepath.Join(r.CommonDir, "objects", "pack"))
 }
 
-// IndexStamp changes whenever anything is staged.
-func (r *Repo) IndexStamp() string {
-	return fsutil.StampText(filepath.Join(r.GitDir, "index"))
+// IndexSig changes whenever anything is staged.
+func (r *Repo) IndexSig() string {
+	return fsutil.SigText(filepath.Join(r.GitDir, "index"))
 }
 
 // Tips are the commits that trust is judged by. Each is "" if there is none.
@@ -119,10 +119,10 @@ func (r *Repo) Tips(ctx context.Context, defaultBranch string) (Tips, error) {
 	return tips, nil
 }
 
-// TipsStamp changes whenever the answer of Tips may have. It is made of every
+// TipsSig changes whenever the answer of Tips may have. It is made of every
 // file that git would read for that answer, and does not start git.
-func (r *Repo) TipsStamp(defaultBranch string) string {
-	stamp := []string{defaultBranch, fsutil.StampText(filepath.Join(r.CommonDir, "packed-refs"))}
+func (r *Repo) TipsSig(defaultBranch string) string {
+	stamp := []string{defaultBranch, fsutil.SigText(filepath.Join(r.CommonDir, "packed-refs"))}
 	add := func(dir, ref string) {
 		for range 5 { // git's own limit on a chain of symbolic refs
 			value := readLine(dir, ref)

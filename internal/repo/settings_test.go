@@ -38,7 +38,7 @@ func TestUsersSettingsChangeNoAnswer(t *testing.T) {
 		add(r.Messages(ctx, "HEAD"))
 		add(r.Reverted(ctx, "", head))
 		add(r.Touched(ctx, first, head))
-		add(r.Held(ctx, "v"))
+		add(r.ReachableBlobs(ctx, "v"))
 		add(r.Blame(ctx, "v/b.md", 1, 3))
 		add(r.Status(ctx, "v"))
 		add(r.DiffRenames(ctx, first, head, false))
@@ -60,7 +60,7 @@ func TestUsersSettingsChangeNoAnswer(t *testing.T) {
 	if got := answers(); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
-	_, err := r.Commit(ctx, Selection{Dir: "v"}, "记住")
+	_, err := r.Commit(ctx, Pathspec{Dir: "v"}, "记住")
 	if messages, read := r.Messages(ctx, "HEAD^!"); errors.Join(err, read) != nil || messages[0].Subject != "记住" {
 		t.Errorf("committed %v: %v", messages, errors.Join(err, read))
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"memvault/internal/fsutil"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -27,7 +27,7 @@ func deciding(objects *repo.Objects, vaultPath, commit, cache string) ([]*vault.
 	}
 	unread := slices.DeleteFunc(slices.Clone(files), func(file repo.Entry) bool { return others[file.Hash] })
 	notes, err := Notes(objects, vaultPath, unread, func(name string, data []byte) *vault.Note {
-		if marks.MayDecide(data) {
+		if gitstate.MayDecide(data) {
 			if n := vault.Parse(name, data); n.Type == vault.Decision || len(n.Supersedes) > 0 {
 				return n
 			}
@@ -47,7 +47,7 @@ func hashesExcept(files []repo.Entry, notes []*vault.Note, vaultPath string) (li
 		except[n.Path] = true
 	}
 	for _, file := range files {
-		if !except[file.Path] && marks.NoteName(vaultPath, file.Path) != "" {
+		if !except[file.Path] && gitstate.NoteName(vaultPath, file.Path) != "" {
 			lines = append(append(lines, file.Hash...), '\n')
 		}
 	}

@@ -7,15 +7,15 @@ import (
 	"slices"
 
 	"memvault/internal/anchor"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
 
 // An Impact is where some cited code was before the change, and is after it.
 type Impact struct {
-	Before anchor.Place `json:"before"`
-	After  anchor.Place `json:"after"`
+	Before anchor.Location `json:"before"`
+	After  anchor.Location `json:"after"`
 }
 
 // impacts returns the standing decisions whose code the change edits or deletes.
@@ -70,7 +70,7 @@ func (c *code) text(entry repo.Entry) *text {
 func (c *code) finding(n *vault.Note) Finding {
 	f := Finding{Kind: CodeGone, Note: n, Problem: true}
 	var edited []Impact
-	for _, a := range marks.Cites(n) {
+	for _, a := range gitstate.Cites(n) {
 		switch impact, ok := c.impact(a); {
 		case !ok:
 		case a.First == 0 && impact.After.State == vault.CodeChanged:
@@ -95,13 +95,13 @@ func (c *code) impact(a anchor.Anchor) (Impact, bool) {
 		return Impact{}, false
 	}
 	if a.First == 0 {
-		after := anchor.Place{Path: d.To.Path, State: vault.CodeChanged}
+		after := anchor.Location{Path: d.To.Path, State: vault.CodeChanged}
 		if d.To.Path == "" {
-			after = anchor.Place{Path: d.From.Path, State: vault.CodeGone}
+			after = anchor.Location{Path: d.From.Path, State: vault.CodeGone}
 		}
-		return Impact{Before: anchor.Place{Path: d.From.Path}, After: after}, d.From.Hash != d.To.Hash
+		return Impact{Before: anchor.Location{Path: d.From.Path}, After: after}, d.From.Hash != d.To.Hash
 	}
-	before := marks.Find(a, d.From.Path, c.text(d.From).file)
+	before := gitstate.Find(a, d.From.Path, c.text(d.From).file)
 	after := c.follow(a, d)
 	// Lines that are current afterwards were left alone, put right or confirmed.
 	if before.State == vault.CodeGone || after.State == vault.CodeCurrent {
@@ -134,22 +134,22 @@ func (c *code) holder(a anchor.Anchor) (repo.Diff, bool) {
 }
 
 // follow returns where the lines are at head, given the fate of their file.
-func (c *code) follow(a anchor.Anchor, d repo.Diff) anchor.Place {
-	place := marks.Find(a, cmp.Or(d.To.Path, d.From.Path), c.text(d.To).file)
+func (c *code) follow(a anchor.Anchor, d repo.Diff) anchor.Location {
+	place := gitstate.Find(a, cmp.Or(d.To.Path, d.From.Path), c.text(d.To).file)
 	if place.State != vault.CodeGone {
 		return place
 	}
-	var candidates []marks.Candidate
+	var candidates []gitstate.Candidate
 	for _, other := range c.diffs {
-		candidates = append(candidates, marks.Candidate{
+		candidates = append(candidates, gitstate.Candidate{
 			Path:   other.To.Path,
 			Before: func() *anchor.File { return c.text(other.From).file },
 			After:  func() *anchor.File { return c.text(other.To).file },
 		})
 	}
-	heir := marks.Heir(a, d.From.Path, d.To.Path == "", candidates)
-	if i := slices.IndexFunc(candidates, func(c marks.Candidate) bool { return c.Path == heir }); heir != "" {
-		return marks.Find(a, heir, candidates[i].After())
+	heir := gitstate.MoveTarget(a, d.From.Path, d.To.Path == "", candidates)
+	if i := slices.IndexFunc(candidates, func(c gitstate.Candidate) bool { return c.Path == heir }); heir != "" {
+		return gitstate.Find(a, heir, candidates[i].After())
 	}
 	return place
 }

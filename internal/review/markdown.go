@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"memvault/internal/anchor"
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -157,8 +157,8 @@ var noteLink = textutil.LazyRegexp(`\[([^\]]+)\]\([^\s():]+\.md\)`)
 // cited returns the lines and files that a note is tied to.
 func cited(n *vault.Note) string {
 	var places []string
-	for _, a := range marks.Cites(n) {
-		places = append(places, codeSpan(anchor.Place{Path: a.Path, First: a.First, Last: a.Last}.String()))
+	for _, a := range gitstate.Cites(n) {
+		places = append(places, codeSpan(anchor.Location{Path: a.Path, First: a.First, Last: a.Last}.String()))
 	}
 	return "tied to " + cmp.Or(strings.Join(places, ", "), "no code")
 }

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -16,7 +16,7 @@ import (
 // Notes reads those of a commit's files that are notes of the vault at
 // vaultPath. parse runs on several goroutines, and returns nil to skip a note.
 func Notes(objects *repo.Objects, vaultPath string, files []repo.Entry, parse func(name string, data []byte) *vault.Note) ([]*vault.Note, error) {
-	files = slices.DeleteFunc(slices.Clone(files), func(file repo.Entry) bool { return marks.NoteName(vaultPath, file.Path) == "" })
+	files = slices.DeleteFunc(slices.Clone(files), func(file repo.Entry) bool { return gitstate.NoteName(vaultPath, file.Path) == "" })
 	notes := make([]*vault.Note, len(files))
 	var parsing errgroup.Group
 	parsing.SetLimit(runtime.GOMAXPROCS(0))
@@ -25,7 +25,7 @@ func Notes(objects *repo.Objects, vaultPath string, files []repo.Entry, parse fu
 		slot := &notes[next]
 		if next++; len(data) <= vault.MaxNoteSize {
 			parsing.Go(func() error {
-				if *slot = parse(marks.NoteName(vaultPath, file.Path), data); *slot != nil {
+				if *slot = parse(gitstate.NoteName(vaultPath, file.Path), data); *slot != nil {
 					(*slot).Path = file.Path
 				}
 				return nil

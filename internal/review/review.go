@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"slices"
 
-	"memvault/internal/marks"
+	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -145,7 +145,7 @@ func (c *change) read(ctx context.Context, cache string) (err error) {
 }
 
 func (c *change) isNote(path string) bool {
-	return marks.NoteName(c.vault, path) != ""
+	return gitstate.NoteName(c.vault, path) != ""
 }
 
 // reverted returns the notes that were added with a commit that the change

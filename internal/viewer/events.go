@@ -27,9 +27,9 @@ func (v *Viewer) serveEvents(w http.ResponseWriter, r *http.Request) {
 	var sent, glanced string
 	var nextLook time.Time
 	for {
-		if glance := v.version(index.Quick); glance != glanced || time.Now().After(nextLook) {
+		if glance := v.version(index.Hook); glance != glanced || time.Now().After(nextLook) {
 			start := time.Now()
-			version := v.version(index.Fresh)
+			version := v.version(index.Stat)
 			glanced, nextLook = glance, time.Now().Add(min(idleShare*time.Since(start), 10*time.Second))
 			if version != sent {
 				sent = version
@@ -45,7 +45,7 @@ func (v *Viewer) serveEvents(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (v *Viewer) version(care index.Care) string {
+func (v *Viewer) version(care index.Freshness) string {
 	version := "unreadable" // the page, fetched again, says why
 	_ = v.library.Browse(care, func(b *memory.Browser) error {
 		version = b.Version()

@@ -94,9 +94,9 @@ func (v *Viewer) serve(show view) http.HandlerFunc {
 			f.Theme = cookie.Value
 		}
 		status := http.StatusOK
-		care := index.Fresh
+		care := index.Stat
 		if f.Path == "/context" {
-			care = index.Quick // recall looks at every file itself
+			care = index.Hook // recall looks at every file itself
 		}
 		err := v.library.Browse(care, func(b *memory.Browser) (err error) {
 			f.Project, f.Version = b.Project(), b.Version()

@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"context"
@@ -16,13 +16,13 @@ import (
 const maxMoves = 16
 
 // follow works out the trail of a's lines through the commits up to head.
-func (m *Marker) follow(a anchor.Anchor, n *vault.Note, head string) (trail, error) {
-	t := trail{Shallow: m.Repo.ShallowStamp(), Uncommitted: true}
+func (m *Resolver) follow(a anchor.Anchor, n *vault.Note, head string) (trail, error) {
+	t := trail{Shallow: m.Repo.ShallowSig(), Uncommitted: true}
 	for at := a.Path; at != "" && !slices.Contains(t.Paths, at) && len(t.Paths) < maxMoves; {
 		t.Paths = append(t.Paths, at)
 		file, err := m.committed(head, at)
 		if errors.Is(err, errUnreadable) { // sparse and partial: there is no telling
-			t.End, t.Uncommitted = anchor.Place{Path: at}, false
+			t.End, t.Uncommitted = anchor.Location{Path: at}, false
 			return t, nil
 		} else if err != nil {
 			return t, err
@@ -57,7 +57,7 @@ func (m *Marker) follow(a anchor.Anchor, n *vault.Note, head string) (trail, err
 
 // lossOf returns the newest commit that took a's lines out of the file at
 // path, or else the newest that removed the file.
-func (m *Marker) lossOf(a anchor.Anchor, path, head string) (*repo.Revision, error) {
+func (m *Resolver) lossOf(a anchor.Anchor, path, head string) (*repo.Revision, error) {
 	var loss *repo.Revision
 	var failed error
 	err := m.revisions(head, path, func(commit repo.Revision) bool {
@@ -79,7 +79,7 @@ func (m *Marker) lossOf(a anchor.Anchor, path, head string) (*repo.Revision, err
 }
 
 // arrivalOf returns the commit that added the file at path.
-func (m *Marker) arrivalOf(path, head string) (arrival *repo.Revision, err error) {
+func (m *Resolver) arrivalOf(path, head string) (arrival *repo.Revision, err error) {
 	err = m.revisions(head, path, func(commit repo.Revision) bool {
 		_, err := m.history().Stat(commit.Parent, path)
 		arrival = &commit
@@ -90,7 +90,7 @@ func (m *Marker) arrivalOf(path, head string) (arrival *repo.Revision, err error
 
 // revisions is repo.Revisions, but walks no stretch of a file's history twice,
 // however many anchors are in the file.
-func (m *Marker) revisions(head, path string, visit func(repo.Revision) bool) error {
+func (m *Resolver) revisions(head, path string, visit func(repo.Revision) bool) error {
 	seen := m.logs[path]
 	for _, commit := range seen {
 		if commit.Hash == "" || !visit(commit) {
@@ -115,7 +115,7 @@ var errUnreadable = errors.New("the file's content is not in this clone")
 
 // committed returns a file of a commit, or nil if the commit has none. A
 // folder counts as an empty file.
-func (m *Marker) committed(commit, path string) (*anchor.File, error) {
+func (m *Resolver) committed(commit, path string) (*anchor.File, error) {
 	entry, err := m.history().Stat(commit, path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -135,13 +135,13 @@ func (m *Marker) committed(commit, path string) (*anchor.File, error) {
 	return anchor.Scan(data), nil
 }
 
-func (m *Marker) history() *repo.Objects {
+func (m *Resolver) history() *repo.Objects {
 	m.searching()
 	return m.objects
 }
 
-func (m *Marker) patience() time.Duration {
-	if m.Hurried {
+func (m *Resolver) patience() time.Duration {
+	if m.NoWait {
 		return hurriedSearch
 	}
 	return patientSearch
@@ -149,7 +149,7 @@ func (m *Marker) patience() time.Duration {
 
 // searching returns the context of the search for lost lines, whose time
 // starts to run with the first call.
-func (m *Marker) searching() context.Context {
+func (m *Resolver) searching() context.Context {
 	if m.search == nil {
 		m.search, m.stopSearch = context.WithTimeout(context.Background(), m.patience())
 		m.objects = m.Repo.Objects(m.search)

@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"memvault/internal/repo"
@@ -14,7 +14,7 @@ type Lineage struct {
 }
 
 // Lineage follows a file back through its renames.
-func (m *Marker) Lineage(path string) Lineage {
+func (m *Resolver) Lineage(path string) Lineage {
 	l := Lineage{Paths: []string{path}}
 	tips, err := m.Tips()
 	if err != nil || tips.Head == "" {
@@ -30,13 +30,13 @@ func (m *Marker) Lineage(path string) Lineage {
 		l.Paths, t.Head = append(l.Paths, former...), ""
 	}
 	if err == nil && t.Head != tips.Head {
-		m.cache.store(name, trail{Head: tips.Head, Shallow: m.Repo.ShallowStamp(), Paths: l.Paths})
+		m.cache.store(name, trail{Head: tips.Head, Shallow: m.Repo.ShallowSig(), Paths: l.Paths})
 	}
 	return l
 }
 
-// Learn spares the Marker the walk through history that another has made.
-func (m *Marker) Learn(l Lineage) {
+// AddLineage spares the Resolver the walk through history that another has made.
+func (m *Resolver) AddLineage(l Lineage) {
 	for _, old := range l.Paths[1:] {
 		if !m.exists(old) { // or else another file has taken the name
 			m.renamed[old] = l.Paths[0]
@@ -58,7 +58,7 @@ func (m *Marker) Learn(l Lineage) {
 
 // Deleted returns the files that may have been renamed to path since the last
 // commit: those that the work tree lacks, if that commit lacks path.
-func (m *Marker) Deleted(path string) []string {
+func (m *Resolver) Deleted(path string) []string {
 	tips, err := m.Tips()
 	if err != nil {
 		return nil

@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"context"
@@ -29,7 +29,7 @@ const (
 
 // Branch compares this branch with the default one. It is empty where there is
 // nothing to compare, as in a shallow clone that lacks their common commit.
-func (m *Marker) Branch() (Branch, error) {
+func (m *Resolver) Branch() (Branch, error) {
 	if m.branch != nil {
 		return *m.branch, nil
 	}
@@ -38,7 +38,7 @@ func (m *Marker) Branch() (Branch, error) {
 	return b, err
 }
 
-func (m *Marker) compare() (Branch, error) {
+func (m *Resolver) compare() (Branch, error) {
 	if m.Repo == nil || m.At != "" {
 		return Branch{}, nil
 	}
@@ -46,7 +46,7 @@ func (m *Marker) compare() (Branch, error) {
 	if err != nil || tips.Head == "" || tips.Default == "" || tips.Head == tips.Default {
 		return Branch{}, err
 	}
-	return remember(m.cache, "branch", tips.Head+tips.Default+m.Vault+m.Repo.PacksStamp(), func() (b Branch, err error) {
+	return remember(m.cache, "branch", tips.Head+tips.Default+m.Vault+m.Repo.PacksSig(), func() (b Branch, err error) {
 		ctx := context.Background()
 		cut, err := m.Repo.MergeBase(ctx, tips.Head, tips.Default)
 		if errors.Is(err, repo.ErrUnrelated) {
@@ -61,7 +61,7 @@ func (m *Marker) compare() (Branch, error) {
 	})
 }
 
-func (m *Marker) changed(ctx context.Context, cut, head string) ([]string, error) {
+func (m *Resolver) changed(ctx context.Context, cut, head string) ([]string, error) {
 	diffs, err := m.Repo.Diff(ctx, cut, head)
 	var paths []string
 	for _, d := range diffs {
@@ -73,7 +73,7 @@ func (m *Marker) changed(ctx context.Context, cut, head string) ([]string, error
 	return paths, err
 }
 
-func (m *Marker) incoming(ctx context.Context, cut, tip string) ([]*vault.Note, error) {
+func (m *Resolver) incoming(ctx context.Context, cut, tip string) ([]*vault.Note, error) {
 	diffs, err := m.Repo.Diff(ctx, cut, tip, m.Vault)
 	if err != nil {
 		return nil, err

@@ -1,9 +1,9 @@
-// Package marks works out how far a note has come through git, and what has
+// Package gitstate works out how far a note has come through git, and what has
 // become of the code that it is about. Nothing is ever written back to a note.
 //
 // Hooks show marks, so what git says is cached. Each entry is checked against
 // git's own files before it is used, and the usual path starts no process.
-package marks
+package gitstate
 
 import (
 	"context"
@@ -13,14 +13,14 @@ import (
 	"memvault/internal/repo"
 )
 
-// How long one Marker may look for lines that have left their file. Those
+// How long one Resolver may look for lines that have left their file. Those
 // that it has no time for are never called current, and are looked for next time.
 const (
 	hurriedSearch = 120 * time.Millisecond
 	patientSearch = 3 * time.Second
 )
 
-// Options say which files a Marker judges by.
+// Options say which files a Resolver judges by.
 type Options struct {
 	// Root is the folder that notes' paths start from.
 	Root string
@@ -34,13 +34,13 @@ type Options struct {
 	DefaultBranch string
 	// At is the full hash of a commit to judge by, in place of the work tree.
 	At string
-	// Hurried is for hooks, which must answer at once.
-	Hurried bool
+	// NoWait is for hooks, which must answer at once.
+	NoWait bool
 }
 
-// A Marker remembers what it reads, so make one for each request and close it.
+// A Resolver remembers what it reads, so make one for each request and close it.
 // It is not safe for concurrent use.
-type Marker struct {
+type Resolver struct {
 	Options
 	cache cache
 
@@ -52,7 +52,7 @@ type Marker struct {
 	// held is how many bytes are in files.
 	held int
 	// foreseen has the lines that were looked for ahead of the questions.
-	foreseen map[string]anchor.Place
+	foreseen map[string]anchor.Location
 	// cut is where At parts from the default branch.
 	cut    *string
 	branch *Branch
@@ -66,12 +66,12 @@ type Marker struct {
 	touched    map[string]map[string]bool
 	logs       map[string][]repo.Revision
 	renamed    map[string]string
-	pending    *[]repo.Pending
+	pending    *[]repo.FileStatus
 }
 
-// New returns a Marker. It reads nothing until it is asked something.
-func New(o Options) *Marker {
-	return &Marker{
+// New returns a Resolver. It reads nothing until it is asked something.
+func New(o Options) *Resolver {
+	return &Resolver{
 		Options: o,
 		cache:   cache(o.Cache),
 		trusts:  map[string]string{},
@@ -83,8 +83,8 @@ func New(o Options) *Marker {
 	}
 }
 
-// Close frees the files and processes that the Marker holds.
-func (m *Marker) Close() {
+// Close frees the files and processes that the Resolver holds.
+func (m *Resolver) Close() {
 	for _, set := range m.blobs {
 		set.close()
 	}
@@ -95,13 +95,13 @@ func (m *Marker) Close() {
 }
 
 // Tips returns the commit that is checked out, and that of the default branch.
-func (m *Marker) Tips() (repo.Tips, error) {
+func (m *Resolver) Tips() (repo.Tips, error) {
 	if m.Repo == nil {
 		return repo.Tips{}, repo.ErrNotFound
 	}
 	if m.tips == nil {
 		// The stamp comes first: if git moves a ref meanwhile, it will not match again.
-		tips, err := remember(m.cache, "tips", m.Repo.TipsStamp(m.DefaultBranch), func() (repo.Tips, error) {
+		tips, err := remember(m.cache, "tips", m.Repo.TipsSig(m.DefaultBranch), func() (repo.Tips, error) {
 			return m.Repo.Tips(context.Background(), m.DefaultBranch)
 		})
 		if m.At != "" {

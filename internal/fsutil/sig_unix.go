@@ -12,35 +12,35 @@ import (
 // clockTick is the longest that a file system's clock stands still.
 const clockTick = 12 * time.Millisecond
 
-// StampOf returns a file's stamp, and when it last changed.
-func StampOf(path string) (Stamp, time.Time) {
+// SigOf returns a file's signature, and when it last changed.
+func SigOf(path string) (FileSig, time.Time) {
 	return statAt(unix.AT_FDCWD, path)
 }
 
 // statAt includes the change time, which no tool can set back.
-func statAt(folder int, name string) (Stamp, time.Time) {
+func statAt(folder int, name string) (FileSig, time.Time) {
 	var st unix.Stat_t
 	if unix.Fstatat(folder, name, &st, unix.AT_SYMLINK_NOFOLLOW) != nil {
-		return UnknownStamp, time.Time{}
+		return UnknownSig, time.Time{}
 	}
 	return stampFrom(uint64(st.Size), uint64(st.Mtim.Nano()), uint64(st.Ctim.Nano()), st.Ino), time.Unix(st.Ctim.Unix())
 }
 
-// A Stamper keeps a folder open, which spares the system from walking the
+// A SigReader keeps a folder open, which spares the system from walking the
 // whole path for each of its files.
-type Stamper struct {
+type SigReader struct {
 	dir    string
 	folder string
 	fd     int
 }
 
-// NewStamper returns a Stamper for the files below dir.
-func NewStamper(dir string) *Stamper {
-	return &Stamper{dir: dir, fd: -1}
+// NewSigReader returns a SigReader for the files below dir.
+func NewSigReader(dir string) *SigReader {
+	return &SigReader{dir: dir, fd: -1}
 }
 
-// Stamp returns the stamp of a file in a folder below dir.
-func (s *Stamper) Stamp(folder, base []byte) Stamp {
+// Sig returns the signature of a file in a folder below dir.
+func (s *SigReader) Sig(folder, base []byte) FileSig {
 	if s.fd < 0 || s.folder != string(folder) {
 		s.Close()
 		s.folder = string(folder)
@@ -50,8 +50,8 @@ func (s *Stamper) Stamp(folder, base []byte) Stamp {
 	return found
 }
 
-// Close frees what the Stamper holds.
-func (s *Stamper) Close() {
+// Close frees what the SigReader holds.
+func (s *SigReader) Close() {
 	if s.fd >= 0 {
 		_ = unix.Close(s.fd)
 	}

@@ -18,19 +18,19 @@ type basicInfo struct {
 	_             [2]uint32
 }
 
-// StampOf returns a file's stamp, and when it last changed. It includes the
+// SigOf returns a file's signature, and when it last changed. It includes the
 // change time, which os.Lstat leaves out and a copy does not carry over.
-func StampOf(path string) (Stamp, time.Time) {
+func SigOf(path string) (FileSig, time.Time) {
 	file, err := openToAsk(path, windows.FILE_FLAG_OPEN_REPARSE_POINT)
 	if err != nil {
-		return UnknownStamp, time.Time{}
+		return UnknownSig, time.Time{}
 	}
 	defer windows.CloseHandle(file) //nolint:errcheck // the handle is valid
 	var times basicInfo
 	var info windows.ByHandleFileInformation
 	if windows.GetFileInformationByHandleEx(file, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&times)), uint32(unsafe.Sizeof(times))) != nil ||
 		windows.GetFileInformationByHandle(file, &info) != nil {
-		return UnknownStamp, time.Time{}
+		return UnknownSig, time.Time{}
 	}
 	if times.change == (windows.Filetime{}) {
 		times.change = times.write // FAT keeps none
@@ -39,21 +39,21 @@ func StampOf(path string) (Stamp, time.Time) {
 	return stampFrom(uint64(info.FileSizeLow), uint64(times.write.Nanoseconds()), uint64(changed), uint64(info.FileIndexLow)), time.Unix(0, changed)
 }
 
-// A Stamper stamps many files.
-type Stamper struct {
+// A SigReader stamps many files.
+type SigReader struct {
 	dir string
 }
 
-// NewStamper returns a Stamper for the files below dir.
-func NewStamper(dir string) *Stamper {
-	return &Stamper{dir}
+// NewSigReader returns a SigReader for the files below dir.
+func NewSigReader(dir string) *SigReader {
+	return &SigReader{dir}
 }
 
-// Stamp returns the stamp of a file in a folder below dir.
-func (s *Stamper) Stamp(folder, base []byte) Stamp {
-	found, _ := StampOf(filepath.Join(s.dir, string(folder), string(base)))
+// Sig returns the signature of a file in a folder below dir.
+func (s *SigReader) Sig(folder, base []byte) FileSig {
+	found, _ := SigOf(filepath.Join(s.dir, string(folder), string(base)))
 	return found
 }
 
-// Close frees what the Stamper holds.
-func (s *Stamper) Close() {}
+// Close frees what the SigReader holds.
+func (s *SigReader) Close() {}

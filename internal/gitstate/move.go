@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"cmp"
@@ -21,10 +21,10 @@ type Candidate struct {
 	Before, After func() *anchor.File
 }
 
-// Heir returns the candidate that a's lines went to from the file at from, or
+// MoveTarget returns the candidate that a's lines went to from the file at from, or
 // "". It is for moves that git does not see as a rename. If the file was
 // removed, the lines may have been edited on the way.
-func Heir(a anchor.Anchor, from string, removed bool, candidates []Candidate) string {
+func MoveTarget(a anchor.Anchor, from string, removed bool, candidates []Candidate) string {
 	remoteness := func(c Candidate) int {
 		return slices.Index([]bool{
 			path.Base(c.Path) == path.Base(from),
@@ -57,7 +57,7 @@ func Heir(a anchor.Anchor, from string, removed bool, candidates []Candidate) st
 }
 
 // heir returns the file to which a commit moved a's lines, or "".
-func (m *Marker) heir(a anchor.Anchor, from string, commit repo.Revision) (string, error) {
+func (m *Resolver) heir(a anchor.Anchor, from string, commit repo.Revision) (string, error) {
 	diffs, err := m.Repo.DiffRenames(m.searching(), commit.Parent, commit.Hash, false)
 	if err != nil {
 		return "", err
@@ -77,10 +77,10 @@ func (m *Marker) heir(a anchor.Anchor, from string, commit repo.Revision) (strin
 	if renamed != "" && Find(a, renamed, m.opener(commit.Hash, renamed)()).State != vault.CodeGone {
 		return renamed, nil
 	}
-	return cmp.Or(Heir(a, from, removed, candidates), renamed), m.searching().Err()
+	return cmp.Or(MoveTarget(a, from, removed, candidates), renamed), m.searching().Err()
 }
 
-func (m *Marker) opener(commit, path string) func() *anchor.File {
+func (m *Resolver) opener(commit, path string) func() *anchor.File {
 	return func() *anchor.File {
 		if path == "" {
 			return nil
@@ -91,10 +91,10 @@ func (m *Marker) opener(commit, path string) func() *anchor.File {
 }
 
 // amongPending looks for a's lines in the files changed since the commit head.
-func (m *Marker) amongPending(a anchor.Anchor, from string, exists bool, head string) (anchor.Place, bool, error) {
+func (m *Resolver) amongPending(a anchor.Anchor, from string, exists bool, head string) (anchor.Location, bool, error) {
 	pending, err := m.uncommitted()
 	if err != nil {
-		return anchor.Place{}, false, err
+		return anchor.Location{}, false, err
 	}
 	var candidates []Candidate
 	for _, p := range pending {
@@ -102,18 +102,18 @@ func (m *Marker) amongPending(a anchor.Anchor, from string, exists bool, head st
 			candidates = append(candidates, Candidate{Path: p.Path, Before: m.opener(head, p.Path), After: func() *anchor.File { return m.file(p.Path) }})
 		}
 	}
-	heir := Heir(a, from, !exists, candidates)
+	heir := MoveTarget(a, from, !exists, candidates)
 	if heir == "" && !exists {
 		heir = lookalike(m.opener(head, from)(), candidates)
 	}
 	if heir == "" {
-		return anchor.Place{}, false, m.searching().Err()
+		return anchor.Location{}, false, m.searching().Err()
 	}
 	place, _ := m.look(a, heir)
 	return place, true, nil
 }
 
-func (m *Marker) uncommitted() ([]repo.Pending, error) {
+func (m *Resolver) uncommitted() ([]repo.FileStatus, error) {
 	if m.pending == nil {
 		pending, err := m.Repo.Status(m.searching())
 		if err != nil {

@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"path"
@@ -16,7 +16,7 @@ type trail struct {
 	// Paths are all that were looked at: the trail holds until a commit changes one.
 	Paths []string
 	// End is where Head has the lines, or where they were last seen.
-	End anchor.Place
+	End anchor.Location
 	// Uncommitted says that no commit ever held them.
 	Uncommitted bool `json:",omitempty"`
 	// Searched is the state of the work tree when it was last searched in vain.
@@ -27,10 +27,10 @@ type trail struct {
 
 // trace looks for lines that have left their file: through history, and then
 // among the changes that are not committed yet.
-func (m *Marker) trace(a anchor.Anchor, n *vault.Note) (anchor.Place, bool) {
+func (m *Resolver) trace(a anchor.Anchor, n *vault.Note) (anchor.Location, bool) {
 	tips, err := m.Tips()
 	if err != nil {
-		return anchor.Place{}, false
+		return anchor.Location{}, false
 	}
 	name := "trails/" + vault.DigestOf([]byte(a.String())).String()
 	var t trail
@@ -38,7 +38,7 @@ func (m *Marker) trace(a anchor.Anchor, n *vault.Note) (anchor.Place, bool) {
 	before := t
 	if !cached || !m.stillHolds(t, tips.Head) {
 		if t, err = m.follow(a, n, tips.Head); err != nil {
-			return anchor.Place{}, false
+			return anchor.Location{}, false
 		}
 		cached = false
 	}
@@ -50,8 +50,8 @@ func (m *Marker) trace(a anchor.Anchor, n *vault.Note) (anchor.Place, bool) {
 	return place, true
 }
 
-func (m *Marker) stillHolds(t trail, head string) bool {
-	if t.Shallow != m.Repo.ShallowStamp() || t.Head != head && (t.Head == "" || head == "") {
+func (m *Resolver) stillHolds(t trail, head string) bool {
+	if t.Shallow != m.Repo.ShallowSig() || t.Head != head && (t.Head == "" || head == "") {
 		return false
 	}
 	if t.Head == head {
@@ -75,9 +75,9 @@ func (m *Marker) stillHolds(t trail, head string) bool {
 }
 
 // finish takes a trail from the last commit on to the work tree.
-func (m *Marker) finish(a anchor.Anchor, t *trail) anchor.Place {
+func (m *Resolver) finish(a anchor.Anchor, t *trail) anchor.Location {
 	if t.Uncommitted && a.First == 0 {
-		return anchor.Place{Path: a.Path} // a planned file, or another repository's: nothing has gone
+		return anchor.Location{Path: a.Path} // a planned file, or another repository's: nothing has gone
 	}
 	if m.At != "" || t.End.State == vault.CodeGone && !t.Uncommitted {
 		return t.End
@@ -86,7 +86,7 @@ func (m *Marker) finish(a anchor.Anchor, t *trail) anchor.Place {
 	if place.State != vault.CodeGone {
 		return place
 	}
-	if index := m.Repo.IndexStamp(); !exists && !t.Uncommitted {
+	if index := m.Repo.IndexSig(); !exists && !t.Uncommitted {
 		if t.Sparse != "" && t.Sparse == index {
 			return t.End
 		}
@@ -97,8 +97,8 @@ func (m *Marker) finish(a anchor.Anchor, t *trail) anchor.Place {
 	}
 	// Code that was never committed is often gone for good, and hooks cannot
 	// run `git status` for it every time.
-	state := m.Repo.IndexStamp() + fsutil.StampText(m.abs(path.Dir(place.Path))) + fsutil.StampText(m.abs(place.Path))
-	if m.Hurried && t.Uncommitted && t.Searched == state {
+	state := m.Repo.IndexSig() + fsutil.SigText(m.abs(path.Dir(place.Path))) + fsutil.SigText(m.abs(place.Path))
+	if m.NoWait && t.Uncommitted && t.Searched == state {
 		return place
 	}
 	moved, found, err := m.amongPending(a, place.Path, exists, t.Head)

@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"encoding/json"

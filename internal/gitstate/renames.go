@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"context"
@@ -18,7 +18,7 @@ const (
 
 // FormerPaths returns what the files, or those in the folders, were called
 // before a commit renamed them, unless another file has taken the name.
-func (m *Marker) FormerPaths(paths []string) []string {
+func (m *Resolver) FormerPaths(paths []string) []string {
 	renames := m.renames()
 	all, seen := slices.Clone(paths), map[string]bool{}
 	for i := 0; i < len(all); i++ {
@@ -33,12 +33,12 @@ func (m *Marker) FormerPaths(paths []string) []string {
 	return all[len(paths):]
 }
 
-// JustRenamed is FormerPaths for renames that no commit holds yet. It runs git.
-func (m *Marker) JustRenamed(paths []string) []string {
+// UncommittedRenames is FormerPaths for renames that no commit holds yet. It runs git.
+func (m *Resolver) UncommittedRenames(paths []string) []string {
 	var former []string
 	for _, path := range paths {
 		for _, old := range m.Deleted(path) {
-			if m.Place(anchor.Anchor{Path: old}, new(vault.Note)).Path == path {
+			if m.Locate(anchor.Anchor{Path: old}, new(vault.Note)).Path == path {
 				former = append(former, old)
 			}
 		}
@@ -49,7 +49,7 @@ func (m *Marker) JustRenamed(paths []string) []string {
 // renames returns a line for each rename in history: the new path, a NUL and the
 // old one. It is one list, so that a hook need not ask git about each file, and
 // git is asked only about the commits that are new.
-func (m *Marker) renames() string {
+func (m *Resolver) renames() string {
 	tips, err := m.Tips()
 	if err != nil || tips.Head == "" {
 		return ""
@@ -59,7 +59,7 @@ func (m *Marker) renames() string {
 	since, extent, _ := strings.Cut(header, " ")
 	// What a hook had no time for is left to a caller that has.
 	const hurried = "hurried"
-	if whole := m.Repo.ShallowStamp(); extent != whole && (extent != hurried || !m.Hurried) {
+	if whole := m.Repo.ShallowSig(); extent != whole && (extent != hurried || !m.NoWait) {
 		since, known, extent = "", "", whole
 	}
 	if since == tips.Head {
@@ -73,7 +73,7 @@ func (m *Marker) renames() string {
 		if added.Len() < maxRenamesSize {
 			added.WriteString(to + "\x00" + from + "\n")
 		}
-	}); err != nil && m.Hurried {
+	}); err != nil && m.NoWait {
 		extent = hurried
 	}
 	if known = added.String() + known; len(known) > maxRenamesSize {

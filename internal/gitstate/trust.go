@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 
 // TrustOf says whether a note outside the inbox is merged, on this branch or a
 // draft. For a vault that git does not see, it returns "".
-func (m *Marker) TrustOf(v *vault.Vault, name string, digest vault.Digest) (string, error) {
+func (m *Resolver) TrustOf(v *vault.Vault, name string, digest vault.Digest) (string, error) {
 	if trust, known := m.trusts[name]; known || m.Vault == "" {
 		return trust, nil
 	}
@@ -40,7 +40,7 @@ func (m *Marker) TrustOf(v *vault.Vault, name string, digest vault.Digest) (stri
 }
 
 // atIsMerged reports whether At is in the default branch's history.
-func (m *Marker) atIsMerged() bool {
+func (m *Resolver) atIsMerged() bool {
 	if m.cut == nil {
 		m.cut = new(string)
 		if tips, _ := m.Tips(); tips.Default != "" {
@@ -51,7 +51,7 @@ func (m *Marker) atIsMerged() bool {
 }
 
 // Trust is TrustOf for the bytes of a note, wherever they lie.
-func (m *Marker) Trust(data []byte) (string, error) {
+func (m *Resolver) Trust(data []byte) (string, error) {
 	tips, err := m.Tips()
 	if err != nil {
 		return "", err
@@ -69,21 +69,21 @@ func (m *Marker) Trust(data []byte) (string, error) {
 
 // OnDefault reports whether the default branch has a note at path, whatever
 // this branch has done to its bytes.
-func (m *Marker) OnDefault(path string) bool {
+func (m *Resolver) OnDefault(path string) bool {
 	tips, _ := m.Tips()
 	held, _ := m.holds(tips.Default, pathHash(path))
 	return held
 }
 
 // Committed is OnDefault for the branch that is checked out.
-func (m *Marker) Committed(path string) bool {
+func (m *Resolver) Committed(path string) bool {
 	tips, _ := m.Tips()
 	held, _ := m.holds(tips.Head, pathHash(path))
 	return held
 }
 
 // holds reports whether a commit's vault has any of the hashes of files or paths.
-func (m *Marker) holds(commit string, hashes ...string) (bool, error) {
+func (m *Resolver) holds(commit string, hashes ...string) (bool, error) {
 	if commit == "" || m.Vault == "" {
 		return false, nil
 	}

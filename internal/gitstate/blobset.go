@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"bytes"
@@ -22,7 +22,7 @@ type blobSet struct {
 
 const keySize = len(vault.Digest{})
 
-func (m *Marker) blobsOf(commit string) (*blobSet, error) {
+func (m *Resolver) blobsOf(commit string) (*blobSet, error) {
 	if set := m.blobs[commit]; set != nil {
 		return set, nil
 	}

@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"fmt"
@@ -23,7 +23,7 @@ type ready struct {
 }
 
 // Prepare runs ask, and keeps the answers that it got for hooks to use.
-func (m *Marker) Prepare(ask func()) {
+func (m *Resolver) Prepare(ask func()) {
 	m.preparing = &ready{Lines: map[string][2]int{}}
 	ask()
 	m.cache.store(readyName, m.preparing)
@@ -31,10 +31,10 @@ func (m *Marker) Prepare(ask func()) {
 }
 
 // prepared returns no answers to a request that has time to work them out.
-func (m *Marker) prepared() *ready {
+func (m *Resolver) prepared() *ready {
 	if m.ready == nil {
 		m.ready = new(ready)
-		if m.Hurried || m.preparing != nil {
+		if m.NoWait || m.preparing != nil {
 			m.cache.load(readyName, m.ready)
 		}
 	}
@@ -42,15 +42,15 @@ func (m *Marker) prepared() *ready {
 }
 
 // find is Find in the file at path as it is now.
-func (m *Marker) find(a anchor.Anchor, path string) (place anchor.Place, exists bool) {
+func (m *Resolver) find(a anchor.Anchor, path string) (place anchor.Location, exists bool) {
 	var key string
-	if m.Hurried || m.preparing != nil {
-		if stamp, changed := fsutil.StampOf(m.abs(path)); stamp != fsutil.UnknownStamp && time.Since(changed) > settled {
+	if m.NoWait || m.preparing != nil {
+		if stamp, changed := fsutil.SigOf(m.abs(path)); stamp != fsutil.UnknownSig && time.Since(changed) > settled {
 			key = vault.DigestOf(fmt.Append(nil, a, " ", stamp)).String()
 		}
 	}
 	if lines, known := m.prepared().Lines[key]; known {
-		place, exists = anchor.Place{Path: path, First: lines[0], Last: lines[1], State: vault.CodeCurrent}, true
+		place, exists = anchor.Location{Path: path, First: lines[0], Last: lines[1], State: vault.CodeCurrent}, true
 	} else {
 		file := m.file(path)
 		place, exists = Find(a, path, file), file != nil

@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"bytes"
@@ -21,8 +21,8 @@ const (
 	code  = "package shop\n\n" + total + rest
 )
 
-// ask answers with a new Marker, over the cache that earlier ones left.
-func ask[T any](t *testing.T, tree *repotest.Tree, question func(*Marker) T) T {
+// ask answers with a new Resolver, over the cache that earlier ones left.
+func ask[T any](t *testing.T, tree *repotest.Tree, question func(*Resolver) T) T {
 	t.Helper()
 	r, err := repo.Find(tree.Dir)
 	if err != nil {
@@ -45,7 +45,7 @@ func anchored(t *testing.T, path string, first, last int) *vault.Note {
 func wantPlace(t *testing.T, tree *repotest.Tree, n *vault.Note, want string) {
 	t.Helper()
 	for _, cache := range []string{"as it was", "warm"} {
-		p := ask(t, tree, func(m *Marker) anchor.Place { return m.Places(n)[0] })
+		p := ask(t, tree, func(m *Resolver) anchor.Location { return m.LocateAll(n)[0] })
 		if got := p.State + " " + p.String(); got != want {
 			t.Errorf("cache %s: got %s, want %s", cache, got, want)
 		}
@@ -140,7 +140,7 @@ func TestCitedFiles(t *testing.T) {
 		"b.go old/a.go":                 vault.CodeChanged,
 		"../b.go /b.go ~/b.go src/*.go": "",
 	} {
-		if got := ask(t, tree, func(m *Marker) string { return m.Code(&vault.Note{Files: strings.Fields(files)}) }); got != want {
+		if got := ask(t, tree, func(m *Resolver) string { return m.Code(&vault.Note{Files: strings.Fields(files)}) }); got != want {
 			t.Errorf("%s: got %q, want %q", files, got, want)
 		}
 	}
@@ -150,7 +150,7 @@ func TestTrust(t *testing.T) {
 	tree := repotest.New(t)
 	want := func(tree *repotest.Tree, data, want string) {
 		t.Helper()
-		got := ask(t, tree, func(m *Marker) string {
+		got := ask(t, tree, func(m *Resolver) string {
 			trust, err := m.Trust([]byte(data))
 			if err != nil {
 				t.Error(err)
@@ -198,7 +198,7 @@ func TestBranch(t *testing.T) {
 	tree.Git("checkout", "-q", "old")
 	tree.Write("a.go", code)
 	tree.Commit("work")
-	b := ask(t, tree, func(m *Marker) Branch { b, _ := m.Branch(); return b })
+	b := ask(t, tree, func(m *Resolver) Branch { b, _ := m.Branch(); return b })
 	if !slices.Equal(b.Changed, []string{"a.go"}) || len(b.Incoming) != 1 || b.Incoming[0].Path != ".memory/d.md" {
 		t.Errorf("got %+v", b)
 	}

@@ -1,4 +1,4 @@
-package marks
+package gitstate
 
 import (
 	"io"
@@ -17,20 +17,20 @@ const maxFileSize = 16 << 20
 
 // Code says what has become of the note's code, or "" if it cannot be told. A
 // file that is cited without lines counts only once it is gone.
-func (m *Marker) Code(n *vault.Note) string {
-	places := m.Places(n)
+func (m *Resolver) Code(n *vault.Note) string {
+	places := m.LocateAll(n)
 	state := anchor.State(places)
-	if state == vault.CodeCurrent && !slices.ContainsFunc(places, func(p anchor.Place) bool { return p.First > 0 }) {
+	if state == vault.CodeCurrent && !slices.ContainsFunc(places, func(p anchor.Location) bool { return p.First > 0 }) {
 		return ""
 	}
 	return state
 }
 
-// Places returns where each of Cites(n) is now, in the same order.
-func (m *Marker) Places(n *vault.Note) []anchor.Place {
-	var places []anchor.Place
+// LocateAll returns where each of Cites(n) is now, in the same order.
+func (m *Resolver) LocateAll(n *vault.Note) []anchor.Location {
+	var places []anchor.Location
 	for _, a := range Cites(n) {
-		places = append(places, m.Place(a, n))
+		places = append(places, m.Locate(a, n))
 	}
 	return places
 }
@@ -63,11 +63,11 @@ func Cites(n *vault.Note) []anchor.Anchor {
 	return cites
 }
 
-// Foresee looks for the lines of many anchors a file at a time. Asked for in
-// any other order, more files than the Marker can hold are read over and over.
-func (m *Marker) Foresee(cites []anchor.Anchor) {
+// Prefetch looks for the lines of many anchors a file at a time. Asked for in
+// any other order, more files than the Resolver can hold are read over and over.
+func (m *Resolver) Prefetch(cites []anchor.Anchor) {
 	slices.SortFunc(cites, func(a, b anchor.Anchor) int { return strings.Compare(a.Path, b.Path) })
-	m.foreseen = make(map[string]anchor.Place, len(cites))
+	m.foreseen = make(map[string]anchor.Location, len(cites))
 	for _, a := range cites {
 		if place, exists := m.find(a, a.Path); exists {
 			m.foreseen[a.String()] = place
@@ -75,14 +75,14 @@ func (m *Marker) Foresee(cites []anchor.Anchor) {
 	}
 }
 
-// Holds reports whether a's lines stand in the file at path, beyond coincidence.
-func (m *Marker) Holds(path string, a anchor.Anchor) bool {
+// Contains reports whether a's lines stand in the file at path, beyond coincidence.
+func (m *Resolver) Contains(path string, a anchor.Anchor) bool {
 	file := m.file(path)
 	return file != nil && a.First > 0 && a.MovedTo(file)
 }
 
-// Place returns where one of the things that n cites is now.
-func (m *Marker) Place(a anchor.Anchor, n *vault.Note) anchor.Place {
+// Locate returns where one of the things that n cites is now.
+func (m *Resolver) Locate(a anchor.Anchor, n *vault.Note) anchor.Location {
 	place, exists := m.look(a, a.Path)
 	if now, renamed := m.renamed[a.Path]; renamed && !exists {
 		if moved, _ := m.look(a, now); moved.State != vault.CodeGone {
@@ -90,7 +90,7 @@ func (m *Marker) Place(a anchor.Anchor, n *vault.Note) anchor.Place {
 		}
 	}
 	if !exists && m.Repo != nil && m.Repo.InAbsentSubmodule(a.Path) {
-		return anchor.Place{Path: a.Path}
+		return anchor.Location{Path: a.Path}
 	}
 	// Only lines that can be recognised anywhere are looked for outside a file that is still there.
 	if place.State == vault.CodeGone && m.Repo != nil && (!exists || a.Distinct()) {
@@ -105,12 +105,12 @@ func (m *Marker) Place(a anchor.Anchor, n *vault.Note) anchor.Place {
 }
 
 // look finds a in the file at path as it is now, and says if the file exists.
-func (m *Marker) look(a anchor.Anchor, path string) (place anchor.Place, exists bool) {
+func (m *Resolver) look(a anchor.Anchor, path string) (place anchor.Location, exists bool) {
 	if a.First == 0 {
 		if m.exists(path) {
-			return anchor.Place{Path: path, State: vault.CodeCurrent}, true
+			return anchor.Location{Path: path, State: vault.CodeCurrent}, true
 		}
-		return anchor.Place{Path: path, State: vault.CodeGone}, false
+		return anchor.Location{Path: path, State: vault.CodeGone}, false
 	}
 	if m.foreseen != nil && path == a.Path {
 		if place, known := m.foreseen[a.String()]; known {
@@ -122,17 +122,17 @@ func (m *Marker) look(a anchor.Anchor, path string) (place anchor.Place, exists 
 
 // Find is a.Find in the file at path, which is nil if it does not exist. An
 // anchor without lines is current for as long as its file is there.
-func Find(a anchor.Anchor, path string, file *anchor.File) anchor.Place {
+func Find(a anchor.Anchor, path string, file *anchor.File) anchor.Location {
 	switch a.Path = path; {
 	case file == nil:
-		return anchor.Place{Path: path, State: vault.CodeGone}
+		return anchor.Location{Path: path, State: vault.CodeGone}
 	case a.First == 0:
-		return anchor.Place{Path: path, State: vault.CodeCurrent}
+		return anchor.Location{Path: path, State: vault.CodeCurrent}
 	}
 	return a.Find(file)
 }
 
-func (m *Marker) exists(path string) bool {
+func (m *Resolver) exists(path string) bool {
 	var err error
 	if m.At != "" {
 		_, err = m.history().Stat(m.At, path)
@@ -142,12 +142,12 @@ func (m *Marker) exists(path string) bool {
 	return err == nil
 }
 
-func (m *Marker) abs(path string) string {
+func (m *Resolver) abs(path string) string {
 	return filepath.Join(m.Root, filepath.FromSlash(path))
 }
 
 // file returns the file at path as it is now, or nil.
-func (m *Marker) file(path string) *anchor.File {
+func (m *Resolver) file(path string) *anchor.File {
 	file, known := m.files[path]
 	if !known {
 		if m.At != "" {
@@ -165,7 +165,7 @@ func (m *Marker) file(path string) *anchor.File {
 
 // read is ReadCode for text that is only hashed, never shown, which spares a
 // hook the walk that rules out symlinks.
-func (m *Marker) read(path string) ([]byte, error) {
+func (m *Resolver) read(path string) ([]byte, error) {
 	if info, err := os.Stat(m.abs(path)); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
 		return ReadCode(m.Root, path)
 	}
