@@ -23,6 +23,7 @@ const (
 	FieldKey        Field = "key"  // every name of the note, from vault.Note.Keys
 	FieldLink       Field = "link" // the keys that it links to
 	FieldSupersedes Field = "supersedes"
+	FieldRelearnt   Field = "relearnt"
 	FieldType       Field = "type"
 	FieldTag        Field = "tag"    // each tag, and the parents of a nested one
 	FieldFile       Field = "file"   // each file
@@ -125,6 +126,7 @@ func (v *vocabulary) document(n *vault.Note, stamp fsutil.FileSig) *document {
 	d.add(FieldKey, append(n.Keys(), vault.LinkKey(n.Title))...)
 	d.add(FieldLink, n.Targets...)
 	d.add(FieldSupersedes, supersedes...)
+	d.add(FieldRelearnt, n.Relearnt...)
 	d.add(FieldType, n.Type)
 	d.add(FieldTag, tags...)
 	d.add(FieldFile, files...)

@@ -13,7 +13,7 @@ import (
 )
 
 // version changes whenever the files or the terms do. Other versions are rebuilt.
-const version = 2
+const version = 3
 
 const (
 	manifestName = "manifest"

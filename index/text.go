@@ -70,6 +70,7 @@ func (v *vocabulary) textTerms(n *vault.Note) (terms []counted, length uint32) {
 	}
 	add(descriptionWeight, n.Description)
 	add(descriptionWeight, n.Tags...)
+	add(descriptionWeight, n.When...)
 	add(1, n.Files...)
 	add(1, vault.Strings(n.Properties)...)
 	add(1, WithoutLinkTargets(n.Body), n.ID)

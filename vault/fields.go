@@ -17,7 +17,7 @@ type field struct {
 
 // fields returns our properties in the order of a file. Created, the one that
 // is not text, stands after the description.
-func (n *Note) fields() [14]field {
+func (n *Note) fields() [16]field {
 	return [...]field{
 		{key: "id", text: &n.ID},
 		{key: "type", text: &n.Type},
@@ -26,9 +26,11 @@ func (n *Note) fields() [14]field {
 		{key: "status", text: &n.Status},
 		{key: "aliases", list: &n.Aliases},
 		{key: "tags", list: &n.Tags},
+		{key: "when", list: &n.When},
 		{key: "files", list: &n.Files},
 		{key: "anchors", list: &n.Anchors},
 		{key: "supersedes", list: &n.Supersedes},
+		{key: "relearnt", list: &n.Relearnt},
 		{key: "session", text: &n.Session},
 		{key: "author", text: &n.Author},
 		{key: "source", text: &n.Source},

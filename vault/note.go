@@ -61,6 +61,10 @@ type Note struct {
 	Author      string    `json:"author,omitempty"`
 	Source      string    `json:"source,omitempty"`
 	Branch      string    `json:"branch,omitempty"`
+	// When lists the tasks or symptoms at which the note should come up.
+	When []string `json:"when,omitempty"`
+	// Relearnt has the ids of the notes whose lessons a summary's session had to learn again.
+	Relearnt []string `json:"relearnt,omitempty"`
 	// Properties holds the frontmatter that memvault gives no meaning to.
 	Properties map[string]any `json:"properties,omitempty"`
 	Body       string         `json:"body,omitempty"`

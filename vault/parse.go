@@ -150,7 +150,8 @@ func (n *Note) setCreated(text string, line int) bool {
 
 // splitList splits a list that was typed on one line, as in "tags: a, b".
 func splitList(key, text string) []string {
-	if strings.Count(text, "[[") == 1 && strings.HasSuffix(text, "]]") {
+	isLink := strings.Count(text, "[[") == 1 && strings.HasSuffix(text, "]]")
+	if isLink || key == "when" { // a sentence has commas of its own
 		return []string{text}
 	}
 	spaced := key == "tags" && !strings.ContainsAny(text, ",，、;")

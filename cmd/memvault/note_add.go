@@ -37,6 +37,7 @@ func newNoteAddCommand(app *app) *cobra.Command {
 	flags.StringVar(&request.Description, "description", "", "one line of `TEXT` that adds to the title")
 	flags.StringVar(&request.Body, "body", "", "the note's Markdown `TEXT`, or - to read standard input")
 	flags.StringSliceVar(&request.Tags, "tag", nil, "add a `TAG`")
+	flags.StringArrayVar(&request.When, "when", nil, "a `TASK` or symptom at which the note should come up")
 	flags.StringArrayVar(&request.Files, "file", nil, "a file that the note is about, as `PATH[:A[-B]]`")
 	flags.StringSliceVar(&request.Supersedes, "supersedes", nil, "the `ID` of a note that this one replaces")
 	flags.BoolVar(&request.Inbox, "inbox", false, "keep the note on this machine, out of git")

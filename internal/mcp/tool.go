@@ -156,6 +156,16 @@ func (l *list) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// sentences is a list whose items have commas of their own.
+type sentences []string
+
+func (s *sentences) UnmarshalJSON(data []byte) error {
+	var value any
+	err := json.Unmarshal(data, &value)
+	*s = vault.Strings(value)
+	return err
+}
+
 // count returns a number that may have been left out, within 0 and limit.
 func count(given json.Number, fallback, limit int) int {
 	value, err := given.Float64()

@@ -22,6 +22,7 @@ func (s *Server) writeTools() []tool {
 			{name: "body", kind: text},
 			{name: "type", kind: text, description: "decision, bugfix, feature, refactor, change, discovery or plan"},
 			{name: "tags", kind: textList},
+			{name: "when", kind: textList, description: "Tasks or symptoms at which it should come up"},
 			{name: "files", kind: textList, description: "path or path:10-20"},
 			{name: "supersedes", kind: textList, description: "ids that this replaces"},
 		},
@@ -51,12 +52,13 @@ func (s *Server) writeTools() []tool {
 type storeArgs struct {
 	Title, Body, Type, Description string
 	Tags, Files, Supersedes        list
+	When                           sentences
 }
 
 func memStore(c call, args storeArgs) (string, error) {
 	n, err := c.Add(memory.NewNote{
 		Title: args.Title, Body: args.Body, Type: args.Type, Description: args.Description,
-		Tags: args.Tags, Files: args.Files, Supersedes: args.Supersedes,
+		Tags: args.Tags, When: args.When, Files: args.Files, Supersedes: args.Supersedes,
 		Source: c.source(), Inbox: c.Config.Capture.Keep == config.KeepNever || c.exposure.Any(), Encrypt: c.exposure.Encrypted,
 	})
 	if err != nil {

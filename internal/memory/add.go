@@ -16,7 +16,7 @@ var errNoTitle = errors.New("a note needs a title")
 // A NewNote is what a person or an agent asks to remember.
 type NewNote struct {
 	Title, Type, Description, Body string
-	Tags                           []string
+	Tags, When                     []string
 	// Files are paths, each perhaps with :LINE or :FIRST-LAST.
 	Files []string
 	// Supersedes are ids, or anything else that Show takes.
@@ -28,12 +28,12 @@ type NewNote struct {
 
 // Add writes a new note.
 func (m *Memory) Add(request NewNote) (*vault.Note, error) {
-	if len(strings.Join(slices.Concat([]string{request.Title, request.Description, request.Body}, request.Tags, request.Files, request.Supersedes), " ")) > vault.MaxNoteSize {
+	if len(strings.Join(slices.Concat([]string{request.Title, request.Description, request.Body}, request.Tags, request.When, request.Files, request.Supersedes), " ")) > vault.MaxNoteSize {
 		return nil, vault.ErrTooLarge
 	}
 	n := &vault.Note{
 		Title: request.Title, Type: request.Type, Description: request.Description, Body: request.Body,
-		Tags: request.Tags, Source: request.Source,
+		Tags: request.Tags, When: request.When, Source: request.Source,
 	}
 	if err := m.attachFiles(n, request.Files); err != nil {
 		return nil, err

@@ -9,10 +9,10 @@ import (
 
 	"memvault/index"
 	"memvault/internal/anchor"
-	"memvault/internal/capture"
 	"memvault/internal/fsutil"
 	"memvault/internal/gitstate"
 	"memvault/internal/repo"
+	"memvault/internal/scrub"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -161,7 +161,7 @@ func (b *Browser) excerpts(n *vault.Note) []Excerpt {
 func (m *Memory) linesAt(place anchor.Location) string {
 	target, err := fsutil.Resolve(filepath.Join(m.Root, filepath.FromSlash(place.Path)))
 	file, inside := m.relative(target)
-	if err != nil || !inside || place.First == 0 || capture.IsPrivate(strings.ToLower(file), m.Config.Capture.IgnorePaths) {
+	if err != nil || !inside || place.First == 0 || scrub.IsPrivate(strings.ToLower(file), m.Config.Capture.IgnorePaths) {
 		return ""
 	}
 	data, err := gitstate.ReadCode(m.Root, file)

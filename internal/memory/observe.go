@@ -7,12 +7,12 @@ import (
 	"path/filepath"
 	"time"
 
-	"memvault/internal/capture"
 	"memvault/internal/event"
 	"memvault/internal/journal"
 	"memvault/internal/proc"
 	"memvault/internal/redact"
 	"memvault/internal/repo"
+	"memvault/internal/scrub"
 )
 
 // ErrDuplicate is Observe's answer to the second delivery of an event.
@@ -70,7 +70,7 @@ func (m *Memory) Observe(e event.Event) error {
 	if tree.Repo != nil && e.Branch == "" {
 		e.Branch = tree.Repo.Branch()
 	}
-	entry := journal.Entry{Tree: capture.Tilde(tree.Root), Caller: proc.Caller()}
+	entry := journal.Entry{Tree: scrub.Tilde(tree.Root), Caller: proc.Caller()}
 	if e.Kind == event.Prompt {
 		if info, err := os.Stat(e.Transcript); err == nil {
 			entry.TranscriptSize = info.Size()
@@ -121,8 +121,8 @@ func (m *Memory) treeOf(e event.Event) Place {
 }
 
 // scrubber returns the one for an agent that works on a tree from the folder dir.
-func (m *Memory) scrubber(place Place, dir string, redactor *redact.Session) *capture.Scrubber {
-	tree := capture.NewTree(place.Root, place.Repo, dir)
+func (m *Memory) scrubber(place Place, dir string, redactor *redact.Session) *scrub.Scrubber {
+	tree := scrub.NewTree(place.Root, place.Repo, dir)
 	tree.Vault = place.PathOf("")
-	return &capture.Scrubber{Tree: tree, Settings: m.Config.Capture, Redactor: redactor}
+	return &scrub.Scrubber{Tree: tree, Settings: m.Config.Capture, Redactor: redactor}
 }

@@ -1,8 +1,8 @@
 package memory
 
 import (
-	"memvault/internal/capture"
 	"memvault/internal/redact"
+	"memvault/internal/scrub"
 	"memvault/vault"
 )
 
@@ -12,7 +12,7 @@ import (
 func (p Place) Scrub(text string) string {
 	var redactor redact.Session
 	redactor.Load(p.journals().Secrets())
-	return capture.NewTree(p.Root, nil, "").Shorten(redactor.Text(text))
+	return scrub.NewTree(p.Root, nil, "").Shorten(redactor.Text(text))
 }
 
 // scrubNote scrubs all of a note's text, given the sessions' secrets.
@@ -20,5 +20,5 @@ func (p Place) scrubNote(n *vault.Note, secrets []byte) {
 	var redactor redact.Session
 	redactor.Load(secrets)
 	n.Redact(&redactor)
-	n.MapText(capture.NewTree(p.Root, nil, "").Shorten)
+	n.MapText(scrub.NewTree(p.Root, nil, "").Shorten)
 }

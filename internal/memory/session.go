@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"time"
 
-	"memvault/internal/capture"
 	"memvault/internal/distill"
 	"memvault/internal/event"
 	"memvault/internal/journal"
 	"memvault/internal/redact"
+	"memvault/internal/scrub"
 	"memvault/vault"
 )
 
@@ -21,8 +21,8 @@ type session struct {
 	// Epoch counts the times that the rest was pruned. Keys start anew in each.
 	Epoch int `json:"epoch,omitempty"`
 	// Offset and Cursor say how far the journal and the transcript were read.
-	Offset int64          `json:"offset,omitempty"`
-	Cursor capture.Cursor `json:"cursor,omitzero"`
+	Offset int64        `json:"offset,omitempty"`
+	Cursor scrub.Cursor `json:"cursor,omitzero"`
 	// Tree is the worktree where the work is done, and Branch was its branch.
 	Branch   string          `json:"branch,omitempty"`
 	Tree     string          `json:"tree,omitempty"`

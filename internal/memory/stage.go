@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"memvault/internal/capture"
 	"memvault/internal/fsutil"
 	"memvault/internal/repo"
 	"memvault/internal/review"
+	"memvault/internal/scrub"
 )
 
 // commitWait is how long a commit waits for a distiller that is at work.
@@ -63,7 +63,7 @@ func (m *Memory) distillForCommit(ctx context.Context) error {
 	}
 	var failures []error
 	for _, j := range pending {
-		failures = append(failures, j.Cut(capture.Tilde(m.Root), m.Now()))
+		failures = append(failures, j.Cut(scrub.Tilde(m.Root), m.Now()))
 	}
 	unlock, err := fsutil.Lock(m.distillLock(), commitWait)
 	if err != nil {

@@ -12,12 +12,12 @@ import (
 	"strings"
 
 	"memvault/index"
-	"memvault/internal/capture"
 	"memvault/internal/event"
 	"memvault/internal/extract"
 	"memvault/internal/fsutil"
 	"memvault/internal/llm"
 	"memvault/internal/repo"
+	"memvault/internal/scrub"
 )
 
 // TranscriptOptions say how to import transcripts.
@@ -154,7 +154,7 @@ func (d *distiller) replay(transcript event.Transcript, take func(*session, even
 		return nil, err
 	}
 	var s *session
-	var scrubber *capture.Scrubber
+	var scrubber *scrub.Scrubber
 	for turn, err := range event.ReadTranscript(file, transcript.Agent, 0) {
 		if err != nil {
 			return nil, err
@@ -202,22 +202,22 @@ func (d *distiller) imported(transcript event.Transcript, first event.Event) (*s
 	if err != nil {
 		return nil, err
 	}
-	if path := capture.Tilde(transcript.Path); s.Cursor.Path != path || s.Tree != "" && s.Tree != capture.Tilde(d.m.Root) {
+	if path := scrub.Tilde(transcript.Path); s.Cursor.Path != path || s.Tree != "" && s.Tree != scrub.Tilde(d.m.Root) {
 		s = newSession(j)
 		s.Cursor.Path = path
 	}
-	s.Agent, s.ID, s.Tree = first.Agent, cmp.Or(first.Session, filepath.Base(transcript.Path)), capture.Tilde(d.m.Root)
+	s.Agent, s.ID, s.Tree = first.Agent, cmp.Or(first.Session, filepath.Base(transcript.Path)), scrub.Tilde(d.m.Root)
 	return s, nil
 }
 
 // importScrubber returns the scrubber for a session that began in dir. Outside
 // this repository, that folder counts as the top of the tree.
-func (m *Memory) importScrubber(dir string, s *session) *capture.Scrubber {
+func (m *Memory) importScrubber(dir string, s *session) *scrub.Scrubber {
 	scrubber := m.scrubber(m.Place, dir, s.redactor)
 	if other, err := repo.Find(dir); err == nil && dir != "" && m.Repo != nil && other.CommonDir == m.Repo.CommonDir {
-		scrubber.Tree = capture.NewTree(other.Root, other, dir)
+		scrubber.Tree = scrub.NewTree(other.Root, other, dir)
 	} else if _, inside := scrubber.Tree.Rel("", dir); !inside && dir != "" {
-		scrubber.Tree = capture.NewTree(dir, nil, dir)
+		scrubber.Tree = scrub.NewTree(dir, nil, dir)
 	}
 	scrubber.Tree.Vault = m.PathOf("")
 	return scrubber

@@ -1,6 +1,6 @@
-// Package capture makes what an agent reports fit to store, and completes a
+// Package scrub makes what an agent reports fit to store, and completes a
 // journal's turn from the agent's own transcript.
-package capture
+package scrub
 
 import (
 	"path"
