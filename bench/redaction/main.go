@@ -3,17 +3,17 @@
 //
 //	go run ./bench/redaction [-v] [DIR...]
 //
-// Each DIR holds source code or agents' transcripts (*.jsonl), taken to have no
-// secret in them. With -v, every miss and every lost line is printed.
+// Each DIR holds ordinary text, taken to have no secret in it: source code,
+// package manifests, Markdown, XML or agents' transcripts (*.jsonl). With -v,
+// every miss and every changed line is printed.
 package main
 
 import (
-	"encoding/json"
+	"crypto/sha256"
 	"flag"
 	"fmt"
-	"io/fs"
 	"log"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,12 +28,16 @@ func main() {
 		missed, total := group.measure(*verbose)
 		fmt.Printf("%-34s %5d of %8d get through (%.2f%%)\n", group.name, missed, total, percent(missed, total))
 	}
+	c := corpus{verbose: *verbose, seen: map[[sha256.Size]byte]bool{}, tallies: map[string]*tally{}}
 	for _, dir := range flag.Args() {
-		lost, total, err := measureLoss(dir, *verbose)
-		if err != nil {
+		if err := filepath.WalkDir(dir, c.visit); err != nil {
 			log.Fatal(err)
 		}
-		fmt.Printf("%-34s %5d of %8d lines lose text (%.3f%%)\n", filepath.Base(dir), lost, total, percent(lost, total))
+	}
+	for _, kind := range slices.Sorted(maps.Keys(c.tallies)) {
+		t := c.tallies[kind]
+		fmt.Printf("%-34s %5d of %8d lines lose text (%.3f%%), and %d more lose personal data\n",
+			kind, t.secret, t.lines, percent(t.secret, t.lines), t.personal)
 	}
 }
 
@@ -45,11 +49,12 @@ func (g group) measure(verbose bool) (missed, total int) {
 		for _, place := range g.places {
 			for range draws {
 				secret := draw(form)
-				text := redact.Text(strings.ReplaceAll(place, "§", secret))
+				text := captured(strings.ReplaceAll(place, "§", secret))
 				total++
 				// Half of a secret is a leak too.
 				if strings.Contains(text, secret[:len(secret)*2/3]) || strings.Contains(text, secret[len(secret)/2:]) {
-					if missed++; verbose {
+					missed++
+					if verbose {
 						fmt.Printf("  missed %q\n", text)
 					}
 				}
@@ -59,61 +64,7 @@ func (g group) measure(verbose bool) (missed, total int) {
 	return missed, total
 }
 
-func measureLoss(dir string, verbose bool) (lost, total int, err error) {
-	extensions := []string{".jsonl", ".go", ".py", ".js", ".ts", ".rs", ".java", ".md", ".yaml", ".yml", ".sh"}
-	err = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || !slices.Contains(extensions, filepath.Ext(path)) {
-			return err
-		}
-		data, err := os.ReadFile(path)
-		for _, text := range texts(path, string(data)) {
-			kept := map[string]bool{}
-			for line := range strings.Lines(redact.Text(text)) {
-				kept[line] = true
-			}
-			for line := range strings.Lines(text) {
-				if total++; !kept[line] {
-					if lost++; verbose {
-						fmt.Printf("  lost %s: %.200s\n", filepath.Base(path), strings.TrimSpace(redact.Text(line)))
-					}
-				}
-			}
-		}
-		return err
-	})
-	return lost, total, err
-}
-
-// texts returns a source file whole, and the distinct strings of a transcript,
-// apart from the sealed reasoning that memvault never reads.
-func texts(path, data string) []string {
-	if filepath.Ext(path) != ".jsonl" {
-		return []string{data}
-	}
-	var found []string
-	var collect func(value any)
-	collect = func(value any) {
-		switch value := value.(type) {
-		case string:
-			found = append(found, value)
-		case []any:
-			for _, item := range value {
-				collect(item)
-			}
-		case map[string]any:
-			for name, item := range value {
-				if name != "signature" && name != "encrypted_content" {
-					collect(item)
-				}
-			}
-		}
-	}
-	for line := range strings.Lines(data) {
-		var record any
-		if json.Unmarshal([]byte(line), &record) == nil {
-			collect(record)
-		}
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
+// captured redacts text as capture does.
+func captured(text string) string {
+	return (&redact.Session{Personal: true}).Text(text)
 }

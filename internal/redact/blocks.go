@@ -2,60 +2,11 @@ package redact
 
 import "strings"
 
-const (
-	kindPrivateSpan = "private span"
-	kindPrivateKey  = "private key"
-)
+const kindPrivateKey = "private key"
 
 // blocks finds the secrets that can be of any length.
 func blocks(s string) []span {
 	return append(privateSpans(s), privateKeys(s)...)
-}
-
-// privateSpans finds what <private> tags enclose, with the tags. A span that
-// is never closed runs to the end.
-func privateSpans(s string) []span {
-	var spans []span
-	start, depth := 0, 0
-	for at := range occurrences(s, "<") {
-		length, closing := privateTag(s[at:])
-		switch {
-		case length == 0:
-		case !closing:
-			if depth++; depth == 1 {
-				start = at
-			}
-		case depth > 0:
-			if depth--; depth == 0 {
-				spans = append(spans, span{start, at + length, kindPrivateSpan})
-			}
-		}
-	}
-	if depth > 0 {
-		spans = append(spans, span{start, len(s), kindPrivateSpan})
-	}
-	return spans
-}
-
-// privateTag returns the length of the tag that s starts with, or 0.
-func privateTag(s string) (length int, closing bool) {
-	const name, longest = "private", 200
-	s = s[:min(len(s), longest)]
-	i := 1
-	if closing = strings.HasPrefix(s, "</"); closing {
-		i++
-	}
-	i = skip(s, i, isBlank)
-	if len(s) < i+len(name) || !strings.EqualFold(s[i:i+len(name)], name) {
-		return 0, false
-	}
-	rest, _, ended := strings.Cut(s[i+len(name):], ">")
-	// "<private key>" is a placeholder in a manual, and no tag.
-	attributes := rest != "" && isBlank(rest[0]) && strings.Contains(rest, "=")
-	if !ended || !all(rest, isBlank) && !attributes {
-		return 0, false
-	}
-	return i + len(name) + len(rest) + 1, closing
 }
 
 // privateKeys finds PEM blocks, also those that lack their first or last line.

@@ -1,7 +1,5 @@
 package redact
 
-import "strings"
-
 // cards finds the numbers of payment cards. Plenty of numbers pass the check
 // digit by chance, so one must be written in a card's groups, or near the word.
 func cards(s, lower string) (found []span) {
@@ -11,11 +9,11 @@ func cards(s, lower string) (found []span) {
 		if grouped {
 			end = endOfGroups(s, end)
 		}
-		if length := end - start; length < 15 || length > 19 || start > 0 && isWord(s[start-1]) || end < len(s) && isWord(s[end]) {
+		if length := end - start; length < 15 || length > 19 || !isWholeWord(s, start, end) {
 			continue
 		}
 		named := containsAny(lower[max(start-near, 0):min(end+near, len(s))], "card", "visa", "amex")
-		if (grouped || named) && isCardNumber(strings.NewReplacer(" ", "", "-", "").Replace(s[start:end])) {
+		if (grouped || named) && isCardNumber(only(s[start:end], isDigit)) {
 			found = append(found, span{start, end, "card number"})
 		}
 	}
@@ -38,13 +36,22 @@ func endOfGroups(s string, at int) int {
 
 // isCardNumber leaves alone the repetitive numbers that gateways give out for tests.
 func isCardNumber(digits string) bool {
-	sum, distinct := 0, map[int]bool{}
+	distinct := map[rune]bool{}
+	for _, digit := range digits {
+		distinct[digit] = true
+	}
+	hasIssuer := digits[0] >= '2' && digits[0] <= '6'
+	return len(digits) <= 16 && hasIssuer && passesLuhn(digits) && len(distinct) > 4
+}
+
+func passesLuhn(digits string) bool {
+	sum := 0
 	for i := range len(digits) {
 		digit := int(digits[len(digits)-1-i] - '0')
-		if distinct[digit] = true; i%2 == 1 {
+		if i%2 == 1 {
 			digit = 2*digit/10 + 2*digit%10
 		}
 		sum += digit
 	}
-	return len(digits) <= 16 && digits[0] >= '2' && digits[0] <= '6' && sum%10 == 0 && len(distinct) > 4
+	return sum%10 == 0
 }

@@ -13,6 +13,7 @@ func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
 func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 func isWord(c byte) bool   { return isAlnum(c) || c == '_' }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
+func isSpace(c byte) bool  { return isBlank(c) || c == '\n' || c == '\r' }
 func isHex(c byte) bool    { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
 func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '-' || c == '_' }
 
@@ -54,6 +55,36 @@ func all(s string, class func(byte) bool) bool { return skip(s, 0, class) == len
 
 func some(s string, class func(byte) bool) bool {
 	return !all(s, func(c byte) bool { return !class(c) })
+}
+
+// only returns the bytes of s that are in class.
+func only(s string, class func(byte) bool) string {
+	kept := make([]byte, 0, len(s))
+	for i := range len(s) {
+		if class(s[i]) {
+			kept = append(kept, s[i])
+		}
+	}
+	return string(kept)
+}
+
+// byteAt returns s[i], or 0 outside s.
+func byteAt(s string, i int) byte {
+	if i < 0 || i >= len(s) {
+		return 0
+	}
+	return s[i]
+}
+
+// isWholeWord reports whether no word goes on at either end of s[start:end].
+func isWholeWord(s string, start, end int) bool {
+	return !isWord(byteAt(s, start-1)) && !isWord(byteAt(s, end))
+}
+
+// lineBefore returns the end of the line up to s[at], at most reach bytes of it.
+func lineBefore(s string, at, reach int) string {
+	before := s[max(0, at-reach):at]
+	return before[strings.LastIndexByte(before, '\n')+1:]
 }
 
 // runs yields the start and end of each run of bytes in class.

@@ -76,7 +76,8 @@ func dropData(text string) string {
 			if next == end || lineEnd == next || lineEnd-next > width {
 				break
 			}
-			if end = lineEnd; lineEnd-next < width {
+			end = lineEnd
+			if lineEnd-next < width {
 				break
 			}
 		}

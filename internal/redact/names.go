@@ -47,6 +47,8 @@ func classify(name string) class {
 		return password
 	case last == "secret", last == "apikey", before == "api" && last == "key", before == "secret" && last == "key":
 		return password
+	case strings.HasSuffix(lowerASCII(name), "publickeytoken"):
+		return harmless // part of the name of a .NET assembly
 	case strings.HasSuffix(last, "token"), strings.HasSuffix(last, "secret"),
 		listed(" auth authorization bearer credential credentials creds cookie ", last),
 		strings.HasSuffix(last, "key") && listed(keyKinds, strings.TrimSuffix(last, "key")),
@@ -88,7 +90,7 @@ const plainWords = " string str text bytes byte bool boolean int integer number 
 	" true false null nil none undefined yes no on off empty blank unset missing invalid incorrect wrong expired" +
 	" required optional hidden masked redacted set not the a an and or if is to for from with in of its their your" +
 	" new old await this self var let const def func function return include omit inherit always never auto" +
-	" password passwd pass pwd pw secret token key value name input todo" +
+	" password passwd pass pwd pw secret token key value name input todo latest" +
 	" incomplete correct plaintext cleartext nonempty insecure argon2 argon2id pbkdf2 sha256 sha512 base64 base32 aes256 oauth2 "
 
 // isPlaceholder reports whether value only stands for a secret.

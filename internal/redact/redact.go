@@ -1,7 +1,8 @@
 // Package redact takes secrets out of text before it is stored.
 //
 // It finds <private> spans, private keys, keys of a known shape, passwords in
-// URLs and commands, and values assigned to names such as password or token.
+// URLs and commands, values assigned to names such as password or token and,
+// on request, personal data of a shape that can be checked.
 // Commit hashes, UUIDs and ordinary code are left alone. Hooks call it on every
 // tool result, so nothing is compiled until a text shows that it is needed.
 package redact
@@ -30,7 +31,7 @@ type span struct {
 }
 
 // Text returns s with each secret masked, wherever in s its value appears, and
-// without a terminal's colour codes. Text of the result is the result.
+// without colour codes or invisible characters. Text of the result is the result.
 func Text(s string) string {
 	return new(Session).Text(s)
 }
@@ -40,9 +41,9 @@ func WithoutPrivate(s string) string {
 	return mask(s, privateSpans(s))
 }
 
-// Find returns the secrets in s, in order.
+// Find returns the secrets in s, in order. Personal data is not among them.
 func Find(s string) []Finding {
-	s = textutil.WithoutColour(s)
+	s = Visible(textutil.WithoutColour(s))
 	var found []Finding
 	line, counted := 1, 0
 	for _, secret := range merge(s, scan(s)) {
@@ -56,7 +57,9 @@ func Find(s string) []Finding {
 // scan returns what every detector finds. The spans may overlap.
 func scan(s string) []span {
 	lower := lowerASCII(s)
-	return slices.Concat(blocks(s), shapedKeys(s, lower), phrases(s, lower), urlPasswords(s), assignments(s, lower), sentences(s, lower), cards(s, lower))
+	return slices.Concat(
+		blocks(s), shapedKeys(s, lower), phrases(s, lower), urlPasswords(s), assignments(s, lower), sentences(s, lower), cards(s, lower),
+	)
 }
 
 // merge sorts spans, joins those that overlap and drops those already masked.

@@ -100,7 +100,7 @@ func TestOrdinaryTextSurvives(t *testing.T) {
 		"The password is hashed with bcrypt.", "postgres://app:${PASSWORD}@db/shop", "http://localhost:3000/@scope/pkg",
 		"the revision identified by name", "the --password option is ignored", "user, password = split\n", "GET /secret HTTP/1.1",
 		"the password is argon2id", "The password is required.", "socks5://<user>:<password>@proxy-host",
-		"Password *uint16", "PrivateKey: testRSA2048PrivateKey,", "FILTER_PASS = 0x1",
+		"Password *uint16", "User{Password: &zeroValue}", "PrivateKey: testRSA2048PrivateKey,", "FILTER_PASS = 0x1",
 		"hash the password with sha256 or argon2", "the password check moved to parsePKCS8Key", "log in and fill the username and password fields.",
 		"credentials for user42x expired in v1.2.3", "the login page is at auth/login2", "log the error with code1234", "the password bug came with 9fceb02d",
 		"log in as admin with password authentication", "sign in with admin / editor roles", "password rules: see k7f3q9d2mx",
@@ -208,6 +208,7 @@ func FuzzText(f *testing.F) {
 		"password=" + "tulip42x tulip42x", "<private>a is bcde</private>bcde", "a://b:cde@f", "Cookie: a=1; b=2",
 		pem("BEGIN") + random(alnum, 64) + pem("END"), "token: \"Bearer " + random(alnum, 30), "密码是abc123", "mysql -pabcd --secret x1y2",
 		"log in as a with admin / bcdefg1, use **Abcd12!** as the pw",
+		"`<private>` a@b.io +44 20 7946 0958 GB82 WEST 1234 ssn 078-05-1120 \u200d\n```\n<Private>\n```",
 	} {
 		f.Add(seed)
 	}
@@ -215,6 +216,9 @@ func FuzzText(f *testing.F) {
 		once := Text(text)
 		if twice := Text(once); twice != once {
 			t.Errorf("%q became %q, then %q", text, once, twice)
+		}
+		if personal := (&Session{Personal: true}).Text(text); HasPersonalData(personal) {
+			t.Errorf("%q still holds personal data", personal)
 		}
 		if found := Find(once); len(found) > 0 {
 			t.Errorf("%q still holds %v", once, found)

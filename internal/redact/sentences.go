@@ -55,7 +55,8 @@ func isLoginCue(before, cue, after string) bool {
 	case "log", "logged", "logging", "sign", "signed", "signing":
 		return strings.HasPrefix(after, " in ") || strings.HasPrefix(after, " into ")
 	case "pass":
-		return strings.HasPrefix(after, ":") || strings.Contains(before, "user ") && (strings.HasSuffix(before, ", ") || strings.HasSuffix(before, " and "))
+		followsUser := strings.Contains(before, "user ") && (strings.HasSuffix(before, ", ") || strings.HasSuffix(before, " and "))
+		return strings.HasPrefix(after, ":") || followsUser
 	case "admin":
 		return strings.HasPrefix(after, " / ")
 	}
@@ -164,6 +165,8 @@ func (w word) isGenerated() bool {
 	}
 	// Most of a name such as parsePKCS8Key can be spoken.
 	parts := splitName(w.text)
-	spoken := slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return len(part) < 3 || !strings.ContainsAny(part, "aeiouy") })
+	spoken := slices.DeleteFunc(slices.Clone(parts), func(part string) bool {
+		return len(part) < 3 || !strings.ContainsAny(part, "aeiouy")
+	})
 	return len(parts) >= 4 && len(strings.Join(spoken, ""))*5 < len(w.text)*3
 }

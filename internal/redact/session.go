@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -11,7 +12,12 @@ import (
 // so that a value stays masked when it is repeated with nothing around it to
 // give it away. The zero Session is ready, and is for one goroutine.
 type Session struct {
-	marks   map[mark]bool
+	// Personal masks personal data too. It is for text that a machine recorded or
+	// wrote, where nobody chose to publish an address.
+	Personal bool
+
+	removed []string // kinds, each once
+	hashes  map[valueHash]bool
 	probes  map[uint16][]probe // by tag
 	salt    [8]byte
 	learned []byte
@@ -35,22 +41,52 @@ func (s *Session) Text(text string) string {
 	}
 	// A mask changes the context of what is next to it, so look again.
 	for {
-		plain := textutil.WithoutColour(text) // which can stand between a name and its value
+		// Colours and invisible characters can stand between a name and its value.
+		uncoloured := textutil.WithoutColour(text)
+		plain := Visible(uncoloured)
+		if plain != uncoloured {
+			s.record(kindInvisible)
+		}
 		found := scan(plain)
 		s.learn(plain, found)
+		if s.Personal {
+			found = append(found, personalData(plain)...)
+		}
 		found = merge(plain, append(found, s.echoes(plain)...))
 		if len(found) == 0 && plain == text {
 			return text
 		}
+		for _, secret := range found {
+			s.record(secret.kind)
+		}
 		text = mask(plain, found)
 	}
+}
+
+func (s *Session) record(kind string) {
+	if !slices.Contains(s.removed, kind) {
+		s.removed = append(s.removed, kind)
+	}
+}
+
+// Notice tells a writer what the session has taken out of its texts, without
+// the values. It is "" if they are whole.
+func (s *Session) Notice() string {
+	if len(s.removed) == 0 {
+		return ""
+	}
+	notice := "Redacted: " + strings.Join(s.removed, ", ") + "."
+	if slices.Contains(s.removed, kindUnclosedSpan) {
+		notice += " All text after the opening tag was cut. Close the tag, or put it in backticks if it is code."
+	}
+	return notice
 }
 
 func (s *Session) learn(text string, secrets []span) {
 	for _, secret := range secrets {
 		value := text[secret.start:secret.end]
 		switch secret.kind {
-		case kindPrivateSpan:
+		case kindPrivateSpan, kindUnclosedSpan:
 			s.learnPrivate(value)
 		case kindPrivateKey:
 			for start, end := range runs(value, isBase64) {
@@ -88,12 +124,12 @@ func (s *Session) learnPrivate(text string) {
 		s.remember(line)
 		words := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r >= 0x2e80 })
 		for i, word := range words {
-			told := i > 0 && (listed(" is are was called named ", words[i-1]) || strings.ContainsAny(words[i-1][len(words[i-1])-1:], ":="))
+			isValue := i > 0 && (listed(" is are was called named ", words[i-1]) || oneOf(":=")(words[i-1][len(words[i-1])-1]))
 			word = strings.Trim(word, "\"'`.,;:()[]{}<>?")
 			if word == "" {
 				continue
 			}
-			if told || !all(word[1:], isLower) || !isLetter(word[0]) || i > 0 && isUpper(word[0]) {
+			if isValue || !all(word[1:], isLower) || !isLetter(word[0]) || i > 0 && isUpper(word[0]) {
 				s.learnWord(word)
 			}
 		}
@@ -114,7 +150,7 @@ func (s *Session) learnWord(word string) {
 
 // echoes finds remembered values in text, in any letter case.
 func (s *Session) echoes(text string) []span {
-	if len(s.marks) == 0 {
+	if len(s.hashes) == 0 {
 		return nil
 	}
 	var tagged [1 << 12]bool
@@ -128,8 +164,12 @@ func (s *Session) echoes(text string) []span {
 			continue
 		}
 		end := i + s.known(lower[i:])
-		inWord := i > 0 && isAlnum(lower[i-1]) && isAlnum(lower[i]) || end > i && end < len(lower) && isAlnum(lower[end]) && isAlnum(lower[end-1])
-		if end > i && (!inWord || end-i >= shortestInfix || some(lower[i:end], isDigit) && some(lower[i:end], isLetter)) {
+		if end == i {
+			continue
+		}
+		inWord := isAlnum(byteAt(lower, i-1)) && isAlnum(lower[i]) || isAlnum(byteAt(lower, end)) && isAlnum(lower[end-1])
+		distinctive := end-i >= shortestInfix || some(lower[i:end], isDigit) && some(lower[i:end], isLetter)
+		if !inWord || distinctive {
 			spans = append(spans, span{i, end, "repeated secret"})
 		}
 	}

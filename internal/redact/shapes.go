@@ -105,8 +105,7 @@ func unknownKeys(spans []span, s, lower string, start, end int) []span {
 		if len(word) < shortest || len(word) > longest {
 			continue
 		}
-		before := lower[max(0, from-reach):from]
-		before = before[strings.LastIndexByte(before, '\n')+1:]
+		before := lineBefore(lower, from, reach)
 		mixed := some(word, isUpper) && some(word, isLower) && some(word, isDigit) && looksRandom(word) && !isPath(word)
 		switch {
 		case strings.HasPrefix(word, "sk-") && some(word, isDigit) && !isPlainName(word):

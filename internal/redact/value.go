@@ -48,7 +48,7 @@ func readValue(s string, at int, link link) value {
 }
 
 func (v value) isSecret(class class) bool {
-	if isPlaceholder(v.text) || listed(plainWords, lowerASCII(v.text)) || v.isCode() {
+	if isPlaceholder(v.text) || listed(plainWords, lowerASCII(v.text)) || v.isCode() || v.isReference() {
 		return false
 	}
 	oneWord := !strings.Contains(v.text, " ")
@@ -103,6 +103,9 @@ func (v value) isCode() bool {
 		// The quote closed a string that held the name: "password=" + value + "&".
 		return oneOf(" ,)\\")(text[0]) || text[0] == '+' && text[len(text)-1] == '+'
 	}
+	if v.link == spaced && text[0] == '&' && all(text[1:], isLetter) && !looksRandom(text) {
+		return true // the address of a variable
+	}
 	text = strings.TrimLeft(text, "&*!@:")
 	name := skip(text, 0, func(c byte) bool { return isWord(c) || oneOf(".?")(c) })
 	if name < len(text) && (oneOf("([{<")(text[name]) || strings.HasPrefix(text[name:], "::") || strings.HasPrefix(text[name:], "->")) {
@@ -111,8 +114,16 @@ func (v value) isCode() bool {
 	if listed(" uint int float u i f ", strings.TrimRight(text, "0123456789")) || strings.HasPrefix(text, "0x") && len(text) <= 10 {
 		return true
 	}
-	return text == "" || v.link == spaced && name == len(text) && isIdentifier(text) || text[0] == '-' && v.link >= flag ||
-		name == len(text) && strings.Contains(text, ".") && !looksRandom(text) && !isDigit(text[0]) && (v.link != tight || !some(text, isDigit))
+	switch {
+	case text == "", text[0] == '-' && v.link >= flag:
+		return true
+	case name < len(text):
+		return false
+	case v.link == spaced && isIdentifier(text):
+		return true
+	}
+	isSelector := strings.Contains(text, ".") && !looksRandom(text) && !isDigit(text[0])
+	return isSelector && (v.link != tight || !some(text, isDigit))
 }
 
 // isIdentifier reports whether text is a name such as testRSA2048PrivateKey:

@@ -14,8 +14,8 @@ import (
 // places be skipped, the value's length and the salt.
 type probe [2 + 2 + 8]byte
 
-// A mark stands for a value: its probe, then its hash.
-type mark [len(probe{}) + 12]byte
+// A valueHash stands for a value: its probe, then its hash.
+type valueHash [len(probe{}) + 12]byte
 
 // tagOf hashes the first bytes of a value to 12 bits.
 func tagOf(value string) uint16 {
@@ -26,7 +26,7 @@ func tagOf(value string) uint16 {
 func (p probe) tag() uint16 { return binary.LittleEndian.Uint16(p[:]) }
 func (p probe) length() int { return int(binary.LittleEndian.Uint16(p[2:])) }
 
-func (p probe) mark(value string) (m mark) {
+func (p probe) hash(value string) (m valueHash) {
 	sum := sha256.Sum256(append(p[:], value...))
 	copy(m[copy(m[:], p[:]):], sum[:])
 	return m
@@ -35,8 +35,8 @@ func (p probe) mark(value string) (m mark) {
 // Load adds what Learned returned, in this process or others, joined in any order.
 func (s *Session) Load(learned []byte) {
 	for line := range bytes.SplitSeq(learned, []byte("\n")) {
-		if record, err := hex.AppendDecode(nil, line); err == nil && len(record) == len(mark{}) {
-			s.add(mark(record))
+		if record, err := hex.AppendDecode(nil, line); err == nil && len(record) == len(valueHash{}) {
+			s.add(valueHash(record))
 		}
 	}
 }
@@ -49,15 +49,15 @@ func (s *Session) Learned() []byte {
 }
 
 // Len returns the number of values that are remembered.
-func (s *Session) Len() int { return len(s.marks) }
+func (s *Session) Len() int { return len(s.hashes) }
 
-func (s *Session) add(m mark) {
+func (s *Session) add(m valueHash) {
 	p := probe(m[:])
-	if s.marks == nil {
+	if s.hashes == nil {
 		// With one salt, keys of one vendor share a probe, however many there are.
-		s.marks, s.probes, s.salt = map[mark]bool{}, map[uint16][]probe{}, [8]byte(p[4:])
+		s.hashes, s.probes, s.salt = map[valueHash]bool{}, map[uint16][]probe{}, [8]byte(p[4:])
 	}
-	s.marks[m] = true
+	s.hashes[m] = true
 	if !slices.Contains(s.probes[p.tag()], p) {
 		s.probes[p.tag()] = append(s.probes[p.tag()], p)
 	}
@@ -67,7 +67,7 @@ func (s *Session) add(m mark) {
 func (s *Session) known(lower string) int {
 	longest := 0
 	for _, p := range s.probes[tagOf(lower)] {
-		if n := p.length(); n > longest && n <= len(lower) && s.marks[p.mark(lower[:n])] {
+		if n := p.length(); n > longest && n <= len(lower) && s.hashes[p.hash(lower[:n])] {
 			longest = n
 		}
 	}
@@ -80,14 +80,14 @@ func (s *Session) remember(value string) {
 		listed(commonValues, value) || listed(plainWords, value) || s.known(value) == len(value) {
 		return
 	}
-	if s.marks == nil {
+	if s.hashes == nil {
 		_, _ = rand.Read(s.salt[:]) // never fails
 	}
 	var p probe
 	binary.LittleEndian.PutUint16(p[:], tagOf(value))
 	binary.LittleEndian.PutUint16(p[2:], uint16(len(value)))
 	copy(p[4:], s.salt[:])
-	m := p.mark(value)
+	m := p.hash(value)
 	s.add(m)
 	// The line break comes first, so that a torn write spoils no later hash.
 	s.learned = hex.AppendEncode(append(s.learned, '\n'), m[:])
