@@ -107,7 +107,7 @@ func (j Journal) Exists() bool {
 
 // Redactor returns one that knows the secrets of the session so far.
 func (j Journal) Redactor() *redact.Session {
-	var redactor redact.Session
+	redactor := redact.Session{Personal: true}
 	redactor.Load(j.secrets())
 	return &redactor
 }
