@@ -5,25 +5,24 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"memvault/index/internal/segment"
 	"memvault/internal/fsutil"
 	"memvault/vault"
 )
 
 const (
-	mostWorkers = 4
-	// notesPerTake keeps a folder's notes together in a part.
-	notesPerTake = 32
-	// leastNotes are read whatever the deadline, so that a busy machine's first
+	maxWorkers = 4
+	// notesPerChunk keeps a folder's notes together in a segment.
+	notesPerChunk = 32
+	// minNotes are read whatever the deadline, so that a busy machine's first
 	// session is not blank.
-	leastNotes = 3 * notesPerTake
+	minNotes = 3 * notesPerChunk
 	// bytesPerBatch are split into terms in one go, since parsing a note in
 	// between would push the vocabulary out of the processor's cache.
 	bytesPerBatch = 300_000
-	// maxPartTerms does the same for what building one part touches.
-	maxPartTerms  = 150_000
-	partsPerMerge = 9
+	// maxSegmentTerms does the same for what building one segment touches.
+	maxSegmentTerms  = 150_000
+	segmentsPerMerge = 9
 )
 
 // add indexes count notes on several cores, in about their order, and stops
@@ -31,17 +30,18 @@ const (
 func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.FileSig), deadline time.Time) error {
 	var (
 		taken, done atomic.Int64
-		workers     errgroup.Group
+		workers     workerGroup
 	)
-	for range min(runtime.GOMAXPROCS(0), mostWorkers, 1+count/fewChanges) {
-		goGuarded(&workers, func() error {
+	for range min(runtime.GOMAXPROCS(0), maxWorkers, 1+count/fewChanges) {
+		workers.Go(func() error {
 			b := &builder{index: ix, vocabulary: newVocabulary()}
 			for {
-				first := int(taken.Add(notesPerTake)) - notesPerTake
-				if first >= count || first >= leastNotes && !deadline.IsZero() && time.Now().After(deadline) {
-					return b.finishPart()
+				first := int(taken.Add(notesPerChunk)) - notesPerChunk
+				late := !deadline.IsZero() && time.Now().After(deadline)
+				if first >= count || late && first >= minNotes {
+					return b.flush()
 				}
-				for i := first; i < min(first+notesPerTake, count); i++ {
+				for i := first; i < min(first+notesPerChunk, count); i++ {
 					if n, s := read(i); n != nil {
 						b.add(n, s)
 					}
@@ -49,8 +49,8 @@ func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.FileSig), 
 						ix.Progress(int(done.Add(1)), count)
 					}
 				}
-				if b.terms > maxPartTerms {
-					if err := b.finishPart(); err != nil {
+				if b.terms > maxSegmentTerms {
+					if err := b.flush(); err != nil {
 						return err
 					}
 				}
@@ -60,54 +60,65 @@ func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.FileSig), 
 	return workers.Wait()
 }
 
-// A builder makes one part after another.
+// A builder makes one segment after another.
 type builder struct {
 	index      *Index
-	unmerged   []*part
+	unmerged   []*liveSegment
 	vocabulary *vocabulary
-	batch      []stampedNote
+	batch      []noteFile
 	batchBytes int
-	documents  []*document
+	documents  []*segment.Document
 	terms      int
 }
 
-type stampedNote struct {
+type noteFile struct {
 	*vault.Note
-	stamp fsutil.FileSig
+	sig fsutil.FileSig
 }
 
-func (b *builder) add(n *vault.Note, stamp fsutil.FileSig) {
+func (b *builder) add(n *vault.Note, sig fsutil.FileSig) {
 	const besideBody = 200
-	b.batch = append(b.batch, stampedNote{n, stamp})
-	if b.batchBytes += besideBody + len(n.Body); b.batchBytes > bytesPerBatch {
+	b.batch = append(b.batch, noteFile{n, sig})
+	b.batchBytes += besideBody + len(n.Body)
+	if b.batchBytes > bytesPerBatch {
 		b.analyze()
 	}
 }
 
 func (b *builder) analyze() {
 	for _, n := range b.batch {
-		d := b.vocabulary.document(n.Note, n.stamp)
-		b.documents, b.terms = append(b.documents, d), b.terms+len(d.text.counts)+len(d.labels.counts)
+		d := b.vocabulary.document(n.Note, n.sig)
+		b.documents = append(b.documents, d)
+		b.terms += len(d.Text.Counts) + len(d.Labels.Counts)
 	}
 	b.batch, b.batchBytes = nil, 0
 }
 
-func (b *builder) finishPart() error {
-	if b.analyze(); len(b.documents) == 0 {
+// flush makes a segment of the notes that were added since the last one.
+func (b *builder) flush() error {
+	b.analyze()
+	if len(b.documents) == 0 {
 		return nil
 	}
-	p, err := b.index.buildPart(b.documents)
+	built, err := segment.Build(b.index.writableDir(), b.documents)
 	if err != nil {
 		return err
 	}
-	b.index.changing.Lock()
-	b.index.parts = append(b.index.parts, p)
-	b.index.changing.Unlock()
-	b.documents, b.terms, b.unmerged = nil, 0, append(b.unmerged, p)
-	// Left to the end, merging would have every small part mapped at once.
-	if parts := b.unmerged; len(parts) == partsPerMerge && b.index.locked {
-		b.unmerged = nil
-		return b.index.replace(parts)
+	b.documents, b.terms = nil, 0
+	b.unmerged = append(b.unmerged, b.index.swapSegments(nil, built))
+	// Left to the end, merging would have every small segment mapped at once.
+	if len(b.unmerged) < segmentsPerMerge || !b.index.locked {
+		return nil
 	}
-	return nil
+	due := b.unmerged
+	b.unmerged = nil
+	return b.index.replace(due)
+}
+
+// writableDir returns the folder for new segments, or "" if they must stay in memory.
+func (ix *Index) writableDir() string {
+	if !ix.locked {
+		return ""
+	}
+	return ix.Dir
 }

@@ -5,10 +5,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
-	"golang.org/x/text/unicode/norm"
-
 	"memvault/internal/textutil"
 )
 
@@ -24,6 +20,10 @@ const (
 	compoundTerm                 // parts joined, as in retry_count, v1.2 or --force
 	letterTerm                   // one character of a longer CJK run
 )
+
+func (k termKind) isWord() bool {
+	return k == wordTerm || k == stopTerm
+}
 
 // An analyzer splits text into terms. Notes and queries go through the same one.
 type analyzer struct {
@@ -50,27 +50,9 @@ func (a *analyzer) split(text string, emit func(term string, kind termKind)) {
 	}
 }
 
-// fold makes full-width and accented letters plain. Case stays, since it
-// marks the parts of an identifier.
-func fold(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return text
-	}
-	return norm.NFC.String(strings.Map(func(r rune) rune {
-		if isAccent(r) {
-			return -1
-		}
-		return r
-	}, norm.NFKD.String(text)))
-}
-
 // isUnspaced reports whether r is in a script that puts no space between words.
 func isUnspaced(r rune) bool {
 	return r >= 0xE00 && (textutil.IsCJK(r) || unicode.In(r, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
-}
-
-func isAccent(r rune) bool {
-	return r >= 0x300 && r <= 0x36F
 }
 
 func isWordRune(r rune) bool {
@@ -188,16 +170,6 @@ func emitStem(word string, kind termKind, emit func(string, termKind)) {
 	if len(word) <= maxTermBytes {
 		emit(stemOf(word), kind)
 	}
-}
-
-func stemOf(word string) string {
-	// Short words have no endings, nor have numbers, ids and hashes.
-	if len(word) <= 2 || strings.ContainsFunc(word, func(r rune) bool { return r >= '0' && r <= '9' }) {
-		return word
-	}
-	env := snowballstem.NewEnv(word)
-	english.Stem(env)
-	return env.Current()
 }
 
 func isStopWord(word string) bool {

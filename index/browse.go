@@ -12,7 +12,7 @@ import (
 // Fingerprint changes when the note is edited or moved.
 func (d Doc) Fingerprint() uint64 {
 	digest := d.Digest()
-	return le.Uint64(digest[:]) ^ uint64(crc32.ChecksumIEEE(d.part.name(d.number)))
+	return le.Uint64(digest[:]) ^ uint64(crc32.ChecksumIEEE(d.segment.Name(d.number)))
 }
 
 // Fingerprint changes whenever a note that passes the filter is added, edited,
@@ -39,11 +39,10 @@ func (s Set) Complete(query string) string {
 	}
 	counts := s.Values(fieldText, typed)
 	// Terms are stems, so "reservat" has gone past the term "reserv".
-	for cut := 1; len(counts) == 0 && cut <= longestSuffix && len(typed)-cut > longestSuffix; cut++ {
-		for _, p := range s.parts() {
-			if stem := typed[:len(typed)-cut]; p.postings(fieldText, stem).Count() > 0 {
-				counts[stem] = 1
-			}
+	lexicon := s.lexicon()
+	for end := len(typed) - 1; len(counts) == 0 && end >= len(typed)-longestSuffix && end > longestSuffix; end-- {
+		if lexicon.notesWith(typed[:end]) > 0 {
+			counts[typed[:end]] = 1
 		}
 	}
 	terms := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {

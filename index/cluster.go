@@ -14,7 +14,7 @@ const extraProbes = 3
 //
 // It does not compare every pair. Two sets that are so alike must share some of
 // their rarest words, so only those are looked up.
-func Cluster(sets []Words, likeness float64) [][]int {
+func Cluster(sets []Words, minJaccard float64) [][]int {
 	frequency := map[uint32]uint32{}
 	for _, set := range sets {
 		for _, word := range set {
@@ -26,14 +26,15 @@ func Cluster(sets []Words, likeness float64) [][]int {
 	shared := make([]uint8, len(sets)) // small, to stay in the processor's cache
 	var candidates []int32
 	for i, set := range sets {
-		overlap := int(math.Ceil(likeness*float64(len(set)) - 1e-9)) // at the least
+		overlap := int(math.Ceil(minJaccard*float64(len(set)) - 1e-9)) // at the least
 		probes := rarest(set, frequency, len(set)-overlap+1+extraProbes)
 		candidates = candidates[:0]
 		needed := uint8(min(overlap, 1+extraProbes))
 		for _, word := range probes {
 			for _, leader := range leaders[word] {
 				if shared[leader] < needed {
-					if shared[leader]++; shared[leader] == needed {
+					shared[leader]++
+					if shared[leader] == needed {
 						candidates = append(candidates, leader)
 					}
 				}
@@ -42,10 +43,10 @@ func Cluster(sets []Words, likeness float64) [][]int {
 		if len(probes) > 0 {
 			clear(shared[:i])
 		}
-		best, bestLikeness := -1, 0.0
+		best, bestJaccard := -1, 0.0
 		for _, candidate := range candidates {
-			if l := set.Jaccard(sets[candidate]); l >= likeness && l > bestLikeness {
-				best, bestLikeness = int(candidate), l
+			if l := set.Jaccard(sets[candidate]); l >= minJaccard && l > bestJaccard {
+				best, bestJaccard = int(candidate), l
 			}
 		}
 		if best >= 0 {

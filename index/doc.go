@@ -3,64 +3,61 @@ package index
 import (
 	"bytes"
 	"cmp"
-	"iter"
 	"time"
 
-	"github.com/RoaringBitmap/roaring"
-
+	"memvault/index/internal/segment"
 	"memvault/internal/fsutil"
 	"memvault/vault"
 )
 
 // A Doc is a note in an open index. All but Note cost next to nothing.
 type Doc struct {
-	part   *part
-	number uint32
+	segment *liveSegment
+	number  uint32
 }
 
 // Index returns the index that holds the note.
-func (d Doc) Index() *Index { return d.part.index }
+func (d Doc) Index() *Index { return d.segment.index }
 
 // ID returns the note's id.
-func (d Doc) ID() string { return string(d.part.id(d.number)) }
+func (d Doc) ID() string { return string(d.segment.ID(d.number)) }
 
 // Name returns the note's path inside its vault.
-func (d Doc) Name() string { return string(d.part.name(d.number)) }
+func (d Doc) Name() string { return string(d.segment.Name(d.number)) }
 
 // Created returns the note's date.
-func (d Doc) Created() time.Time { return time.UnixMilli(d.part.createdAt(d.number)).UTC() }
+func (d Doc) Created() time.Time { return time.UnixMilli(d.segment.Created(d.number)).UTC() }
 
 // Digest returns the hash of the note's file.
-func (d Doc) Digest() vault.Digest { return d.part.digest(d.number) }
+func (d Doc) Digest() vault.Digest { return d.segment.Digest(d.number) }
 
 // Note returns the note without its body. A Hook index may have missed an
 // edit in place, so it looks at the file, and returns nil if that is gone.
 func (d Doc) Note() *vault.Note {
 	if ix := d.Index(); ix.Freshness == Hook {
-		if s, _ := fsutil.SigOf(ix.Vault.Path(d.Name())); s != d.part.stamp(d.number) {
-			ix.Behind = true
-			n, err := ix.Vault.Read(d.Name())
-			if err != nil {
-				return nil
-			}
-			n.Created, n.Body = cmp.Or(n.Created, d.Created()), ""
-			return n
+		if sig, _ := fsutil.SigOf(ix.Vault.Path(d.Name())); sig != d.segment.Sig(d.number) {
+			return d.readHeader()
 		}
 	}
-	var n *vault.Note
-	check(d.part.segment.VisitStoredFields(uint64(d.number), func(_ string, value []byte) bool {
-		var err error
-		n, err = decodeCard(value)
-		check(err)
-		return false
-	}))
+	n, err := decodeHeader(d.segment.Stored(d.number))
+	segment.Check(err)
 	n.Name, n.Digest = d.Name(), d.Digest()
+	return n
+}
+
+func (d Doc) readHeader() *vault.Note {
+	n, err := d.Index().Vault.Read(d.Name())
+	if err != nil {
+		return nil
+	}
+	n.Created = cmp.Or(n.Created, d.Created())
+	n.Body = ""
 	return n
 }
 
 // Compare orders notes from oldest to newest, and those of one instant by id.
 func (d Doc) Compare(other Doc) int {
-	if order := cmp.Compare(d.part.createdAt(d.number), other.part.createdAt(other.number)); order != 0 {
+	if order := cmp.Compare(d.segment.Created(d.number), other.segment.Created(other.number)); order != 0 {
 		return order
 	}
 	return d.compareIDs(other)
@@ -68,20 +65,13 @@ func (d Doc) Compare(other Doc) int {
 
 func (d Doc) compareIDs(other Doc) int {
 	return cmp.Or(
-		bytes.Compare(d.part.id(d.number), other.part.id(other.number)),
-		bytes.Compare(d.part.name(d.number), other.part.name(other.number)),
+		bytes.Compare(d.segment.ID(d.number), other.segment.ID(other.number)),
+		bytes.Compare(d.segment.Name(d.number), other.segment.Name(other.number)),
 	)
 }
 
-func (p *part) docs(numbers *roaring.Bitmap) iter.Seq[Doc] {
-	return func(yield func(Doc) bool) {
-		it, batch := numbers.ManyIterator(), make([]uint32, min(numbers.GetCardinality(), 512))
-		for n := it.NextMany(batch); n > 0; n = it.NextMany(batch) {
-			for _, number := range batch[:n] {
-				if !yield(Doc{p, number}) {
-					return
-				}
-			}
-		}
-	}
+// Hide leaves the note out of all that is read from now on from this open
+// index, statistics included. The index on disk keeps it.
+func (d Doc) Hide() {
+	d.segment.Delete(d.number)
 }

@@ -6,8 +6,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	segment "github.com/blugelabs/bluge_segment_api"
-
+	"memvault/index/internal/segment"
 	"memvault/internal/fsutil"
 	"memvault/internal/textutil"
 	"memvault/vault"
@@ -32,15 +31,13 @@ const (
 	FieldAgent      Field = "agent"
 	FieldSession    Field = "session"
 	FieldState      Field = "state"
+	fieldLanguage   Field = "language"
 )
-
-// Bluge pays for each field of each note, so all but the text share one, in
-// which a term starts with its Field. The card is stored, not searched.
-const textField, labelsField, cardField = "text", "labels", "card"
 
 const hashedSize = 7
 
-// term returns a value as the field holds it. Names are long and each is new,
+// term returns a value as the field holds it. All but the text share a segment's
+// labels, where a term starts with its Field. Names are long and each is new,
 // which is the worst case for a dictionary, so they are hashed.
 func (f Field) term(value string) []byte {
 	switch f {
@@ -71,24 +68,24 @@ const (
 	StateLocked    = "locked"
 )
 
-// A card is what the index stores of a note: all but the body, which would
+// A header is what the index stores of a note: all but the body, which would
 // double its size.
-type card struct {
+type header struct {
 	vault.Note
 	Targets    []string           `json:"targets,omitempty"`
 	ImplicitID bool               `json:"implicit_id,omitempty"`
 	Fault      *vault.SyntaxError `json:"fault,omitempty"`
 }
 
-func encodeCard(n *vault.Note) []byte {
-	c := card{Note: *n, Targets: n.Targets, ImplicitID: n.ImplicitID, Fault: n.Fault}
+func encodeHeader(n *vault.Note) []byte {
+	c := header{Note: *n, Targets: n.Targets, ImplicitID: n.ImplicitID, Fault: n.Fault}
 	c.Body, c.Computed = "", vault.Computed{Encrypted: n.Encrypted, Locked: n.Locked}
 	data, _ := json.Marshal(c) // a parsed note holds only what JSON can
 	return data
 }
 
-func decodeCard(data []byte) (*vault.Note, error) {
-	var c card
+func decodeHeader(data []byte) (*vault.Note, error) {
+	var c header
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	err := decoder.Decode(&c)
@@ -96,19 +93,31 @@ func decodeCard(data []byte) (*vault.Note, error) {
 	return &c.Note, err
 }
 
-// A document is a note in the form that bluge builds a segment from.
-type document struct {
-	row                row
-	text, labels, card field
+// document returns a note in the form that a segment is built from.
+func (v *vocabulary) document(n *vault.Note, sig fsutil.FileSig) *segment.Document {
+	text := v.textTerms(n)
+	return &segment.Document{
+		Row: segment.Row{
+			Name: n.Name, ID: n.ID, Created: n.Created.UnixMilli(), Sig: sig,
+			Length: text.length, SessionGroup: sessionGroupOf(n), Digest: n.Digest,
+		},
+		Text:   segment.Terms{Values: v.terms, Counts: text.counts},
+		Labels: labelsOf(n, text.mayBeEnglish()),
+		Stored: encodeHeader(n),
+	}
 }
 
-func (v *vocabulary) document(n *vault.Note, stamp fsutil.FileSig) *document {
-	text, length := v.textTerms(n)
-	d := &document{
-		row:    row{name: n.Name, id: n.ID, created: n.Created.UnixMilli(), stamp: stamp, length: length, sitting: sittingOf(n), digest: n.Digest},
-		text:   field{name: textField, terms: v.terms, counts: text},
-		labels: field{name: labelsField, terms: make([][]byte, 0, 24), counts: make([]counted, 0, 24)},
-		card:   field{name: cardField, stored: encodeCard(n)},
+func labelsOf(n *vault.Note, english bool) segment.Terms {
+	labels := segment.Terms{Values: make([][]byte, 0, 24), Counts: make([]segment.TermCount, 0, 24)}
+	add := func(field Field, values ...string) {
+		lower := make([]string, len(values))
+		for i, value := range values {
+			lower[i] = strings.ToLower(value)
+		}
+		for _, value := range textutil.Unique(lower) {
+			labels.Counts = append(labels.Counts, segment.TermCount{Term: int32(len(labels.Values)), Frequency: 1})
+			labels.Values = append(labels.Values, field.term(value))
+		}
 	}
 	var tags, folders, supersedes []string
 	for _, tag := range n.Tags {
@@ -122,20 +131,23 @@ func (v *vocabulary) document(n *vault.Note, stamp fsutil.FileSig) *document {
 		supersedes = append(supersedes, vault.LinkKey(reference))
 	}
 	agent, _, _ := strings.Cut(n.Source, "/")
-	d.add(FieldID, n.ID)
-	d.add(FieldKey, append(n.Keys(), vault.LinkKey(n.Title))...)
-	d.add(FieldLink, n.Targets...)
-	d.add(FieldSupersedes, supersedes...)
-	d.add(FieldRelearnt, n.Relearnt...)
-	d.add(FieldType, n.Type)
-	d.add(FieldTag, tags...)
-	d.add(FieldFile, files...)
-	d.add(FieldFolder, folders...)
-	d.add(FieldAuthor, n.Author)
-	d.add(FieldAgent, agent)
-	d.add(FieldSession, n.Session)
-	d.add(FieldState, statesOf(n)...)
-	return d
+	add(FieldID, n.ID)
+	add(FieldKey, append(n.Keys(), vault.LinkKey(n.Title))...)
+	add(FieldLink, n.Targets...)
+	add(FieldSupersedes, supersedes...)
+	add(FieldRelearnt, n.Relearnt...)
+	add(FieldType, n.Type)
+	add(FieldTag, tags...)
+	add(FieldFile, files...)
+	add(FieldFolder, folders...)
+	add(FieldAuthor, n.Author)
+	add(FieldAgent, agent)
+	add(FieldSession, n.Session)
+	add(FieldState, statesOf(n)...)
+	if !english {
+		add(fieldLanguage, notEnglish)
+	}
+	return labels
 }
 
 // filesOf returns the files that a note lists or is anchored in.
@@ -186,61 +198,3 @@ func parents(path string) []string {
 	}
 	return above
 }
-
-func (d *document) add(name Field, values ...string) {
-	lower := make([]string, len(values))
-	for i, value := range values {
-		lower[i] = strings.ToLower(value)
-	}
-	f := &d.labels
-	for _, value := range textutil.Unique(lower) {
-		f.counts = append(f.counts, counted{term: int32(len(f.terms)), frequency: 1})
-		f.terms = append(f.terms, name.term(value))
-	}
-}
-
-func (d *document) Analyze() {}
-
-func (d *document) EachField(visit segment.VisitField) {
-	visit(&d.text)
-	visit(&d.labels)
-	visit(&d.card)
-}
-
-type field struct {
-	name   string
-	terms  [][]byte // which notes may share
-	counts []counted
-	stored []byte
-}
-
-// A counted is a term, by its number, and how much of it a note has. There are
-// many, so it is small and has no pointer to follow.
-type counted struct {
-	term      int32
-	frequency frequency
-}
-
-func (f *field) Name() string         { return f.name }
-func (f *field) Length() int          { return len(f.counts) }
-func (f *field) Value() []byte        { return f.stored }
-func (f *field) Index() bool          { return f.stored == nil }
-func (f *field) Store() bool          { return f.stored != nil }
-func (f *field) IndexDocValues() bool { return false }
-
-func (f *field) EachTerm(visit segment.VisitTerm) {
-	var t term
-	for _, c := range f.counts {
-		t = term{f.terms[c.term], int(c.frequency)}
-		visit(&t)
-	}
-}
-
-type term struct {
-	value     []byte
-	frequency int
-}
-
-func (t *term) Term() []byte                       { return t.value }
-func (t *term) Frequency() int                     { return t.frequency }
-func (t *term) EachLocation(segment.VisitLocation) {}

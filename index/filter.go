@@ -26,13 +26,13 @@ type Filter struct {
 	Since, Until       time.Time // both inclusive
 }
 
-// selected returns the live notes of the part that pass the filter.
-func (p *part) selected(f Filter) *roaring.Bitmap {
-	notes := p.selectedByTerms(f)
-	if first, end := p.period(f); first > 0 || end < p.count {
+// filter returns the live notes of the segment that pass the filter.
+func (seg *liveSegment) filter(f Filter) *roaring.Bitmap {
+	notes := seg.filterByTerms(f)
+	if first, end := seg.period(f); first > 0 || end < seg.Count() {
 		dated := make([]uint32, 0, end-first)
 		for rank := first; rank < end; rank++ {
-			dated = append(dated, p.oldest(rank))
+			dated = append(dated, seg.ByAge(rank))
 		}
 		slices.Sort(dated)
 		notes.And(roaring.BitmapOf(dated...))
@@ -41,11 +41,11 @@ func (p *part) selected(f Filter) *roaring.Bitmap {
 }
 
 // period returns the ranks by age that the filter's dates allow.
-func (p *part) period(f Filter) (first, end int) {
+func (seg *liveSegment) period(f Filter) (first, end int) {
 	after := func(instant int64) int {
-		return sort.Search(p.count, func(rank int) bool { return p.createdAt(p.oldest(rank)) > instant })
+		return sort.Search(seg.Count(), func(rank int) bool { return seg.Created(seg.ByAge(rank)) > instant })
 	}
-	first, end = 0, p.count
+	first, end = 0, seg.Count()
 	if !f.Since.IsZero() {
 		first = after(f.Since.UnixMilli() - 1)
 	}
@@ -55,11 +55,11 @@ func (p *part) period(f Filter) (first, end int) {
 	return first, max(first, end)
 }
 
-func (p *part) selectedByTerms(f Filter) *roaring.Bitmap {
-	notes := p.live()
+func (seg *liveSegment) filterByTerms(f Filter) *roaring.Bitmap {
+	notes := seg.Live()
 	require := func(field Field, values ...string) {
 		if len(values) > 0 && values[0] != "" {
-			notes.And(p.having(field.terms(values)))
+			notes.And(seg.having(field.terms(values)))
 		}
 	}
 	require(FieldType, f.Types...)
@@ -71,25 +71,25 @@ func (p *part) selectedByTerms(f Filter) *roaring.Bitmap {
 		require(FieldTag, vault.CleanTag(tag))
 	}
 	if len(f.Files) > 0 {
-		notes.And(p.having(append(FieldFile.terms(f.Files), FieldFolder.terms(f.Files)...)))
+		notes.And(seg.having(append(FieldFile.terms(f.Files), FieldFolder.terms(f.Files)...)))
 	}
-	notes.AndNot(p.having(FieldType.terms(f.ExceptTypes)))
+	notes.AndNot(seg.having(FieldType.terms(f.ExceptTypes)))
 	if f.ExceptState != "" {
-		notes.AndNot(p.having(FieldState.terms([]string{f.ExceptState})))
+		notes.AndNot(seg.having(FieldState.terms([]string{f.ExceptState})))
 	}
 	return notes
 }
 
 // All returns the notes that pass the filter, in no order.
 func (s Set) All(f Filter) iter.Seq[Doc] {
-	parts := s.parts()
-	selected := make([]*roaring.Bitmap, len(parts))
-	for i, p := range parts {
-		selected[i] = p.selected(f)
+	segments := s.segments()
+	selected := make([]*roaring.Bitmap, len(segments))
+	for i, seg := range segments {
+		selected[i] = seg.filter(f)
 	}
 	return func(yield func(Doc) bool) {
-		for i, p := range parts {
-			for d := range p.docs(selected[i]) {
+		for i, seg := range segments {
+			for d := range seg.docs(selected[i]) {
 				if !yield(d) {
 					return
 				}
@@ -100,17 +100,15 @@ func (s Set) All(f Filter) iter.Seq[Doc] {
 
 // Passes reports whether the note passes the filter.
 func (d Doc) Passes(f Filter) bool {
-	return d.part.selected(f).Contains(d.number)
+	return d.segment.filter(f).Contains(d.number)
 }
 
 // Having returns the notes with any of the values in a field, oldest first.
 func (s Set) Having(field Field, values ...string) []Doc {
 	var docs []Doc
 	terms := field.terms(values)
-	for _, p := range s.parts() {
-		if field != FieldSupersedes || p.maySupersede(terms) {
-			docs = slices.AppendSeq(docs, p.docs(p.having(terms)))
-		}
+	for _, seg := range s.segments() {
+		docs = slices.AppendSeq(docs, seg.docs(seg.having(terms)))
 	}
 	slices.SortFunc(docs, Doc.Compare)
 	return docs
@@ -120,12 +118,13 @@ func (s Set) Having(field Field, values ...string) []Doc {
 // number of notes that have it. Keys and links are hashed, and cannot be listed.
 func (s Set) Values(field Field, prefix string) map[string]int {
 	counts := map[string]int{}
-	start, skip := field.term(strings.ToLower(prefix)), len(field.term(""))
-	for _, p := range s.parts() {
-		for term := range p.terms(field, start) {
-			value := term[skip:]
-			if count := p.postings(field, value).Count(); count > 0 {
-				counts[value] += int(count)
+	start := field.term(strings.ToLower(prefix))
+	skip := len(field.term(""))
+	for _, seg := range s.segments() {
+		dictionary := seg.dictionary(field)
+		for _, term := range dictionary.WithPrefix(start) {
+			if count := dictionary.Postings([]byte(term)).Count; count > 0 {
+				counts[term[skip:]] += count
 			}
 		}
 	}

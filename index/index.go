@@ -1,21 +1,17 @@
 // Package index keeps a search index in step with a vault, and ranks its notes.
 //
-// The index is made of bluge's segments, merged by bluge's planner. It does
-// without bluge's writer and searchers, whose start-up costs a hook 3 ms, whose
-// BM25 is wrong, and whose goroutines panic on damage beyond recovery. The
-// index is disposable: whatever is wrong with it, it is built again.
+// The index is a manifest that names immutable segments. It is disposable:
+// whatever is wrong with it, it is built again.
 package index
 
 import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime/debug"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"memvault/index/internal/segment"
 	"memvault/internal/fsutil"
 	"memvault/vault"
 )
@@ -34,8 +30,6 @@ const (
 	Stat
 	// Verify also waits for other writers, and checks the index for damage.
 	Verify
-	purge
-	rebuild
 )
 
 // HookBudget is about how long a Hook open spends on catching up.
@@ -58,6 +52,9 @@ type Options struct {
 	FirstCommit func(name string) time.Time
 	// Progress, if set, is told how many of the changed notes have been read.
 	Progress func(done, total int)
+
+	// These are for Purge and Rebuild.
+	purge, rebuild bool
 }
 
 // An Index is the notes of one vault at one moment.
@@ -66,60 +63,77 @@ type Index struct {
 	// Behind says that a Hook open left work for a Verify one.
 	Behind bool
 
-	parts    []*part
-	changing sync.Mutex // held to change parts while they are built
-	folders  map[string]fsutil.FileSig
-	manifest []byte // as it was loaded
-	locked   bool
+	segments   []*liveSegment
+	segmentsMu sync.Mutex // held to change segments while they are built
+	folders    map[string]fsutil.FileSig
+	manifest   []byte // as it was loaded
+	locked     bool
 }
 
 // A Set is indexes that are searched as one, with scores that compare.
 type Set []*Index
 
-// Use brings the indexes up to date and calls read, which must keep no Doc.
-// If an index proves damaged, it is rebuilt and read is called once more.
+// Use brings the indexes up to date and calls read, once. Read must keep no Doc.
+//
+// Damage that shows when an index is opened, as that to any file which has been
+// touched does, is repaired first. If it only shows during the read, the read is
+// cut short with an error, and the next one rebuilds the index.
 func Use(read func(Set) error, all ...Options) error {
-	err := use(read, all)
-	if !errors.As(err, &damage{}) {
+	set, err := openSet(all)
+	if errors.Is(err, segment.ErrDamaged) {
+		discard(all)
+		set, err = openSet(all)
+	}
+	if err != nil {
 		return err
 	}
-	for _, options := range all {
-		if options.Dir != "" {
-			_ = fsutil.Remove(filepath.Join(options.Dir, manifestName))
-		}
-	}
-	return use(read, all)
-}
-
-func use(read func(Set) error, all []Options) error {
-	set := make(Set, len(all))
 	defer set.close()
-	var opening errgroup.Group
-	opening.SetLimit(4)
-	for i, options := range all {
-		set[i] = &Index{Options: options}
-		goGuarded(&opening, set[i].open)
+	err = segment.Catch(func() error { return read(set) })
+	if errors.Is(err, segment.ErrDamaged) {
+		discard(all)
+		return fmt.Errorf("%w; try again, which will rebuild it", err)
 	}
-	if err := opening.Wait(); err != nil {
-		return err
-	}
-	return guarded(func() error { return read(set) })
+	return err
 }
 
 // Purge brings an index up to date, and rewrites whatever in it holds the text of a deleted note.
 func Purge(options Options) error {
-	options.Freshness = purge
+	options.Freshness, options.purge = Verify, true
 	return Use(func(Set) error { return nil }, options)
 }
 
 // Rebuild builds an index from nothing, and returns the number of notes.
 func Rebuild(options Options) (count int, err error) {
-	options.Freshness = rebuild
+	options.Freshness, options.rebuild = Verify, true
 	err = Use(func(s Set) error {
 		count = s.Count()
 		return nil
 	}, options)
 	return count, err
+}
+
+func openSet(all []Options) (Set, error) {
+	set := make(Set, len(all))
+	var opening workerGroup
+	opening.SetLimit(maxWorkers)
+	for i, options := range all {
+		set[i] = &Index{Options: options}
+		opening.Go(set[i].open)
+	}
+	if err := opening.Wait(); err != nil {
+		set.close()
+		return nil, err
+	}
+	return set, nil
+}
+
+// discard makes the next open start from nothing.
+func discard(all []Options) {
+	for _, options := range all {
+		if options.Dir != "" {
+			_ = fsutil.Remove(filepath.Join(options.Dir, manifestName))
+		}
+	}
 }
 
 func (s Set) close() {
@@ -131,50 +145,16 @@ func (s Set) close() {
 // Count returns the number of notes.
 func (s Set) Count() int {
 	count := 0
-	for _, p := range s.parts() {
-		count += int(p.LiveSize())
+	for _, seg := range s.segments() {
+		count += seg.LiveCount()
 	}
 	return count
 }
 
-func (s Set) parts() []*part {
-	var parts []*part
+func (s Set) segments() []*liveSegment {
+	var segments []*liveSegment
 	for _, ix := range s {
-		parts = append(parts, ix.parts...)
+		segments = append(segments, ix.segments...)
 	}
-	return parts
-}
-
-// damage is a panic while reading an index. Bluge has no other way of
-// reporting most kinds.
-type damage struct {
-	cause any
-	stack []byte
-}
-
-func (d damage) Error() string {
-	return fmt.Sprintf("reading the index: %v\n%s", d.cause, d.stack)
-}
-
-// check stops a read that has met damage.
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func guarded(work func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = damage{cause, debug.Stack()}
-		}
-	}()
-	return work()
-}
-
-// goGuarded is how this package starts work that reads parts: a panic in any
-// other goroutine would end the process.
-func goGuarded(group *errgroup.Group, work func() error) {
-	group.Go(func() error { return guarded(work) })
+	return segments
 }

@@ -1,10 +1,12 @@
 package index
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"memvault/index/internal/segment"
 	"memvault/internal/fsutil"
 	"memvault/vault"
 )
@@ -40,11 +43,10 @@ func (f *fixture) write(name, text string) {
 	f.must(os.WriteFile(f.Vault.Path(name), []byte(text), 0o644))
 }
 
-func (f *fixture) search(care Freshness, text string) (names []string) {
+func (f *fixture) search(freshness Freshness, text string) (names []string) {
 	options := f.Options
-	options.Freshness = care
+	options.Freshness = freshness
 	err := Use(func(s Set) error {
-		names = nil
 		for hit := range s.Search(text, Filter{}) {
 			if hit.Note() != nil {
 				names = append(names, hit.Name())
@@ -58,9 +60,9 @@ func (f *fixture) search(care Freshness, text string) (names []string) {
 	return names
 }
 
-func (f *fixture) expect(care Freshness, text string, want ...string) {
+func (f *fixture) expect(freshness Freshness, text string, want ...string) {
 	f.t.Helper()
-	if got := f.search(care, text); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+	if got := f.search(freshness, text); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
 		f.t.Errorf("%q finds %q, want %q", text, got, want)
 	}
 }
@@ -107,8 +109,8 @@ func TestAHookRereadsANoteEditedInPlace(t *testing.T) {
 	f.write("2027-01-01.md", "# New")
 	f.Freshness = Hook
 	f.must(Use(func(s Set) error {
-		if n := slices.Collect(s.All(Filter{}))[0].Note(); n.Title != "New" || !s[0].Behind {
-			t.Errorf("title %q, behind %v", n.Title, s[0].Behind)
+		if n := slices.Collect(s.All(Filter{}))[0].Note(); n.Title != "New" {
+			t.Errorf("got the title %q", n.Title)
 		}
 		return nil
 	}, f.Options))
@@ -118,9 +120,10 @@ func TestDamageIsRepaired(t *testing.T) {
 	for name, damage := range map[string]func([]byte) []byte{
 		"emptied":   func([]byte) []byte { return nil },
 		"truncated": func(data []byte) []byte { return data[:len(data)/2] },
+		"flipped":   func(data []byte) []byte { data[len(data)/2]++; return append(data, 0) },
 		"zeroed":    func(data []byte) []byte { clear(data[len(data)/3:]); return data },
 	} {
-		for _, pattern := range []string{manifestName, "*" + partExtension} {
+		for _, pattern := range []string{manifestName, "*" + segment.Extension} {
 			for _, keepTime := range []bool{false, true} {
 				t.Run(fmt.Sprint(name, pattern, keepTime), func(t *testing.T) {
 					f := newFixture(t)
@@ -141,15 +144,49 @@ func TestDamageIsRepaired(t *testing.T) {
 	}
 }
 
-func TestDamageMetByAWorkerIsRepaired(t *testing.T) {
+func TestAFileCutDuringAReadEndsThatReadAlone(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a mapped file cannot be cut")
+	}
 	f := newFixture(t)
 	f.write("a.md", "apple")
-	var once sync.Once
-	f.FirstCommit = func(string) time.Time {
-		once.Do(func() { panic("as a cut file would") })
-		return time.Time{}
+	reads := 0
+	err := Use(func(s Set) error {
+		reads++
+		files, _ := filepath.Glob(filepath.Join(f.Dir, "*"+segment.Extension))
+		f.must(os.Truncate(files[0], 0))
+		t.Errorf("the read went on, with %d notes", len(slices.Collect(s.Search("apple", Filter{}))))
+		return nil
+	}, f.Options)
+	if !errors.Is(err, segment.ErrDamaged) || reads != 1 {
+		t.Errorf("got %v after %d reads", err, reads)
 	}
 	f.expect(Stat, "apple", "a.md")
+}
+
+func TestABugIsNotTakenForDamage(t *testing.T) {
+	f := newFixture(t)
+	f.write("a.md", "apple")
+	f.expect(Stat, "apple", "a.md")
+	var missing *vault.Note
+	for name, read := range map[string]func(Set){
+		"in the read": func(Set) { t.Log(missing.ID) },
+		"in a worker": func(s Set) {
+			for range ReadAhead(s.All(Filter{}), func(Doc) string { return missing.ID }) {
+				t.Error("a note was loaded")
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				cause := fmt.Sprint(recover())
+				if !strings.Contains(cause, "nil pointer") || !fsutil.Exists(filepath.Join(f.Dir, manifestName)) {
+					t.Errorf("the panic was %s, or the index was discarded", cause)
+				}
+			}()
+			f.must(Use(func(s Set) error { read(s); return nil }, f.Options))
+		})
+	}
 }
 
 func TestReadingNeedsNeitherTheLockNorTheFolder(t *testing.T) {
@@ -173,7 +210,8 @@ func TestPurgeLeavesNoTrace(t *testing.T) {
 	}
 	f.search(Stat, "apple")
 	f.must(f.Vault.Remove("quokka.md"))
-	f.expect(purge, "apple", "a.md", "b.md", "c.md")
+	f.must(Purge(f.Options))
+	f.expect(Stat, "apple", "a.md", "b.md", "c.md")
 	files, _ := filepath.Glob(filepath.Join(f.Dir, "*"))
 	for _, file := range files {
 		if data, _ := os.ReadFile(file); strings.Contains(string(data), "quokka") {
@@ -200,11 +238,13 @@ func TestRandomChangesAgreeWithARebuild(t *testing.T) {
 		}
 		f.search(Stat, "cart")
 	}
-	if parts, _ := filepath.Glob(filepath.Join(f.Dir, "*"+partExtension)); len(parts) > 2*fewParts {
+	if parts, _ := filepath.Glob(filepath.Join(f.Dir, "*"+segment.Extension)); len(parts) > 2*fewSegments {
 		t.Errorf("%d parts were left", len(parts))
 	}
 	updated := f.search(Stat, "cart retry")
-	if diff := cmp.Diff(f.search(rebuild, "cart retry"), updated); diff != "" || len(updated) < 20 {
+	_, err := Rebuild(f.Options)
+	f.must(err)
+	if diff := cmp.Diff(f.search(Stat, "cart retry"), updated); diff != "" || len(updated) < 20 {
 		t.Errorf("%d hits (-rebuilt +updated):\n%s", len(updated), diff)
 	}
 }
@@ -236,20 +276,5 @@ func TestOrderHoldsPastTheFirstPage(t *testing.T) {
 	ix := indexOf(t, notes)
 	if docs := slices.Collect(Set{ix}.Oldest(Filter{})); len(docs) != len(notes) || !slices.IsSortedFunc(docs, Doc.Compare) {
 		t.Errorf("%d notes came back, or not in order", len(docs))
-	}
-}
-
-func TestSuccessorsAreFoundHoweverOftenTheyAreAskedFor(t *testing.T) {
-	notes := make([]*vault.Note, 1000)
-	for i := range notes {
-		notes[i] = &vault.Note{ID: fmt.Sprint("n", i), Name: fmt.Sprint(i, ".md"), Supersedes: []string{fmt.Sprint("n", i-1)}}
-	}
-	set := Set{indexOf(t, notes)}
-	for range 2 {
-		for i, n := range notes {
-			if docs := set.Having(FieldSupersedes, n.ID); len(docs) != min(1, len(notes)-1-i) {
-				t.Fatalf("%s has %d successors", n.ID, len(docs))
-			}
-		}
 	}
 }

@@ -1,11 +1,9 @@
 package index
 
 import (
-	"iter"
 	"math"
 
-	segment "github.com/blugelabs/bluge_segment_api"
-	"golang.org/x/sync/errgroup"
+	"memvault/index/internal/segment"
 )
 
 // The constants of BM25. docs/search.md says how they were chosen.
@@ -21,99 +19,86 @@ const (
 	// unseenNotes are added to a vault's when a word's rarity is judged. Five
 	// notes in twenty on one subject do not make its name a common word.
 	unseenNotes = 100
-	// leastWorth is added to every query's, since few words match by chance.
-	leastWorth = 3
-	// absentWorth is the share that counts of a word that no note has.
-	absentWorth = 0.6
+	// minQueryWeight is added to every query's, since few words match by chance.
+	minQueryWeight = 3
+	// absentTermShare is the share that counts of a word that no note has.
+	absentTermShare = 0.6
 	// The more notes, the better the best match by chance. Scores shrink by
 	// this power of the logarithm of their number, and are plain at usualNotes.
 	chanceEffect, usualNotes = 0.4, 1000
 )
 
-// keywordScores returns the BM25 of each note of each part, with the
+// keywordScores returns the BM25 of each note of each segment, with the
 // statistics of them all, on a scale that is the same for any query and vault.
 //
 // A word that only one note has is worth 1 at most. The sum is divided by the
-// root of the query's own worth: the whole of it would let a single word match
+// root of the query's own weight: the whole of it would let a single word match
 // perfectly, and none of it would let a long text match anything.
-func keywordScores(parts []*part, terms []queryTerm) [][]float32 {
+func keywordScores(segments []*liveSegment, terms []queryTerm) [][]float32 {
 	var notes, words float64
-	for _, p := range parts {
-		notes, words = notes+float64(p.LiveSize()), words+float64(p.Words)
+	for _, seg := range segments {
+		notes += float64(seg.LiveCount())
+		words += float64(seg.Words())
 	}
-	lists := make([][]segment.PostingsList, len(parts))
-	eachPart(parts, func(i int, p *part) {
+	lists := make([][]segment.Postings, len(segments))
+	eachSegment(segments, func(i int, seg *liveSegment) {
+		dictionary := seg.dictionary(fieldText)
 		for _, t := range terms {
-			lists[i] = append(lists[i], p.postings(fieldText, t.value))
+			lists[i] = append(lists[i], dictionary.Postings([]byte(t.value)))
 		}
 	})
 
 	idf := func(matches float64) float64 { return math.Log((notes + unseenNotes + 1) / (matches + 0.5)) }
-	worth, weights := float64(leastWorth), make([]float64, len(terms))
+	queryWeight := float64(minQueryWeight)
+	weights := make([]float64, len(terms))
 	for j, t := range terms {
 		matches := 0.0
-		for i := range parts {
-			matches += float64(lists[i][j].Count())
+		for i := range segments {
+			matches += float64(lists[i][j].Count)
 		}
 		weights[j] = t.weight * idf(max(matches, 1)) / idf(1)
 		switch {
 		case t.bonus:
 		case matches == 0:
-			worth += absentWorth * weights[j]
+			queryWeight += absentTermShare * weights[j]
 		default:
-			worth += weights[j]
+			queryWeight += weights[j]
 		}
 	}
 	chance := math.Pow(math.Log(notes+unseenNotes)/math.Log(usualNotes+unseenNotes), chanceEffect)
-	scale, perWord := 1/(chance*math.Sqrt(worth)), b*max(notes, 1)/max(words, 1)
+	scale := 1 / (chance * math.Sqrt(queryWeight))
+	perWord := b * max(notes, 1) / max(words, 1)
 
-	scores := make([][]float32, len(parts))
-	eachPart(parts, func(i int, p *part) {
-		scores[i] = make([]float32, p.count)
+	scores := make([][]float32, len(segments))
+	eachSegment(segments, func(i int, seg *liveSegment) {
+		scores[i] = make([]float32, seg.Count())
 		for j, list := range lists[i] {
-			for number, frequency := range frequencies(list) {
-				count := frequency.inTitle() + frequency.inText()/(1-b+perWord*float64(p.length(number)))
+			list.Each(func(number uint32, packed int32) {
+				f := frequency(packed)
+				count := f.inTitle() + f.inText()/(1-b+perWord*float64(seg.Length(number)))
 				scores[i][number] += float32(scale * weights[j] * (floor + (1-floor)*count/(count+k1)))
-			}
+			})
 		}
 	})
 	return scores
 }
 
-// eachPart shares the parts among cores, if they are large enough to repay it.
-func eachPart(parts []*part, work func(i int, p *part)) {
+// eachSegment shares the segments among cores, if they are large enough to repay it.
+func eachSegment(segments []*liveSegment, work func(i int, seg *liveSegment)) {
 	const manyNotes = 4000
-	var workers errgroup.Group
-	for i, p := range parts {
-		if p.count > manyNotes {
-			goGuarded(&workers, func() error {
-				work(i, p)
+	var workers workerGroup
+	for i, seg := range segments {
+		if seg.Count() > manyNotes {
+			workers.Go(func() error {
+				work(i, seg)
 				return nil
 			})
 		}
 	}
-	defer func() { check(workers.Wait()) }()
-	for i, p := range parts {
-		if p.count <= manyNotes {
-			work(i, p)
-		}
-	}
-}
-
-// frequencies returns each note of a list and how often it has the term.
-func frequencies(list segment.PostingsList) iter.Seq2[uint32, frequency] {
-	return func(yield func(uint32, frequency) bool) {
-		if list.Count() == 0 {
-			return
-		}
-		it, err := list.Iterator(true, false, false, nil)
-		check(err)
-		for {
-			posting, err := it.Next()
-			check(err)
-			if posting == nil || !yield(uint32(posting.Number()), frequency(posting.Frequency())) {
-				return
-			}
+	defer func() { segment.Check(workers.Wait()) }()
+	for i, seg := range segments {
+		if seg.Count() <= manyNotes {
+			work(i, seg)
 		}
 	}
 }

@@ -2,32 +2,37 @@ package index
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"memvault/index/internal/segment"
 	"memvault/internal/fsutil"
 )
 
 // version changes whenever the files or the terms do. Other versions are rebuilt.
-const version = 3
+const version = 4
 
 const (
 	manifestName = "manifest"
 	lockName     = "lock"
 )
 
-// A manifest names the parts that make up the index. Replacing it is the one
+var le = binary.LittleEndian
+
+// A manifest names the segments that make up the index. Replacing it is the one
 // step that changes the index, so readers need no lock and a crash loses
 // nothing but work. Its file is a checksum followed by JSON.
 type manifest struct {
-	Version int
-	Key     string
-	Parts   []partRecord
-	// Folders has the stamp of each folder of the vault when it was listed.
+	Version  int
+	Key      string
+	Segments []segment.Record
+	// Folders has the signature of each folder of the vault when it was listed.
 	Folders map[string]fsutil.FileSig
 }
 
@@ -37,12 +42,12 @@ func (ix *Index) load() {
 	for {
 		ix.close()
 		ix.manifest = ix.readManifest()
-		if ix.openParts() == nil {
+		if ix.openSegments() == nil {
 			return
 		}
 		ix.close()
-		// A writer may have merged parts away since the manifest was read.
-		if !ix.replaced() {
+		// A writer may have merged segments away since the manifest was read.
+		if !ix.manifestChanged() {
 			return
 		}
 	}
@@ -56,14 +61,14 @@ func (ix *Index) readManifest() []byte {
 	return data
 }
 
-// replaced reports whether another process has changed the index since load.
-func (ix *Index) replaced() bool {
+// manifestChanged reports whether another process has changed the index since load.
+func (ix *Index) manifestChanged() bool {
 	return !bytes.Equal(ix.readManifest(), ix.manifest)
 }
 
-func (ix *Index) openParts() error {
+func (ix *Index) openSegments() error {
 	data := ix.manifest
-	if ix.Freshness == rebuild || len(data) < crc32.Size || le.Uint32(data) != crc32.ChecksumIEEE(data[crc32.Size:]) {
+	if ix.rebuild || len(data) < crc32.Size || le.Uint32(data) != crc32.ChecksumIEEE(data[crc32.Size:]) {
 		return errors.New("no manifest to use")
 	}
 	var m manifest
@@ -73,12 +78,12 @@ func (ix *Index) openParts() error {
 	if m.Version != version || m.Key != ix.Key {
 		return errors.New("outdated")
 	}
-	for _, record := range m.Parts {
-		p, err := ix.openPart(record, ix.Freshness >= Verify)
+	for _, record := range m.Segments {
+		seg, err := segment.Open(ix.Dir, record, ix.Freshness == Verify)
 		if err != nil {
 			return err
 		}
-		ix.parts = append(ix.parts, p)
+		ix.segments = append(ix.segments, &liveSegment{seg, ix})
 	}
 	ix.folders = m.Folders
 	return nil
@@ -89,13 +94,13 @@ func (ix *Index) openParts() error {
 func (ix *Index) commit() error {
 	m := manifest{Version: version, Key: ix.Key, Folders: ix.folders}
 	inUse := []string{manifestName, lockName}
-	for _, p := range ix.parts {
-		if p.mapped == nil {
-			return errors.New("cannot write to " + ix.Dir + "; is the disk full?")
+	for _, seg := range ix.segments {
+		record, err := seg.Record()
+		if err != nil {
+			return fmt.Errorf("%s: %w", ix.Dir, err)
 		}
-		p.Deleted = p.deleted.ToArray()
-		m.Parts = append(m.Parts, p.partRecord)
-		inUse = append(inUse, p.File)
+		m.Segments = append(m.Segments, record)
+		inUse = append(inUse, record.File)
 	}
 	data, err := json.Marshal(m)
 	if err != nil {
@@ -105,10 +110,10 @@ func (ix *Index) commit() error {
 	if err := fsutil.WriteCache(filepath.Join(ix.Dir, manifestName), ix.manifest); err != nil {
 		return err
 	}
-	// Windows refuses while a reader has a part mapped, and the next commit tries
+	// Windows refuses while a reader has a segment mapped, and the next commit tries
 	// again. Only a removed note's text is worth waiting for.
 	remove := os.Remove
-	if ix.Freshness == purge {
+	if ix.purge {
 		remove = fsutil.Remove
 	}
 	files, err := os.ReadDir(ix.Dir)
@@ -121,8 +126,8 @@ func (ix *Index) commit() error {
 }
 
 func (ix *Index) close() {
-	for _, p := range ix.parts {
-		p.close()
+	for _, seg := range ix.segments {
+		seg.Close()
 	}
-	ix.parts, ix.folders = nil, nil
+	ix.segments, ix.folders = nil, nil
 }

@@ -4,16 +4,15 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/blugelabs/bluge/index/mergeplan"
-	"golang.org/x/sync/errgroup"
+	"memvault/index/internal/segment"
 )
 
-// fewParts are not worth merging. Each one more costs every hook a little.
-const fewParts = 12
+// fewSegments are not worth merging. Each one more costs every hook a little.
+const fewSegments = 12
 
-// merge drops the parts that have no notes left, and merges those that are due.
+// merge drops the segments that have no notes left, and merges those that are due.
 func (ix *Index) merge() error {
-	ix.dropParts(func(p *part) bool { return p.LiveSize() == 0 })
+	ix.dropSegments(func(seg *liveSegment) bool { return seg.LiveCount() == 0 })
 	if !ix.locked {
 		return nil
 	}
@@ -22,10 +21,10 @@ func (ix *Index) merge() error {
 			ix.Behind = true
 			return nil
 		}
-		var workers errgroup.Group
-		workers.SetLimit(min(runtime.GOMAXPROCS(0), mostWorkers))
-		for _, parts := range due {
-			goGuarded(&workers, func() error { return ix.replace(parts) })
+		var workers workerGroup
+		workers.SetLimit(min(runtime.GOMAXPROCS(0), maxWorkers))
+		for _, segments := range due {
+			workers.Go(func() error { return ix.replace(segments) })
 		}
 		if err := workers.Wait(); err != nil {
 			return err
@@ -34,60 +33,61 @@ func (ix *Index) merge() error {
 	return nil
 }
 
-// replace merges parts into one. Several may run at once.
-func (ix *Index) replace(parts []*part) error {
-	merged, err := ix.mergeParts(parts)
-	if err == nil {
-		ix.changing.Lock()
-		defer ix.changing.Unlock()
-		ix.dropParts(func(p *part) bool { return slices.Contains(parts, p) })
-		ix.parts = append(ix.parts, merged)
+// replace merges segments into one. Several may run at once.
+func (ix *Index) replace(old []*liveSegment) error {
+	merged, err := segment.Merge(ix.writableDir(), unwrap(old))
+	if err != nil {
+		return err
 	}
-	return err
+	ix.swapSegments(old, merged)
+	return nil
 }
 
-// mergesDue returns groups of parts that should each become one.
-func (ix *Index) mergesDue() (due [][]*part) {
-	candidates := make([]mergeplan.Segment, len(ix.parts))
-	for i, p := range ix.parts {
-		if p.LiveSize() < p.FullSize()/2 || ix.Freshness == purge && p.LiveSize() < p.FullSize() {
-			due = append(due, []*part{p})
+// swapSegments adds a segment in place of any old ones. It is safe for concurrent use.
+func (ix *Index) swapSegments(old []*liveSegment, added *segment.Segment) *liveSegment {
+	ix.segmentsMu.Lock()
+	defer ix.segmentsMu.Unlock()
+	ix.dropSegments(func(seg *liveSegment) bool { return slices.Contains(old, seg) })
+	seg := &liveSegment{added, ix}
+	ix.segments = append(ix.segments, seg)
+	return seg
+}
+
+// mergesDue returns groups of segments that should each become one.
+func (ix *Index) mergesDue() (due [][]*liveSegment) {
+	for _, seg := range ix.segments {
+		mostlyDeleted := seg.LiveCount() < seg.Count()/2
+		if mostlyDeleted || ix.purge && seg.LiveCount() < seg.Count() {
+			due = append(due, []*liveSegment{seg})
 		}
-		candidates[i] = p
 	}
-	if len(due) > 0 || len(ix.parts) <= fewParts {
+	if len(due) > 0 || len(ix.segments) <= fewSegments {
 		return due
 	}
-	options := mergeplan.DefaultMergePlanOptions
-	options.MaxSegmentsPerTier, options.FloorSegmentSize = 3, 100
-	options.MaxSegmentSize = 16_000 // notes: removing one rewrites its part
-	plan, err := mergeplan.Plan(candidates, &options)
-	if err != nil || plan == nil {
-		return nil
-	}
-	for _, task := range plan.Tasks {
-		var parts []*part
-		for _, candidate := range task.Segments {
-			parts = append(parts, ix.parts[slices.Index(candidates, candidate)])
+	for _, positions := range segment.PlanMerges(unwrap(ix.segments)) {
+		var group []*liveSegment
+		for _, i := range positions {
+			group = append(group, ix.segments[i])
 		}
-		if len(parts) > 1 {
-			due = append(due, parts)
-		}
+		due = append(due, group)
 	}
 	return due
 }
 
-func (ix *Index) dropParts(drop func(*part) bool) {
-	ix.parts = slices.DeleteFunc(ix.parts, func(p *part) bool {
-		dropped := drop(p)
+func (ix *Index) dropSegments(drop func(*liveSegment) bool) {
+	ix.segments = slices.DeleteFunc(ix.segments, func(seg *liveSegment) bool {
+		dropped := drop(seg)
 		if dropped {
-			p.close()
+			seg.Close()
 		}
 		return dropped
 	})
 }
 
-// ID, FullSize and LiveSize are what bluge's planner asks of a segment.
-func (p *part) ID() uint64      { return uint64(p.Checksum) }
-func (p *part) FullSize() int64 { return int64(p.count) }
-func (p *part) LiveSize() int64 { return int64(p.count) - int64(p.deleted.GetCardinality()) }
+func unwrap(live []*liveSegment) []*segment.Segment {
+	segments := make([]*segment.Segment, len(live))
+	for i, seg := range live {
+		segments[i] = seg.Segment
+	}
+	return segments
+}

@@ -15,7 +15,7 @@ func (s Set) Oldest(f Filter) iter.Seq[Doc] {
 	return s.byAge(f, 1)
 }
 
-// byAge merges the parts' own orders, so that a few notes cost the same in a
+// byAge merges the segments' own orders, so that a few notes cost the same in a
 // vault of any size.
 func (s Set) byAge(f Filter, direction int) iter.Seq[Doc] {
 	type cursor struct {
@@ -24,8 +24,8 @@ func (s Set) byAge(f Filter, direction int) iter.Seq[Doc] {
 	}
 	return func(yield func(Doc) bool) {
 		var cursors []cursor
-		for _, p := range s.parts() {
-			next := p.walk(f, direction)
+		for _, seg := range s.segments() {
+			next := seg.walk(f, direction)
 			if d, found := next(); found {
 				cursors = append(cursors, cursor{d, next})
 			}
@@ -41,8 +41,9 @@ func (s Set) byAge(f Filter, direction int) iter.Seq[Doc] {
 			if !yield(c.Doc) {
 				return
 			}
-			var found bool
-			if c.Doc, found = c.next(); !found {
+			if d, found := c.next(); found {
+				c.Doc = d
+			} else {
 				cursors = slices.Delete(cursors, first, first+1)
 			}
 		}
@@ -50,32 +51,33 @@ func (s Set) byAge(f Filter, direction int) iter.Seq[Doc] {
 }
 
 // walk returns a function that gives the next note by age that passes the filter.
-func (p *part) walk(f Filter, direction int) func() (Doc, bool) {
-	selected := p.selectedByTerms(f)
+func (seg *liveSegment) walk(f Filter, direction int) func() (Doc, bool) {
+	selected := seg.filterByTerms(f)
 	left := selected.GetCardinality()
-	first, end := p.period(f)
+	first, end := seg.period(f)
 	rank := first
 	if direction < 0 {
 		rank = end - 1
 	}
 	return func() (Doc, bool) {
 		for left > 0 && rank >= first && rank < end {
-			number := p.oldest(rank)
-			if rank += direction; selected.Contains(number) {
+			number := seg.ByAge(rank)
+			rank += direction
+			if selected.Contains(number) {
 				left--
-				return Doc{p, number}, true
+				return Doc{seg, number}, true
 			}
 		}
 		return Doc{}, false
 	}
 }
 
-// inOrder sorts items, which it may read several times, only as far as they
+// lazySort sorts items, which it may read several times, only as far as they
 // are taken: most callers want a few of very many.
-func inOrder[T any](items iter.Seq[T], compare func(a, b T) int) iter.Seq[T] {
+func lazySort[T any](items iter.Seq[T], compare func(a, b T) int) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for taken, limit := 0, 64; ; taken, limit = limit, limit*16 {
-			first := firstInOrder(items, limit, compare)
+			first := topK(items, limit, compare)
 			for _, item := range first[taken:] {
 				if !yield(item) {
 					return
@@ -88,14 +90,15 @@ func inOrder[T any](items iter.Seq[T], compare func(a, b T) int) iter.Seq[T] {
 	}
 }
 
-func firstInOrder[T any](items iter.Seq[T], limit int, compare func(a, b T) int) []T {
+func topK[T any](items iter.Seq[T], limit int, compare func(a, b T) int) []T {
 	var first []T
 	full := false
 	for item := range items {
 		if full && compare(item, first[limit-1]) > 0 {
 			continue
 		}
-		if first = append(first, item); len(first) == 2*limit {
+		first = append(first, item)
+		if len(first) == 2*limit {
 			slices.SortFunc(first, compare)
 			first, full = first[:limit], true
 		}

@@ -31,7 +31,8 @@ func (p *period) nearness(t time.Time) float64 {
 // puts the more exact first.
 var timePhrases = sync.OnceValue(func() *regexp.Regexp {
 	const (
-		month = `(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
+		month = `(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|` +
+			`sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
 		date  = `(?P<day>\d\d?)(?:st|nd|rd|th)?`
 		year  = `(?P<year>(?:19|20)\d\d)`
 		unit  = `(?P<unit>day|week|month|year)s?`
@@ -57,7 +58,8 @@ func timeWords() []string {
 		"today", "this day", "this morning", "this day", "yesterday", "1 day ago", "last night", "1 day ago",
 		"recently", "past 2 weeks", "lately", "past 2 weeks",
 		"今天", " this day ", "今日", " this day ", "昨天", " 1 day ago ", "昨日", " 1 day ago ", "最近", " past 2 weeks ",
-		"本周", " this week ", "今週", " this week ", "上周", " last week ", "先週", " last week ", "上个月", " last month ", "先月", " last month ",
+		"本周", " this week ", "今週", " this week ", "上周", " last week ", "先週", " last week ",
+		"上个月", " last month ", "先月", " last month ",
 	}
 }
 
@@ -99,7 +101,8 @@ func findPeriod(text string, now time.Time) (*period, string) {
 func countedBack(parts map[string]string, today time.Time) *period {
 	count, err := strconv.Atoi(parts["count"])
 	if err != nil {
-		count = map[string]int{"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "few": 3, "four": 4, "five": 5, "six": 6}[parts["count"]]
+		numbers := map[string]int{"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "few": 3, "four": 4, "five": 5, "six": 6}
+		count = numbers[parts["count"]]
 	}
 	start, years, months, days := today, 0, 0, 1
 	switch parts["unit"] {
@@ -134,7 +137,8 @@ func onCalendar(parts map[string]string, now time.Time) *period {
 	}
 	start := time.Date(year, time.Month(max(month, 1)), max(date, 1), 0, 0, 0, 0, time.UTC)
 	if year == 0 {
-		if start = start.AddDate(now.Year(), 0, 0); start.After(now) {
+		start = start.AddDate(now.Year(), 0, 0)
+		if start.After(now) {
 			start = start.AddDate(-1, 0, 0)
 		}
 	}

@@ -1,85 +1,77 @@
 package index
 
 import (
-	"bytes"
 	"iter"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring"
-	segment "github.com/blugelabs/bluge_segment_api"
+
+	"memvault/index/internal/segment"
 )
 
-// postings returns the live notes that have the term. Errors here and below
-// mean damage, which Use deals with.
-func (p *part) postings(f Field, value string) segment.PostingsList {
-	list, err := p.dictionary(f).PostingsList(f.term(value), p.deleted, nil)
-	check(err)
-	return list
+// A liveSegment is a segment of an open index.
+type liveSegment struct {
+	*segment.Segment
+	index *Index
 }
 
-func (p *part) dictionary(f Field) segment.Dictionary {
-	name := labelsField
+func (seg *liveSegment) dictionary(f Field) segment.Dictionary {
 	if f == fieldText {
-		name = textField
+		return seg.Dictionary(segment.Text)
 	}
-	dictionary, err := p.segment.Dictionary(name)
-	check(err)
-	return dictionary
+	return seg.Dictionary(segment.Labels)
 }
 
 // having returns the live notes that have any of the labels.
-func (p *part) having(labels [][]byte) *roaring.Bitmap {
-	found, dictionary := roaring.New(), p.dictionary(FieldID)
+func (seg *liveSegment) having(labels [][]byte) *roaring.Bitmap {
+	found := roaring.New()
+	dictionary := seg.Dictionary(segment.Labels)
 	for _, label := range labels {
-		list, err := dictionary.PostingsList(label, p.deleted, nil)
-		check(err)
-		if list.Count() == 0 {
-			continue
-		}
-		it, err := list.Iterator(false, false, false, nil)
-		check(err)
-		direct, _ := it.(segment.OptimizablePostingsIterator)
-		if number, single := direct.DocNum1Hit(); single {
-			found.Add(uint32(number))
-		} else if all := direct.ActualBitmap(); all != nil {
-			found.Or(all)
-		}
+		dictionary.Postings(label).AddTo(found)
 	}
 	return found
 }
 
-// terms returns those that start with start, even if only deleted notes have them.
-func (p *part) terms(field Field, start []byte) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		// No text has the byte 0xff, but a hash may.
-		end := append(slices.Clone(start), bytes.Repeat([]byte{0xff}, hashedSize+1)...)
-		it := p.dictionary(field).Iterator(nil, start, end)
-		for {
-			entry, err := it.Next()
-			check(err)
-			if entry == nil || !yield(entry.Term()) {
-				return
+func (seg *liveSegment) docs(numbers *roaring.Bitmap) iter.Seq[Doc] {
+	return func(yield func(Doc) bool) {
+		it := numbers.ManyIterator()
+		batch := make([]uint32, min(numbers.GetCardinality(), 512))
+		for n := it.NextMany(batch); n > 0; n = it.NextMany(batch) {
+			for _, number := range batch[:n] {
+				if !yield(Doc{seg, number}) {
+					return
+				}
 			}
 		}
 	}
 }
 
-// maySupersede is a quick no for a job that asks about every note. Few notes
-// supersede any, so after a while it pays to list what they do.
-func (p *part) maySupersede(terms [][]byte) bool {
-	const patience = 200
-	if p.asked.Load() < patience {
-		p.asked.Add(1)
-		return true
+// A lexicon is the terms of the text of a whole Set.
+type lexicon []segment.Dictionary
+
+func (s Set) lexicon() lexicon {
+	var l lexicon
+	for _, seg := range s.segments() {
+		l = append(l, seg.dictionary(fieldText))
 	}
-	superseded := p.superseded()
-	return slices.ContainsFunc(terms, func(term []byte) bool { return superseded[string(term)] })
+	return l
 }
 
-func (p *part) listSuperseded() map[string]bool {
-	terms := map[string]bool{}
-	for term := range p.terms(FieldSupersedes, []byte(FieldSupersedes+":")) {
-		terms[term] = true
+// notesWith returns how many notes have the term.
+func (l lexicon) notesWith(term string) int {
+	count := 0
+	for _, dictionary := range l {
+		count += dictionary.Postings([]byte(term)).Count
 	}
-	return terms
+	return count
+}
+
+// withPrefix returns the terms that start with prefix, in order.
+func (l lexicon) withPrefix(prefix string) []string {
+	var terms []string
+	for _, dictionary := range l {
+		terms = append(terms, dictionary.WithPrefix([]byte(prefix))...)
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
 }

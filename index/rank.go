@@ -14,14 +14,14 @@ import (
 // The constants of ranking. docs/search.md says how they were chosen.
 const (
 	// With a vector, a note's evidence is these shares of its keyword score and
-	// of its closeness in meaning.
-	keywordShare, meaningShare = 0.58, 0.47
-	// leastCloseness makes a hit of a note that shares no word with the query.
-	leastCloseness = 0.2
+	// of its similarity to the query.
+	keywordShare, similarityShare = 0.58, 0.47
+	// minSimilarity makes a hit of a note that shares no word with the query.
+	minSimilarity = 0.2
 	// halfEvidence is the evidence that scores 0.5.
 	halfEvidence = 0.4
-	// sittingPull is how far a hit is drawn toward the best of its sitting.
-	sittingPull = 0.4
+	// sessionPull is how far a hit is drawn toward the best of its session group.
+	sessionPull = 0.4
 	// periodEvidence is what a note gains by its date alone.
 	periodEvidence = 0.08
 )
@@ -32,12 +32,12 @@ type Hit struct {
 	// Score runs from 0 to 1 and compares between queries. From about 0.5, the
 	// note clearly bears on the query.
 	Score float64
-	// Keywords and Closeness are what the score was made of.
+	// Keywords and Similarity are what the score was made of.
 	Keywords, Similarity float32
 }
 
 // A Similarity says how close a note is to a query, from -1 to 1, if it knows.
-type Similarity func(Doc) (closeness float64, known bool)
+type Similarity func(Doc) (similarity float64, known bool)
 
 // A Query is a search that uses all that a vault knows.
 type Query struct {
@@ -56,22 +56,25 @@ func (s Set) Search(text string, f Filter) iter.Seq[Hit] {
 		Doc
 		keywords float32
 	}
-	parts := s.parts()
-	scores := keywordScores(parts, newAnalyzer().queryTerms(text, everydayInTalk))
+	segments := s.segments()
+	scores := keywordScores(segments, newAnalyzer().queryTerms(text, everydayInTalk))
 	// Hooks want a few of thousands, so the rest are never gathered.
 	matches := func(yield func(match) bool) {
-		for i, p := range parts {
-			selected := p.selected(f)
-			everyNote := selected.GetCardinality() == uint64(p.count)
+		for i, seg := range segments {
+			selected := seg.filter(f)
+			everyNote := selected.GetCardinality() == uint64(seg.Count())
 			for number, keywords := range scores[i] {
-				if keywords > 0 && (everyNote || selected.Contains(uint32(number))) && !yield(match{Doc{p, uint32(number)}, keywords}) {
+				if keywords == 0 || !everyNote && !selected.Contains(uint32(number)) {
+					continue
+				}
+				if !yield(match{Doc{seg, uint32(number)}, keywords}) {
 					return
 				}
 			}
 		}
 	}
 	return func(yield func(Hit) bool) {
-		inOrder(matches, func(a, b match) int {
+		lazySort(matches, func(a, b match) int {
 			if a.keywords != b.keywords {
 				return cmp.Compare(b.keywords, a.keywords)
 			}
@@ -82,15 +85,15 @@ func (s Set) Search(text string, f Filter) iter.Seq[Hit] {
 	}
 }
 
-// Rank is Search that also forgives typos, and weighs meaning, the time that
-// the query names, and how well a note's neighbours match.
+// Rank is Search that also forgives typos and inflections, and weighs similarity,
+// the time that the query names, and how well a note's neighbours match.
 func (s Set) Rank(q Query) iter.Seq[Hit] {
-	a := newAnalyzer()
 	when, rest := findPeriod(q.Text, q.Now)
 	onlyTime := when != nil && !HasSubject(rest)
-	hits := s.match(append(a.searchTerms(q.Text), s.corrections(rest)...), q.Filter, func(h *Hit) bool {
+	terms := newAnalyzer().searchTerms(q.Text)
+	hits := s.match(s.expand(terms, rest), q.Filter, func(h *Hit) bool {
 		h.Score = h.evidence(q.Similarity)
-		found := h.Keywords > 0 || float64(h.Similarity) >= leastCloseness
+		found := h.Keywords > 0 || float64(h.Similarity) >= minSimilarity
 		if when == nil {
 			return found
 		}
@@ -104,34 +107,34 @@ func (s Set) Rank(q Query) iter.Seq[Hit] {
 
 	best := map[uint32]float64{}
 	for _, h := range hits {
-		if sitting := h.part.sitting(h.number); h.Score > best[sitting] {
-			best[sitting] = h.Score
-		}
+		group := h.segment.SessionGroup(h.number)
+		best[group] = max(best[group], h.Score)
 	}
 	for i, h := range hits {
-		hits[i].Score = score(h.Score * math.Pow(best[h.part.sitting(h.number)]/h.Score, sittingPull))
+		hits[i].Score = score(h.Score * math.Pow(best[h.segment.SessionGroup(h.number)]/h.Score, sessionPull))
 	}
 	return bestFirst(hits)
 }
 
-// Rescore scores a few hits of Search again, with their meaning, and sorts them.
-func Rescore(hits []Hit, meaning Similarity) {
+// Rescore scores a few hits of Search again, with their similarity, and sorts them.
+func Rescore(hits []Hit, similar Similarity) {
 	for i := range hits {
-		hits[i].Score = score(hits[i].evidence(meaning))
+		hits[i].Score = score(hits[i].evidence(similar))
 	}
 	slices.SortFunc(hits, compareHits)
 }
 
 // match returns the notes that pass the filter and that keep accepts.
 func (s Set) match(terms []queryTerm, f Filter, keep func(*Hit) bool) []Hit {
-	parts := s.parts()
+	segments := s.segments()
 	var (
 		hits []Hit
 		hit  Hit
 	)
-	for i, scores := range keywordScores(parts, terms) {
-		for d := range parts[i].docs(parts[i].selected(f)) {
-			if hit = (Hit{Doc: d, Keywords: scores[d.number]}); keep(&hit) {
+	for i, scores := range keywordScores(segments, terms) {
+		for d := range segments[i].docs(segments[i].filter(f)) {
+			hit = Hit{Doc: d, Keywords: scores[d.number]}
+			if keep(&hit) {
 				hits = append(hits, hit)
 			}
 		}
@@ -139,19 +142,19 @@ func (s Set) match(terms []queryTerm, f Filter, keep func(*Hit) bool) []Hit {
 	return hits
 }
 
-// evidence fills in the hit's closeness and joins it with its keywords. A note
+// evidence fills in the hit's similarity and joins it with its keywords. A note
 // without a vector is judged by its keywords, on the same scale.
-func (h *Hit) evidence(meaning Similarity) float64 {
+func (h *Hit) evidence(similar Similarity) float64 {
 	keywords := float64(h.Keywords)
-	if meaning == nil {
+	if similar == nil {
 		return keywords
 	}
-	closeness, known := meaning(h.Doc)
+	similarity, known := similar(h.Doc)
 	if !known {
 		return keywords
 	}
-	h.Similarity = float32(closeness)
-	return keywordShare*keywords + meaningShare*max(closeness, 0)
+	h.Similarity = float32(similarity)
+	return keywordShare*keywords + similarityShare*max(similarity, 0)
 }
 
 // score maps evidence, which has no upper bound, onto 0 to 1.
@@ -159,14 +162,14 @@ func score(evidence float64) float64 {
 	return evidence * evidence / (evidence*evidence + halfEvidence*halfEvidence)
 }
 
-// sittingOf returns a number that a note shares with the others of its
+// sessionGroupOf returns a number that a note shares with the others of its
 // session, or if it has none, with the others of its day.
-func sittingOf(n *vault.Note) uint32 {
+func sessionGroupOf(n *vault.Note) uint32 {
 	return crc32.ChecksumIEEE([]byte(cmp.Or(n.Session, n.Created.Format(time.DateOnly))))
 }
 
 func bestFirst(hits []Hit) iter.Seq[Hit] {
-	return inOrder(slices.Values(hits), compareHits)
+	return lazySort(slices.Values(hits), compareHits)
 }
 
 func compareHits(a, b Hit) int {

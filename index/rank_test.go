@@ -24,7 +24,8 @@ func ranked(t *testing.T, q Query, notes ...*vault.Note) string {
 	q.Now = rankNow
 	order := ""
 	for hit := range (Set{ix}).Rank(q) {
-		if order += hit.ID(); !(hit.Score > 0 && hit.Score < 1) {
+		order += hit.ID()
+		if !(hit.Score > 0 && hit.Score < 1) {
 			t.Errorf("%q gives %s the score %v", q.Text, hit.ID(), hit.Score)
 		}
 	}
@@ -56,8 +57,8 @@ func TestRank(t *testing.T) {
 	}
 
 	meaning := func(d Doc) (float64, bool) {
-		closeness, known := map[string]float64{"a": -0.1, "c": 0.05, "d": 0.4}[d.ID()]
-		return closeness, known
+		similarity, known := map[string]float64{"a": -0.1, "c": 0.05, "d": 0.4}[d.ID()]
+		return similarity, known
 	}
 	if got := ranked(t, Query{Text: "retry", Similarity: meaning}, notes...); got != "bad" {
 		t.Errorf("with meaning, got %q", got)
@@ -127,8 +128,48 @@ func indexOf(t *testing.T, notes []*vault.Note) *Index {
 	return ix
 }
 
-func TestThaiWordsAreFoundInsideASentence(t *testing.T) {
-	if got := ranked(t, Query{Text: "ฐานข้อมูล"}, &vault.Note{Title: "ราคาเก็บเป็นสตางค์"}, &vault.Note{Title: "ย้ายฐานข้อมูลไปเครื่องใหม่"}); !strings.HasPrefix(got, "b") {
-		t.Errorf("got %q", got)
+func TestWordsAreFoundInOtherFormsAndWithoutAccents(t *testing.T) {
+	for _, c := range [][2]string{
+		{"сеть", "Настройка сети"},
+		{"настройки", "Настройка сети"},
+		{"сетей", "Настройка сети"},
+		{"отчет", "Отчёты за месяц"},
+		{"شبكة", "إعداد الشبكة"},
+		{"كتب", "كَتَبَ"},
+		{"שלום", "שָׁלוֹם"},
+		{"οδοσ", "Η οδός"},
+		{"ฐานข้อมูล", "ย้ายฐานข้อมูลไปเครื่องใหม่"},
+		{"duoc", "Không được xóa"},
+		{"ĐƯỢC", "Khong duoc xoa"},
+		{"lodz", "Biuro Łódź"},
+		{"strasse", "Die Straße"},
+		{"kobenhavn", "Servere i København"},
+		{"oeuvre", "Mise en œuvre"},
+		{"sifir", "Sıfır hata"},
+		{"Verbindung", "Alle Verbindungen schließen"},
+		{"Verbindungen", "Die Verbindung bricht ab"},
+		{"configurar", "Hemos configurado el servidor"},
+		{"chiamata", "Le chiamate falliscono"},
+		{"supprimé", "Nous supprimons le cache, supprimez-le"},
+		{"sunucu", "Sunucular yeniden başladı"},
+		{"tietokanta", "Virhe tietokantaan kirjoitettaessa"},
+	} {
+		if got := ranked(t, Query{Text: c[0]}, &vault.Note{Title: "Keep prices in cents"}, &vault.Note{Title: c[1]}); got != "b" {
+			t.Errorf("%q finds %q, want only %q", c[0], got, c[1])
+		}
+	}
+}
+
+func TestOtherLanguagesEndingsDoNotApplyToEnglish(t *testing.T) {
+	notes := []*vault.Note{
+		{Title: "The server is slow to start"},
+		{Title: "We serve it from the cache"},
+		{Title: "Die Verbindung bricht ab"},
+		{Title: "Alle Verbindungen schließen", Body: "Sonst hält der Pool sie offen, bis der Prozess endet."},
+	}
+	for query, want := range map[string]string{"server": "a", "Verbindung": "cd"} {
+		if got := ranked(t, Query{Text: query}, notes...); got != want {
+			t.Errorf("%q finds %q, want %q", query, got, want)
+		}
 	}
 }

@@ -27,22 +27,23 @@ func (ix *Index) open() error {
 		return nil
 	}
 	found, err := ix.sweep()
-	if err != nil || found.empty() && (ix.Freshness < Verify || len(ix.mergesDue()) == 0) {
+	if err != nil {
 		return err
 	}
+	mustMerge := ix.Freshness == Verify && len(ix.mergesDue()) > 0
+	if found.empty() && !mustMerge {
+		return nil
+	}
 	if ix.Dir != "" {
-		wait := time.Duration(0)
-		if ix.Freshness >= Verify || ix.Freshness != Hook && len(found.toRead) > fewChanges {
-			wait = lockWait
-		}
-		unlock, err := fsutil.Lock(filepath.Join(ix.Dir, lockName), wait)
-		if ix.locked = err == nil; ix.locked {
+		unlock, err := fsutil.Lock(filepath.Join(ix.Dir, lockName), ix.lockTimeout(len(found.toRead)))
+		if err == nil {
+			ix.locked = true
 			defer unlock()
-		} else if ix.Freshness >= purge {
+		} else if ix.purge || ix.rebuild {
 			return err
 		}
 	}
-	if ix.locked && ix.replaced() {
+	if ix.locked && ix.manifestChanged() {
 		ix.load()
 		if found, err = ix.sweep(); err != nil {
 			return err
@@ -51,21 +52,30 @@ func (ix *Index) open() error {
 	if err := ix.apply(found, start); err != nil || !ix.locked {
 		return err
 	}
-	if err := ix.commit(); err != nil && ix.Freshness >= Verify {
+	if err := ix.commit(); err != nil && ix.Freshness == Verify {
 		return err
 	}
 	return nil
 }
 
+// lockTimeout returns how long another writer is worth waiting for. Without the
+// lock, changes are indexed in memory.
+func (ix *Index) lockTimeout(changes int) time.Duration {
+	if ix.Freshness == Verify || ix.Freshness != Hook && changes > fewChanges {
+		return lockWait
+	}
+	return 0
+}
+
 func (ix *Index) apply(found changes, start time.Time) error {
 	for _, d := range found.outdated {
-		d.part.delete(d.number)
+		d.segment.Delete(d.number)
 	}
 	ix.folders = found.folders
-	names := byUrgency(found.toRead)
+	names := byPriority(found.toRead)
 	var deadline time.Time
 	if ix.Freshness == Hook {
-		// Building a part takes about as long again as reading its notes.
+		// Building a segment takes about as long again as reading its notes.
 		deadline = time.Now().Add(max(HookBudget-time.Since(start), HookBudget/2) / 2)
 	}
 	settled := make([]bool, len(names))
@@ -76,7 +86,8 @@ func (ix *Index) apply(found changes, start time.Time) error {
 	}, deadline)
 	for i, name := range names {
 		if !settled[i] {
-			ix.folders[folderOf(name)], ix.Behind = fsutil.UnknownSig, true
+			ix.folders[folderOf(name)] = fsutil.UnknownSig
+			ix.Behind = true
 		}
 	}
 	if err != nil {

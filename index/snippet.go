@@ -46,17 +46,18 @@ func (m *Matcher) Words(text string) []string {
 // Snippet returns about a line of text from where most of the query is,
 // without its markup, or "".
 func (m *Matcher) Snippet(text string) string {
-	const length, lead, mostRead = SnippetBytes, 50, 64 << 10
+	const length, lead, maxRead = SnippetBytes, 50, 64 << 10
 	var best, anchor string
 	most := 0.0
-	for line := range strings.Lines(text[:min(len(text), mostRead)]) {
+	for line := range strings.Lines(text[:min(len(text), maxRead)]) {
 		var seen []string
 		weight, heaviest, at := 0.0, 0.0, ""
 		m.each(line, func(word, term string) {
 			if slices.Contains(seen, term) {
 				return
 			}
-			seen, weight = append(seen, term), weight+m.weights[term]
+			seen = append(seen, term)
+			weight += m.weights[term]
 			if m.weights[term] > heaviest {
 				heaviest, at = m.weights[term], word
 			}

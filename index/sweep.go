@@ -11,8 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"memvault/internal/fsutil"
 	"memvault/vault"
 )
@@ -22,7 +20,7 @@ type changes struct {
 	toRead   []string // names that are new or edited
 	outdated []Doc    // edited or gone
 	folders  map[string]fsutil.FileSig
-	// listed has the notes in each folder whose stamp has changed.
+	// listed has the notes in each folder whose signature has changed.
 	listed map[string]map[string]bool
 	// foldersDiffer says that a folder came, went or changed.
 	foldersDiffer bool
@@ -32,7 +30,7 @@ func (c *changes) empty() bool {
 	return !c.foldersDiffer && len(c.outdated) == 0
 }
 
-// sweep compares the vault with the index. Only a folder whose stamp has
+// sweep compares the vault with the index. Only a folder whose signature has
 // changed is listed again.
 func (ix *Index) sweep() (changes, error) {
 	c := changes{folders: map[string]fsutil.FileSig{}, listed: map[string]map[string]bool{}}
@@ -49,13 +47,14 @@ func (ix *Index) sweep() (changes, error) {
 	if ix.Freshness == Hook && !c.foldersDiffer {
 		return c, nil
 	}
-	suspects := ix.suspects(&c)
-	edited, err := ix.edited(suspects)
+	candidates := ix.staleCandidates(&c)
+	edited, err := ix.edited(candidates)
 	if err != nil {
 		return c, err
 	}
 	for _, d := range edited {
-		c.outdated, c.toRead = append(c.outdated, d), append(c.toRead, d.Name())
+		c.outdated = append(c.outdated, d)
+		c.toRead = append(c.toRead, d.Name())
 	}
 	for folder, unseen := range c.listed {
 		for base := range unseen {
@@ -77,9 +76,11 @@ func (ix *Index) visitFolder(folder string, known map[string][]string, c *change
 		} else if err != nil {
 			return err
 		}
-		below, c.listed[folder] = nil, make(map[string]bool, len(entries))
+		below = nil
+		c.listed[folder] = make(map[string]bool, len(entries))
 		for _, entry := range entries {
-			if name := fsutil.GitSpelling(entry.Name()); entry.IsDir() && vault.IsNoteFolder(name) {
+			name := fsutil.GitSpelling(entry.Name())
+			if entry.IsDir() && vault.IsNoteFolder(name) {
 				below = append(below, path.Join(folder, name))
 			} else if entry.Type().IsRegular() && vault.IsNoteFile(name) {
 				c.listed[folder][name] = true
@@ -105,16 +106,16 @@ func listFolder(dir string) ([]os.DirEntry, error) {
 	return f.ReadDir(-1)
 }
 
-// suspects records the indexed notes that are gone, strikes the others from
+// staleCandidates records the indexed notes that are gone, strikes the others from
 // the listings, and returns those that may have been edited.
-func (ix *Index) suspects(c *changes) []Doc {
-	var suspects []Doc
+func (ix *Index) staleCandidates(c *changes) []Doc {
+	var candidates []Doc
 	if ix.Freshness != Hook {
-		suspects = make([]Doc, 0, Set{ix}.Count())
+		candidates = make([]Doc, 0, Set{ix}.Count())
 	}
-	for _, p := range ix.parts {
-		for d := range p.docs(p.live()) {
-			folder, base := splitName(p.name(d.number))
+	for _, seg := range ix.segments {
+		for d := range seg.docs(seg.Live()) {
+			folder, base := splitName(seg.Name(d.number))
 			_, exists := c.folders[string(folder)]
 			listing, listed := c.listed[string(folder)]
 			switch {
@@ -122,30 +123,30 @@ func (ix *Index) suspects(c *changes) []Doc {
 				c.outdated = append(c.outdated, d)
 			case listed || ix.Freshness != Hook:
 				delete(listing, string(base))
-				suspects = append(suspects, d)
+				candidates = append(candidates, d)
 			}
 		}
 	}
-	return suspects
+	return candidates
 }
 
-// edited returns the notes whose files have another stamp now. The system
+// edited returns the notes whose files have another signature now. The system
 // calls are most of the time of a search, so every core makes some.
-func (ix *Index) edited(suspects []Doc) ([]Doc, error) {
-	const take = 128
+func (ix *Index) edited(candidates []Doc) ([]Doc, error) {
+	const chunk = 128
 	var (
 		edited  []Doc
 		mu      sync.Mutex
-		taken   atomic.Int64
-		workers errgroup.Group
+		chunkn  atomic.Int64
+		workers workerGroup
 	)
-	for range min(runtime.GOMAXPROCS(0), 1+len(suspects)/(2*take)) {
-		goGuarded(&workers, func() error {
-			stamper := fsutil.NewSigReader(ix.Vault.Dir)
-			defer stamper.Close()
-			for first := int(taken.Add(take)) - take; first < len(suspects); first = int(taken.Add(take)) - take {
-				for _, d := range suspects[first:min(first+take, len(suspects))] {
-					if s := stamper.Sig(splitName(d.part.name(d.number))); s == fsutil.UnknownSig || s != d.part.stamp(d.number) {
+	for range min(runtime.GOMAXPROCS(0), 1+len(candidates)/(2*chunk)) {
+		workers.Go(func() error {
+			sigs := fsutil.NewSigReader(ix.Vault.Dir)
+			defer sigs.Close()
+			for first := int(chunkn.Add(chunk)) - chunk; first < len(candidates); first = int(chunkn.Add(chunk)) - chunk {
+				for _, d := range candidates[first:min(first+chunk, len(candidates))] {
+					if s := sigs.Sig(splitName(d.segment.Name(d.number))); s == fsutil.UnknownSig || s != d.segment.Sig(d.number) {
 						mu.Lock()
 						edited = append(edited, d)
 						mu.Unlock()

@@ -57,7 +57,8 @@ func (a *analyzer) searchTerms(text string) []queryTerm {
 	}
 	for _, pair := range pairsOf(text) {
 		if !seen[pair] {
-			terms, seen[pair] = append(terms, queryTerm{value: pair, weight: pairWeight, bonus: true}), true
+			terms = append(terms, queryTerm{value: pair, weight: pairWeight, bonus: true})
+			seen[pair] = true
 		}
 	}
 	return terms

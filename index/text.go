@@ -2,9 +2,11 @@ package index
 
 import (
 	"math"
+	"path"
 	"slices"
 	"strings"
 
+	"memvault/index/internal/segment"
 	"memvault/vault"
 )
 
@@ -21,63 +23,89 @@ const (
 type frequency int32
 
 const (
-	mostInText     = 1<<10 - 1
-	quarterInTitle = mostInText + 1
+	maxInText      = 1<<10 - 1
+	quarterInTitle = maxInText + 1
 )
 
-func (f frequency) inText() float64  { return float64(f & mostInText) }
+func (f frequency) inText() float64  { return float64(f & maxInText) }
 func (f frequency) inTitle() float64 { return float64(f/quarterInTitle) / 4 }
 
-// textTerms returns the note's terms and its length in words. Stop words would
-// be a fifth of the index, so only those of the title are in it.
-func (v *vocabulary) textTerms(n *vault.Note) (terms []counted, length uint32) {
+// noteText gathers the terms of one note.
+type noteText struct {
+	vocabulary *vocabulary
+	counts     []segment.TermCount
+	// length is in words, and includes stopWords.
+	length, stopWords uint32
+}
+
+// textTerms returns the terms of all that is searched in a note.
+func (v *vocabulary) textTerms(n *vault.Note) noteText {
 	v.nextNote()
-	terms = make([]counted, 0, min(32+len(n.Body)/8, 1024))
-	count := func(term int32, weight frequency) {
-		e := &v.entries[term]
-		if e.note != v.notes {
-			e.note, e.position = v.notes, int32(len(terms))
-			terms = append(terms, counted{term: term})
-		}
-		if c := &terms[e.position]; c.frequency&mostInText+weight&mostInText <= mostInText && c.frequency < math.MaxInt32-weight {
-			c.frequency += weight
-		}
-	}
-	add := func(weight frequency, texts ...string) {
-		for _, text := range texts {
-			v.tokens(text, func(t token) {
-				if t.kind == wordTerm || t.kind == stopTerm {
-					length++
-				}
-				if t.kind != stopTerm || weight >= quarterInTitle {
-					count(t.term, weight)
-				}
-			})
-		}
-	}
+	t := noteText{vocabulary: v, counts: make([]segment.TermCount, 0, min(32+len(n.Body)/8, 1024))}
 	for _, title := range append([]string{n.Title}, n.Aliases...) {
-		words := 0
-		v.tokens(title, func(t token) {
-			if t.kind == wordTerm || t.kind == stopTerm {
-				words++
+		t.addTitle(title)
+	}
+	t.add(descriptionWeight, n.Description)
+	t.add(descriptionWeight, n.Tags...)
+	t.add(descriptionWeight, n.When...)
+	t.add(1, n.Files...)
+	t.add(1, vault.Strings(n.Properties)...)
+	t.add(1, WithoutLinkTargets(n.Body), n.ID)
+	if n.ImplicitID {
+		t.add(1, strings.TrimSuffix(path.Base(n.Name), ".md"))
+	}
+	return t
+}
+
+func (t *noteText) addTitle(title string) {
+	words := 0
+	t.vocabulary.tokens(title, func(token token) {
+		if token.kind.isWord() {
+			words++
+		}
+	})
+	relativeLength := 1 - titleLengthEffect + titleLengthEffect*float64(min(words, 100))/usualTitleWords
+	weight := quarterInTitle * frequency(0.5+4*titleWeight/relativeLength)
+	t.add(weight, title)
+	for _, pair := range pairsOf(title) {
+		t.count(t.vocabulary.number(pair), weight)
+	}
+}
+
+// add leaves out stop words, which would be a fifth of the index, except in a title.
+func (t *noteText) add(weight frequency, texts ...string) {
+	for _, text := range texts {
+		t.vocabulary.tokens(text, func(token token) {
+			if token.kind.isWord() {
+				t.length++
+			}
+			if token.kind == stopTerm {
+				t.stopWords++
+			}
+			if token.kind != stopTerm || weight >= quarterInTitle {
+				t.count(token.term, weight)
 			}
 		})
-		weight := quarterInTitle * frequency(0.5+4*titleWeight/(1-titleLengthEffect+titleLengthEffect*float64(min(words, 100))/usualTitleWords))
-		add(weight, title)
-		for _, pair := range pairsOf(title) {
-			count(v.number(pair), weight)
-		}
 	}
-	add(descriptionWeight, n.Description)
-	add(descriptionWeight, n.Tags...)
-	add(descriptionWeight, n.When...)
-	add(1, n.Files...)
-	add(1, vault.Strings(n.Properties)...)
-	add(1, WithoutLinkTargets(n.Body), n.ID)
-	if n.ImplicitID {
-		add(1, strings.TrimSuffix(n.Name[strings.LastIndexByte(n.Name, '/')+1:], ".md"))
+}
+
+func (t *noteText) count(term int32, weight frequency) {
+	e := &t.vocabulary.entries[term]
+	if e.note != t.vocabulary.notes {
+		e.note, e.position = t.vocabulary.notes, int32(len(t.counts))
+		t.counts = append(t.counts, segment.TermCount{Term: term})
 	}
-	return terms, length
+	old := frequency(t.counts[e.position].Frequency)
+	textHasRoom := old&maxInText+weight&maxInText <= maxInText
+	if textHasRoom && old < math.MaxInt32-weight {
+		t.counts[e.position].Frequency += int32(weight)
+	}
+}
+
+// mayBeEnglish reports whether English stop words are over an eighth of the text.
+// They are a third or more of English prose, and few are words of other languages.
+func (t *noteText) mayBeEnglish() bool {
+	return 8*t.stopWords > t.length
 }
 
 // pairsOf returns a term for each two words that follow one another, joined as an

@@ -1,73 +1,44 @@
 package index
 
 import (
-	"slices"
+	"strings"
 	"unicode"
-
-	segment "github.com/blugelabs/bluge_segment_api"
-
-	"memvault/internal/textutil"
+	"unicode/utf8"
 )
 
-const (
-	// Shorter words are one slip away from too many others.
-	shortestTypo, longestTypo = 5, 30
-	mostTypos                 = 3
-	correctionWeight          = 0.7
-)
+// Shorter words are one edit away from too many others.
+const minTypoLength, maxTypoLength = 5, 30
 
-// corrections returns, for words of text that no note has, the term one slip
-// away that most notes have.
-func (s Set) corrections(text string) []queryTerm {
-	var (
-		terms        []queryTerm
-		tried        int
-		dictionaries []segment.Dictionary
-	)
-	parts := s.parts()
-	for _, p := range parts {
-		dictionaries = append(dictionaries, p.dictionary(fieldText))
-	}
-	notesWith := func(term string) (count uint64) {
-		for i, dictionary := range dictionaries {
-			if known, _ := dictionary.Contains([]byte(term)); known {
-				count += parts[i].postings(fieldText, term).Count()
-			}
-		}
-		return count
-	}
-	for _, word := range textutil.Unique(plainWords(text)) {
-		letters := []rune(word)
-		if len(letters) < shortestTypo || len(letters) > longestTypo || slices.ContainsFunc(letters, unicode.IsDigit) ||
-			isStopWord(word) || isEveryday(stemOf(word)) || notesWith(stemOf(word)) > 0 {
-			continue
-		}
-		best, most := "", uint64(0)
-		for _, slip := range slips(letters) {
-			stem := stemOf(slip)
-			if count := notesWith(stem); count > most && len(stem) >= shortestTypo-1 && !isStopWord(slip) && !isEveryday(stem) {
-				best, most = stem, count
-			}
-		}
-		if most > 0 {
-			terms = append(terms, queryTerm{value: best, weight: correctionWeight, bonus: true})
-		}
-		if tried++; tried == mostTypos {
-			break
-		}
-	}
-	return terms
+func mayBeTypo(word string) bool {
+	length := utf8.RuneCountInString(word)
+	return length >= minTypoLength && length <= maxTypoLength && !strings.ContainsFunc(word, unicode.IsDigit)
 }
 
-// slips returns the words made by dropping, adding, changing or swapping a letter.
-func slips(word []rune) []string {
+// correction returns the term one edit away from word that most notes have, or "".
+func (l lexicon) correction(word string) string {
+	best, most := "", 0
+	for _, edited := range edits1([]rune(word)) {
+		stem := stemOf(edited)
+		if len(stem) < minTypoLength-1 || isStopWord(edited) {
+			continue
+		}
+		if count := l.notesWith(stem); count > most && !isEveryday(stem) {
+			best, most = stem, count
+		}
+	}
+	return best
+}
+
+// edits1 returns the words made by dropping, adding, changing or swapping a letter.
+func edits1(word []rune) []string {
 	alphabet := "abcdefghijklmnopqrstuvwxyz"
 	if unicode.Is(unicode.Cyrillic, word[0]) {
-		alphabet = "абвгдежзиклмнопрстуфхцчшщъыьэюя"
+		alphabet = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
 	}
 	var words []string
 	for i := range len(word) + 1 {
-		before, rest, after := string(word[:i]), string(word[i:]), string(word[min(i+1, len(word)):])
+		before, rest := string(word[:i]), string(word[i:])
+		after := string(word[min(i+1, len(word)):])
 		for _, letter := range alphabet {
 			words = append(words, before+string(letter)+rest, before+string(letter)+after)
 		}

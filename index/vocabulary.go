@@ -7,8 +7,8 @@ import (
 
 const (
 	// Longer words, such as paths and CJK sentences, seldom come twice.
-	longestRemembered = 40
-	mostRemembered    = 150_000
+	maxCachedWord = 40
+	maxCached     = 150_000
 )
 
 // A vocabulary is an analyzer for many notes. It numbers their terms, and since
@@ -39,7 +39,7 @@ func newVocabulary() *vocabulary {
 
 // nextNote must be called before each note.
 func (v *vocabulary) nextNote() {
-	if len(v.terms)+len(v.words) > mostRemembered {
+	if len(v.terms)+len(v.words) > maxCached {
 		*v = *newVocabulary()
 	}
 	v.notes++
@@ -48,7 +48,7 @@ func (v *vocabulary) nextNote() {
 // tokens calls emit for each term of text, as split does.
 func (v *vocabulary) tokens(text string, emit func(token)) {
 	for word := range strings.FieldsSeq(text) {
-		if len(word) > longestRemembered {
+		if len(word) > maxCachedWord {
 			v.split(word, func(term string, kind termKind) { emit(token{v.number(term), kind}) })
 			continue
 		}

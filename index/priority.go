@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// byUrgency puts first what a session start shows: the newest decisions, plans
+// byPriority puts first what a session start shows: the newest decisions, plans
 // and other notes, then the older decisions. Names start with their date.
-func byUrgency(names []string) []string {
+func byPriority(names []string) []string {
 	var decisions, plans, others []string
 	for _, name := range names {
 		switch {
@@ -21,7 +21,7 @@ func byUrgency(names []string) []string {
 	}
 	var urgent, rest []string
 	for _, kind := range [][]string{decisions, plans, others} {
-		newest := firstInOrder(slices.Values(kind), leastNotes/3, func(a, b string) int {
+		newest := topK(slices.Values(kind), minNotes/3, func(a, b string) int {
 			return strings.Compare(b[strings.LastIndexByte(b, '/')+1:], a[strings.LastIndexByte(a, '/')+1:])
 		})
 		slices.Sort(kind)
@@ -30,7 +30,8 @@ func byUrgency(names []string) []string {
 			kind = slices.Delete(kind, at, at+1)
 		}
 		slices.Reverse(kind)
-		urgent, rest = append(urgent, newest...), append(rest, kind...)
+		urgent = append(urgent, newest...)
+		rest = append(rest, kind...)
 	}
 	return append(urgent, rest...)
 }

@@ -13,22 +13,23 @@ const NearDuplicate = 0.7
 // Words is the set of stems in a text, without stop words, as sorted hashes.
 type Words []uint32
 
-// spareVocabularies keep what they have learnt between calls of WordsOf.
-var spareVocabularies sync.Pool
+// vocabularyPool keep what they have learnt between calls of WordsOf.
+var vocabularyPool sync.Pool
 
 // WordsOf returns the words of a note's title, description and body.
 func WordsOf(n *vault.Note) Words {
-	v, _ := spareVocabularies.Get().(*vocabulary)
+	v, _ := vocabularyPool.Get().(*vocabulary)
 	if v == nil {
 		v = newVocabulary()
 	}
-	defer spareVocabularies.Put(v)
+	defer vocabularyPool.Put(v)
 	v.nextNote()
 	words := make(Words, 0, 256)
 	for _, text := range []string{n.Title, n.Description, n.Body} {
 		v.tokens(text, func(t token) {
 			if e := &v.entries[t.term]; t.kind == wordTerm && e.note != v.notes {
-				e.note, words = v.notes, append(words, e.hash)
+				e.note = v.notes
+				words = append(words, e.hash)
 			}
 		})
 	}
@@ -51,7 +52,9 @@ func (w Words) Jaccard(other Words) float64 {
 		case w[i] > other[j]:
 			j++
 		default:
-			shared, i, j = shared+1, i+1, j+1
+			shared++
+			i++
+			j++
 		}
 	}
 	return float64(shared) / float64(max(len(w)+len(other)-shared, 1))
