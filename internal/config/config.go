@@ -106,7 +106,7 @@ func Default() *Config {
 			MinScore:        0.5,
 		},
 		Capture: Capture{Keep: KeepAuto, JournalDays: 7},
-		Extract: Extract{With: "rules", DailyTokens: 200_000, HourlyCalls: 30, TimeoutSeconds: 90},
+		Extract: Extract{With: "rules", DailyTokens: 500_000, HourlyCalls: 30, TimeoutSeconds: 300},
 		sources: map[string]string{},
 	}
 }

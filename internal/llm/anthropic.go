@@ -37,25 +37,15 @@ func (c *Client) askAnthropic(ctx context.Context, request Request) (reply, erro
 	}
 	base = strings.TrimSuffix(strings.TrimRight(cmp.Or(base, "https://api.anthropic.com"), "/"), "/v1")
 	err := webapi.Post(ctx, base+"/v1/messages", header, webapi.Object{
-		"model":         c.model(),
+		"model":         c.Name(),
 		"max_tokens":    request.MaxTokens,
 		"system":        system,
 		"messages":      []webapi.Object{{"role": "user", "content": request.Prompt}},
 		"output_config": webapi.Object{"format": webapi.Object{"type": "json_schema", "schema": schema}},
 	}, &response)
-	got := reply{tokens: response.Usage.total()}
+	got := reply{tokens: response.Usage}
 	for _, block := range response.Content {
 		got.text += block.Text
 	}
 	return got, cmp.Or(err, stopped(response.StopReason))
 }
-
-// tokenCounts is usage as Anthropic's API and Claude Code report it.
-type tokenCounts struct {
-	Input        int `json:"input_tokens"`
-	CacheWritten int `json:"cache_creation_input_tokens"`
-	CacheRead    int `json:"cache_read_input_tokens"`
-	Output       int `json:"output_tokens"`
-}
-
-func (t tokenCounts) total() int { return t.Input + t.CacheWritten + t.CacheRead + t.Output }

@@ -24,12 +24,15 @@ const (
 
 // Usage is what this user's calls have cost, in all repositories together.
 type Usage struct {
-	// Day is the local date that Tokens and Calls count.
+	// Day is the local date that Tokens, Calls and Cost count.
 	Day         string `json:"day"`
 	Tokens      int    `json:"tokens"`
 	Calls       int    `json:"calls"`
 	TotalTokens int    `json:"total_tokens"`
 	TotalCalls  int    `json:"total_calls"`
+	// Cost and TotalCost are the tokens as the function Cost weighs them.
+	Cost      int `json:"cost"`
+	TotalCost int `json:"total_cost"`
 	// Failures counts the calls that have failed since one last succeeded.
 	Failures    int       `json:"failures,omitempty"`
 	LastError   string    `json:"last_error,omitempty"`
@@ -49,6 +52,8 @@ type record struct {
 	Usage
 	// Recent holds the times of the last hour's unattended calls.
 	Recent []time.Time `json:"recent,omitempty"`
+	// FailedAt is when a call last failed.
+	FailedAt time.Time `json:"failed_at,omitzero"`
 }
 
 func userLedger() (ledger, error) {
@@ -65,7 +70,7 @@ func (l ledger) read() record {
 		r = record{}
 	}
 	if today := time.Now().Format(time.DateOnly); r.Day != today {
-		r.Day, r.Tokens, r.Calls = today, 0, 0
+		r.Day, r.Tokens, r.Calls, r.Cost = today, 0, 0, 0
 	}
 	r.Recent = slices.DeleteFunc(r.Recent, func(t time.Time) bool { return time.Since(t) > time.Hour })
 	return r
@@ -99,26 +104,40 @@ func (l ledger) reserve(limits config.Extract, tokens int, attended bool) error 
 		case attended:
 		case len(r.Recent) >= limits.HourlyCalls:
 			return fmt.Errorf("%w: extract.hourly_calls allows %d calls an hour", ErrLimit, limits.HourlyCalls)
-		case r.Failures >= failuresBeforePause && time.Since(r.LastErrorAt) < pause:
+		case r.Failures >= failuresBeforePause && time.Since(r.FailedAt) < pause:
 			return fmt.Errorf("%w: its last %d calls failed", ErrLimit, r.Failures)
 		default:
 			r.Recent = append(r.Recent, time.Now())
 		}
-		r.Calls, r.TotalCalls = r.Calls+1, r.TotalCalls+1
-		r.Tokens, r.TotalTokens = r.Tokens+tokens, r.TotalTokens+tokens
+		r.Calls++
+		r.TotalCalls++
+		r.Tokens += tokens
+		r.TotalTokens += tokens
 		return nil
 	})
 }
 
-// settle corrects the reservation by the difference, and notes the outcome.
-func (l ledger) settle(difference int, failure error) error {
+// settle replaces the reservation with what was used, and notes the outcome.
+func (l ledger) settle(reserved int, used tokenCounts, failure error) error {
 	return l.update(func(r *record) error {
-		r.Tokens, r.TotalTokens = max(0, r.Tokens+difference), r.TotalTokens+difference
+		r.Tokens = max(0, r.Tokens+used.total()-reserved)
+		r.TotalTokens += used.total() - reserved
+		r.Cost += used.cost()
+		r.TotalCost += used.cost()
 		if failure == nil {
 			r.Failures, r.LastError, r.LastErrorAt = 0, "", time.Time{}
-		} else {
-			r.Failures, r.LastError, r.LastErrorAt = r.Failures+1, failure.Error(), time.Now()
+			return nil
 		}
+		r.Failures++
+		r.LastError, r.LastErrorAt, r.FailedAt = failure.Error(), time.Now(), time.Now()
+		return nil
+	})
+}
+
+// report notes why a call was not made. That is no failure, and pauses nothing.
+func (l ledger) report(reason error) error {
+	return l.update(func(r *record) error {
+		r.LastError, r.LastErrorAt = reason.Error(), time.Now()
 		return nil
 	})
 }

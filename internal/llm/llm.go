@@ -1,13 +1,14 @@
-// Package llm asks the model that the user has configured for JSON, within a
-// daily budget, an hourly cap on calls and a time limit. It never retries.
+// Package llm asks a model for JSON, within a daily budget, an hourly cap on
+// calls and a time limit. The model is a server's, or that of an agent's own
+// program; each program has a file here.
 package llm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,22 +17,22 @@ import (
 	"memvault/internal/textutil"
 )
 
-// ErrOff says that the user has not turned a model on.
-var ErrOff = errors.New("no model is configured; set extract.with to agent, anthropic or openai in your own config.yaml")
+// ErrOff says that there is no model to ask.
+var ErrOff = errors.New("no model is configured; install an agent's program, or set extract.with in your own config.yaml")
 
 // ErrLater says that this process cannot ask the session's own agent now.
-var ErrLater = errors.New("the session's agent cannot be asked now")
+var ErrLater = errors.New("cannot be asked now")
 
 // A Request is one question. Its text must be redacted already.
 type Request struct {
 	System, Prompt string
-	// Schema is the JSON Schema of the answer, an object. For the strictest
-	// servers, require every property and allow no others.
+	// Schema is the JSON Schema of the answer, an object. Properties may be
+	// optional; Anthropic's API wants "additionalProperties": false in each object.
 	Schema json.RawMessage
 	// MaxTokens bounds the answer.
 	MaxTokens int
 	// Attended says that the user asked for this call and is waiting. Only the
-	// daily budget then limits it.
+	// daily budget then limits it, and it may use their present credentials.
 	Attended bool
 }
 
@@ -48,73 +49,40 @@ func (r Request) systemWithSchema() string {
 // A reply is a model's answer, and the tokens that it reports having used.
 type reply struct {
 	text   string
-	tokens int
+	tokens tokenCounts
 }
 
 // A Client calls one model.
 type Client struct {
 	settings config.Extract
 	ledger   ledger
-}
-
-// New returns the client to ask about a session, or ErrOff or ErrLater. Work
-// that belongs to no session passes the zero Origin.
-func New(settings config.Extract, origin Origin) (*Client, error) {
-	if settings.With == "rules" {
-		return nil, ErrOff
-	}
-	if settings.With == "auto" {
-		if !slices.Contains(agents[:], origin.Agent) {
-			return nil, ErrOff
-		}
-		if !installed(origin.Agent) {
-			return nil, fmt.Errorf("%w: %s is not on PATH", ErrLater, origin.Agent)
-		}
-		settings.With, settings.Agent, settings.Model = "agent", origin.Agent, origin.Model
-	}
-	ledger, err := userLedger()
-	return (&Client{settings: settings, ledger: ledger}).For(origin.Agent), err
-}
-
-// For returns the client to use for a session of the named agent: with
-// extract.with set to agent and no extract.agent, that agent itself is asked.
-func (c *Client) For(agent string) *Client {
-	client := *c
-	if client.settings.Agent == "" && installed(agent) {
-		client.settings.Agent = agent
-	}
-	return &client
+	// program is nil if a server is called directly.
+	program *program
+	route   route
 }
 
 // Name names the model, as a note's source does.
 func (c *Client) Name() string {
-	if c.settings.With == "agent" && c.model() == "" {
-		return c.agent()
-	}
-	return c.model()
-}
-
-func (c *Client) model() string {
 	switch {
-	case c.settings.Model != "":
-		return c.settings.Model
+	case c.program != nil:
+		return cmp.Or(c.route.model, c.program.name)
 	case c.settings.With == "anthropic":
-		return "claude-haiku-4-5"
-	case c.settings.With == "openai":
-		return "gpt-5.4-mini"
-	case c.agent() == "claude":
-		return "haiku"
+		return cmp.Or(c.settings.Model, "claude-haiku-4-5")
 	}
-	return ""
+	return cmp.Or(c.settings.Model, "gpt-5.4-mini")
 }
 
-// Overhead estimates the tokens that each call costs beyond its request. Only
-// Claude Code lets its own prompt be replaced, and Codex's is about this long.
+// Overhead returns the tokens that each call costs beyond its request.
 func (c *Client) Overhead() int {
-	if c.settings.With == "agent" && c.agent() != "claude" {
-		return 10_000
+	if c.program == nil {
+		return 0
 	}
-	return 0
+	return c.program.overhead
+}
+
+// OverheadOf is Overhead for an agent that need not be installed.
+func OverheadOf(agent string) int {
+	return (&Client{program: programOf(agent)}).Overhead()
 }
 
 // A Validator is an answer that can tell whether it is of any use.
@@ -123,8 +91,11 @@ type Validator interface {
 }
 
 // Ask makes one call and decodes its answer into answer, which may be a
-// Validator. An error that wraps ErrLimit means that no call was made.
+// Validator. An error that wraps ErrLimit or ErrLater means that no call was made.
 func (c *Client) Ask(ctx context.Context, request Request, answer any) error {
+	if c.route.doubt != "" && !request.Attended {
+		return c.later(c.route.doubt + "; `memvault distill` asks it all the same")
+	}
 	reserved := request.Cost() + c.Overhead()
 	if err := c.ledger.reserve(c.settings, reserved, request.Attended); err != nil {
 		return err
@@ -134,8 +105,9 @@ func (c *Client) Ask(ctx context.Context, request Request, answer any) error {
 	defer cancel()
 
 	got, err := c.call(timed, request)
-	if got.tokens == 0 {
-		got.tokens = reserved - request.MaxTokens + textutil.Tokens(got.text)
+	refused := err != nil && timed.Err() == nil && c.program != nil
+	if got.tokens.total() == 0 && !refused {
+		got.tokens = tokenCounts{Input: reserved - request.MaxTokens, Output: textutil.Tokens(got.text)}
 	}
 	switch {
 	case err == nil:
@@ -147,19 +119,26 @@ func (c *Client) Ask(ctx context.Context, request Request, answer any) error {
 	}
 	if err != nil {
 		// Servers quote keys and prompts in their errors, and this one is stored.
-		err = fmt.Errorf("%s: %s", c.settings.With, textutil.Clip(textutil.OneLine(redact.Text(err.Error())), 400))
+		err = fmt.Errorf("%s: %s", c.callee(), textutil.Clip(textutil.OneLine(redact.Text(err.Error())), 400))
 	}
-	return errors.Join(err, c.ledger.settle(got.tokens-reserved, err))
+	return errors.Join(err, c.ledger.settle(reserved, got.tokens, err))
+}
+
+func (c *Client) callee() string {
+	if c.program != nil {
+		return c.program.name
+	}
+	return c.settings.With
 }
 
 func (c *Client) call(ctx context.Context, request Request) (reply, error) {
-	switch c.settings.With {
-	case "anthropic":
+	switch {
+	case c.program != nil:
+		return c.askAgent(ctx, request)
+	case c.settings.With == "anthropic":
 		return c.askAnthropic(ctx, request)
-	case "openai":
-		return c.askOpenAI(ctx, request)
 	}
-	return c.askAgent(ctx, request)
+	return c.askOpenAI(ctx, request)
 }
 
 // stopped explains a reason, of either API, for which an answer is incomplete.

@@ -7,9 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -164,24 +161,5 @@ func TestLimits(t *testing.T) {
 		if !errors.Is(err, ErrLimit) || calls.Load() != c.want {
 			t.Errorf("%s: got %v after %d calls", name, err, calls.Load())
 		}
-	}
-}
-
-func TestAgentRunsWithHooksOffOutsideTheRepository(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the stub is a shell script")
-	}
-	dir := t.TempDir()
-	t.Setenv("PATH", dir)
-	stub := `#!/bin/sh
-case $PWD in */memvault-model-*) ;; *) exit 1 ;; esac
-echo "{\"structured_output\": {\"colour\": \"off=$MEMVAULT_OFF\"}, \"usage\": {\"output_tokens\": 9}}"`
-	if err := os.WriteFile(filepath.Join(dir, "claude"), []byte(stub), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	client := newClient(t, "agent", func(*config.Extract) {}).For("cursor")
-	var got colour
-	if err := client.Ask(t.Context(), question, &got); err != nil || got.Colour != "off=1" || ReadUsage().Tokens != 9 {
-		t.Errorf("got %v, %v, %+v", got, err, ReadUsage())
 	}
 }

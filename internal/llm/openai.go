@@ -23,12 +23,13 @@ func (c *Client) askOpenAI(ctx context.Context, request Request) (reply, error) 
 		limit = "max_completion_tokens"
 	}
 	body := webapi.Object{
-		"model":    c.model(),
+		"model":    c.Name(),
 		limit:      request.MaxTokens,
-		"messages": []webapi.Object{{"role": "system", "content": request.System}, {"role": "user", "content": request.Prompt}},
+		"messages": []webapi.Object{{"role": "system", "content": request.systemWithSchema()}, {"role": "user", "content": request.Prompt}},
+		// It is not strict, which would forbid optional properties.
 		"response_format": webapi.Object{
 			"type":        "json_schema",
-			"json_schema": webapi.Object{"name": "answer", "strict": true, "schema": request.Schema},
+			"json_schema": webapi.Object{"name": "answer", "schema": request.Schema},
 		},
 	}
 	if c.settings.Model == "" {
@@ -40,16 +41,18 @@ func (c *Client) askOpenAI(ctx context.Context, request Request) (reply, error) 
 			FinishReason string `json:"finish_reason"`
 		}
 		Usage struct {
-			Total int `json:"total_tokens"`
+			Total  int `json:"total_tokens"`
+			Output int `json:"completion_tokens"`
 		}
 	}
 	err := webapi.Post(ctx, webapi.Address(base, "/chat/completions"), webapi.Bearer(key), body, &response)
-	got := reply{tokens: response.Usage.Total}
+	got := reply{tokens: tokenCounts{Input: response.Usage.Total - response.Usage.Output, Output: response.Usage.Output}}
 	if err != nil || len(response.Choices) == 0 {
 		return got, err
 	}
 	choice := response.Choices[0]
-	if got.text = choice.Message.Content; choice.Message.Refusal != "" {
+	got.text = choice.Message.Content
+	if choice.Message.Refusal != "" {
 		return got, stopped("refusal")
 	}
 	return got, stopped(choice.FinishReason)

@@ -101,7 +101,7 @@ func (d *distiller) take(ctx context.Context, s *session, turn event.Turn, end i
 	}
 	for _, draft := range byModel {
 		if draft.Key != distill.SummaryKey || !s.Rules.Summarized {
-			s.put(tree.anchored(draft), s.Agent+"/"+d.model.For(s.Agent).Name())
+			s.put(tree.anchored(draft), s.Agent+"/"+d.model.Name())
 		}
 	}
 	return nil
@@ -128,7 +128,7 @@ func (d *distiller) ask(ctx context.Context, s *session, turn event.Turn) ([]dis
 	if err != nil {
 		return nil, err
 	}
-	return question.Drafts(ctx, d.model.For(s.Agent))
+	return question.Drafts(ctx, d.model)
 }
 
 // tree returns the worktree at root. One that has since been removed, or has no
