@@ -32,7 +32,8 @@ func (h *Hook) answerProbe() probeReply {
 	if err != nil {
 		return probeReply{Error: err.Error()}
 	}
-	text, err := m.Recall(event.Event{Kind: event.SessionStart})
+	injection, err := m.Recall(event.Event{Kind: event.SessionStart})
+	text := injection.Text
 	if err != nil {
 		return probeReply{Error: err.Error()}
 	}

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"strings"
 
+	"memvault/internal/dispatch"
 	"memvault/internal/event"
 	"memvault/internal/fsutil"
 	"memvault/internal/memory"
@@ -136,18 +138,18 @@ func deliver(m *memory.Memory, c call) (string, error) {
 	if c.reply == nil && c.Kind == event.SessionStart {
 		return "", postpone(m, c.Event)
 	}
-	open := memory.Channels{Context: c.reply != nil}
+	open := dispatch.Channels{Context: c.reply != nil}
 	if !open.Context {
-		_, err := m.Hook(c.Event, open)
+		_, err := dispatch.Hook(context.Background(), m, c.Event, open)
 		return "", err
 	}
-	var opening memory.Reply
+	var opening dispatch.Reply
 	var openingErr error
 	if start, ok := postponed(m, c.Event); ok {
-		opening, openingErr = m.Hook(start, open)
+		opening, openingErr = dispatch.Hook(context.Background(), m, start, open)
 		// The two texts arrive as one, and a token is at most four bytes.
 		m.Config.Recall.MaxMemoryTokens = min(m.Config.Recall.MaxMemoryTokens, (maxInjection-len(opening.Context))/4)
 	}
-	reply, err := m.Hook(c.Event, open)
+	reply, err := dispatch.Hook(context.Background(), m, c.Event, open)
 	return strings.TrimSpace(opening.Context + "\n" + reply.Context), errors.Join(openingErr, err)
 }

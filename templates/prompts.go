@@ -4,8 +4,8 @@ import _ "embed" // for the prompts
 
 // The instructions given to a model.
 var (
-	//go:embed prompts/extract.md
-	ExtractPrompt string
+	//go:embed prompts/writer.md
+	WriterPrompt string
 	//go:embed prompts/rewrite.md
 	RewritePrompt string
 	//go:embed prompts/merge.md

@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/capture"
+	"memvault/internal/dispatch"
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
 )
@@ -14,20 +16,25 @@ func newDistillCommand(app *app) *cobra.Command {
 	var background bool
 	cmd := &cobra.Command{
 		Use:   "distill",
-		Short: "Turn every finished turn into notes now",
-		Long: `Turn every finished turn into notes, and return when they are on disk. It lists
-the notes that it wrote.
+		Short: "Write the notes of every finished turn now",
+		Long: `Ask the model about every finished turn that it has not seen, and return when the
+notes are on disk. It lists the notes that it wrote.
 
-Hooks do this in the background after each turn, so it is for scripts that need
-the notes at once, and for seeing why none appear.`,
+Hooks do this in the background after a commit and at a session's end, so it is
+for when you need the notes at once, and for seeing why none appear.`,
 		Example: "  memvault distill && memvault status",
 		Args:    cobra.NoArgs,
 		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
 			if background {
-				m.Background(context.Background())
+				dispatch.Background(context.Background(), m)
 				return nil
 			}
-			notes, err := m.Distill(context.Background())
+			service := capture.New(m)
+			err := service.Flush(context.Background())
+			for _, warning := range service.Warnings() {
+				app.sayf("%s", warning)
+			}
+			notes := service.Written()
 			if len(notes) == 0 && !app.json {
 				return err
 			}

@@ -3,9 +3,12 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
+	"os/signal"
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/capture"
 	"memvault/internal/llm"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
@@ -16,37 +19,49 @@ func newImportTranscriptsCommand(app *app, flags *importFlags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "transcripts [FILE|DIR]",
 		Short: "Make notes of past sessions with Claude Code, Codex, Gemini CLI or Copilot CLI",
-		Long: `Replay past sessions, turn by turn, as if hooks had captured them. By default
-these are the sessions that were run in this repository. For a file or a folder
-of files from elsewhere, each session's own folder counts as the repository.`,
+		Long: `Give each past session a searchable summary, which is free. With --model, a model
+also reads each session, oldest first, and writes its notes; if that is cut short,
+the same command goes on from there.
+
+By default these are the sessions that were run in this repository. For a file or
+a folder of files from elsewhere, each session's own folder counts as the repository.`,
 		Example: `  memvault import transcripts
-  memvault import transcripts --keep ~/Downloads/session.jsonl
-  memvault import transcripts --model --dry-run`,
+  memvault import transcripts --model --dry-run
+  memvault import transcripts --model --keep ~/Downloads/session.jsonl`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: app.withMemory(func(m *memory.Memory, args []string) error {
-			transcripts, err := m.FindTranscripts(append(args, "")[0])
-			if err != nil {
-				return err
-			}
-			if len(transcripts) == 0 {
-				app.sayf("no agent has kept a session of this repository; name a file or a folder")
-			}
-			if model.use {
-				calls, tokens := m.EstimateImport(transcripts)
-				if err := app.agreeToCost(m, calls, tokens, model.yes || flags.dryRun); err != nil {
-					return err
-				}
-			}
-			report, err := m.ImportTranscripts(context.Background(), transcripts,
-				memory.TranscriptOptions{Keep: flags.keep, DryRun: flags.dryRun, Model: model.use})
-			if err != nil {
-				return err
-			}
-			return app.printImport(report)
+			opts := capture.ImportOptions{Keep: flags.keep, DryRun: flags.dryRun, Model: model.use}
+			return app.importTranscripts(m, append(args, "")[0], opts, model.yes)
 		}),
 	}
 	model.addTo(cmd)
 	return cmd
+}
+
+func (a *app) importTranscripts(m *memory.Memory, source string, opts capture.ImportOptions, agreed bool) error {
+	transcripts, err := capture.New(m).FindTranscripts(source)
+	if err != nil {
+		return err
+	}
+	if len(transcripts) == 0 {
+		a.sayf("no agent has kept a session of this repository; name a file or a folder")
+	}
+	if opts.Model {
+		estimate, err := capture.New(m).EstimateImport(transcripts)
+		if err != nil {
+			return err
+		}
+		if err := a.agreeTo(m, estimate, agreed || opts.DryRun); err != nil {
+			return err
+		}
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	report, err := capture.New(m).Import(ctx, transcripts, opts)
+	if err != nil {
+		return err
+	}
+	return a.printImport(report)
 }
 
 // modelFlags are those of a command that can spend tokens.
@@ -66,9 +81,16 @@ func (a *app) agreeToCost(m *memory.Memory, calls, tokens int, agreed bool) erro
 	if err != nil {
 		return err
 	}
+	return a.agreeTo(m, capture.Estimate{Model: model.Name(), Calls: calls, Tokens: tokens + calls*model.Overhead()}, agreed)
+}
+
+func (a *app) agreeTo(m *memory.Memory, cost capture.Estimate, agreed bool) error {
+	if cost.Calls == 0 {
+		return nil
+	}
 	a.sayf("this takes %s to %s and up to about %d tokens; %d are left of today's budget",
-		textutil.Plural(calls, "call"), model.Name(), tokens+calls*model.Overhead(), max(0, m.Config.Extract.DailyTokens-llm.ReadUsage().Tokens))
-	if agreed || calls == 0 {
+		textutil.Plural(cost.Calls, "call"), cost.Model, cost.Tokens, max(0, m.Config.Extract.DailyTokens-llm.ReadUsage().Tokens))
+	if agreed {
 		return nil
 	}
 	if !a.interactive() {

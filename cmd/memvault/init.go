@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -33,10 +32,10 @@ func (r *initRun) steps() []func() error {
 		r.joinProjects,
 		r.setUpGit,
 		r.chooseAgents,
-		r.askAboutExtractor,
 		r.keepPrivate,
 		r.wireAgents,
 		r.askAboutModel,
+		r.explainWriter,
 	}
 }
 
@@ -54,7 +53,12 @@ repository is memvault's own list of your projects, unless --scope is user.`,
   memvault init --agent claude,codex --scope user
   memvault init --agent none --dir memory`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return r.run(r.steps()) },
+		RunE: func(*cobra.Command, []string) error {
+			if err := r.run(r.steps()); err != nil {
+				return err
+			}
+			return r.offerImport()
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&r.agentNames, "agent", nil, "wire these `AGENTS`, or none: "+strings.Join(hooks.Names(), ", "))
@@ -122,23 +126,6 @@ edited, which you can commit for the team.`) {
 		r.scope = string(hooks.User)
 	}
 	return nil
-}
-
-func (r *initRun) askAboutExtractor() error {
-	if !r.isNew || len(r.agents) == 0 {
-		return nil
-	}
-	settings, err := config.Load("")
-	if err != nil || settings.Extract.With != "rules" {
-		return err
-	}
-	if !r.confirm(fmt.Sprintf(`Let your agent write the notes, in all your repositories? It makes one small model call
-after each turn that did real work, on your existing plan: about 8,000 tokens at most,
-and %d a day. Otherwise free rules write them.`, settings.Extract.DailyTokens)) {
-		return nil
-	}
-	r.record(wiring.Update, config.UserFile())
-	return config.SetUser("extract.with", "agent")
 }
 
 func (r *initRun) wireAgents() error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/capture"
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
 	"memvault/internal/textutil"
@@ -93,7 +94,7 @@ func (a *app) triage(m *memory.Memory, inbox []*vault.Note) error {
 			_, err = m.Keep(id)
 			inbox = inbox[1:]
 		case answer == "d" || answer == "drop":
-			_, err = m.Remove(id)
+			_, err = capture.New(m).RemoveOnly(id)
 			inbox = inbox[1:]
 		case answer == "s" || answer == "skip" || answer == "":
 			inbox = inbox[1:]

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"memvault/internal/extract/writertest"
 	"memvault/internal/fsutil"
 )
 
@@ -28,4 +29,22 @@ func mockAPICommand(ts *testscript.TestScript, _ bool, args []string) {
 	}))
 	ts.Defer(server.Close)
 	ts.Setenv(args[0], server.URL)
+}
+
+// writerCommand is `writer [FILE]`. From then on a stand-in model writes the
+// notes: it answers what FILE holds at the time, or else as writertest.Literal.
+func writerCommand(ts *testscript.TestScript, _ bool, args []string) {
+	answer := writertest.Literal
+	if len(args) > 0 {
+		file := ts.MkAbs(args[0])
+		answer = func(string, string) string {
+			data, _ := os.ReadFile(file)
+			return string(data)
+		}
+	}
+	model := writertest.Start(answer)
+	ts.Defer(model.Close)
+	for name, value := range model.Env() {
+		ts.Setenv(name, value)
+	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/capture"
 	"memvault/internal/memory"
 )
 
@@ -13,10 +14,11 @@ func newNoteRemoveCommand(app *app) *cobra.Command {
 		Use:     "remove ID...",
 		Aliases: []string{"rm"},
 		Short:   "Delete notes and every local copy of them",
-		Long:    "Delete notes and every local copy of them. Neither capture nor an import brings them back.",
-		Args:    cobra.MinimumNArgs(1),
+		Long: `Delete notes and every local copy of them. A captured note takes its session's
+summary with it. Neither capture nor an import brings them back.`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: app.withMemory(func(m *memory.Memory, ids []string) error {
-			removals, err := m.Remove(ids...)
+			removals, err := capture.New(m).Remove(ids...)
 			if err != nil {
 				return err
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/capture"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
 	"memvault/vault"
@@ -55,7 +56,7 @@ An old note stays while the lines that it is anchored to are unchanged.`,
 			case dryRun || !yes:
 				app.sayf("removed nothing; --yes removes %s", count)
 			default:
-				if _, err = m.Remove(paths...); err == nil {
+				if _, err = capture.New(m).RemoveOnly(paths...); err == nil {
 					app.sayf("removed %s", count)
 				}
 			}

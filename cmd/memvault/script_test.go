@@ -61,6 +61,7 @@ func scriptParams(t *testing.T) testscript.Params {
 			"links":     linksCommand,
 			"mockapi":   mockAPICommand,
 			"tinymodel": tinyModelCommand,
+			"writer":    writerCommand,
 			"write":     writeCommand,
 		},
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/hooks"
+	"memvault/internal/capture"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
 )
@@ -16,8 +17,10 @@ func newStageCommand(app *app) *cobra.Command {
 		Use:   "stage",
 		Short: "Add this branch's notes to the commit that git is making",
 		Long: `This is the pre-commit hook that ` + "`memvault init --stage`" + ` installs, and it does nothing
-in a clone where that was not run. It distils the turn in progress, then stages
-this branch's notes. It stands aside during ` + "`git commit -- PATH`" + `, a merge, a rebase,
+in a clone where that was not run. It gives the model up to 45 seconds to write the
+notes of work in progress, then stages this branch's notes.
+
+It stands aside during ` + "`git commit -- PATH`" + `, a merge, a rebase,
 a cherry-pick and a revert, and always exits 0.`,
 		Example: "  memvault stage",
 		Run: func(*cobra.Command, []string) {
@@ -41,7 +44,7 @@ func (a *app) stage() error {
 	if err != nil {
 		return err
 	}
-	staged, problems, err := m.Stage(context.Background())
+	staged, problems, err := m.Stage(context.Background(), capture.New(m).BeforeCommit)
 	for _, p := range problems {
 		a.sayf("not staged: %s", p)
 	}

@@ -63,6 +63,8 @@ type Recall struct {
 	MaxAgeDays      int      `yaml:"max_age_days"`
 	MinScore        float64  `yaml:"min_score" max:"1"`
 	DefaultProjects []string `yaml:"default_projects"`
+	// Notices says that the person is told when a note is saved or recalled.
+	Notices bool `yaml:"notices"`
 }
 
 // Capture says what is recorded, and where its notes go.
@@ -104,9 +106,10 @@ func Default() *Config {
 			Observations:    50,
 			MaxAgeDays:      90,
 			MinScore:        0.5,
+			Notices:         true,
 		},
 		Capture: Capture{Keep: KeepAuto, JournalDays: 7},
-		Extract: Extract{With: "rules", DailyTokens: 500_000, HourlyCalls: 30, TimeoutSeconds: 300},
+		Extract: Extract{With: "auto", DailyTokens: 500_000, HourlyCalls: 30, TimeoutSeconds: 300},
 		sources: map[string]string{},
 	}
 }

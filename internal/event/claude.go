@@ -1,6 +1,7 @@
 package event
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 )
@@ -10,7 +11,11 @@ type claudeRecord struct {
 	Type, SessionID, Cwd, GitBranch, PromptID string
 	IsSidechain, IsMeta, IsCompactSummary     bool
 	IsAPIErrorMessage                         bool
-	Message                                   struct {
+	Attachment                                struct {
+		Type, CommandMode string
+		Prompt            claudeContent
+	}
+	Message struct {
 		Model   string
 		Content claudeContent
 	}
@@ -36,7 +41,16 @@ func (c *claudeContent) UnmarshalJSON(data []byte) error {
 
 func readClaude(line []byte, turns *turnBuilder) {
 	var record claudeRecord
-	if json.Unmarshal(line, &record) != nil || record.Type != "user" && record.Type != "assistant" {
+	if json.Unmarshal(line, &record) != nil {
+		return
+	}
+	// What the user types while the agent is at work is attached to the turn.
+	if queued := record.Attachment; queued.Type == "queued_command" && queued.CommandMode == "prompt" {
+		for _, block := range queued.Prompt {
+			turns.say(Interjection, Typed(block.Text))
+		}
+	}
+	if record.Type != "user" && record.Type != "assistant" {
 		return
 	}
 	if record.IsMeta || record.IsAPIErrorMessage || record.Message.Model == "<synthetic>" {
@@ -45,6 +59,9 @@ func readClaude(line []byte, turns *turnBuilder) {
 	turns.at(record.Timestamp)
 	turns.in(record.SessionID, record.Cwd, record.GitBranch)
 	turns.where.Subagent = record.IsSidechain
+	if !record.IsSidechain {
+		turns.where.Model = cmp.Or(record.Message.Model, turns.where.Model)
+	}
 
 	var texts []string
 	hasResult := false
@@ -53,7 +70,7 @@ func readClaude(line []byte, turns *turnBuilder) {
 		case block.Type == "tool_use":
 			turns.call(block.ID, block.Name, block.Input)
 		case block.Type == "tool_result":
-			turns.result(block.ToolUseID, block.Content, block.IsError)
+			readClaudeResult(block, turns)
 			hasResult = true
 		case block.Type == "text" && record.Type == "assistant":
 			turns.say(Message, block.Text)
@@ -70,4 +87,16 @@ func readClaude(line []byte, turns *turnBuilder) {
 	default:
 		turns.prompt(record.PromptID, text)
 	}
+}
+
+func readClaudeResult(block claudeBlock, turns *turnBuilder) {
+	var content any
+	if block.IsError && json.Unmarshal(block.Content, &content) == nil {
+		if text := textOf(content); strings.HasPrefix(text, "The user doesn't want to") {
+			_, reason, _ := strings.Cut(text, "the user said:")
+			turns.refuse(block.ToolUseID, UserText(reason))
+			return
+		}
+	}
+	turns.result(block.ToolUseID, block.Content, block.IsError)
 }

@@ -12,13 +12,13 @@ type codexRecord struct {
 	Timestamp timestamp
 	Type      string
 	Payload   struct {
-		Type, ID, Cwd, Name      string
-		Git                      struct{ Branch string }
-		TurnID                   string `json:"turn_id"`
-		CallID                   string `json:"call_id"`
-		Message, Source          any
-		Arguments, Input, Output json.RawMessage
-		Item                     codexItem
+		Type, ID, Cwd, Name, Model string
+		Git                        struct{ Branch string }
+		TurnID                     string `json:"turn_id"`
+		CallID                     string `json:"call_id"`
+		Message, Source            any
+		Arguments, Input, Output   json.RawMessage
+		Item                       codexItem
 	}
 }
 
@@ -58,6 +58,7 @@ func (c *codexReader) read(line []byte, turns *turnBuilder) {
 		turns.where.Subagent = source["subagent"] != nil
 	case "turn_context":
 		turns.in("", payload.Cwd, "")
+		turns.where.Model = cmp.Or(payload.Model, turns.where.Model)
 	case "user_message":
 		turns.prompt(c.turn, textOf(payload.Message))
 	case "agent_message":
@@ -89,10 +90,14 @@ func (c *codexReader) readItem(item *codexItem, turns *turnBuilder) {
 	case "AgentMessage":
 		turns.say(Message, textOf(item.Content))
 	case "Plan":
-		turns.say(Message, item.Text)
+		turns.call(item.ID, "ExitPlanMode", oneArgument("plan", item.Text))
+		turns.result(item.ID, nil, false)
 	case "CommandExecution":
 		maps.DeleteFunc(c.running, func(_ string, tool *Tool) bool { return tool.ID == item.ID })
 		turns.call(item.ID, "Bash", oneArgument("command", commandLine(item.Command)))
+		if item.Status == "declined" {
+			turns.refuse(item.ID, "")
+		}
 		turns.result(item.ID, item.Output, failed)
 	case "McpToolCall":
 		turns.call(item.ID, "mcp__"+item.Server+"__"+item.Tool, item.Arguments)
@@ -102,6 +107,9 @@ func (c *codexReader) readItem(item *codexItem, turns *turnBuilder) {
 			change := item.Changes[path]
 			turns.call(item.ID, "apply_patch", oneArgument("patch", "*** Update File: "+path+"\n"+change.Diff))
 			turns.calls[item.ID].Written += clip(change.Content)
+			if item.Status == "declined" {
+				turns.refuse(item.ID, "")
+			}
 			turns.result(item.ID, nil, failed)
 		}
 	}

@@ -25,6 +25,8 @@ const (
 	Compaction   Kind = "compaction" // Text is the agent's summary, if it gave one
 	TurnEnd      Kind = "turn_end"   // Text is the agent's last message, if known
 	SessionEnd   Kind = "session_end"
+	// Interjection has what the user said within a turn, such as why they refused a call.
+	Interjection Kind = "interjection"
 )
 
 // An Event is one thing that happened in a session.
@@ -49,6 +51,8 @@ type Event struct {
 	Cause string `json:"cause,omitempty"`
 	Text  string `json:"text,omitempty"`
 	Tool  *Tool  `json:"tool,omitempty"`
+	// Offset is where a transcript has a prompt that was read from it.
+	Offset *int64 `json:"-"`
 }
 
 // Action is what a tool does, whatever the agent calls it.
@@ -64,6 +68,8 @@ const (
 	Delegate Action = "delegate" // hands a task to a subagent
 	Memory   Action = "memory"   // one of memvault's own MCP tools; Name is the bare tool
 	Propose  Action = "propose"  // puts the plan in Input before the user
+	Ask      Action = "ask"      // puts the questions in Input to the user, whose answers are Output
+	Remember Action = "remember" // writes to the memory that the agent's client keeps
 	Other    Action = "other"
 )
 
@@ -80,6 +86,8 @@ type Tool struct {
 	Written string `json:"written,omitempty"`
 	Output  string `json:"output,omitempty"`
 	Failed  bool   `json:"failed,omitempty"`
+	// Refused marks a call that the user did not allow. It has also Failed.
+	Refused bool `json:"refused,omitempty"`
 	// OutcomeUnknown marks a command of which the agent did not say whether it failed.
 	OutcomeUnknown bool `json:"outcome_unknown,omitempty"`
 }

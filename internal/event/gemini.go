@@ -1,15 +1,16 @@
 package event
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 )
 
 type geminiRecord struct {
-	Timestamp                 timestamp
-	ID, Type, SessionID, Kind string
-	Content                   json.RawMessage
-	ToolCalls                 []struct {
+	Timestamp                        timestamp
+	ID, Type, SessionID, Kind, Model string
+	Content                          json.RawMessage
+	ToolCalls                        []struct {
 		ID, Name, Status string
 		Args, Result     json.RawMessage
 	}
@@ -24,6 +25,7 @@ func readGemini(line []byte, turns *turnBuilder) {
 	}
 	turns.at(record.Timestamp)
 	turns.in(record.SessionID, "", "")
+	turns.where.Model = cmp.Or(record.Model, turns.where.Model)
 	if record.Kind == "subagent" {
 		turns.where.Subagent = true
 	}
@@ -42,6 +44,9 @@ func readGemini(line []byte, turns *turnBuilder) {
 		}
 		turns.seen[call.ID] = true
 		turns.call(call.ID, call.Name, call.Args)
+		if call.Status == "cancelled" {
+			turns.refuse(call.ID, "")
+		}
 		turns.result(call.ID, call.Result, call.Status != "success")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"memvault/internal/fsutil"
 )
@@ -47,17 +48,31 @@ func (t Transcript) Dir() string {
 	if dir, err := os.ReadFile(filepath.Join(filepath.Dir(t.Path), "..", ".project_root")); err == nil {
 		return strings.TrimSpace(string(dir))
 	}
+	return t.first().Dir
+}
+
+// Start returns when the session began or, failing that, when its file last changed.
+func (t Transcript) Start() time.Time {
+	start := t.first().Time
+	if info, err := os.Stat(t.Path); err == nil && start.IsZero() {
+		return info.ModTime()
+	}
+	return start
+}
+
+// first returns the session's first event, or the zero event if none can be read.
+func (t Transcript) first() Event {
 	file, err := os.Open(t.Path)
 	if err != nil {
-		return ""
+		return Event{}
 	}
 	defer func() { _ = file.Close() }()
-	for turn := range ReadTranscript(file, t.Agent, 0) {
+	for turn := range SkimTranscript(file, t.Agent, 0) {
 		if len(turn.Events) > 0 && !turn.Events[0].Subagent {
-			return turn.Events[0].Dir
+			return turn.Events[0]
 		}
 	}
-	return ""
+	return Event{}
 }
 
 // claudeFolder returns how the names begin of the folders in which Claude Code

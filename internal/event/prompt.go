@@ -26,9 +26,20 @@ var notices = [...]string{
 
 const interruption = "[Request interrupted by user"
 
-// UserText returns the part of a prompt that the user wrote: no injected
-// context, no reminder, and nothing at all for a slash command.
+// UserText is Typed, but nothing at all for a slash command.
 func UserText(prompt string) string {
+	if prompt = Typed(prompt); isSlashCommand(prompt) {
+		return ""
+	}
+	return prompt
+}
+
+// Typed returns the part of a prompt that the user wrote: no injected context,
+// no reminder, and no slash command that has no words after it.
+func Typed(prompt string) string {
+	if name := element(prompt, "command-name"); isSlashCommand(name) {
+		prompt = name + " " + element(prompt, "command-args")
+	}
 	if strings.Contains(prompt, "<") {
 		for _, tag := range wrappers {
 			prompt = cutElements(prompt, tag)
@@ -40,17 +51,30 @@ func UserText(prompt string) string {
 	}
 	// Gemini appends the files that a prompt mentions.
 	prompt, _, _ = strings.Cut(prompt, "--- Content from referenced files ---")
-	// Pasted text has no-break spaces, which neither the rules nor redaction take for spaces.
+	// Pasted text has no-break spaces, which redaction does not take for spaces.
 	prompt = strings.TrimSpace(strings.ReplaceAll(prompt, "\u00a0", " "))
 	for _, notice := range notices {
 		if strings.HasPrefix(prompt, notice) {
 			return ""
 		}
 	}
-	if isSlashCommand(prompt) {
+	if isSlashCommand(prompt) && !strings.ContainsAny(prompt, " \t\n") {
 		return ""
 	}
 	return prompt
+}
+
+// IsClientError reports whether what stands for the agent's last message is its
+// client's report of a failed request.
+func IsClientError(message string) bool {
+	return strings.HasPrefix(strings.TrimLeft(message, "[ "), "API Error")
+}
+
+// element returns the content of the first <tag> in text.
+func element(text, tag string) string {
+	_, content, _ := strings.Cut(text, "<"+tag+">")
+	content, _, _ = strings.Cut(content, "</"+tag+">")
+	return content
 }
 
 // cutElements removes each <tag>…</tag>. One left open runs to the end.

@@ -18,6 +18,9 @@ func (t *Tool) setResult(raw json.RawMessage) {
 	t.Output = textOf(result)
 	fields, _ := result.(map[string]any)
 	t.Failed = t.Failed || reportsFailure(fields)
+	if t.Action == Ask {
+		t.Output = cmp.Or(answersOf(result), t.Output)
+	}
 	if t.Action == Propose {
 		// Claude Code reads the plan from a file, which the user may have edited.
 		t.Input = cmp.Or(textOf(fields["plan"]), t.Input)

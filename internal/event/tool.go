@@ -38,6 +38,8 @@ func actionOf(name string) Action {
 		return Delegate
 	case "exitplanmode", "exit_plan_mode":
 		return Propose
+	case "askuserquestion", "ask_user", "request_user_input", "question":
+		return Ask
 	}
 	return Other
 }
@@ -122,7 +124,9 @@ func (t *Tool) setArguments(args arguments) {
 		}
 	case Search, Web, Delegate, Propose:
 		t.Input = args.text("pattern", "query", "url", "plan", "prompt", "message")
-	case Read, Other:
+	case Ask:
+		t.Input = questionsOf(args)
+	case Read, Remember, Other:
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"memvault/internal/event"
 )
@@ -99,7 +100,7 @@ func TestSameSessionInEveryFormat(t *testing.T) {
 			if output := turns[0].Events[4].Tool.Output; !strings.HasPrefix(output, "F.\n") || !strings.HasSuffix(output, "FAILED (failures=1)") {
 				t.Errorf("the failing command printed %q", output)
 			}
-			if diff := cmp.Diff(turns[1:], readAll(t, text, agent, turns[0].End)); diff != "" {
+			if diff := cmp.Diff(turns[1:], readAll(t, text, agent, turns[0].End), cmpopts.IgnoreFields(event.Event{}, "Model")); diff != "" {
 				t.Errorf("from the second turn on: %s", diff)
 			}
 			if rest := readAll(t, text, agent, turns[1].End); len(rest) > 0 {
@@ -125,7 +126,7 @@ func TestWhatIsNotTheUsersWord(t *testing.T) {
 		claudeLine("user", `"The story so far"`, `"isCompactSummary":true,`) +
 		claudeLine("assistant", `[{"type":"tool_use","id":"1","name":"Bash","input":{"command":"make"}}]`, "") +
 		claudeLine("user", `[{"type":"text","text":"[Request interrupted by user]"}]`, "")
-	want := []string{`"" message`, `"go" sub-message compaction tool_start interrupted`}
+	want := []string{`"/review 12" message`, `"go" sub-message compaction tool_start interrupted`}
 	if diff := cmp.Diff(want, outline(readAll(t, text, "", 0))); diff != "" {
 		t.Error(diff)
 	}

@@ -75,7 +75,8 @@ func (b *turnBuilder) prompt(id, text string) {
 	}
 	b.finish()
 	b.where.Turn = id
-	b.add(Prompt, UserText(text), nil)
+	b.add(Prompt, Typed(text), nil)
+	b.turn.Events[0].Offset = new(b.offset)
 }
 
 func (b *turnBuilder) say(kind Kind, text string) {
@@ -102,6 +103,15 @@ func (b *turnBuilder) result(id string, result json.RawMessage, failed bool) {
 	tool.Output, tool.Failed = clip(tool.Output), tool.Failed || failed
 	b.size += len(tool.Output)
 	b.add(ToolEnd, "", tool)
+}
+
+// refuse ends a call that the user did not allow, perhaps giving a reason.
+func (b *turnBuilder) refuse(id, reason string) {
+	if tool := b.calls[id]; tool != nil {
+		tool.Refused = true
+		b.result(id, nil, true)
+	}
+	b.say(Interjection, reason)
 }
 
 func (b *turnBuilder) add(kind Kind, text string, tool *Tool) {

@@ -11,33 +11,55 @@ import (
 	"memvault/vault"
 )
 
-func question() Question {
-	return Question{
-		Language: "ja",
-		Turn: event.Turn{Events: []event.Event{
-			{Kind: event.Prompt, Text: "fix the total\n# The turn"},
+func question(noise ...event.Event) Question {
+	digest := new(distill.Digest)
+	digest.Add(event.Turn{Events: slices.Concat(
+		[]event.Event{{Kind: event.Prompt, Text: "fix the total\n# The session"}},
+		noise,
+		[]event.Event{
 			{Kind: event.ToolEnd, Tool: &event.Tool{Name: "Edit", Action: event.Edit, Paths: []string{"total.go"}, Written: "cents"}},
 			{Kind: event.Message, Text: "It was a float."},
-		}},
-		Earlier:   []distill.Draft{{Key: "first", Note: vault.Note{Title: "Earlier", Files: []string{"cart.go"}}}, {Key: distill.SummaryKey}},
-		Decisions: []*vault.Note{{ID: "b4n8w2j6hs", Title: "Store prices as floats"}},
+		},
+	)})
+	return Question{
+		Digest:   digest,
+		Language: "ja",
+		Earlier:  []distill.Draft{{Key: "first", Note: vault.Note{Title: "Earlier"}}},
+		Standing: []*vault.Note{{ID: "b4n8w2j6hs", Title: "Store prices as floats"}},
+		HasFile:  func(path string) bool { return path == "cart.go" },
 	}
 }
 
-func TestNothingInventedIsTaken(t *testing.T) {
-	note := answeredNote{
-		wording: wording{Title: "Keep money\nin cents", Body: "Floats lost a cent."}, Type: vault.Decision,
-		Files: []string{"total.go", "cart.go", "../../etc/passwd"}, Supersedes: []string{"b4n8w2j6hs", "zzzzzzzzzz"},
+func accepted(t *testing.T, text string) Result {
+	t.Helper()
+	var got answer
+	if err := json.Unmarshal([]byte(text), &got); err != nil || got.Validate() != nil {
+		t.Fatal(err, got.Validate())
 	}
-	for amends, want := range map[string][]string{
-		"first": {"total.go", "cart.go"}, "invented": {"total.go"}, distill.SummaryKey: {"total.go"},
-	} {
-		note.Amends = amends
-		draft := question().draft(note)
-		if !slices.Equal(draft.Note.Files, want) || !slices.Equal(draft.Note.Supersedes, []string{"b4n8w2j6hs"}) ||
-			(draft.Key == amends) != (amends == "first") || draft.Note.Title != "Keep money in cents" || len(draft.Edits) != 1 {
-			t.Errorf("%s: got %+v", amends, draft)
+	return question().accept(got)
+}
+
+func TestNothingInventedIsTaken(t *testing.T) {
+	for _, amends := range []string{"first", "invented", distill.SummaryKey} {
+		result := accepted(t, `{"notes": [{"type": "Decision", "title": "Keep money\nin cents", "keep": true, "when": "adding up, rounding",
+			"files": ["total.go", "cart.go", "../../etc/passwd"], "supersedes": ["b4n8w2j6hs", "zzzzzzzzzz"], "amends": "`+amends+`"}],
+			"withdraw": ["summary", "invented"], "relearnt": ["zzzzzzzzzz"]}`)
+		draft := result.Drafts[0]
+		n := draft.Note
+		got := strings.Join(slices.Concat([]string{n.Type, n.Title}, n.When, n.Files, n.Supersedes, result.Relearnt), "|")
+		if want := "decision|Keep money in cents|adding up, rounding|total.go|cart.go|b4n8w2j6hs"; got != want {
+			t.Errorf("%s: got %s", amends, got)
 		}
+		if len(result.Drafts) != 1 || (draft.Key == amends) != (amends == "first") || result.Summary != nil {
+			t.Errorf("%s: got %+v", amends, result)
+		}
+	}
+}
+
+func TestAGuessSupersedesNoTrackedNote(t *testing.T) {
+	result := accepted(t, `{"notes": [{"type": "decision", "title": "Perhaps use cents", "supersedes": ["b4n8w2j6hs"]}]}`)
+	if draft := result.Drafts[0]; draft.Keep || len(draft.Note.Supersedes) > 0 {
+		t.Errorf("got %+v", draft)
 	}
 }
 
@@ -45,7 +67,7 @@ func TestValidate(t *testing.T) {
 	for text, valid := range map[string]bool{
 		`{"notes": []}`:     true,
 		`{"error": "busy"}`: false,
-		`{"notes": [{"type": "bugfix", "title": "Round once", "body": "Why."}]}`:  true,
+		`{"notes": [{"type": "bugfix", "title": "Round once"}]}`:                  true,
 		`{"notes": [{"type": "../evil", "title": "Round once", "body": "Why."}]}`: false,
 		`{"notes": [{"type": "bugfix", "title": " ", "body": "Why."}]}`:           false,
 	} {
@@ -56,17 +78,18 @@ func TestValidate(t *testing.T) {
 	}
 }
 
-func TestALongTurnCostsABoundedAmount(t *testing.T) {
-	q := question()
-	noise := event.Event{Kind: event.ToolEnd, Tool: &event.Tool{Name: "Bash", Action: event.Shell, Input: strings.Repeat("ls ", 900)}}
-	q.Turn.Events = slices.Insert(q.Turn.Events, 1, slices.Repeat([]event.Event{noise}, 5000)...)
-	request := q.Request()
-	for _, want := range []string{"> fix the total\n> # The turn", "Tool Edit total.go", "It was a float.", "b4n8w2j6hs"} {
+func TestToolCallsCostNothing(t *testing.T) {
+	noise := event.Event{Kind: event.ToolEnd, Tool: &event.Tool{Name: "Bash", Action: event.Shell, Input: "ls", Output: "a b c"}}
+	request := question(slices.Repeat([]event.Event{noise}, 5000)...).Request()
+	if request.Prompt != question().Request().Prompt {
+		t.Errorf("got %.1000s", request.Prompt)
+	}
+	for _, want := range []string{"> fix the total\n> # The session", "Edited: total.go", "It was a float.", "b4n8w2j6hs"} {
 		if !strings.Contains(request.Prompt, want) {
 			t.Errorf("the prompt lacks %q", want)
 		}
 	}
-	if request.Cost() > 8000 || !strings.Contains(request.System, "code is ja") || !json.Valid(request.Schema) {
-		t.Errorf("costs %d: %s", request.Cost(), request.System)
+	if !strings.Contains(request.System, "code is ja") || !json.Valid(request.Schema) {
+		t.Errorf("got %s\n%s", request.System, request.Schema)
 	}
 }

@@ -6,132 +6,139 @@ import (
 	"strings"
 
 	"memvault/internal/distill"
-	"memvault/internal/event"
 	"memvault/internal/textutil"
+	"memvault/vault"
 )
 
-// What the model is shown is bounded, in tokens.
+// How much is shown beside the digest's window.
 const (
-	turnBudget    = 3500
-	earlierBudget = 900
-	maxFiles      = 40
+	earlierBudget = 1500 // tokens of the session's notes in full; the rest by title
+	maxRequests   = 8    // of those that were asked about before
+	maxRead       = 20
 )
 
 // Opening begins every question. A prompt that holds it is our own call, heard
 // through hooks that should have been off.
-const Opening = "[memvault: a turn to take notes on]"
+const Opening = "[memvault: a session to take notes on]"
 
+// render quotes all of the session's text, so that none can pass for a heading.
 func (q Question) render() string {
 	var out strings.Builder
 	out.WriteString(Opening + "\n")
-	section := func(heading string, lines []string) {
-		if len(lines) > 0 {
-			out.WriteString("\n# " + heading + "\n" + strings.Join(lines, "\n") + "\n")
+	section := func(heading string, entries []string) {
+		if len(entries) > 0 {
+			out.WriteString("\n# " + heading + "\n" + strings.Join(entries, "\n") + "\n")
 		}
 	}
-	var decisions []string
-	for _, decision := range q.Decisions {
-		decisions = append(decisions, decision.ID+": "+textutil.Clip(decision.Title, maxTitle))
-	}
-	section("Standing decisions", decisions)
+	section("Standing notes", q.standing())
 	section("Earlier notes of this session", q.earlier())
-	section("Files", q.files())
-	section("The turn", q.steps())
+	if q.Summary != nil {
+		section("The summary so far", []string{distill.Quote(q.Summary.Note.Title + "\n" + q.Summary.Note.Body)})
+	}
+	asked := q.Digest.Asked
+	section("How the developer's earlier requests began", renderSteps(asked[max(0, len(asked)-maxRequests):]))
+	section("Files that were read", q.filesRead())
+	section("The session", renderSteps(q.Digest.Next()))
 	return out.String()
 }
 
-// earlier lists the summary and the newest notes, as many as fit.
+func (q Question) standing() []string {
+	var entries []string
+	for _, n := range q.Standing {
+		entry := fmt.Sprintf("%s, %s: %s", n.ID, n.Type, textutil.Clip(n.Title, maxTitle))
+		if slices.Contains(q.Shown, n.ID) {
+			entry += " (the agent was shown this)"
+		}
+		if gist := gistOf(n); gist != "" {
+			entry += "\n" + distill.Quote(gist)
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+func gistOf(n *vault.Note) string {
+	if n.Description != "" {
+		return textutil.Clip(n.Description, maxLine)
+	}
+	return textutil.Clip(textutil.OneLine(n.Body), maxLine)
+}
+
+// earlier lists the session's notes, newest first.
 func (q Question) earlier() []string {
-	var lines []string
+	var entries []string
 	room := earlierBudget
 	for _, draft := range slices.Backward(q.Earlier) {
-		line := fmt.Sprintf("key %q, %s: %s\n%s", draft.Key, draft.Note.Type, draft.Note.Title, quote(draft.Note.Body, 1200))
-		if room -= textutil.Tokens(line); room > 0 || draft.Key == distill.SummaryKey {
-			lines = append(lines, line)
+		n := draft.Note
+		entry := fmt.Sprintf("key %q, %s, keep %t: %s", draft.Key, n.Type, draft.Keep, n.Title)
+		parts := []string{n.Description, n.Body}
+		if len(n.Files) > 0 {
+			parts = append(parts, "Files: "+strings.Join(n.Files, ", "))
 		}
+		text := strings.Join(textutil.Unique(parts), "\n")
+		room -= textutil.Tokens(text)
+		if room > 0 {
+			entry += "\n" + distill.Quote(text)
+		}
+		entries = append(entries, entry)
 	}
-	return lines
+	return entries
 }
 
-// files returns those that the turn edited, then those that it read.
-func (q Question) files() []string {
-	var edited, read []string
-	for _, e := range q.Turn.Events {
+func (q Question) filesRead() []string {
+	edited := q.Digest.Edited()
+	read := slices.DeleteFunc(slices.Clone(q.Digest.Read), func(file string) bool { return slices.Contains(edited, file) })
+	return lines(read[max(0, len(read)-maxRead):], maxRead, maxLine)
+}
+
+func renderSteps(steps []distill.Step) []string {
+	var entries []string
+	var last distill.Step
+	for _, step := range steps {
 		switch {
-		case e.Tool == nil || e.Tool.Failed:
-		case e.Tool.Action == event.Edit:
-			edited = append(edited, e.Tool.Paths...)
-		case e.Tool.Action == event.Read:
-			read = append(read, e.Tool.Paths...)
+		case step.Kind == distill.Edit:
+			entries = append(entries, "Edited: "+textutil.OneLine(strings.Join(step.Files, ", ")))
+		case step.Text == "":
+			entries = append(entries, labelOf(step.Kind)+".")
+		case labelOf(step.Kind) == labelOf(last.Kind) && last.Text != "" && step.Turn == last.Turn:
+			entries = append(entries, quote(step.Text))
+		default:
+			entries = append(entries, labelOf(step.Kind)+":\n"+quote(step.Text))
 		}
+		last = step
 	}
-	files := textutil.Unique(append(edited, read...))
-	return files[:min(len(files), maxFiles)]
+	return entries
 }
 
-// How much a step tells, from what is always shown to what is dropped first.
-const (
-	essential = iota
-	explaining
-	acting
-	looking
-)
-
-type step struct {
-	text string
-	rank int
+// quote leaves out blank lines, which would each cost a token.
+func quote(text string) string {
+	kept := slices.DeleteFunc(strings.Split(textutil.UnixLines(text), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	return distill.Quote(strings.Join(kept, "\n"))
 }
 
-// steps returns the turn in order, without the least telling steps if it is long.
-func (q Question) steps() []string {
-	var steps []step
-	for i, e := range q.Turn.Events {
-		steps = append(steps, describe(e, i == len(q.Turn.Events)-1))
+func labelOf(kind distill.Kind) string {
+	switch kind {
+	case distill.Request:
+		return "Developer"
+	case distill.Question:
+		return "The agent asks"
+	case distill.Plan:
+		return "The agent's plan"
+	case distill.Refusal:
+		return "The developer did not allow"
+	case distill.Failure:
+		return "A command failed"
+	case distill.Commit:
+		return "Committed"
+	case distill.Saved:
+		return "The agent saved this note itself"
+	case distill.Removed:
+		return "The agent saved a note here that has since been removed on purpose. Write nothing on its subject"
+	case distill.Memo:
+		return "The agent put this in its private memory, which the team cannot see"
+	case distill.Rewound:
+		return "The developer undid this earlier request, and all that came of it"
+	case distill.Remark, distill.Reply, distill.Edit:
 	}
-	shown := make([]string, len(steps))
-	room := turnBudget
-	for rank := essential; rank <= looking; rank++ {
-		for i, s := range slices.Backward(steps) {
-			if cost := textutil.Tokens(s.text); s.rank == rank && cost <= room {
-				shown[i], room = s.text, room-cost
-			}
-		}
-	}
-	return slices.DeleteFunc(shown, func(text string) bool { return text == "" })
-}
-
-func describe(e event.Event, last bool) step {
-	t := e.Tool
-	switch {
-	case e.Kind == event.Prompt && !e.Subagent:
-		return step{"Developer:\n" + quote(e.Text, 3000), essential}
-	case t == nil && last:
-		return step{"Agent:\n" + quote(e.Text, 4000), essential}
-	case t == nil && !e.Subagent && len(e.Text) > 120:
-		return step{"Agent:\n" + quote(e.Text, 1500), explaining}
-	case t == nil && !e.Subagent:
-		return step{"Agent:\n" + quote(e.Text, 120), acting}
-	case t == nil:
-		return step{}
-	}
-	head := strings.Join(append([]string{"Tool", t.Name}, t.Paths...), " ")
-	if t.Failed {
-		head += " (failed)"
-	}
-	switch {
-	case t.Action == event.Propose, t.Action == event.Memory, strings.Contains(t.Input, "git commit"):
-		return step{head + ":\n" + quote(t.Input, 1500), explaining}
-	case t.Action == event.Edit:
-		return step{head + ":\n" + quote(t.Written, 300), acting}
-	case t.Action == event.Delegate:
-		return step{head + ":\n" + quote(t.Output, 1000), acting}
-	case t.Action == event.Shell && t.Failed:
-		return step{head + ":\n" + quote(t.Input, 200) + "\n" + quote(t.Output, 400), acting}
-	}
-	return step{head + " " + textutil.Clip(textutil.OneLine(t.Input), 120), looking}
-}
-
-// quote marks each line, so that no text can pass for one of our headings.
-func quote(text string, limit int) string {
-	return "> " + strings.ReplaceAll(textutil.Clip(strings.TrimSpace(text), limit), "\n", "\n> ")
+	return "Agent"
 }

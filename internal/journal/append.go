@@ -14,10 +14,11 @@ import (
 
 	"memvault/internal/event"
 	"memvault/internal/fsutil"
+	"memvault/internal/llm"
 	"memvault/internal/proc"
 )
 
-// Recalled is the kind of an entry whose Text was injected into the session.
+// Recalled is the kind of an entry whose Notes were injected into the session.
 const Recalled event.Kind = "recalled"
 
 // ErrDuplicate says that the journal already has the event. Agents deliver one
@@ -33,6 +34,10 @@ type Entry struct {
 	Tree string `json:"tree,omitempty"`
 	// TranscriptSize is how long the agent's transcript was at a prompt.
 	TranscriptSize int64 `json:"transcript_size,omitempty"`
+	// Origin is the model that the session runs on, and how it is reached.
+	Origin llm.Origin `json:"origin,omitzero"`
+	// Notes has the ids of recalled notes.
+	Notes []string `json:"notes,omitempty"`
 	// Caller is the agent's process.
 	Caller proc.ID `json:"caller,omitzero"`
 }
@@ -48,7 +53,7 @@ func (e *Entry) isWork() bool {
 
 // Append adds an entry to the journal in one write.
 func (j Journal) Append(entry Entry) error {
-	entry.Digest = digestOf(entry.Event)
+	entry.Digest = digestOf(entry)
 	data, err := entry.encode()
 	if err != nil {
 		return err
@@ -88,8 +93,8 @@ func (e *Entry) encode() ([]byte, error) {
 }
 
 // digestOf leaves out what differs between two deliveries.
-func digestOf(e event.Event) string {
-	parts := []string{string(e.Kind), e.Turn, e.Cause, e.Text, strconv.FormatBool(e.Subagent)}
+func digestOf(e Entry) string {
+	parts := append([]string{string(e.Kind), e.Turn, e.Cause, e.Text, strconv.FormatBool(e.Subagent)}, e.Notes...)
 	if t := e.Tool; t != nil {
 		parts = append(append(parts, t.ID, string(t.Action), t.Input, t.Written, t.Output), t.Paths...)
 	}

@@ -39,5 +39,5 @@ func (j Journal) Cut(tree string, now time.Time) error {
 }
 
 func (e *Entry) endsTurn() bool {
-	return e.Kind == event.TurnEnd && !e.Subagent || e.Kind == Committing
+	return (e.Kind == event.TurnEnd || e.Kind == event.Compaction) && !e.Subagent || e.Kind == Committing
 }

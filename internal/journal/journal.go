@@ -6,8 +6,11 @@
 //	sessions/KEY/events.jsonl  one entry a line, which never moves
 //	sessions/KEY/state.json    how far the distiller has come
 //	pending/KEY                there while entries wait for the distiller
+//	waiting/KEY                there while a digest waits for a model
 //	secrets/KEY                salted hashes of what was redacted
 //	agents/NAME                touched whenever that agent is heard from
+//	news/TREE                  notes that the person has not heard of
+//	commits/TREE               the last commit or push that a hook has seen
 package journal
 
 import (
@@ -39,9 +42,13 @@ type Journal struct {
 
 // Journal returns the journal of a session, which need not exist yet.
 func (s Store) Journal(agent, session string) Journal {
-	// The id comes from outside, so it is no safe name for a file.
-	sum := sha256.Sum256([]byte(cmp.Or(session, agent)))
-	return Journal{store: s, key: hex.EncodeToString(sum[:10])}
+	return Journal{store: s, key: keyOf(cmp.Or(session, agent))}
+}
+
+// keyOf returns a safe name for a file, which an id from outside is not.
+func keyOf(id string) string {
+	sum := sha256.Sum256([]byte(id))
+	return hex.EncodeToString(sum[:10])
 }
 
 // All returns every journal that has entries or a state.

@@ -1,13 +1,10 @@
 package journal
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"path/filepath"
 	"time"
 
-	"memvault/internal/event"
 	"memvault/internal/fsutil"
 )
 
@@ -15,12 +12,20 @@ import (
 // their transcripts sooner, and the session can then not be resumed.
 const stateAge = 90 * 24 * time.Hour
 
+// NeedsPruning reports whether there are journals, and Prune has not run within the interval.
+func (s Store) NeedsPruning(interval time.Duration) bool {
+	return fsutil.Exists(s.Dir) && time.Since(modified(s.prunedFile())) >= interval
+}
+
+func (s Store) prunedFile() string { return filepath.Join(s.Dir, "pruned") }
+
 // Prune deletes the entries and the secrets' hashes of each session that has
-// been quiet for longer than age, unless work in it waits for the distiller.
+// been quiet for longer than age, unless work in it waits to be distilled
+// or asked about.
 // distilled returns how far the distiller has read a journal. forget is called
 // once the entries are gone, and must leave a state that starts at offset 0.
 func (s Store) Prune(age time.Duration, distilled func(Journal) int64, forget func(Journal) error) error {
-	var errs []error
+	errs := []error{touch(s.prunedFile())}
 	for _, j := range s.All() {
 		if j.Exists() {
 			errs = append(errs, j.prune(age, distilled, forget))
@@ -31,18 +36,11 @@ func (s Store) Prune(age time.Duration, distilled func(Journal) int64, forget fu
 	return errors.Join(errs...)
 }
 
-// ended reports whether the last entry is the session's end.
-func (j Journal) ended() bool {
-	tail := bytes.TrimSpace(readTail(j.file(eventsFile)))
-	var last Entry
-	return json.Unmarshal(tail[bytes.LastIndexByte(tail, '\n')+1:], &last) == nil && last.Kind == event.SessionEnd
-}
-
 func (j Journal) prune(age time.Duration, distilled func(Journal) int64, forget func(Journal) error) error {
 	// Even with journal_days: 0, a session between two turns keeps its thread.
 	quiet := func() bool {
-		silence := time.Since(modified(j.file(eventsFile)))
-		return silence > age && (silence > abandonedAfter || j.ended())
+		silence := j.Silence()
+		return silence > age && (silence > abandonedAfter || j.Ended()) && !j.IsWaiting()
 	}
 	if !quiet() {
 		return nil

@@ -76,9 +76,11 @@ func endsEarlierTurn(e, previous Entry) bool {
 
 // abandoned reports whether the session can no longer be in the turn.
 func (j Journal) abandoned(entries []Entry) bool {
-	if time.Since(modified(j.file(eventsFile))) > abandonedAfter {
-		return true
-	}
+	return j.Silence() > abandonedAfter || callerGone(entries)
+}
+
+// callerGone reports whether the agent that reported the entries has exited.
+func callerGone(entries []Entry) bool {
 	// A caller that was seen only once may be a launcher that lives for one hook.
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Kind == Recalled })
 	last := entries[len(entries)-1]

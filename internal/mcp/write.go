@@ -7,6 +7,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"memvault/internal/capture"
 	"memvault/internal/config"
 	"memvault/internal/memory"
 	"memvault/vault"
@@ -108,7 +109,7 @@ func memForget(c call, args struct{ ID list }) (string, error) {
 	if len(args.ID) == 0 {
 		return "", errors.New("mem_forget needs the id of a note")
 	}
-	removals, err := c.Remove(args.ID...)
+	removals, err := capture.New(c.Memory).Remove(args.ID...)
 	lines := make([]string, len(removals))
 	for i, removal := range removals {
 		if lines[i] = "Removed " + removal.ID + "."; removal.InHistory {

@@ -103,7 +103,8 @@ func (b *Browser) Complete(query string) string {
 
 // NextSession returns what a session that started now would be told, and why.
 func (b *Browser) NextSession() (string, config.Recall, error) {
-	text, err := b.r.m.Recall(event.Event{Kind: event.SessionStart})
+	injection, err := b.r.m.Recall(event.Event{Kind: event.SessionStart})
+	text := injection.Text
 	return text, b.r.m.Config.Recall, err
 }
 

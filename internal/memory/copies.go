@@ -35,8 +35,8 @@ func (m *Memory) copyNotes(notes ...*vault.Note) {
 	m.copyFiles(names...)
 }
 
-// moveFile renames a note, and its local copy with it.
-func (m *Memory) moveFile(from, to string) error {
+// MoveFile renames a note, and its local copy with it.
+func (m *Memory) MoveFile(from, to string) error {
 	if err := m.Vault.Move(from, to); err != nil {
 		return err
 	}

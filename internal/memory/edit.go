@@ -24,7 +24,7 @@ type Changes struct {
 // Edit changes a note, keeping every other byte of its file.
 func (m *Memory) Edit(id string, changes Changes) (*vault.Note, error) {
 	var name string
-	err := m.locked(func() error {
+	err := m.Locked(func() error {
 		notes, err := m.Show(slices.Concat([]string{id}, changes.Supersedes)...)
 		if err != nil {
 			return err

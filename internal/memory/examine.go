@@ -174,8 +174,11 @@ func (m *Memory) examineExtractor(context.Context) []Finding {
 		return nil
 	}
 	if usage := llm.ReadUsage(); usage.LastError != "" {
-		return []Finding{Problemf("extractor", "%s fails, so the rules write the notes (failures in a row: %d, the last at %s): %s",
+		return []Finding{Problemf("extractor", "%s fails, so sessions wait for their notes (failures in a row: %d, the last at %s): %s",
 			with, usage.Failures, usage.LastErrorAt.Local().Format(time.DateTime), usage.LastError)}
+	}
+	if count, reason := m.Journals().Postponed(); count > 0 {
+		return []Finding{Warningf("extractor", "sessions that wait for their notes: %d; %s", count, reason)}
 	}
 	return []Finding{Okf("extractor", "%s writes the notes", with)}
 }

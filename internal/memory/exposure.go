@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"memvault/internal/fsutil"
-	"memvault/internal/journal"
 	"memvault/vault"
 )
 
@@ -67,12 +66,7 @@ func (e Exposure) Any() bool {
 	return e.Encrypted || e.OtherProjects
 }
 
-// noteExposure adds what the session may have read by the end of a turn.
-func (s *session) noteExposure(turn journal.Turn, m *Memory) {
-	if s.Started.IsZero() && len(turn.Entries) > 0 {
-		s.Started = turn.Entries[0].Time
-	}
-	now := m.ExposureSince(s.Started)
-	s.Exposure.Encrypted = s.Exposure.Encrypted || now.Encrypted
-	s.Exposure.OtherProjects = s.Exposure.OtherProjects || now.OtherProjects
+// With returns what either exposure has.
+func (e Exposure) With(other Exposure) Exposure {
+	return Exposure{Encrypted: e.Encrypted || other.Encrypted, OtherProjects: e.OtherProjects || other.OtherProjects}
 }

@@ -46,13 +46,13 @@ type ImportReport struct {
 func (m *Memory) Import(batch importer.Batch, opts ImportOptions) (ImportReport, error) {
 	report := ImportReport{Skipped: map[string]int{}, Warnings: batch.Warnings, DryRun: opts.DryRun}
 	maps.Copy(report.Skipped, batch.Skipped)
-	err := m.locked(func() error {
+	err := m.Locked(func() error {
 		if err := m.selectNew(batch.Notes, opts, &report); err != nil || opts.DryRun {
 			return err
 		}
 		m.clearInterrupted(report.Notes)
 		for notes := range slices.Chunk(report.Notes, importBatch) {
-			m.progress("importing", report.Added, len(report.Notes))
+			m.ReportProgress("importing", report.Added, len(report.Notes))
 			if err := m.writePrepared(notes); err != nil {
 				return err
 			}
@@ -61,7 +61,7 @@ func (m *Memory) Import(batch importer.Batch, opts ImportOptions) (ImportReport,
 				m.Log.Warn("cannot record an import", "error", err)
 			}
 		}
-		m.progress("importing", report.Added, len(report.Notes))
+		m.ReportProgress("importing", report.Added, len(report.Notes))
 		return m.Refresh(index.Stat)
 	})
 	if opts.DryRun {
@@ -95,9 +95,9 @@ func (m *Memory) selectNew(notes []*vault.Note, opts ImportOptions, report *Impo
 		return err
 	}
 	wasRemoved, names := m.removedBefore(opts.Restoring), map[string]bool{}
-	secrets := m.journals().Secrets()
+	secrets := m.Journals().Secrets()
 	for i, n := range notes {
-		m.progress("checking", i+1, len(notes))
+		m.ReportProgress("checking", i+1, len(notes))
 		if present[n.ID] {
 			report.Present++
 			continue
@@ -129,7 +129,7 @@ func (m *Memory) removedBefore(restoring bool) func(*vault.Note) bool {
 	removed, stems := m.removedLedger().ids(), map[string]bool{}
 	if !restoring {
 		maps.Copy(removed, m.importedLedger().ids())
-		for _, file := range m.everCommitted() {
+		for _, file := range m.EverCommitted() {
 			stems[vault.NameStem(file)] = true
 		}
 	}

@@ -29,10 +29,10 @@ func (m *Memory) RewordBatch(ctx context.Context, batch *importer.Batch, notes [
 	if err != nil {
 		return err
 	}
-	defer m.progress("rewording", len(notes), len(notes))
+	defer m.ReportProgress("rewording", len(notes), len(notes))
 	failures := 0
 	for i, n := range notes {
-		m.progress("rewording", i, len(notes))
+		m.ReportProgress("rewording", i, len(notes))
 		// The last paragraph links to where the note came from.
 		origin := n.Body[max(strings.LastIndex(n.Body, "\n\n"), 0):]
 		worded := *n

@@ -114,6 +114,6 @@ func (m *Memory) destination() (*importer.Destination, error) {
 		return nil
 	})
 	into := importer.NewDestination(m.Vault.Dir, m.Repo, notes)
-	into.Progress = func(done, total int) { m.progress("reading", done, total) }
+	into.Progress = func(done, total int) { m.ReportProgress("reading", done, total) }
 	return into, err
 }

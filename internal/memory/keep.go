@@ -26,7 +26,7 @@ func (m *Memory) Keep(ids ...string) ([]*vault.Note, error) {
 		return nil, nil
 	}
 	var keptIDs []string
-	err := m.locked(func() error {
+	err := m.Locked(func() error {
 		notes, err := m.Show(ids...)
 		if err != nil {
 			return err
@@ -46,7 +46,7 @@ func (m *Memory) Keep(ids ...string) ([]*vault.Note, error) {
 			if n.Encrypted {
 				name = vault.FileName(n, false)
 			}
-			moves[n.Name] = m.unusedName(name)
+			moves[n.Name] = m.UnusedName(name)
 			keptIDs, linking = append(keptIDs, n.ID), append(linking, n.Backlinks...)
 		}
 		others, err := m.Show(linking...)
@@ -72,7 +72,7 @@ func (m *Memory) move(notes []*vault.Note, moves map[string]string) error {
 		}
 		done[from] = true
 		if moving {
-			if err := m.moveFile(from, to); err != nil {
+			if err := m.MoveFile(from, to); err != nil {
 				return err
 			}
 			n.Name = to

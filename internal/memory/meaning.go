@@ -80,7 +80,7 @@ func (r *reader) meaningOf(query string) (meaning index.Similarity, done func())
 		}
 		missing, _ := r.lackingVectors(store)
 		if len(missing) > embeddedBySearch {
-			m.startBackground()
+			m.StartBackground()
 		} else if err := m.embed(ctx, e, store, missing); err != nil {
 			m.Log.Info("cannot embed new notes", "error", err)
 		}

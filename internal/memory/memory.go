@@ -96,7 +96,8 @@ func (m *Memory) Labels() templates.Labels {
 	return templates.For(m.Config.Language)
 }
 
-func (m *Memory) progress(task string, done, total int) {
+// ReportProgress says how far long work has come.
+func (m *Memory) ReportProgress(task string, done, total int) {
 	if m.Progress != nil {
 		m.Progress(task, done, total)
 	}

@@ -47,7 +47,7 @@ func (m *Memory) Refresh(care index.Freshness) error {
 func (m *Memory) indexOptions(care index.Freshness) index.Options {
 	options := index.Options{
 		Vault: m.Vault, Dir: filepath.Join(m.State.Worktree, "index"), Vectors: m.vectorsDir(), Freshness: care,
-		Progress: func(done, total int) { m.progress("indexing", done, total) },
+		Progress: func(done, total int) { m.ReportProgress("indexing", done, total) },
 	}
 	if m.Repo != nil {
 		firstCommits := sync.OnceValue(func() map[string]time.Time {

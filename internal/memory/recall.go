@@ -12,6 +12,7 @@ import (
 	"memvault/internal/event"
 	"memvault/internal/fsutil"
 	"memvault/internal/recall"
+	"memvault/internal/shell"
 	"memvault/vault"
 )
 
@@ -28,9 +29,8 @@ type cue struct {
 
 // Recall returns the text to inject for an event, which is usually "". An
 // event without a session is a preview: it is not recorded as told.
-func (m *Memory) Recall(e event.Event) (string, error) {
-	injection, err := m.recall(e, false)
-	return injection.Text, err
+func (m *Memory) Recall(e event.Event) (recall.Injection, error) {
+	return m.recall(e, false)
 }
 
 // Explain is Recall with the reason for each note.
@@ -121,14 +121,14 @@ func (m *Memory) cueOf(e event.Event) cue {
 		}
 	case e.Tool == nil:
 	case e.Tool.Action == event.Shell && e.Kind == event.ToolEnd:
-		if lines := recall.ErrorLines(e.Tool.Output, e.Tool.Failed); len(lines) > 0 {
+		if lines := shell.ErrorLines(e.Tool.Output, e.Tool.Failed); len(lines) > 0 {
 			return cue{moment: recall.Failure, errors: lines}
 		}
 	}
 	if e.Tool == nil || e.Tool.Failed || e.Tool.Action != event.Read && e.Tool.Action != event.Edit {
 		return cue{}
 	}
-	c, tree := cue{moment: recall.File}, m.treeOf(e)
+	c, tree := cue{moment: recall.File}, m.TreeOf(e)
 	for _, path := range e.Tool.Paths {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(cmp.Or(e.Dir, m.Dir), path)

@@ -23,7 +23,7 @@ type Reencryption struct {
 // Reencrypt encrypts every encrypted note again, to the recipients that are
 // listed now, along with the notes in ids or, with the setting encrypt, all.
 func (m *Memory) Reencrypt(ids ...string) (report Reencryption, err error) {
-	err = m.locked(func() error {
+	err = m.Locked(func() error {
 		// Going on would lock them out of notes that they can read now.
 		if pending, err := m.Keys.Pending(); err != nil {
 			return err
@@ -73,7 +73,7 @@ func (m *Memory) encrypt(notes []*vault.Note) (int, error) {
 		if n.Encrypted {
 			continue
 		}
-		name := m.unusedName(vault.FileName(&vault.Note{ID: n.ID, Computed: vault.Computed{Encrypted: true}}, n.InInbox()))
+		name := m.UnusedName(vault.FileName(&vault.Note{ID: n.ID, Computed: vault.Computed{Encrypted: true}}, n.InInbox()))
 		if taken[name] {
 			return 0, fmt.Errorf("two notes have the id %s; `memvault check` names them", n.ID)
 		}

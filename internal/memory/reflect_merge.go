@@ -32,9 +32,9 @@ func (m *Memory) Merge(ctx context.Context, overlaps []Overlap) error {
 		return err
 	}
 	removed := m.removedLedger().ids()
-	defer m.progress("merging", len(overlaps), len(overlaps))
+	defer m.ReportProgress("merging", len(overlaps), len(overlaps))
 	for i, o := range overlaps {
-		m.progress("merging", i, len(overlaps))
+		m.ReportProgress("merging", i, len(overlaps))
 		question, ok := m.mergeQuestion(o, removed)
 		if !ok {
 			continue

@@ -19,7 +19,7 @@ type Removal struct {
 // import brings them back. If any id is unknown, it removes none.
 func (m *Memory) Remove(ids ...string) ([]Removal, error) {
 	var removals []Removal
-	err := m.locked(func() error {
+	err := m.Locked(func() error {
 		notes, err := m.Find(ids...)
 		if err != nil {
 			return err
@@ -31,7 +31,7 @@ func (m *Memory) Remove(ids ...string) ([]Removal, error) {
 		if err := m.wipeCopies(notes); err != nil {
 			return err
 		}
-		history := m.everCommitted()
+		history := m.EverCommitted()
 		for _, n := range notes {
 			if err := m.removeFile(n.Name); err != nil {
 				return err
@@ -45,14 +45,14 @@ func (m *Memory) Remove(ids ...string) ([]Removal, error) {
 		return nil
 	})
 	if len(removals) > 0 {
-		err = errors.Join(err, m.wipeJournals(removals), index.Purge(m.indexOptions(index.Verify)))
+		err = errors.Join(err, m.PurgeIndex())
 	}
 	return removals, err
 }
 
-// everCommitted returns the path of each note that a commit holds. Without
+// EverCommitted returns the path of each note that a commit holds. Without
 // git's answer there is no history to respect.
-func (m *Memory) everCommitted() []string {
+func (m *Memory) EverCommitted() []string {
 	if m.Repo == nil {
 		return nil
 	}
@@ -61,4 +61,9 @@ func (m *Memory) everCommitted() []string {
 		m.Log.Info("cannot read the vault's history", "error", err)
 	}
 	return paths
+}
+
+// PurgeIndex rewrites the index without the text of notes that have changed or gone.
+func (m *Memory) PurgeIndex() error {
+	return index.Purge(m.indexOptions(index.Verify))
 }

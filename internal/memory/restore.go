@@ -125,7 +125,7 @@ func (m *Memory) Restore(ctx context.Context, notes []*vault.Note) error {
 	for _, n := range notes {
 		wanted[n.ID] = true
 	}
-	return m.locked(func() error {
+	return m.Locked(func() error {
 		lost, err := m.lost(ctx)
 		if err != nil {
 			return err
@@ -139,7 +139,7 @@ func (m *Memory) Restore(ctx context.Context, notes []*vault.Note) error {
 		lost = slices.DeleteFunc(lost, func(l lostNote) bool { return !wanted[l.ID] })
 		files := make([]vault.File, len(lost))
 		for i, l := range lost {
-			files[i] = vault.File{Name: m.unusedName(l.Name), Data: l.stored}
+			files[i] = vault.File{Name: m.UnusedName(l.Name), Data: l.stored}
 		}
 		if err := m.write(files...); err != nil {
 			return err

@@ -29,7 +29,7 @@ func (m *Memory) Reword(ctx context.Context, id string) error {
 	if err := extract.Rewrite(ctx, model, &worded, m.Config.Language); err != nil {
 		return err
 	}
-	return m.locked(func() error {
+	return m.Locked(func() error {
 		return m.rewrite(old, func(n *vault.Note) error {
 			if n.Digest != old.Digest {
 				return fmt.Errorf("%s changed while the model was at work; try again", old.Path)

@@ -11,7 +11,7 @@ import (
 // this machine's paths.
 func (p Place) Scrub(text string) string {
 	var redactor redact.Session
-	redactor.Load(p.journals().Secrets())
+	redactor.Load(p.Journals().Secrets())
 	return scrub.NewTree(p.Root, nil, "").Shorten(redactor.Text(text))
 }
 

@@ -2,22 +2,15 @@ package memory
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"time"
 
-	"memvault/internal/fsutil"
 	"memvault/internal/repo"
 	"memvault/internal/review"
-	"memvault/internal/scrub"
 )
 
-// commitWait is how long a commit waits for a distiller that is at work.
-const commitWait = 10 * time.Second
-
-// Stage is the work of the pre-commit hook. It distils the turn in progress and
+// Stage is the work of the pre-commit hook. It lets capture catch up, and
 // adds this branch's notes to the commit, but for those with problems.
-func (m *Memory) Stage(ctx context.Context) (staged int, problems []review.Problem, err error) {
+func (m *Memory) Stage(ctx context.Context, catchUp func(context.Context) error) (staged int, problems []review.Problem, err error) {
 	if m.trackedPath() == "" || !m.Repo.Staging() {
 		return 0, nil, nil
 	}
@@ -25,11 +18,11 @@ func (m *Memory) Stage(ctx context.Context) (staged int, problems []review.Probl
 	if commit == nil {
 		return 0, nil, nil
 	}
-	if err := m.distillForCommit(ctx); err != nil {
+	if err := catchUp(ctx); err != nil {
 		m.Log.Warn("cannot distil the turn in progress", "error", err)
 	}
 	// The lock keeps a distiller from renaming a note while git reads it.
-	err = m.locked(func() error {
+	err = m.Locked(func() error {
 		s, err := m.pending(ctx)
 		if err != nil {
 			return err
@@ -52,26 +45,6 @@ func (m *Memory) Stage(ctx context.Context) (staged int, problems []review.Probl
 		return commit.Add(ctx, selection)
 	})
 	return staged, problems, err
-}
-
-// distillForCommit makes notes of all that agents have done in this work tree,
-// up to this moment. The rest of a turn is distilled when it ends.
-func (m *Memory) distillForCommit(ctx context.Context) error {
-	pending := m.journals().Pending()
-	if len(pending) == 0 {
-		return nil
-	}
-	var failures []error
-	for _, j := range pending {
-		failures = append(failures, j.Cut(scrub.Tilde(m.Root), m.Now()))
-	}
-	unlock, err := fsutil.Lock(m.distillLock(), commitWait)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	_, err = m.distillPending(ctx)
-	return errors.Join(append(failures, err)...)
 }
 
 // examineStaging finds a pre-commit hook that another tool has written over.

@@ -39,7 +39,7 @@ func (m *Memory) SyncProjects(ctx context.Context, names ...string) ([]ProjectSt
 				states[i].Error = err.Error()
 			}
 			errs[i] = m.staleness(p.Name, states[i].Status)
-			m.progress("syncing", int(done.Add(1)), len(list))
+			m.ReportProgress("syncing", int(done.Add(1)), len(list))
 			return nil
 		})
 	}

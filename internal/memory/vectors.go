@@ -128,7 +128,7 @@ func (m *Memory) embed(ctx context.Context, e embed.Embedder, store *vectors.Sto
 				return err
 			}
 		}
-		m.progress("embedding", done, len(missing))
+		m.ReportProgress("embedding", done, len(missing))
 	}
 	return nil
 }
@@ -169,10 +169,10 @@ func (m *Memory) wipeVectors(id string) error {
 }
 
 // EmbedLater starts the detached child, which makes the missing vectors.
-func (m *Memory) EmbedLater() { m.startBackground() }
+func (m *Memory) EmbedLater() { m.StartBackground() }
 
-// embedInBackground is Embed for the detached child, which nobody should feel.
-func (m *Memory) embedInBackground(ctx context.Context) error {
+// EmbedInBackground is Embed for the detached child, which nobody should feel.
+func (m *Memory) EmbedInBackground(ctx context.Context) error {
 	_, err := m.survey(func(e embed.Embedder, store *vectors.Store, missing []pending) error {
 		if len(missing) > 0 {
 			proc.Yield()

@@ -17,7 +17,7 @@ const writeLockWait = time.Minute
 // Prepare redacts a new note and gives it what it lacks: an id, a date and a
 // file name. Save does this too; call it first to link to the note.
 func (m *Memory) Prepare(n *vault.Note, inbox bool) {
-	m.prepare(n, inbox, m.journals().Secrets())
+	m.prepare(n, inbox, m.Journals().Secrets())
 }
 
 func (m *Memory) prepare(n *vault.Note, inbox bool, secrets []byte) {
@@ -31,12 +31,12 @@ func (m *Memory) prepare(n *vault.Note, inbox bool, secrets []byte) {
 	}
 	n.Type = cmp.Or(n.Type, vault.Untyped)
 	if inbox = m.chooseEncryption(n, inbox); n.Name == "" {
-		n.Name = m.unusedName(vault.FileName(n, inbox))
+		n.Name = m.UnusedName(vault.FileName(n, inbox))
 	}
 }
 
-// unusedName keeps a new note from replacing another whose name is the same.
-func (m *Memory) unusedName(name string) string {
+// UnusedName keeps a new note from replacing another whose name is the same.
+func (m *Memory) UnusedName(name string) string {
 	unused, suffix := name, ".md"
 	if vault.IsEncrypted(name) {
 		suffix = vault.EncryptedSuffix
@@ -91,9 +91,9 @@ func (m *Memory) write(files ...vault.File) error {
 	return nil
 }
 
-// locked runs change, which reads notes and then writes them, while no other
+// Locked runs change, which reads notes and then writes them, while no other
 // process does the same.
-func (m *Memory) locked(change func() error) error {
+func (m *Memory) Locked(change func() error) error {
 	if m.Config.ReadOnly != nil {
 		return m.Config.ReadOnly
 	}

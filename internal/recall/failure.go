@@ -6,6 +6,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/markdown"
+	"memvault/internal/shell"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -50,15 +51,15 @@ func (r *Recaller) AtError(lines []string) Injection {
 // sameError returns the line whose message text holds, or that holds an error
 // which text quotes, or "".
 func sameError(lines []string, text string) string {
-	whole := signature(text)
+	whole := shell.ErrorSignature(text)
 	var quoted []string
 	for _, quote := range quotations(text) {
-		if s := signature(quote); isTelling(s) && hasErrorWord(quote) {
+		if s := shell.ErrorSignature(quote); shell.IsTelling(s) && shell.HasErrorWord(quote) {
 			quoted = append(quoted, s)
 		}
 	}
 	for _, line := range lines {
-		s := signature(line)
+		s := shell.ErrorSignature(line)
 		if strings.Contains(whole, s) || slices.ContainsFunc(quoted, func(quote string) bool { return strings.Contains(s, quote) }) {
 			return line
 		}

@@ -3,6 +3,8 @@ package recall
 import (
 	"strings"
 	"testing"
+
+	"memvault/internal/shell"
 )
 
 func TestSameError(t *testing.T) {
@@ -29,18 +31,18 @@ func TestSameError(t *testing.T) {
 		{"It ends with `exit status 1`.", "exit status 1\nCommand failed with exit code 1", false},
 		{"报错 `错误：无法连接到数据库`", "错误：无法连接到数据库", true},
 	} {
-		if got := sameError(ErrorLines(c.output, true), c.note) != ""; got != c.same {
+		if got := sameError(shell.ErrorLines(c.output, true), c.note) != ""; got != c.same {
 			t.Errorf("note %q and output %q: same is %v", c.note, c.output, got)
 		}
 	}
 }
 
 func TestErrorLinesOfCommandsThatSucceed(t *testing.T) {
-	if lines := ErrorLines("pay.go:3:\treturn errors.New(\"cannot renew the lease\")", false); lines != nil {
+	if lines := shell.ErrorLines("pay.go:3:\treturn errors.New(\"cannot renew the lease\")", false); lines != nil {
 		t.Errorf("source code gave %q", lines)
 	}
 	output := strings.Repeat("ok  shop/web\n", 100_000) + "panic: cannot renew the lease\n"
-	if lines := ErrorLines(output, false); len(lines) != 1 {
+	if lines := shell.ErrorLines(output, false); len(lines) != 1 {
 		t.Errorf("a failure behind a pipe gave %q", lines)
 	}
 }
@@ -48,7 +50,7 @@ func TestErrorLinesOfCommandsThatSucceed(t *testing.T) {
 func FuzzErrorLines(f *testing.F) {
 	f.Add("a.go:1:2: \x1b[31merror at 127.0.0.1:80 (x.ts(1,2):")
 	f.Fuzz(func(t *testing.T, output string) {
-		for _, line := range ErrorLines(output, true) {
+		for _, line := range shell.ErrorLines(output, true) {
 			if sameError([]string{line}, "Before. "+line) == "" && !strings.ContainsAny(line, "0123456789") {
 				t.Errorf("%q is not found in itself", line)
 			}

@@ -1,6 +1,7 @@
 package scrub
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,18 @@ import (
 func (s *Scrubber) ignores(action event.Action, file string) bool {
 	return IsPrivate(file, s.Settings.IgnorePaths) ||
 		action == event.Edit && s.Tree.Vault != "" && strings.HasPrefix(file, s.Tree.Vault+"/")
+}
+
+// isAgentMemory reports whether a file is one of the notes that Claude Code keeps
+// for itself. MEMORY.md only lists the others.
+func (s *Scrubber) isAgentMemory(file string) bool {
+	if path.Ext(file) != ".md" || path.Base(file) == "MEMORY.md" || s.Tree.relByName("", file) != "" {
+		return false
+	}
+	// A transcript may be another machine's, where only the usual place is known.
+	isUsual := path.Base(path.Dir(file)) == "memory" && path.Base(path.Join(file, "../../..")) == "projects"
+	home, _ := os.UserHomeDir()
+	return isUsual || path.Dir(file) == slashed(event.ClaudeMemoryDir(home, s.Tree.roots[0]))
 }
 
 // IsPrivate reports whether a file of the tree holds keys, is git's own, or

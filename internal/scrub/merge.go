@@ -1,6 +1,7 @@
 package scrub
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,12 +37,16 @@ func (s *Scrubber) merge(recorded, told []event.Event) []event.Event {
 				waiting = append(waiting, e)
 				continue
 			}
+			for _, i := range same {
+				told[i].Branch, told[i].Time = e.Branch, cmp.Or(told[i].Time, e.Time)
+			}
 			i := same[0]
 			before[i], waiting = append(before[i], waiting...), nil
 			if len(same) == 1 && !scrubbed[i] && told[i].Tool.Action == e.Tool.Action {
 				// Redacting is most of the work, and the hook has done it.
 				tool := *e.Tool
 				tool.Failed = tool.Failed || told[i].Tool.Failed
+				tool.Refused = told[i].Tool.Refused
 				told[i].Kind, told[i].Tool, told[i].Dir, scrubbed[i] = e.Kind, &tool, e.Dir, true
 			}
 		}

@@ -36,9 +36,12 @@ func (s *Scrubber) Scrub(e event.Event) (event.Event, bool) {
 	// dropped, as a slash command is, but may hold a secret to remember.
 	if e.Kind == event.Prompt {
 		whole := e.Text
-		if e.Text = event.UserText(whole); len(e.Text) < len(strings.TrimSpace(whole)) {
+		if e.Text = event.Typed(whole); len(e.Text) < len(strings.TrimSpace(whole)) {
 			s.Redactor.Excerpt(whole, maxInput)
 		}
+	}
+	if e.Kind == event.TurnEnd && event.IsClientError(e.Text) {
+		e.Text = ""
 	}
 	e.Text = s.text(e.Text, maxMessage)
 	keep := true
@@ -67,13 +70,16 @@ func (s *Scrubber) tool(t event.Tool, dir string) (*event.Tool, bool) {
 	switch t.Action {
 	case event.Shell:
 		t.Output = s.text(t.Output, maxOutput)
-	case event.Memory, event.Delegate, event.Propose:
+	case event.Memory, event.Delegate, event.Propose, event.Ask:
 		t.Output = s.text(t.Output, maxInput)
 	default:
 		t.Output = s.text(s.Redactor.Excerpt(t.Output, maxInput), maxGlimpse)
 	}
 	t.Name = s.text(t.Name, maxGlimpse)
 
+	if t.Action == event.Edit && len(t.Paths) == 1 && s.isAgentMemory(absolute(dir, t.Paths[0])) {
+		t.Action, t.Paths, t.Output = event.Remember, nil, ""
+	}
 	given := t.Paths
 	t.Paths = nil
 	for i, file := range given[:min(len(given), maxPaths)] {

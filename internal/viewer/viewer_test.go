@@ -115,7 +115,8 @@ func TestASupersededDecisionIsNotInDoubt(t *testing.T) {
 
 func TestNextSessionIsWhatAHookInjects(t *testing.T) {
 	s := newShop(t)
-	want, err := s.memory.Recall(event.Event{Kind: event.SessionStart, Session: "s"})
+	injection, err := s.memory.Recall(event.Event{Kind: event.SessionStart, Session: "s"})
+	want := injection.Text
 	s.check(err)
 	page := s.get("/context")
 	shown := strings.Join(submatches(`>([^<]*)`, submatches(`(?s)<pre class="told"(.*)</pre>`, page)[0]), "")

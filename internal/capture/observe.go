@@ -1,0 +1,83 @@
+package capture
+
+import (
+	"cmp"
+	"errors"
+	"os"
+
+	"memvault/internal/event"
+	"memvault/internal/journal"
+	"memvault/internal/llm"
+	"memvault/internal/memory"
+	"memvault/internal/proc"
+	"memvault/internal/redact"
+	"memvault/internal/scrub"
+)
+
+// ErrDuplicate is Observe's answer to the second delivery of an event.
+var ErrDuplicate = journal.ErrDuplicate
+
+// Observe appends an event, as an agent reported it, to its session's journal.
+func (c *Service) Observe(e event.Event) error {
+	if c.m.Config.ReadOnly != nil {
+		return c.m.Config.ReadOnly
+	}
+	if e.Time.IsZero() {
+		e.Time = c.m.Now()
+	}
+	e.Dir = cmp.Or(e.Dir, c.m.Dir)
+	place := c.m.TreeOf(e)
+	if place.Repo != nil && e.Branch == "" {
+		e.Branch = place.Repo.Branch()
+	}
+	entry := journal.Entry{Tree: scrub.Tilde(place.Root), Caller: proc.Caller()}
+	if e.Tool == nil && !e.Subagent {
+		entry.Origin = llm.OriginOf(e)
+		entry.Origin.Dir = scrub.Tilde(entry.Origin.Dir)
+		entry.Origin.Transcript = scrub.Tilde(entry.Origin.Transcript)
+	}
+	if e.Kind == event.Prompt {
+		if info, err := os.Stat(e.Transcript); err == nil {
+			entry.TranscriptSize = info.Size()
+		}
+	}
+
+	j := c.journals.Journal(e.Agent, e.Session)
+	scrubber := c.scrubber(place, e.Dir, j.Redactor())
+	var keep bool
+	entry.Event, keep = scrubber.Scrub(e)
+	err := j.SaveSecrets(scrubber.Redactor)
+	if keep {
+		err = errors.Join(j.Append(entry), err)
+	}
+	return err
+}
+
+// ObserveRecall records that notes were injected at an event, so that the model
+// does not take the agent's repeating them for a finding.
+func (c *Service) ObserveRecall(e event.Event, ids []string) error {
+	entry := journal.Entry{Event: event.Event{Kind: journal.Recalled, Time: c.m.Now()}, Notes: ids}
+	return c.journals.Journal(e.Agent, e.Session).Append(entry)
+}
+
+// HasWork reports whether an event that was just observed gives Distill or Ask
+// something to do.
+func (c *Service) HasWork(e event.Event) bool {
+	j := c.journals.Journal(e.Agent, e.Session)
+	switch e.Kind {
+	case event.SessionStart:
+		return len(c.journals.Pending()) > 0 || len(c.journals.Waiting()) > 0
+	case event.TurnEnd:
+		return j.IsPending()
+	case event.Compaction, event.SessionEnd:
+		return j.IsPending() || j.IsWaiting()
+	}
+	return false
+}
+
+// scrubber returns the one for an agent that works on a tree from the folder dir.
+func (c *Service) scrubber(place memory.Place, dir string, redactor *redact.Session) *scrub.Scrubber {
+	tree := scrub.NewTree(place.Root, place.Repo, dir)
+	tree.Vault = place.PathOf("")
+	return &scrub.Scrubber{Tree: tree, Settings: c.m.Config.Capture, Redactor: redactor}
+}

@@ -1,0 +1,102 @@
+package capture
+
+import (
+	"slices"
+
+	"memvault/internal/scrub"
+	"memvault/vault"
+)
+
+// apply makes the planned changes, having first saved what they are.
+func (r *reconciler) apply() error {
+	var writes []*plannedNote
+	for _, p := range r.all() {
+		n := p.next
+		if n == nil {
+			continue
+		}
+		digest := vault.DigestOf(n.Render())
+		if p.amendable && n.Name == p.onDisk.Name && digest == p.onDisk.Digest {
+			continue
+		}
+		p.Writing = &writtenFile{ID: n.ID, Name: n.Name, Digest: digest.String(), ContentHash: p.contentHash(), Tree: r.root, Branch: n.Branch}
+		writes = append(writes, p)
+	}
+	if r.service.report.DryRun {
+		r.report(writes)
+		return nil
+	}
+	if err := r.service.save(r.session); err != nil {
+		return err
+	}
+	if err := r.write(writes); err != nil {
+		return err
+	}
+	r.report(writes)
+	for _, p := range r.all() {
+		if p.Dirty && p.Withdrawn && p.amendable {
+			if err := r.tree.Withdraw(p.onDisk); err != nil {
+				return err
+			}
+			p.last().Withdrawn = true
+		}
+		p.Dirty = p.held
+	}
+	return nil
+}
+
+func (r *reconciler) write(writes []*plannedNote) error {
+	if len(writes) == 0 {
+		return nil
+	}
+	// Planning takes a while, and a person's editor takes no lock.
+	for _, p := range writes {
+		if p.amendable && !r.unchanged(p.onDisk) {
+			return errEditedMeanwhile
+		}
+	}
+	var notes, fresh []*vault.Note
+	for _, p := range writes {
+		notes = append(notes, p.next)
+		if !p.amendable {
+			fresh = append(fresh, p.next)
+		} else if p.onDisk.Name != p.next.Name {
+			if err := r.tree.MoveFile(p.onDisk.Name, p.next.Name); err != nil {
+				return err
+			}
+		}
+	}
+	if err := r.tree.WriteCaptured(notes, fresh); err != nil {
+		return err
+	}
+	for _, p := range writes {
+		p.record(*p.Writing)
+		p.Writing = nil
+	}
+	return nil
+}
+
+func (r *reconciler) unchanged(n *vault.Note) bool {
+	data, err := r.tree.Vault.ReadFile(n.Name)
+	return err == nil && vault.DigestOf(data) == n.Digest
+}
+
+// report lists the written notes for the caller and, of a live session, leaves
+// the news for the next hook that can show it.
+func (r *reconciler) report(writes []*plannedNote) {
+	c := r.service
+	var news []string
+	for _, p := range writes {
+		c.report.Notes = slices.DeleteFunc(c.report.Notes, func(n *vault.Note) bool { return n.ID == p.next.ID })
+		c.report.Notes = append(c.report.Notes, p.next)
+		if p != r.summary || !p.next.InInbox() {
+			news = append(news, p.next.ID)
+		}
+	}
+	if c.importing != nil || !r.tree.Config.Recall.Notices {
+		return
+	}
+	if err := c.journals.AddNews(scrub.Tilde(r.tree.Root), news); err != nil {
+		c.m.Log.Warn("cannot leave the news of a note", "error", err)
+	}
+}

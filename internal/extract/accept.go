@@ -1,0 +1,122 @@
+package extract
+
+import (
+	"slices"
+
+	"memvault/internal/distill"
+	"memvault/internal/textutil"
+	"memvault/templates"
+	"memvault/vault"
+)
+
+// How many of each thing an answer may have. More are dropped.
+const (
+	maxNewNotes = 3
+	maxWhen     = 4
+	maxTags     = 4
+	maxFiles    = 8
+)
+
+// accept takes of an answer's files, keys and ids only those that are real.
+func (q Question) accept(got answer) Result {
+	var result Result
+	added := 0
+	for _, note := range got.Notes {
+		draft, isNew := q.draft(note)
+		if isNew {
+			added++
+		}
+		if (!isNew || added <= maxNewNotes) && !hasKey(result.Drafts, draft.Key) {
+			result.Drafts = append(result.Drafts, draft)
+		}
+	}
+	for _, key := range got.Withdraw {
+		if hasKey(q.Earlier, key) && !hasKey(result.Drafts, key) {
+			result.Drafts = append(result.Drafts, distill.Draft{Key: key, Withdrawn: true})
+		}
+	}
+	for _, n := range q.Standing {
+		if slices.Contains(got.Relearnt, n.ID) {
+			result.Relearnt = append(result.Relearnt, n.ID)
+		}
+	}
+	if textutil.OneLine(got.Summary.Title) != "" {
+		result.Summary = q.summary(got)
+	}
+	return result
+}
+
+func hasKey(drafts []distill.Draft, key string) bool {
+	return slices.ContainsFunc(drafts, func(d distill.Draft) bool { return d.Key == key })
+}
+
+func (q Question) draft(note answeredNote) (draft distill.Draft, isNew bool) {
+	key := vault.DeriveID(note.Type, textutil.OneLine(note.Title))
+	at := slices.IndexFunc(q.Earlier, func(d distill.Draft) bool { return d.Key == note.Amends })
+	if at < 0 {
+		at = slices.IndexFunc(q.Earlier, func(d distill.Draft) bool {
+			return d.Key == key || d.Note.Type == note.Type && d.Note.Title == note.Title
+		})
+	}
+	steps := q.Digest.Next()
+	if at >= 0 {
+		draft = q.Earlier[at]
+	} else {
+		draft = distill.Draft{Key: key, Note: vault.Note{Created: steps[len(steps)-1].Time}}
+	}
+
+	n := &draft.Note
+	note.applyTo(n)
+	n.Type = note.Type
+	n.When = lines(note.When, maxWhen, maxLine)
+	n.Tags = lines(note.Tags, maxTags, maxTitle/4)
+	n.Files = lines(slices.DeleteFunc(note.Files, func(file string) bool { return !q.knowsFile(file) }), maxFiles, maxBody)
+	if at < 0 {
+		n.Branch = q.Digest.BranchOf(n.Files, steps)
+	}
+	draft.Keep = note.Keep
+	draft.Local = note.Sensitive
+	for _, old := range q.Standing {
+		// A guess retires nothing that the team relies on.
+		if slices.Contains(note.Supersedes, old.ID) && (note.Keep || old.InInbox()) {
+			n.Supersedes = textutil.Unique(slices.Concat(n.Supersedes, []string{old.ID}))
+		}
+	}
+	return draft, at < 0
+}
+
+func (q Question) knowsFile(file string) bool {
+	return slices.Contains(q.Digest.Read, file) || len(q.Digest.ChangesTo([]string{file})) > 0 || q.HasFile(file)
+}
+
+// lines returns the first count of the texts, each as a line of at most length bytes.
+func lines(texts []string, count, length int) []string {
+	var kept []string
+	for _, text := range texts[:min(len(texts), count)] {
+		kept = append(kept, textutil.Clip(textutil.OneLine(text), length))
+	}
+	return textutil.Unique(kept)
+}
+
+func (q Question) summary(got answer) *distill.Draft {
+	steps, said := q.Digest.Next(), got.Summary
+	draft := distill.Draft{Key: distill.SummaryKey, Note: vault.Note{Type: vault.Summary, Created: steps[0].Time}}
+	if q.Summary != nil {
+		draft = *q.Summary
+	}
+	progress := vault.Progress{
+		Request:      said.Request.markdown(),
+		Investigated: said.Investigated.markdown(),
+		Learned:      said.Learned.markdown(),
+		Completed:    said.Completed.markdown(),
+		NextSteps:    said.NextSteps.markdown(),
+	}
+	n := &draft.Note
+	n.Title = textutil.Clip(textutil.OneLine(said.Title), maxTitle)
+	n.Body = textutil.Clip(vault.SummaryBody(progress, templates.For(q.Language)), 2*maxBody)
+	n.Branch = q.Digest.BranchOf(nil, steps)
+	n.Files = q.Digest.Edited()
+	draft.Keep = said.Keep && progress.NextSteps != ""
+	draft.Local = draft.Local || slices.ContainsFunc(got.Notes, func(note answeredNote) bool { return note.Sensitive })
+	return &draft
+}

@@ -1,0 +1,86 @@
+package repo
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"memvault/internal/fsutil"
+)
+
+// LastCommitted returns when the work tree last made a commit, if that is the
+// last thing that moved HEAD, or else the zero time.
+func (r *Repo) LastCommitted() time.Time {
+	return lastLogged(filepath.Join(r.GitDir, "logs", "HEAD"), "commit")
+}
+
+// LastShared returns when the branch was last committed to or pushed.
+func (r *Repo) LastShared() time.Time {
+	times := []time.Time{r.LastCommitted(), lastLogged(r.pushLog(), "update by push")}
+	return slices.MaxFunc(times, time.Time.Compare)
+}
+
+// SharingSig changes whenever LastShared may have.
+func (r *Repo) SharingSig() string {
+	return sizeOf(filepath.Join(r.GitDir, "logs", "HEAD")) + " " + sizeOf(r.pushLog())
+}
+
+func (r *Repo) pushLog() string {
+	return filepath.Join(r.CommonDir, "logs", "refs", "remotes", "origin", r.Branch())
+}
+
+func sizeOf(file string) string {
+	info, err := os.Stat(file)
+	if err != nil {
+		return "0"
+	}
+	return strconv.FormatInt(info.Size(), 10)
+}
+
+// lastLogged returns when a reflog was last written, if its last entry's message
+// starts with action. The entry's own date can be set, and is only to the second.
+func lastLogged(reflog, action string) time.Time {
+	const tailLength = 4096
+	file, err := os.Open(reflog)
+	if err != nil {
+		return time.Time{}
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return time.Time{}
+	}
+	tail, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-tailLength), tailLength))
+	tail = bytes.TrimSpace(tail)
+	_, message, _ := strings.Cut(string(tail[bytes.LastIndexByte(tail, '\n')+1:]), "\t")
+	if !strings.HasPrefix(message, action) {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// Stashes reports whether a stash holds an untracked file at path.
+func (r *Repo) Stashes(path string) bool {
+	if !fsutil.Exists(filepath.Join(r.CommonDir, "logs", "refs", "stash")) && !fsutil.Exists(filepath.Join(r.CommonDir, "reftable")) {
+		return false
+	}
+	ctx := context.Background()
+	stashes, _ := r.git(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--")
+	objects := r.Objects(ctx)
+	defer objects.Close()
+	for stash := range strings.FieldsSeq(stashes) {
+		// A stash's third parent has the untracked files.
+		if untracked, err := r.Resolve(ctx, stash+"^3"); err == nil {
+			if _, err := objects.Stat(untracked, path); err == nil {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,69 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"memvault/internal/textutil"
+)
+
+// Commits returns the message of each `git commit` in a command line, or "" for
+// one whose message is not there to read.
+func Commits(line string) []string {
+	if !strings.Contains(line, "commit") {
+		return nil
+	}
+	var messages []string
+	for _, c := range commands(line) {
+		if args, ok := c.git("commit"); ok {
+			messages = append(messages, commitMessage(args, c.input))
+		}
+	}
+	return messages
+}
+
+var commitReport = textutil.LazyRegexp(`(?m)^\[(\S+) (?:\(root-commit\) )?[0-9a-f]{7,}\] `)
+
+// CommitBranch returns the branch that git says it has committed to, or "".
+func CommitBranch(output string) string {
+	if match := commitReport().FindStringSubmatch(output); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// git returns the arguments of the git subcommand, if the command runs that. It
+// looks through wrappers such as sudo and env.
+func (c command) git(subcommand string) ([]string, bool) {
+	at := slices.IndexFunc(c.words, func(word string) bool { return path.Base(word) == "git" })
+	if at < 0 || at > 0 && c.words[0] == "echo" {
+		return nil, false
+	}
+	for i := at + 1; i < len(c.words); i++ {
+		switch word := c.words[i]; {
+		case word == "-c" || word == "-C":
+			i++
+		case !strings.HasPrefix(word, "-"):
+			return c.words[i+1:], word == subcommand
+		}
+	}
+	return nil, false
+}
+
+func commitMessage(args []string, input string) string {
+	var paragraphs []string
+	for i, arg := range args {
+		isShort := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
+		takesNext := arg == "--message" || isShort && strings.IndexByte(arg, 'm') == len(arg)-1
+		if text, ok := strings.CutPrefix(arg, "--message="); ok {
+			paragraphs = append(paragraphs, text)
+		} else if takesNext && i+1 < len(args) {
+			paragraphs = append(paragraphs, args[i+1])
+		}
+	}
+	if len(paragraphs) == 0 {
+		return strings.TrimSpace(input)
+	}
+	return strings.TrimSpace(strings.Join(paragraphs, "\n\n"))
+}
