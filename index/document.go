@@ -73,12 +73,13 @@ const (
 type header struct {
 	vault.Note
 	Targets    []string           `json:"targets,omitempty"`
+	Successors []string           `json:"successors,omitempty"`
 	ImplicitID bool               `json:"implicit_id,omitempty"`
 	Fault      *vault.SyntaxError `json:"fault,omitempty"`
 }
 
 func encodeHeader(n *vault.Note) []byte {
-	c := header{Note: *n, Targets: n.Targets, ImplicitID: n.ImplicitID, Fault: n.Fault}
+	c := header{Note: *n, Targets: n.Targets, Successors: n.Successors, ImplicitID: n.ImplicitID, Fault: n.Fault}
 	c.Body, c.Computed = "", vault.Computed{Encrypted: n.Encrypted, Locked: n.Locked}
 	data, _ := json.Marshal(c) // a parsed note holds only what JSON can
 	return data
@@ -89,7 +90,7 @@ func decodeHeader(data []byte) (*vault.Note, error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	err := decoder.Decode(&c)
-	c.Note.Targets, c.Note.ImplicitID, c.Note.Fault = c.Targets, c.ImplicitID, c.Fault
+	c.Note.Targets, c.Note.Successors, c.Note.ImplicitID, c.Note.Fault = c.Targets, c.Successors, c.ImplicitID, c.Fault
 	return &c.Note, err
 }
 

@@ -16,10 +16,9 @@ import (
 
 var commonMark = sync.OnceValue(func() parser.Parser { return parser.New() })
 
-// readBody adds what the Markdown says about the note: a title if it has
-// none, #tags and links.
+// readBody adds the #tags and the links in the Markdown.
 func (n *Note) readBody() {
-	if n.Title == "" || strings.Contains(n.Body, "[") || len(inlineTags(n.Body)) > 0 {
+	if strings.Contains(n.Body, "[") || len(inlineTags(n.Body)) > 0 {
 		prose := n.walkBody()
 		n.Tags = append(n.Tags, inlineTags(prose)...)
 		n.addWikilinks(prose)
@@ -34,8 +33,8 @@ func (n *Note) readBody() {
 	n.Tidy()
 }
 
-// walkBody takes the first heading and the Markdown links, and returns the
-// text outside code. A private span gives a note no title, tag or link.
+// walkBody takes the Markdown links, and returns the
+// text outside code. A private span gives a note no tag or link.
 func (n *Note) walkBody() string {
 	source := []byte(redact.WithoutPrivate(n.Body))
 	var prose strings.Builder
@@ -47,10 +46,6 @@ func (n *Note) walkBody() string {
 			return ast.WalkContinue, nil
 		}
 		switch node := node.(type) {
-		case *ast.Heading:
-			if n.Title == "" {
-				n.Title = markdown.Text(node, source)
-			}
 		case *ast.Link:
 			if target := node.Destination.Value(source); isNoteTarget(target) {
 				n.Targets = append(n.Targets, LinkKey(unescapePath(target)))

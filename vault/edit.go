@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 // differ. Every other byte stays: comments, unknown properties, order, the BOM
 // and line ends. The id is written in if the file had none.
 func Edit(data []byte, before, after *Note) ([]byte, error) {
+	original, setsStatus := before, before.Status != after.Status
 	text, bom := string(data), ""
 	if rest, found := strings.CutPrefix(text, "\uFEFF"); found {
 		text, bom = rest, "\uFEFF"
@@ -44,7 +46,17 @@ func Edit(data []byte, before, after *Note) ([]byte, error) {
 	}
 	f.apply(before, after)
 	edited := []byte(bom + f.String())
-	if got := Parse(before.Name, edited); got.Fault != nil && before.Fault == nil || !got.hasTextOf(after) {
+	got, want := Parse(before.Name, edited), *after
+	switch {
+	case !setsStatus:
+		want.Status = "" // a new body may state another
+	case after.Status == "" && got.Status != "":
+		want.Status = "active" // or the body's would show through
+		return Edit(data, original, &want)
+	case got.Status != after.Status && len(got.Successors) > 0:
+		return nil, fmt.Errorf("the note's own text says %q; change that first", got.Status)
+	}
+	if got.Fault != nil && before.Fault == nil || !got.hasTextOf(&want) {
 		return nil, errors.New("the frontmatter cannot be edited safely; write it as lines of key: value")
 	}
 	return edited, nil

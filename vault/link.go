@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -63,7 +64,11 @@ func (n *Note) Keys() []string {
 	if short := shortID(n.ID); strings.HasSuffix(n.Name, "-"+short+".md") {
 		keys = append(keys, short)
 	}
-	for _, alias := range n.Aliases {
+	if number, ok := RecordNumber(n.Name); ok {
+		keys = append(keys, strings.ToLower(RecordName(number)))
+	}
+	// Claude Code's memory links by the name property.
+	for _, alias := range slices.Concat(n.Aliases, Strings(n.Properties["name"])) {
 		keys = append(keys, LinkKey(alias))
 	}
 	return textutil.Unique(keys)

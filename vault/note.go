@@ -75,9 +75,11 @@ type Note struct {
 	Digest Digest `json:"-"`
 	// Targets are the link destinations in the note, as LinkKey spells them.
 	Targets []string `json:"-"`
+	// Successors are the references by which the note's own text says what supersedes it.
+	Successors []string `json:"-"`
 	// ImplicitID says that the id comes from the path, not from the file.
 	ImplicitID bool `json:"-"`
-	// Fault says why the frontmatter could not be parsed, if it could not.
+	// Fault says what could not be read of the file, if anything.
 	Fault *SyntaxError `json:"-"`
 
 	Computed
@@ -103,17 +105,6 @@ type Computed struct {
 	Encrypted bool `json:"encrypted,omitempty"`
 	// Locked says that the user has no key to the note, so only its id is known.
 	Locked bool `json:"locked,omitempty"`
-}
-
-// Retired reports whether the note's status takes it out of automatic recall.
-func (n *Note) Retired() bool {
-	// Decision records say "Superseded by ADR-0007", so the first word decides.
-	word, _, _ := strings.Cut(strings.ToLower(n.Status), " ")
-	switch strings.TrimRight(word, ".,:;") {
-	case "deprecated", "rejected", "superseded", "done":
-		return true
-	}
-	return false
 }
 
 // InInbox reports whether the note is one of this machine's, unseen by git.
@@ -147,10 +138,12 @@ func (n *Note) Icon() string {
 // Inbox is the folder of a vault that git ignores.
 const Inbox = "inbox"
 
-// A SyntaxError is frontmatter that cannot be parsed.
+// A SyntaxError is frontmatter that cannot be parsed, or text that cannot be decoded.
 type SyntaxError struct {
 	Line   int
 	Reason string
+	// Encoding says that the file is not UTF-8. Its ASCII is read as usual.
+	Encoding bool `json:",omitempty"`
 }
 
 func (e *SyntaxError) Error() string {

@@ -1,11 +1,13 @@
 package vault
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/unicode/norm"
@@ -24,7 +26,8 @@ func Parse(name string, data []byte) *Note {
 	n.Encrypted = IsEncrypted(name)
 	text := textutil.Decode(data)
 	body, broken := text, false
-	if b, found := findBlock(text); found {
+	b, hasFrontmatter := findBlock(text)
+	if hasFrontmatter {
 		body = text[b.body:]
 		properties, fault := parseProperties(text[b.start:b.end])
 		n.Fault, broken = fault, fault != nil
@@ -39,12 +42,31 @@ func Parse(name string, data []byte) *Note {
 		n.Fault = nil // prose that only looks like a property is no fault
 	}
 	n.Body = trimBlankLines(body)
+	n.readRecord(hasFrontmatter)
 	n.readBody()
+	n.Fault = cmp.Or(n.Fault, EncodingFault(data))
 	if broken {
 		n.Body = trimBlankLines(text)
 	}
 	n.fillFromName()
 	return n
+}
+
+// EncodingFault says where data is not in an encoding that can be told from its bytes, or returns nil.
+func EncodingFault(data []byte) *SyntaxError {
+	isUTF16 := bytes.HasPrefix(data, []byte{0xFF, 0xFE}) || bytes.HasPrefix(data, []byte{0xFE, 0xFF})
+	if isUTF16 || utf8.Valid(data) {
+		return nil
+	}
+	number := 1
+	for line := range bytes.Lines(data) {
+		if !utf8.Valid(line) {
+			break
+		}
+		number++
+	}
+	const reason = "the text is not UTF-8 (it may be Windows-1252), so some characters cannot be read; save the file as UTF-8"
+	return &SyntaxError{Line: number, Reason: reason, Encoding: true}
 }
 
 func trimBlankLines(s string) string {

@@ -75,6 +75,7 @@ func TestHandWrittenNotes(t *testing.T) {
 	}{
 		{"2026-03-01 Standup.md", "Just text.", Note{Title: "2026-03-01 Standup", Type: "note", Created: day}},
 		{"a.md", "```sh\n# no\n```\n\n## Use `go vet` *always*", Note{Title: "Use go vet always", Type: "note"}},
+		{"a.md", "# <a name=\"x\"></a>Return Vec<T>", Note{Title: "Return Vec<T>", Type: "note"}},
 		{"a.md", "# Queue\n\nType: Decision\n**Status:** Accepted\nDate: 1 March 2026\n\nType: prose",
 			Note{Title: "Queue", Type: "decision", Status: "accepted", Created: day}},
 		{"a.md", "# T\n#Ops/deploy, #42, a#b, `#code`, [x](#part)", Note{Title: "T", Type: "note", Tags: []string{"ops/deploy"}}},

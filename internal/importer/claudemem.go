@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memvault/internal/config"
+	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/templates"
 	"memvault/vault"
@@ -143,6 +144,10 @@ func (c ClaudeMem) add(batch *Batch, n *vault.Note, r, session row, verdict turn
 		n.Files = append(n.Files, repoPath(file, r["project"], c.Root))
 	}
 	n.Files = textutil.Unique(n.Files)
+	// A model wrote it from whatever the session showed.
+	if redact.HasPersonalData(paragraphs(n.Title, n.Description, n.Body)) {
+		n.Redact(&redact.Session{Personal: true})
+	}
 	shared := c.Keep == config.KeepAuto && verdict == worthSharing || c.Keep == config.KeepAlways && verdict != confidential
 	if !shared {
 		n.Name = vault.FileName(n, true)

@@ -18,6 +18,8 @@ import (
 const (
 	maxReviewPoints = 5
 	maxRemark       = 600
+	// minReviewWords make a reviewer's remark an argument, and more than a request.
+	minReviewWords = 25
 )
 
 // A remark is one person's comment.
@@ -30,10 +32,17 @@ type remark struct {
 // GitHub calls a member a contributor when the membership is not public.
 func remarkBy(user *github.User, association, text string) (remark, bool) {
 	stranger := slices.Contains([]string{"NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR", "MANNEQUIN"}, association)
-	return remark{user.GetLogin(), essence(text)}, !stranger && user.GetType() != "Bot" && !strings.HasSuffix(user.GetLogin(), "[bot]")
+	return remark{user.GetLogin(), stripBoilerplate(text)}, !stranger && user.GetType() != "Bot" && !strings.HasSuffix(user.GetLogin(), "[bot]")
 }
 
-func (r remark) explains() bool { return explanation(r.text) != "" }
+// length is the number of words that the remark states in prose, which a question does not.
+func (r remark) length() int {
+	prose, items := passages(r.text)
+	if explanation(r.text) == "" || strings.HasSuffix(r.text, "?") {
+		return 0
+	}
+	return countWords(append(prose, items...)...)
+}
 
 // String gives the remark's words on one line, without what it quotes.
 func (r remark) String() string {
@@ -45,7 +54,7 @@ func (c *githubClient) pullNote(ctx context.Context, pull *github.PullRequest) (
 	if routineBot().MatchString(pull.GetUser().GetLogin()) || housekeeping().MatchString(pull.GetTitle()) {
 		return nil, skipHousekeeping, nil
 	}
-	n := changeNote(pull.GetTitle(), essence(pull.GetBody()), labelNames(pull.Labels))
+	n := changeNote(pull.GetTitle(), stripBoilerplate(pull.GetBody()), labelNames(pull.Labels))
 	points, conclusion, err := c.reviewPoints(ctx, pull.GetNumber())
 	switch {
 	case err != nil:
@@ -62,7 +71,9 @@ func (c *githubClient) pullNote(ctx context.Context, pull *github.PullRequest) (
 		return c.PullRequests.ListFiles(ctx, c.Repo.Owner, c.Repo.Name, pull.GetNumber(), &page)
 	})
 	// GitHub never lists the files of a change that is too large to compare.
-	if refused, ok := errors.AsType[*github.ErrorResponse](err); err != nil && (!ok || refused.Response.StatusCode != http.StatusUnprocessableEntity) {
+	refused, isRefusal := errors.AsType[*github.ErrorResponse](err)
+	tooLarge := isRefusal && refused.Response.StatusCode == http.StatusUnprocessableEntity
+	if err != nil && !tooLarge {
 		return nil, "", err
 	}
 	changes := make([]repo.Patch, len(files))
@@ -80,8 +91,8 @@ func (c *githubClient) pullNote(ctx context.Context, pull *github.PullRequest) (
 	return n, "", nil
 }
 
-// reviewPoints returns the exchanges of a review in which somebody gave a
-// reason, and the first such reason.
+// reviewPoints returns the exchanges of a review in which somebody argued or
+// answered at some length, and the first sentence of the first.
 func (c *githubClient) reviewPoints(ctx context.Context, number int) (points []string, conclusion string, err error) {
 	reviews, err := all(ctx, c, func(page github.ListOptions) ([]*github.PullRequestReview, *github.Response, error) {
 		return c.PullRequests.ListReviews(ctx, c.Repo.Owner, c.Repo.Name, number, &page)
@@ -97,7 +108,7 @@ func (c *githubClient) reviewPoints(ctx context.Context, number int) (points []s
 	}
 	for _, review := range reviews {
 		r, ok := remarkBy(review.User, review.GetAuthorAssociation(), review.GetBody())
-		if state := review.GetState(); ok && r.explains() && state != "DISMISSED" && state != "PENDING" {
+		if state := review.GetState(); ok && r.length() >= minReviewWords && state != "DISMISSED" && state != "PENDING" {
 			points, conclusion = append(points, r.String()), cmp.Or(conclusion, explanation(r.text))
 		}
 	}
@@ -110,27 +121,42 @@ func (c *githubClient) reviewPoints(ctx context.Context, number int) (points []s
 	}
 	for _, comment := range comments {
 		exchange := exchanges[comment.GetID()]
-		last := lastReason(exchange)
-		if last < 0 {
+		reason := fullestAnswer(exchange)
+		if reason < 0 {
 			continue
 		}
-		// The question, the last reason given, and the last word.
+		// The question, the fullest answer, and the last word.
 		var lines []string
-		for _, i := range slices.Compact([]int{0, last, len(exchange) - 1}) {
+		for _, i := range slices.Compact([]int{0, reason, len(exchange) - 1}) {
 			lines = append(lines, exchange[i].String())
 		}
 		points = append(points, "On `"+comment.GetPath()+"`:\n"+textutil.Bullets(lines))
-		conclusion = cmp.Or(conclusion, explanation(exchange[last].text))
+		conclusion = cmp.Or(conclusion, explanation(exchange[reason].text))
 	}
 	return points[:min(len(points), maxReviewPoints)], conclusion, nil
 }
 
-// lastReason returns the index of the last remark that explains, or -1.
-func lastReason(remarks []remark) int {
-	for i, r := range slices.Backward(remarks) {
-		if r.explains() {
-			return i
+// fullest returns the index of the remark with the most prose, or -1.
+func fullest(remarks []remark) int {
+	best, most := -1, 0
+	for i, r := range remarks {
+		if length := r.length(); length > 0 && length >= most {
+			best, most = i, length
 		}
+	}
+	return best
+}
+
+// fullestAnswer returns the index of an exchange's fullest reply, or else of an opening argument, or -1.
+func fullestAnswer(exchange []remark) int {
+	if len(exchange) == 0 {
+		return -1
+	}
+	if reply := fullest(exchange[1:]); reply >= 0 {
+		return reply + 1
+	}
+	if exchange[0].length() >= minReviewWords {
+		return 0
 	}
 	return -1
 }
@@ -152,12 +178,12 @@ func (c *githubClient) issueNote(ctx context.Context, issue *github.Issue) (*vau
 			remarks = append(remarks, r)
 		}
 	}
-	last := lastReason(remarks)
-	if last < 0 {
+	answer := fullest(remarks)
+	if answer < 0 {
 		return nil, unconcluded, nil
 	}
-	n := changeNote(issue.GetTitle(), remarks[last].text, labelNames(issue.Labels))
-	n.Author = remarks[last].author
+	n := changeNote(issue.GetTitle(), remarks[answer].text, labelNames(issue.Labels))
+	n.Author = remarks[answer].author
 	// An issue's title states the problem, which is no longer true.
 	switch {
 	case issue.GetStateReason() == "not_planned":
@@ -173,10 +199,10 @@ func (c *githubClient) issueNote(ctx context.Context, issue *github.Issue) (*vau
 			n.Type = vault.Discovery
 		}
 	}
-	if report, _ := passages(essence(issue.GetBody())); len(report) > 0 {
+	if report, _ := passages(stripBoilerplate(issue.GetBody())); len(report) > 0 {
 		n.Body = paragraphs("> "+textutil.Clip(report[0], maxRemark), n.Body)
 	}
-	if closing := remarks[last+1:]; len(closing) > 0 {
+	if closing := remarks[answer+1:]; len(closing) > 0 {
 		n.Body = paragraphs(n.Body, closing[len(closing)-1].String())
 	}
 	return n, "", nil

@@ -30,7 +30,8 @@ const (
 
 var (
 	// Coding agents commit as bots too, and they do explain themselves.
-	routineBot = textutil.LazyRegexp(`(?i)^(dependabot|renovate|github-actions|pre-commit-ci|snyk|greenkeeper|release-please|semantic-release|allcontributors|imgbot)\b`)
+	routineBot = textutil.LazyRegexp(`(?i)^(dependabot|renovate|github-actions|pre-commit-ci|snyk` +
+		`|greenkeeper|release-please|semantic-release|allcontributors|imgbot)\b`)
 )
 
 // GitLog imports the commits whose messages explain something.
@@ -102,7 +103,7 @@ func (g GitLog) choose(messages []repo.Message, reverted []string, batch *Batch)
 		if m.Written.Before(g.Since) {
 			continue
 		}
-		n := changeNote(m.Subject, essence(m.Body), nil)
+		n := changeNote(m.Subject, stripBoilerplate(m.Body), nil)
 		// Unlike the hash, these survive a rebase or a cherry-pick.
 		n.ID = vault.DeriveID(gitLogSource, m.Written.Format(time.RFC3339), m.Subject, firstLine(m.Body))
 		switch held := cmp.Or(g.Into.notes[n.ID], g.Into.commits[shortHash(m.Hash)]); {
@@ -135,7 +136,8 @@ func mainLines(runs [][2]int) (first, last int) {
 		if i == 0 || run[0]-runs[i-1][1] > anchorGap {
 			start, lines = run[0], 0
 		}
-		if lines += run[1] - run[0] + 1; lines > best {
+		lines += run[1] - run[0] + 1
+		if lines > best {
 			best, first, last = lines, start, run[1]
 		}
 	}

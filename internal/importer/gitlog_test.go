@@ -65,23 +65,24 @@ func TestGitLog(t *testing.T) {
 func TestWhatExplains(t *testing.T) {
 	for message, want := range map[string]string{
 		"": "",
-		"Sort the rows. Two checkouts at once would lock each other out.": "Two checkouts at once would lock each other out.",
+		"Two checkouts at once lock each other out. Sort the rows.": "Two checkouts at once lock each other out.",
 		"Because I can.": "",
-		"- add the cart\n- add its tests\n- update the docs\n- rename two files":  "",
-		"Update the handler and the router and the two tests.":                    "",
-		"Lock rows, e.g. stock, in order. Otherwise two\ncheckouts deadlock.":     "Otherwise two checkouts deadlock.",
-		"- Sort by `sku` to avoid a deadlock between two checkouts":               "Sort by sku to avoid a deadlock between two checkouts",
-		"由于默认分词器只按空格切分，搜索中文商品名称没有结果。":                                             "由于默认分词器只按空格切分，搜索中文商品名称没有结果。",
-		"<!-- Say why, because reviewers need to know the reason for it -->":      "",
-		"See the log.\n\n```\nfailed because the disk of the runner is full\n```": "",
+		"Changes:\n\n- add the cart\n- add its tests\n- update the docs\n- rename two files": "",
+		"Lock rows, e.g. stock, in order. Otherwise two\ncheckouts deadlock.":                "Lock rows, e.g. stock, in order.",
+		"Sort the rows.\n\n### Why?\n\n- Two checkouts deadlock":                             "Two checkouts deadlock",
+		"Sort the rows.\n\nReason: `sku` order cannot deadlock.":                             "sku order cannot deadlock.",
+		"Zwei gleichzeitige Bestellungen sperrten sich bisher gegenseitig aus.":              "Zwei gleichzeitige Bestellungen sperrten sich bisher gegenseitig aus.",
+		"由于默认分词器只按空格切分，搜索中文商品名称没有结果。":                                                        "由于默认分词器只按空格切分，搜索中文商品名称没有结果。",
+		"<!-- Say why, because reviewers need to know the reason for it -->":                 "",
+		"See the log.\n\n```\nfailed because the disk of the runner is full\n```":            "",
 	} {
-		equal(t, want, explanation(essence(message)))
+		equal(t, want, explanation(stripBoilerplate(message)))
 	}
 }
 
-func TestEssenceOfAForm(t *testing.T) {
+func TestAFormLosesItsBoilerplate(t *testing.T) {
 	form := "## Summary\r\n\r\n<!-- what? -->\r\nOne.\r\n\r\n### Risks\r\n\r\n### Why\r\nTwo.\r\n```sh\r\n# kept\r\n\r\n\r\n```\r\n\r\n## Test plan\r\nRan it.\r\n## Checklist\r\n- [x] Docs\r\n\r\nCloses #4"
-	equal(t, "One.\n\n## Why\n\nTwo.\n```sh\n# kept\n\n\n```", essence(form))
+	equal(t, "One.\n\n## Why\n\nTwo.\n```sh\n# kept\n\n\n```", stripBoilerplate(form))
 }
 
 func TestTypeOfAChange(t *testing.T) {
@@ -100,7 +101,7 @@ func FuzzMessage(f *testing.F) {
 	f.Add("fix(a): b", "## Why\n\n- one, so two\n\n```\n<!-- x")
 	f.Fuzz(func(t *testing.T, subject, body string) {
 		firstSentence(body)
-		if n := changeNote(subject, essence(body), []string{subject}); len(n.Body) > maxMessage+20 || len(n.Description) > maxDescription {
+		if n := changeNote(subject, stripBoilerplate(body), []string{subject}); len(n.Body) > maxMessage+20 || len(n.Description) > maxDescription {
 			t.Errorf("a body of %d bytes and a description of %d", len(n.Body), len(n.Description))
 		}
 	})

@@ -21,18 +21,17 @@ import (
 	"memvault/vault"
 )
 
-const markdownSource = "import/markdown"
+const (
+	markdownSource = "import/markdown"
+	// originProperty is the file that a note was imported from, if that is in the repository.
+	originProperty = "origin"
+)
 
 // A document is a Markdown file on its way to being a note.
 type document struct {
-	file string // absolute
-	note *vault.Note
-	// held says that the vault has the note from an earlier import.
-	held bool
-	// record is the number of a decision record, or -1.
-	record int
-	// relations are the lines of a record that may name another.
-	relations []string
+	file     string // absolute
+	note     *vault.Note
+	isRecord bool
 }
 
 // MarkdownSources returns those of the usual places for a project's decision
@@ -66,9 +65,7 @@ func Markdown(sources []string, into *Destination) (*Batch, error) {
 	links := newLinker(m.documents, into)
 	links.supersede()
 	for _, d := range m.documents {
-		if !d.held {
-			links.rewrite(d)
-		}
+		links.rewrite(d)
 		m.batch.Notes = append(m.batch.Notes, d.note)
 	}
 	return m.batch, nil
@@ -139,48 +136,64 @@ func firstCommitTimes(root string) map[string]time.Time {
 }
 
 func (m *markdownReader) read(file, root string, committed time.Time) {
-	folder := vault.Vault{Dir: filepath.Dir(file)}
-	data, err := folder.ReadFile(filepath.Base(file))
+	byAgent := isAgentMemory(file)
+	text, err := readText(file, byAgent)
 	if err != nil {
 		m.batch.reject(err)
-		return
-	}
-	// Titles and descriptions are cut from the text, where a secret's end, or
-	// the name of the property that holds it, would no longer give it away.
-	text := redact.Text(textutil.Decode(data))
-	if strings.ContainsRune(text, 0) {
-		m.batch.reject(fmt.Errorf("%s is not text; save it as UTF-8", file))
 		return
 	}
 	// The folder that was named counts, but not those above it.
 	place, _ := filepath.Rel(filepath.Dir(root), file)
 	if file == root {
-		place = filepath.Join(filepath.Base(folder.Dir), place)
+		place = filepath.Join(filepath.Base(filepath.Dir(file)), place)
 	}
-	d := &document{file: file, note: parseLeniently(filepath.Base(file), text), record: -1}
-	if reason := notANote(filepath.ToSlash(place), d.note); reason != "" {
+	place = filepath.ToSlash(place)
+	text = quoteValues(text)
+	d := &document{file: file}
+	d.note, d.isRecord = vault.ParseRecord(place, []byte(text))
+	n := d.note
+	if reason := notANote(place, n); reason != "" {
 		m.batch.skip(reason)
 		return
 	}
-	private := d.adapt(filepath.ToSlash(place), text)
+	d.adapt(place, text)
 	m.identify(d)
-	m.byFile[file], m.byID[d.note.ID] = d, d
+	m.byFile[file], m.byID[n.ID] = d, d
 	m.documents = append(m.documents, d)
 
-	n := d.note
+	n.Created = cmp.Or(n.Created, committed)
+	if n.Created.IsZero() {
+		n.Created = modified(file)
+	}
+	// Other notes link to the name, so it is settled now, and holds no secret.
+	n.Title = redact.Text(n.Title)
 	if held := m.into.notes[n.ID]; held != nil {
-		n.Name, d.held = held.Name, true
+		n.Name = held.Name
 		return
 	}
 	if n.Fault != nil {
 		m.batch.Warnings = append(m.batch.Warnings, fmt.Sprintf("%s: %v", file, n.Fault))
 	}
-	if n.Created = cmp.Or(n.Created, committed); n.Created.IsZero() {
-		n.Created = modified(file)
+	n.Name = vault.FileName(n, isPrivate(n, place, byAgent))
+}
+
+// readText returns a file's text, redacted. Titles and descriptions are cut from it,
+// and there a secret's end, or the name of its property, would no longer give it away.
+func readText(file string, byAgent bool) (string, error) {
+	folder := vault.Vault{Dir: filepath.Dir(file)}
+	data, err := folder.ReadFile(filepath.Base(file))
+	if err != nil {
+		return "", err
 	}
-	// Other notes link to the name, so it is settled now, and holds no secret.
-	n.Title = redact.Text(n.Title)
-	n.Name = vault.FileName(n, private)
+	if fault := vault.EncodingFault(data); fault != nil {
+		return "", fmt.Errorf("%s: %w", file, fault)
+	}
+	text := textutil.Decode(data)
+	if strings.ContainsRune(text, 0) {
+		return "", fmt.Errorf("%s is not text; save it as UTF-8", file)
+	}
+	redactor := redact.Session{Personal: byAgent}
+	return redactor.Text(text), nil
 }
 
 func modified(file string) time.Time {
@@ -198,7 +211,7 @@ func (m *markdownReader) identify(d *document) {
 	origin := []string{markdownSource, filepath.Base(filepath.Dir(d.file)), stem(d.file), n.Title}
 	if path, ok := m.into.repoPath(d.file); ok {
 		origin = []string{markdownSource, path}
-		setProperty(n, "origin", path)
+		setProperty(n, originProperty, path)
 	}
 	derived := vault.DeriveID(norm.NFC.String(strings.Join(origin, "\x00"))) // macOS may decompose accents
 	for m.byID[derived] != nil {

@@ -2,7 +2,11 @@ package importer
 
 import (
 	"cmp"
+	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,22 +19,23 @@ import (
 
 var (
 	plainProperty = textutil.LazyRegexp(`^(\s*[\w-]+:\s+)(\S.*?)\s*$`)
-	templateFile  = textutil.LazyRegexp(`(?i)(^|/)[._]?templates/|/((adr|madr|decision|\d+|[nx]+)[-_ ])*template(-\w+)?\.md$`)
 	indexFile     = textutil.LazyRegexp(`(?i)/(readme|index|memory|toc)\.md$`)
 	indexLine     = textutil.LazyRegexp(`^([-*+|]|\d+\.)\s.*(\]\(|\[\[)`)
-	topHeading    = textutil.LazyRegexp(`^(# +.+|.+\n=+)(\n+|$)`)
+	topHeading    = textutil.LazyRegexp(`(?m)^(# +.+|.+\n=+)$\n*`)
+	agentMemory   = textutil.LazyRegexp(`/projects/[^/]+/memory/|/agent-memory[^/]*/`)
 	webAddress    = textutil.LazyRegexp(`^https?://`)
 )
 
-// parseLeniently parses a file, quoting the values that are only not YAML for
-// want of quotes: Cursor writes "globs: **/*.go", and agents "name: Fix: this".
-func parseLeniently(name, text string) *vault.Note {
-	original := vault.Parse(name, []byte(text))
-	lines := strings.Split(text, "\n")
+// quoteValues quotes the values that are only not YAML for want of quotes:
+// Cursor writes "globs: **/*.go", and agents "name: Fix: this".
+func quoteValues(text string) string {
 	const maxRepairs = 10
-	for n, repairs := original, 0; repairs < maxRepairs; repairs++ {
+	lines := strings.Split(text, "\n")
+	for range maxRepairs {
+		repaired := strings.Join(lines, "\n")
+		n := vault.Parse("", []byte(repaired))
 		if n.Fault == nil || !strings.HasPrefix(n.Body, "---") {
-			return n
+			return repaired
 		}
 		at := min(max(n.Fault.Line, 1), len(lines)) - 1
 		m := plainProperty().FindStringSubmatch(lines[at])
@@ -38,14 +43,36 @@ func parseLeniently(name, text string) *vault.Note {
 			break
 		}
 		lines[at] = m[1] + strconv.Quote(m[2])
-		n = vault.Parse(name, []byte(strings.Join(lines, "\n")))
 	}
-	return original
+	return text
+}
+
+// isAgentMemory reports whether Claude Code wrote the file, in its memory folder or a copy of it.
+func isAgentMemory(file string) bool {
+	if agentMemory().MatchString(filepath.ToSlash(file)) {
+		return true
+	}
+	// A file system may ignore case, and memory.md is an ordinary name.
+	index := filepath.Join(filepath.Dir(file), "MEMORY.md")
+	if _, err := os.Lstat(index); err != nil {
+		return false
+	}
+	exact, _ := fs.Glob(os.DirFS(filepath.Dir(file)), "[M]EMORY.md")
+	return len(exact) > 0
+}
+
+// isPrivate reports whether a note is for this machine alone: what an agent noted
+// about its user or was told by them, and what lay in another vault's inbox.
+func isPrivate(n *vault.Note, place string, byAgent bool) bool {
+	_, below, _ := strings.Cut(place, "/")
+	aboutProject := n.Type == "project" || n.Type == "reference"
+	aboutUser := n.Type == "user" || n.Type == "feedback"
+	return byAgent && !aboutProject || aboutUser || strings.HasPrefix(below, vault.Inbox+"/")
 }
 
 // notANote says why a file holds no knowledge of its own, or returns "".
 func notANote(place string, n *vault.Note) string {
-	if templateFile().MatchString(place) {
+	if vault.IsTemplate(place) {
 		return "templates"
 	}
 	if n.Body == "" && n.Description == "" && len(n.Properties)+len(n.Tags) == 0 && n.Title == stem(n.Name) {
@@ -56,7 +83,8 @@ func notANote(place string, n *vault.Note) string {
 	}
 	var links, others int
 	for line := range strings.Lines(n.Body) {
-		if line = strings.TrimSpace(line); indexLine().MatchString(line) {
+		line = strings.TrimSpace(line)
+		if indexLine().MatchString(line) {
 			links++
 		} else if line != "" && line[0] != '#' {
 			others++
@@ -68,13 +96,17 @@ func notANote(place string, n *vault.Note) string {
 	return ""
 }
 
-// adapt turns the file's own conventions into ours, and reports whether the
-// note is for this machine alone.
-func (d *document) adapt(place, text string) (private bool) {
+// adapt turns the file's own conventions into ours.
+func (d *document) adapt(place, text string) {
 	n := d.note
+	// Claude Code's memory links by this property.
+	name := property(n, "name")
 	d.chooseTitle(text)
+	if name != "" && n.Properties["name"] == nil && name != stem(d.file) {
+		n.Aliases = append(n.Aliases, name)
+	}
 	if !indexFile().MatchString(place) && stem(d.file) != n.Title {
-		n.Aliases = append(n.Aliases, stem(d.file))
+		n.Aliases = slices.Insert(n.Aliases, 0, stem(d.file))
 	}
 	// Obsidian's users link to categories, where we have one plain word.
 	if strings.Contains(n.Type, "[[") {
@@ -90,23 +122,18 @@ func (d *document) adapt(place, text string) (private bool) {
 	// Claude Code has put its kinds of memory both at the top and under metadata.
 	if metadata, ok := n.Properties["metadata"].(map[string]any); ok && n.Type == vault.Untyped {
 		if kind, ok := metadata["type"].(string); ok {
-			n.Type = kind
-			if delete(metadata, "type"); len(metadata) == 0 {
+			n.Type = strings.ToLower(kind)
+			delete(metadata, "type")
+			if len(metadata) == 0 {
 				delete(n.Properties, "metadata")
 			}
 		}
 	}
-	switch extension := strings.ToLower(path.Ext(place)); {
-	case extension == ".mdc" || extension == ".cursorrules" || strings.Contains(place, ".cursor/rules/"):
+	extension := strings.ToLower(path.Ext(place))
+	if extension == ".mdc" || extension == ".cursorrules" || strings.Contains(place, ".cursor/rules/") {
 		d.adaptRule(extension == ".cursorrules")
-	case isRecord(place, n):
-		d.adaptRecord()
-	default:
-		n.Status = strings.Trim(n.Status, "[]")
 	}
-	// What an agent noted about its user is not for the team, nor is another vault's inbox.
-	_, below, _ := strings.Cut(place, "/")
-	return n.Type == "user" || strings.HasPrefix(below, vault.Inbox+"/")
+	n.Status = strings.Trim(n.Status, "[]")
 }
 
 // chooseTitle improves on a title that is a file's name or a mere section, and
@@ -115,19 +142,31 @@ func (d *document) chooseTitle(text string) {
 	n := d.note
 	head, _, _ := strings.Cut(text, "\n---")
 	stated := strings.HasPrefix(strings.TrimSpace(head), "---") && strings.Contains(strings.ToLower(head), "\ntitle:")
-	if top := topHeading().FindString(n.Body); top != "" {
-		if heading := vault.Parse(n.Name, []byte(top)).Title; n.Title == stem(d.file) || strings.EqualFold(n.Title, heading) {
-			n.Title, n.Body = heading, n.Body[len(top):]
+	if at := topHeading().FindStringIndex(n.Body); at != nil {
+		heading := vault.Parse(n.Name, []byte(n.Body[at[0]:at[1]])).Title
+		// A record's title has lost its number.
+		repeats := strings.EqualFold(n.Title, heading) || d.isRecord && strings.HasSuffix(heading, n.Title)
+		if at[0] == 0 && n.Title == stem(d.file) {
+			n.Title, repeats = heading, true
 		}
-		return
+		if repeats && at[0] == 0 {
+			n.Body = n.Body[at[1]:]
+		}
+		if repeats || at[0] == 0 {
+			return
+		}
 	}
-	if stated && n.Title != stem(d.file) || strings.Contains(n.Body, "\n# "+n.Title) {
+	// Records often have their title in a lesser heading.
+	if (stated || d.isRecord) && n.Title != stem(d.file) {
 		return
 	}
 	n.Title = textutil.OneLine(cmp.Or(property(n, "name"), stem(d.file)))
 	delete(n.Properties, "name")
 	if !strings.Contains(n.Title, " ") && n.Title == strings.ToLower(n.Title) && strings.ContainsFunc(n.Title, unicode.IsLetter) {
 		n.Title = capitalize(textutil.OneLine(strings.NewReplacer("-", " ", "_", " ").Replace(n.Title)))
+	}
+	if d.isRecord {
+		n.Title = capitalize(vault.WithoutRecordNumber(n.Title))
 	}
 }
 

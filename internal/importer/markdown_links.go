@@ -36,16 +36,22 @@ type recordKey struct {
 }
 
 func newLinker(documents []*document, into *Destination) *linker {
-	l := &linker{documents, into, parser.New(), map[string]*document{}, map[string][]*document{}, map[recordKey]*document{}}
+	l := &linker{
+		documents: documents, into: into, parser: parser.New(),
+		byFile: map[string]*document{}, byKey: map[string][]*document{}, records: map[recordKey]*document{},
+	}
 	for _, d := range documents {
 		l.byFile[d.file] = d
-		l.records[recordKey{filepath.Dir(d.file), d.record}] = d
+		if number, ok := vault.RecordNumber(filepath.Base(d.file)); ok && d.isRecord {
+			l.records[recordKey{filepath.Dir(d.file), number}] = d
+		}
 		key := vault.LinkKey(stem(d.file))
 		l.byKey[key] = append(l.byKey[key], d)
 	}
 	// Basic Memory links by title and permalink. A file's name comes first.
 	for _, d := range documents {
-		for _, name := range slices.Concat(d.note.Aliases, []string{d.note.ID, d.note.Title, property(d.note, "permalink")}) {
+		names := []string{d.note.ID, d.note.Title, property(d.note, "permalink"), property(d.note, "name")}
+		for _, name := range slices.Concat(d.note.Aliases, names) {
 			if key := vault.LinkKey(name); key != "" && !slices.Contains(l.byKey[key], d) {
 				l.byKey[key] = append(l.byKey[key], d)
 			}

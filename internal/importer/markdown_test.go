@@ -63,7 +63,7 @@ func TestDecisionRecords(t *testing.T) {
 			"decision accepted Use files > Use SQLite > Use Postgres > Use MySQL",
 			"decision proposed Use paper",
 			"decision rejected Use XML",
-			"decision amended Two caches",
+			"decision accepted, partially superseded by adr-4 Two caches",
 		}, got)
 		first := find(t, batch, "ADR-0001")
 		equal(t, "We use MySQL.", first.Description)
@@ -115,7 +115,7 @@ func TestAgentsFiles(t *testing.T) {
 	rule := batch.Notes[0]
 	equal(t, []any{"rule", "Go: errors", "Use %w.", map[string]any{"globs": "**/*.go, *.mod"}}, []any{rule.Type, rule.Description, rule.Body, rule.Properties})
 	equal(t, []string{"decision", "feedback"}, []string{batch.Notes[1].Type, batch.Notes[2].Type})
-	equal(t, []bool{false, true}, []bool{batch.Notes[2].InInbox(), batch.Notes[3].InInbox()})
+	equal(t, []bool{true, true}, []bool{batch.Notes[2].InInbox(), batch.Notes[3].InInbox()})
 }
 
 func TestNoFileIsLostToAnotherWithItsID(t *testing.T) {
@@ -144,7 +144,7 @@ func TestNoSecretReachesAFileName(t *testing.T) {
 func TestNothingIsCutFromAPrivateSpan(t *testing.T) {
 	const text = "Intro.\n\n<private>\n\n## Decision\n\nThe buyer pays less, because of a side deal that nobody may know of.\n\n</private>\n"
 	record := importFolder(t, map[string]string{"adr/0001-a.md": "---\npassword: zq81xkwp42\n---\n# A\n\n" + text}).Notes[0]
-	for _, got := range []string{string(record.Render()), string(changeNote("A", essence(text), nil).Render()), firstSentence("- <private>\n\nThe buyer</private>")} {
+	for _, got := range []string{string(record.Render()), string(changeNote("A", stripBoilerplate(text), nil).Render()), firstSentence("- <private>\n\nThe buyer</private>")} {
 		if strings.Contains(got, "buyer") || strings.Contains(got, "zq81") {
 			t.Errorf("leaked: %s", got)
 		}
@@ -168,4 +168,47 @@ func FuzzMarkdown(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOnlyWhatARecordClearlyNamesIsSuperseded(t *testing.T) {
+	batch := importFolder(t, map[string]string{
+		"adr/ADR000-template.md":  "# Title\n\n## Decision\n",
+		"adr/0001-one-store.md":   "# One store\n\n## Status\n\nSuperseded by ADR2 and ADR3\n",
+		"adr/0002-postgres.md":    "---\nsuperseded_by: none\n---\n# Postgres\n\nStatus: Accepted\n",
+		"adr/0003-redis.md":       "> Read the wiki first.\n\n# 3. Redis\n\n## Status\n\nAccepted. Replaces the 2 cron scripts\n",
+		"adr/0004-template-go.md": "## Status\n\nAccepted\n\nSupersedes ADR-9\n",
+		"other/adr/0009-a.md":     "# Another nine\n",
+	})
+	equal(t, []string{"One store", "Postgres", "Redis", "Template go", "Another nine"}, titles(batch))
+	one, two, three := batch.Notes[0], batch.Notes[1], batch.Notes[2]
+	equal(t, []string{two.ID, three.ID}, vault.Parse("a.md", one.Render()).Successors[2:])
+	for i, want := range [][]string{nil, {one.ID}, {one.ID}, nil, nil} {
+		equal(t, want, batch.Notes[i].Supersedes)
+		equal(t, i == 0, batch.Notes[i].Retired())
+	}
+}
+
+func TestClaudeCodesMemory(t *testing.T) {
+	files := map[string]string{
+		"feedback_a.md":  "---\nname: no-mocks\ntype: feedback\n---\nSee [[release_freeze]] and [[Where the logs are]].\n",
+		"project_b.md":   "---\nname: release_freeze\nmetadata:\n  type: project\n---\nAsk first.last@acme.io. See [[no-mocks]].\n",
+		"reference_c.md": "---\nname: Where the logs are\ntype: reference\n---\n# Logs\n\nIn Grafana.\n",
+		"untyped.md":     "# Debugging\n\nThe user is new to Go.\n",
+	}
+	for folder, index := range map[string]string{"projects/-home-dev-shop/memory": "other.txt", "copy": "MEMORY.md"} {
+		dir := writeFiles(t, filepath.Join(t.TempDir(), folder), files)
+		writeFiles(t, dir, map[string]string{index: "- [A](feedback_a.md)\n"})
+		notes := must(Markdown([]string{dir}, NewDestination(t.TempDir(), nil, nil))).Notes
+		for i, private := range []bool{true, false, false, true} {
+			equal(t, private, notes[i].InInbox())
+		}
+		equal(t, []string{vault.LinkKey(notes[1].Name), vault.LinkKey(notes[2].Name)}, vault.Parse("a.md", notes[0].Render()).Targets)
+		equal(t, "Ask [REDACTED]. See [no-mocks](../../"+notes[0].Name+").", notes[1].Body)
+	}
+}
+
+func TestAFileThatIsNotUTF8IsNamedAndLeftOut(t *testing.T) {
+	batch := importFolder(t, map[string]string{"a.md": "# Caf\xe9\n"})
+	equal(t, 0, len(batch.Notes))
+	equal(t, true, strings.Contains(batch.Warnings[0], "a.md: line 1: the text is not UTF-8"))
 }

@@ -1,8 +1,6 @@
 package importer
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,35 +15,34 @@ import (
 // and a text that may explain it among much that is only paperwork.
 
 const (
-	minReasonWords = 8  // of a text that gives a reason in so many words
-	minProseWords  = 45 // of one that is taken to explain for its length, in any language
+	// minProseWords make a paragraph more than a second subject.
+	minProseWords = 8
+	// minItemWords make an item of a list more than one more thing done.
+	minItemWords   = 16
 	maxDescription = 200
 	maxMessage     = 4000
 )
 
 var (
-	hidden    = textutil.LazyRegexp(`(?is)<!--.*?(-->|$)|<details\b.*?</details>|!\[[^\]\n]*\]\([^)\n]*\)|<img\b[^>]*>`)
-	paperwork = textutil.LazyRegexp(`(?i)^\s*(` +
+	hidden      = textutil.LazyRegexp(`(?is)<!--.*?(-->|$)|<details\b.*?</details>|!\[[^\]\n]*\]\([^)\n]*\)|<img\b[^>]*>`)
+	boilerplate = textutil.LazyRegexp(`(?i)^\s*(` +
 		`([a-z-]+-(by|on|id|to)|cc|git-svn-id|reviewers?|differential revision|[a-z]+-(session|checkpoint)):\s.*` +
 		`|(close[sd]?|fix(e[sd])?|resolve[sd]?|refs?|updates|see):?(\s+([\w./-]*#\d+|https?://\S+),?)+\.?` +
 		`|this reverts commit \w+\.?|\(cherry picked from commit \w+\)|\W*generated with \[?(claude|codex|cursor|copilot).*` +
 		`|[-*] \[[ x]\] .*|-{3,})\s*$`)
 	heading     = textutil.LazyRegexp(`^#{1,6}\s+(.*)$`)
-	formHeading = textutil.LazyRegexp(`(?i)^\W*(check ?list|test(ing|s| plan)?|how (has this been|was this|to) test(ed)?|screenshots?|type of change|steps to reproduce|environment|version)\W*$`)
-	inlineLink  = textutil.LazyRegexp(`\[([^\]]*)\]\([^)]*\)`)
-	sentenceEnd = textutil.LazyRegexp(`[.!?]\s+|[。！？]`)
-	reason      = textutil.LazyRegexp(`(?i)\b(because|since (the|it|we|they|a|an|this|that|there)|so that|otherwise|instead of|rather than|in order to|due to|root cause|the reason` +
-		`|caus(e[sd]|ing)|(led|leads?|leading) to|result(s|ed|ing) in|turn(s|ed) out|previously|used to|by design|on purpose` +
-		`|avoids?|prevents?|which (means|meant|made|makes|broke|breaks|left)|without this|trade-?off)\b|[,;] so\b` +
-		`|因为|由于|导致|否则|避免|原因|所以|ため|ので`)
-	problem = textutil.LazyRegexp(`(?i)\b(cannot|can't|(could|did|does|was|were|is)(n't| not)|would|never|wrongly|incorrectly|silently` +
-		`|fail(s|ed)|br(eaks|oke)|crashe[sd]|leak(s|ed)|hangs|hung|too (slow|late|early|many|large))\b`)
+	formHeading = textutil.LazyRegexp(`(?i)^\W*(check ?list|test(ing|s| plan)?|how (has this been|was this|to) test(ed)?` +
+		`|screenshots?|type of change|steps to reproduce|environment|version)\W*$`)
+	// reasonLabel matches the heading or the label under which a form asks why.
+	reasonLabel = textutil.LazyRegexp(`(?im)^(?:## (?:why|reason|motivation|rationale|root cause)\W*?$` +
+		`|(?:why|reason|motivation|rationale|root cause):)`)
+	inlineLink = textutil.LazyRegexp(`\[([^\]]*)\]\([^)]*\)`)
 )
 
-// essence returns a message without trailers, checklists, hidden comments and
+// stripBoilerplate returns a message without trailers, checklists, hidden comments and
 // the parts of a form that were left blank or only say how it was tested. It
 // redacts first, since a piece cut from a private span no longer looks private.
-func essence(message string) string {
+func stripBoilerplate(message string) string {
 	var kept []string
 	var pending string // a heading that nothing has followed yet
 	var inCode, inForm bool
@@ -60,7 +57,7 @@ func essence(message string) string {
 				continue
 			}
 			afterBlank := len(kept) == 0 || kept[len(kept)-1] == ""
-			if paperwork().MatchString(line) || line == "" && (afterBlank || pending != "") {
+			if boilerplate().MatchString(line) || line == "" && (afterBlank || pending != "") {
 				continue
 			}
 		}
@@ -113,32 +110,23 @@ func passages(text string) (prose, items []string) {
 	return prose, items
 }
 
-// explanation returns the sentence that best says why, or "" if text only
-// lists what was done.
+// explanation returns the first sentence of what text says in prose, from its
+// "Why" on if it has one, or "" if it only lists what was done.
 func explanation(text string) string {
-	prose, items := passages(text)
-	all := slices.Concat(prose, items)
-	if countWords(all) < minReasonWords {
-		return ""
-	}
-	// A problem explains a change too, but in a list it is one more thing done.
-	sentence := cmp.Or(firstMatch(reason(), all), firstMatch(problem(), prose))
-	if sentence == "" && countWords(prose) >= minProseWords {
-		sentence = sentences(prose[0])[0]
-	}
-	return describe(sentence)
-}
-
-// firstMatch returns the first sentence of the passages that holds the pattern.
-func firstMatch(pattern *regexp.Regexp, passages []string) string {
-	for _, passage := range passages {
-		for _, sentence := range sentences(passage) {
-			if pattern.MatchString(sentence) {
-				return sentence
-			}
+	if at := reasonLabel().FindStringIndex(text); at != nil {
+		if prose, items := passages(strings.TrimSpace(text[at[1]:])); len(prose)+len(items) > 0 {
+			return describe(textutil.Sentences(append(prose, items...)[0])[0])
 		}
 	}
-	return ""
+	prose, items := passages(text)
+	// A line such as "Changes:" only introduces a list.
+	prose = slices.DeleteFunc(prose, func(p string) bool { return strings.HasSuffix(p, ":") && countWords(p) < minItemWords })
+	items = slices.DeleteFunc(items, func(item string) bool { return countWords(item) < minItemWords })
+	all := append(prose, items...)
+	if countWords(all...) < minProseWords {
+		return ""
+	}
+	return describe(textutil.Sentences(all[0])[0])
 }
 
 // describe makes a description of a sentence. Properties hold no Markdown.
@@ -148,7 +136,7 @@ func describe(sentence string) string {
 }
 
 // countWords takes two Chinese or Japanese characters for a word.
-func countWords(passages []string) int {
+func countWords(passages ...string) int {
 	var words, characters int
 	for _, passage := range passages {
 		words += len(strings.Fields(passage))
@@ -161,24 +149,10 @@ func countWords(passages []string) int {
 	return words + characters/2
 }
 
-// sentences splits a line of prose. It returns at least one.
-func sentences(line string) []string {
-	var all []string
-	start := 0
-	for _, at := range sentenceEnd().FindAllStringIndex(line, -1) {
-		sentence := strings.TrimSpace(line[start:at[1]])
-		abbreviated := slices.ContainsFunc([]string{"e.g.", "i.e.", " vs.", " etc."}, func(s string) bool { return strings.HasSuffix(sentence, s) })
-		if !abbreviated && at[1] < len(line) {
-			all, start = append(all, sentence), at[1]
-		}
-	}
-	return append(all, strings.TrimSpace(line[start:]))
-}
-
 // firstSentence returns the start of text, fit to be a title.
 func firstSentence(text string) string {
 	text = redact.Text(text)
 	prose, items := passages(text)
-	first := sentences(textutil.OneLine(slices.Concat(prose, items, []string{text})[0]))[0]
+	first := textutil.Sentences(textutil.OneLine(slices.Concat(prose, items, []string{text})[0]))[0]
 	return textutil.Clip(strings.TrimRight(first, ".。"), maxTitle)
 }

@@ -1,0 +1,235 @@
+package vault
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"memvault/internal/textutil"
+)
+
+// What a record says of itself in its body: in lines such as "Status: accepted"
+// or a table above the first section, in a banner, or in sections such as "## Status".
+
+// A label names a field or a section of a record.
+type label int
+
+const (
+	noLabel label = iota
+	statusLabel
+	dateLabel
+	successorsLabel
+	predecessorsLabel
+	// metadataLabel is a section that holds fields and relations.
+	metadataLabel
+	contextLabel
+	decisionLabel
+)
+
+var labelNames = [...]string{
+	statusLabel: "|status|state|statut|état|estado|stato|статус|状态|狀態|ステータス|상태|current status|decision status|",
+	dateLabel:   "|date|created|date created|decision date|decided|datum|fecha|data|дата|日期|日付|날짜|",
+	successorsLabel: "|superseded by|superceded by|supersededby|replaced by|obsoleted by|remplacé par|remplacée par|ersetzt durch" +
+		"|reemplazado por|substituído por|",
+	predecessorsLabel: "|supersedes|supercedes|replaces|obsoletes|remplace|reemplaza a|substitui|",
+	metadataLabel:     "|metadata|links|more information|related|related decisions|",
+	contextLabel:      "|context|context and problem statement|contexte|kontext|contexto|контекст|背景|",
+	decisionLabel:     "|decision|decision outcome|décision|entscheidung|decisión|decisão|решение|决策|决定|決定|",
+}
+
+// labelOf returns the label that text is, whatever its case, numbering or emoji.
+func labelOf(text string) label {
+	const longest = 60
+	if len(text) > longest {
+		return noLabel
+	}
+	name := strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+	hasNumberAfter := strings.ContainsFunc(strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), unicode.IsDigit)
+	if name == "" || hasNumberAfter {
+		return noLabel
+	}
+	return label(max(0, slices.IndexFunc(labelNames[:], func(names string) bool { return strings.Contains(names, "|"+name+"|") })))
+}
+
+// splitField splits "Status: accepted".
+func splitField(text string) (label, string) {
+	name, value, found := strings.Cut(strings.Replace(text, "：", ":", 1), ":")
+	if !found {
+		return noLabel, text
+	}
+	return labelOf(name), strings.TrimSpace(value)
+}
+
+var (
+	// bannerLead matches what stands before a banner's statement: "[!NOTE] Warning: this ADR has been".
+	bannerLead = textutil.LazyRegexp(`(?i)^\PL*(?:(?:note|warning|important|caution|update|info)\b\PL*)?` +
+		`(?:this \pL+(?: record)? (?:has been |is now |is |was )?)?`)
+	clauseBreak = textutil.LazyRegexp(`\s*(?:[,;:(→]|->|\.\s|\s[-–—]\s)\s*`)
+	isoDate     = textutil.LazyRegexp(`\b\d{4}-\d\d-\d\d\b`)
+)
+
+// A header is what has been read of a record's fields.
+type header struct {
+	status     string
+	statusDate string // ISO, if the status came with one
+	date       time.Time
+	// supersession is the statement that names the successors.
+	supersession             string
+	successors, predecessors []string
+}
+
+// readHeader reads the fields of a body. title is the index of its heading, or -1.
+func readHeader(lines []line, title int) header {
+	var h header
+	section := metadataLabel
+	inPreamble, sectionLevel := true, 0
+	// Several statuses belong to the options or the decisions that the file lists.
+	hasOneStatus := len(sectionsCalled(lines, statusLabel)) <= 1
+	for i, l := range lines {
+		if i == title {
+			section, inPreamble, sectionLevel = metadataLabel, true, 0
+			continue
+		}
+		if l.level > 0 {
+			if sectionLevel == 0 {
+				sectionLevel = max(l.level, 2)
+			}
+			name, value := splitField(l.text)
+			section, inPreamble = max(name, labelOf(l.text)), false
+			if l.level > sectionLevel || section == statusLabel && !hasOneStatus {
+				section = noLabel
+			}
+			if name != noLabel {
+				h.set(section, value)
+			}
+			continue
+		}
+		name, value := splitField(l.text)
+		switch {
+		case section == noLabel || section > metadataLabel:
+		case name != noLabel && value != "":
+			h.set(name, value)
+		case section == metadataLabel:
+			h.readBanner(l.text, inPreamble && (l.callout || i < title))
+		case section == statusLabel && isDone(l.text):
+		default:
+			h.set(section, l.text)
+		}
+	}
+	return h
+}
+
+// isDone is true of a section that says that a decision was carried out, which does not retire it.
+func isDone(text string) bool {
+	word, _ := firstWord(text)
+	return word == "done"
+}
+
+func sectionsCalled(lines []line, name label) []int {
+	var found []int
+	for i, l := range lines {
+		if field, _ := splitField(l.text); l.level > 0 && (labelOf(l.text) == name || field == name) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+func (h *header) set(name label, value string) {
+	switch name {
+	case statusLabel:
+		h.addStatus(value)
+	case dateLabel:
+		if h.date.IsZero() {
+			h.date = dateIn(value)
+		}
+	case successorsLabel:
+		h.addRelation("superseded by " + value)
+	case predecessorsLabel:
+		h.addRelation("supersedes " + value)
+	}
+}
+
+func dateIn(text string) time.Time {
+	date, err := ParseTime(strings.TrimSuffix(text, "."))
+	if err != nil {
+		return dateInName(text)
+	}
+	return date
+}
+
+// addStatus takes a line of the status field, which may be a history or name other records.
+func (h *header) addStatus(text string) {
+	if h.addRelation(text) {
+		return
+	}
+	for i, step := range strings.Split(strings.ReplaceAll(text, "->", "→"), "→") {
+		date := isoDate().FindString(step)
+		if word, _ := firstWord(step); word == "" && date != "" {
+			_, step, _ = strings.Cut(step, date)
+		}
+		step = strings.TrimLeftFunc(withoutLinks(step), func(r rune) bool { return !unicode.IsLetter(r) })
+		s, _, rest := readStatus(step)
+		current, _, _ := readStatus(h.status)
+		isLater := s > current || i > 0
+		if date != "" && h.statusDate != "" && date != h.statusDate {
+			isLater = date > h.statusDate
+		}
+		// Below the status, a line counts if it is a status and its date, and not an explanation.
+		isEntry := s != unknown && current != unknown && (rest == "" || !startsSentence(rest) && rest[0] != ':' || date != "")
+		if h.status == "" || isLater && isEntry || current == accepted && isPartlySuperseded(step) {
+			h.status, h.statusDate = strings.TrimRight(step, ". "), date
+		}
+	}
+	for _, at := range clauseBreak().FindAllStringIndex(text, 8) {
+		if !isPartial(text) {
+			h.addRelation(text[at[1]:])
+		}
+	}
+}
+
+func isPartlySuperseded(text string) bool {
+	words := strings.Fields(strings.ToLower(text))
+	return isPartial(text) && slices.ContainsFunc(words[:min(len(words), 2)], func(word string) bool {
+		return hasWord(statusWords[superseded], word)
+	})
+}
+
+// addRelation takes a statement such as "Supersedes ADR-3", and reports whether text is one.
+func (h *header) addRelation(text string) bool {
+	word, rest := firstWord(text)
+	if labelOf(word) == predecessorsLabel {
+		if !isPartial(rest) {
+			h.predecessors = append(h.predecessors, references(rest)...)
+		}
+		return true
+	}
+	s, word, rest := readStatus(text)
+	agent, rest := firstWord(rest)
+	if s != superseded && word != "obsoleted" || !hasWord(agentWords, agent) {
+		return false
+	}
+	if value, _ := firstWord(rest); hasWord(noValue, value) || strings.Trim(rest, " :.-–—") == "" {
+		return true
+	}
+	successors := references(rest)
+	if len(successors) > 0 && s != unknown {
+		h.successors = append(h.successors, successors...)
+		h.supersession = word + " " + agent + " " + withoutLinks(strings.Trim(rest, " :."))
+	}
+	return len(successors) > 0 && s != unknown
+}
+
+// readBanner takes a line of prose if it names another record. A prominent one may be a bare status: "> **Deprecated**".
+func (h *header) readBanner(text string, prominent bool) {
+	text = text[len(bannerLead().FindString(text)):]
+	if h.addRelation(text) {
+		return
+	}
+	s, _, rest := readStatus(text)
+	isWarning := prominent && s > rejected && !isDone(text) && len(references(rest)) == 0
+	if isWarning || isPartlySuperseded(text) && namesRecord().MatchString(text) {
+		h.addStatus(text)
+	}
+}

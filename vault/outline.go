@@ -1,0 +1,199 @@
+package vault
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	extast "github.com/yuin/goldmark/v2/extension/ast"
+
+	"memvault/internal/markdown"
+	"memvault/internal/redact"
+	"memvault/internal/textutil"
+)
+
+// A line is one statement of a body, without markup other than its links.
+type line struct {
+	text string
+	// level is that of a heading, or 0.
+	level int
+	// callout says that the line is set apart, in a quotation or an admonition.
+	callout bool
+	// continues says that the line is not the first of its paragraph.
+	continues bool
+}
+
+// An outline is what a reader sees of a body. It leaves out code, comments,
+// private spans, what is struck out and the boxes that are not ticked.
+type outline struct {
+	source       []byte
+	lines        []line
+	inAdmonition bool
+}
+
+func outlineOf(body string) []line {
+	o := outline{source: []byte(redact.WithoutPrivate(body))}
+	for block := range markdown.Parse(o.source, "").Children() {
+		o.addBlock(block, false)
+	}
+	return o.lines
+}
+
+func (o *outline) addBlock(node ast.Node, quoted bool) {
+	if status, _ := extension.TaskStatusOf(node); status == extension.TaskStatusActive {
+		return
+	}
+	switch node := node.(type) {
+	case *ast.Heading:
+		heading := line{text: textutil.OneLine(o.inline(node)), level: node.Level, callout: quoted}
+		if quoted {
+			heading.level = 0
+		}
+		o.lines = append(o.lines, heading)
+	case *ast.Paragraph:
+		o.addParagraph(o.inline(node), quoted)
+	case *extast.Table:
+		for _, text := range tableFields(o.rows(node)) {
+			o.lines = append(o.lines, line{text: text})
+		}
+	default:
+		for child := range node.Children() {
+			o.addBlock(child, quoted || node.Kind() == ast.KindBlockquote)
+		}
+	}
+}
+
+func (o *outline) addParagraph(text string, quoted bool) {
+	first := len(o.lines)
+	for raw := range strings.Lines(text) {
+		raw = textutil.OneLine(raw)
+		if rest, isFence := strings.CutPrefix(raw, ":::"); isFence {
+			o.inAdmonition = rest != ""
+			_, raw = firstWord(rest)
+		}
+		if last := len(o.lines) - 1; last >= first && isWrapped(o.lines[last].text, raw) {
+			o.lines[last].text += " " + raw
+			continue
+		}
+		for _, statement := range splitCells(raw) {
+			o.lines = append(o.lines, line{text: statement, callout: quoted || o.inAdmonition, continues: len(o.lines) > first})
+		}
+	}
+}
+
+// isWrapped reports whether next goes on with the sentence of the line before.
+func isWrapped(before, next string) bool {
+	const longest = 1000
+	if len(before) > longest || next == "" {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(next)
+	last := before[strings.LastIndexByte(before, ' ')+1:]
+	if hasWord(connectives, last) || strings.HasSuffix(last, ",") {
+		return true
+	}
+	return unicode.IsLower(first) && !strings.Contains(next, ":") && len(strings.Fields(before)) > 2
+}
+
+// splitCells splits "Status: accepted | Date: today", and makes a field of "| Status | accepted |".
+func splitCells(text string) []string {
+	var statements []string
+	isLabel := false
+	for cell := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '|' || r == '·' }) {
+		cell = strings.TrimSpace(cell)
+		switch {
+		case isLabel:
+			statements[len(statements)-1] += ": " + cell
+			isLabel = false
+		case cell != "":
+			statements = append(statements, cell)
+			isLabel = labelOf(cell) != noLabel
+		}
+	}
+	return statements
+}
+
+func (o *outline) inline(node ast.Node) string {
+	var text strings.Builder
+	for child := range node.Children() {
+		switch child := child.(type) {
+		case *ast.Text:
+			text.WriteString(child.Value.Value(o.source))
+			if child.SoftLineBreak() || child.HardLineBreak() {
+				text.WriteByte('\n')
+			}
+		case *ast.Link:
+			label := strings.NewReplacer("[", "", "]", "", "|", " ", "\n", " ").Replace(o.inline(child))
+			target := strings.NewReplacer("(", "%28", ")", "%29").Replace(child.Destination.Value(o.source))
+			if label != "" {
+				text.WriteString("[" + label + "](" + target + ")")
+			}
+		case *ast.Strong:
+			strong := o.inline(child)
+			// "**Date:** today. **Status:** accepted" is two fields.
+			if label := labelOf(strong); label != noLabel && label != successorsLabel || strings.HasSuffix(strong, ":") {
+				text.WriteByte('\n')
+			}
+			text.WriteString(strong)
+		case *ast.RawHTML:
+			text.WriteString(tagText(child.Value.Value(o.source)))
+		case *ast.CodeSpan, *ast.AutoLink:
+			text.WriteString(markdown.Text(child, o.source))
+		case *ast.Image, *extast.Strikethrough:
+		default:
+			text.WriteString(o.inline(child))
+		}
+	}
+	return text.String()
+}
+
+// tagText returns what an inline tag stands for. One that is no markup is text, as in Vec<T>.
+func tagText(tag string) string {
+	switch name, _ := firstWord(tag); {
+	case name == "br":
+		return "\n"
+	case strings.HasPrefix(tag, "<!--"), hasWord(" a img span font b i em strong code sup sub ", name):
+		return ""
+	}
+	return tag
+}
+
+func (o *outline) rows(node ast.Node) [][]string {
+	var rows [][]string
+	for child := range node.Children() {
+		if _, isBody := child.(*extast.TableBody); isBody {
+			rows = append(rows, o.rows(child)...)
+			continue
+		}
+		var cells []string
+		for cell := range child.Children() {
+			cells = append(cells, textutil.OneLine(o.inline(cell)))
+		}
+		rows = append(rows, cells)
+	}
+	return rows
+}
+
+// tableFields reads a table of labels and values, in rows or in columns, as lines of "label: value".
+func tableFields(rows [][]string) []string {
+	var fields []string
+	header := rows[0]
+	hasLabelRow := len(header) != 2 || labelOf(header[1]) != noLabel
+	if !hasLabelRow && labelOf(header[0]) == statusLabel {
+		s, _, _ := readStatus(header[1])
+		hasLabelRow = s == unknown && len(rows) > 1 && labelOf(rows[1][0]) == noLabel
+	}
+	switch {
+	case !hasLabelRow:
+		for _, row := range rows {
+			fields = append(fields, strings.TrimRight(row[0], ":")+": "+strings.Join(row[1:], " "))
+		}
+	case len(rows) == 2:
+		for i, value := range rows[1][:min(len(rows[1]), len(header))] {
+			fields = append(fields, header[i]+": "+value)
+		}
+	}
+	return fields
+}
