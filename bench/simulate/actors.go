@@ -72,9 +72,8 @@ func (a *actor) between(turn string) {
 		a.staging.RLock()
 		defer a.staging.RUnlock()
 		a.must(a.program, "distill")
-		summaries, _ := filepath.Glob(a.repo(".memory", "sessions", "*", "*"+turn+"*.md"))
-		local, _ := filepath.Glob(a.repo(".memory", "inbox", "*"+turn+"*summary*.md"))
-		for _, summary := range append(summaries, local...) {
+		summaries, _ := filepath.Glob(a.repo(".memory", "inbox", "*session*"+turn+"*.md"))
+		for _, summary := range summaries {
 			a.record(marker, fsutil.Append(summary, []byte("\nI add "+marker+".\n")) == nil)
 			break
 		}

@@ -15,6 +15,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"memvault/internal/extract/writertest"
 )
 
 // A world is one repository, its home folder, and what has been promised there.
@@ -22,6 +24,7 @@ type world struct {
 	program, base string
 	seed          uint64
 	wantKills     int64
+	model         *writertest.Model
 
 	kills, fullDisks, damaged, checkouts atomic.Int64
 	// staging keeps `git add` apart from the distillers, as nothing can stop git
@@ -40,6 +43,8 @@ func (w *world) repo(names ...string) string {
 }
 
 func (w *world) simulate() error {
+	w.model = writertest.Start(writertest.Literal)
+	defer w.model.Close()
 	w.write("README", "shop\n")
 	w.git("init", "--quiet", "--initial-branch=main")
 	w.must(w.program, "init", "--agent", "none")
@@ -100,6 +105,9 @@ func (w *world) command(name string, args ...string) *exec.Cmd {
 	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + w.base, "MEMVAULT_NO_BACKGROUND=1", "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=dev", "GIT_COMMITTER_EMAIL=dev@example.com",
+	}
+	for name, value := range w.model.Env() {
+		cmd.Env = append(cmd.Env, name+"="+value)
 	}
 	return cmd
 }

@@ -11,6 +11,7 @@ import (
 
 	"memvault/internal/extract/writertest"
 	"memvault/internal/fsutil"
+	"memvault/internal/llm"
 )
 
 // mockAPICommand is `mockapi NAME DIR`. It serves DIR/PATH.json for each PATH,
@@ -37,7 +38,7 @@ func writerCommand(ts *testscript.TestScript, _ bool, args []string) {
 	answer := writertest.Literal
 	if len(args) > 0 {
 		file := ts.MkAbs(args[0])
-		answer = func(string, string) string {
+		answer = func(llm.Request) string {
 			data, _ := os.ReadFile(file)
 			return string(data)
 		}

@@ -16,6 +16,7 @@ import (
 	"memvault/internal/capture"
 	"memvault/internal/event"
 	"memvault/internal/extract/writertest"
+	"memvault/internal/llm"
 	"memvault/internal/memory"
 	"memvault/internal/repo/repotest"
 	"memvault/vault"
@@ -50,7 +51,7 @@ func newScriptedAgent(t *testing.T, settings string) *scriptedAgent {
 	return a
 }
 
-func (a *scriptedAgent) useModel(answer func(system, prompt string) string) {
+func (a *scriptedAgent) useModel(answer func(llm.Request) string) {
 	a.model = writertest.Start(answer)
 	a.t.Cleanup(a.model.Close)
 	for name, value := range a.model.Env() {
@@ -60,7 +61,7 @@ func (a *scriptedAgent) useModel(answer func(system, prompt string) string) {
 
 // answers has the model give each answer in turn, and the last from then on.
 func (a *scriptedAgent) answers(answers ...string) {
-	a.useModel(func(string, string) string { return answers[min(len(a.model.Prompts()), len(answers))-1] })
+	a.useModel(func(llm.Request) string { return answers[min(len(a.model.Prompts()), len(answers))-1] })
 }
 
 func (a *scriptedAgent) service() *capture.Service { return capture.New(a.memory()) }

@@ -110,11 +110,11 @@ func TestAnAnswerAboutWhatWasRemovedMeanwhileIsDropped(t *testing.T) {
 		t.Fatal(err)
 	}
 	summary := a.notes("inbox/summary")["inbox/summary"]
-	a.useModel(func(system, prompt string) string {
+	a.useModel(func(request llm.Request) string {
 		if _, err := a.service().Remove(summary.ID); err != nil {
 			t.Error(err)
 		}
-		return writertest.Literal(system, prompt)
+		return writertest.Literal(request)
 	})
 	a.distill()
 	a.wantNowhere("float rounding")

@@ -13,6 +13,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/event"
+	"memvault/internal/llm"
 	"memvault/internal/memory"
 	"memvault/vault"
 )
@@ -85,8 +86,8 @@ func TestASummaryIsTrackedOnlyAsAHandover(t *testing.T) {
 }
 
 // amendment is an answer that rewrites the note which the prompt lists first.
-func amendment(_, prompt string) string {
-	_, key, _ := strings.Cut(prompt, `key "`)
+func amendment(request llm.Request) string {
+	_, key, _ := strings.Cut(request.Prompt, `key "`)
 	key, _, _ = strings.Cut(key, `"`)
 	return `{"notes": [{"type": "bugfix", "title": "Parse prices as cents", "body": "Tax too.", "keep": true, "amends": "` + key + `"}]}`
 }
@@ -100,8 +101,8 @@ func TestCaptureAmendsAndWithdrawsItsOwnNote(t *testing.T) {
 	if n := a.distill("bugfix", "inbox/summary")["bugfix"]; n.ID != first.ID || !strings.Contains(n.Name, "parse-prices") {
 		t.Errorf("got %s: %s", n.Name, n.Render())
 	}
-	a.useModel(func(_, prompt string) string {
-		_, key, _ := strings.Cut(prompt, `key "`)
+	a.useModel(func(request llm.Request) string {
+		_, key, _ := strings.Cut(request.Prompt, `key "`)
 		return `{"notes": [], "withdraw": ["` + key[:10] + `"]}`
 	})
 	a.chat("No, that was never the cause of anything", "Agreed.")

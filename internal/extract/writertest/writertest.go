@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"memvault/internal/llm"
 )
 
 // A Model speaks OpenAI's protocol on a loopback address.
@@ -16,11 +18,11 @@ type Model struct {
 
 	mu      sync.Mutex
 	prompts []string
-	answer  func(system, prompt string) string
+	answer  func(llm.Request) string
 }
 
 // Start serves the answers of a function. An empty answer is a failure.
-func Start(answer func(system, prompt string) string) *Model {
+func Start(answer func(llm.Request) string) *Model {
 	m := &Model{answer: answer}
 	m.Server = httptest.NewServer(m)
 	return m
@@ -45,7 +47,12 @@ func (m *Model) Prompts() []string {
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var request struct{ Messages []struct{ Content string } }
+	var request struct {
+		Messages []struct{ Content string }
+		Format   struct {
+			Spec struct{ Schema json.RawMessage } `json:"json_schema"`
+		} `json:"response_format"`
+	}
 	if json.NewDecoder(r.Body).Decode(&request) != nil || len(request.Messages) != 2 {
 		http.Error(w, "want a system message and a prompt", http.StatusBadRequest)
 		return
@@ -54,7 +61,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	m.prompts = append(m.prompts, prompt)
 	m.mu.Unlock()
-	answer := m.answer(system, prompt)
+	answer := m.answer(llm.Request{System: system, Prompt: prompt, Schema: request.Format.Spec.Schema})
 	if answer == "" {
 		http.Error(w, "overloaded", http.StatusTooManyRequests)
 		return
@@ -67,8 +74,8 @@ type object = map[string]any
 // Literal answers without understanding. Each commit is a bugfix, about the files
 // edited before it and explained by the agent's next words. Each request that
 // starts "From now on" is a decision.
-func Literal(_, prompt string) string {
-	_, session, _ := strings.Cut(prompt, "\n# The session\n")
+func Literal(request llm.Request) string {
+	_, session, _ := strings.Cut(request.Prompt, "\n# The session\n")
 	notes := []object{}
 	var files, titles []string
 	var fix object
