@@ -70,6 +70,7 @@ func main() {
 	percent := func(n int) float64 { return 100 * float64(n) / float64(*count) }
 	fmt.Printf("\nsame state as git: %.1f%% (%.1f%% if lines rewritten in place count as gone)\n", percent(right), percent(rightByBlameAlone))
 	fmt.Printf("called current although the text differs: %d\n", wronglyCurrent)
+	moves(r.Root, *count, random)
 }
 
 // A sample is an anchor made in an old commit.

@@ -83,14 +83,14 @@ func (a Anchor) String() string {
 // Parse reads an anchor as a note holds it. If only the fingerprint cannot be
 // read, it returns the path and the range along with the error.
 func Parse(s string) (Anchor, error) {
-	place, digits := strings.TrimSpace(s), ""
-	if i := strings.LastIndex(place, " v"); i >= 0 {
-		if _, first, _ := SplitRange(place[:i]); first > 0 {
-			place, digits = place[:i], place[i+1:]
+	location, digits := strings.TrimSpace(s), ""
+	if i := strings.LastIndex(location, " v"); i >= 0 {
+		if _, first, _ := SplitRange(location[:i]); first > 0 {
+			location, digits = location[:i], location[i+1:]
 		}
 	}
 	var a Anchor
-	a.Path, a.First, a.Last = SplitRange(place)
+	a.Path, a.First, a.Last = SplitRange(location)
 	if a.First < 1 || !fs.ValidPath(a.Path) {
 		return Anchor{}, errors.New("not a path inside the repository with a range of lines")
 	}

@@ -18,6 +18,7 @@ type File struct {
 
 type line struct {
 	number int
+	indent int
 	text   []byte
 	hash   uint64
 }
@@ -35,8 +36,8 @@ func Scan(data []byte) *File {
 	f.sums = make([]uint64, 1, cap(f.lines)+1)
 	for text := range bytes.Lines(data) {
 		f.length++
-		if text = bytes.TrimSpace(text); len(text) > 0 {
-			l := line{number: f.length, text: text, hash: hashLine(text)}
+		if trimmed := bytes.TrimSpace(text); len(trimmed) > 0 {
+			l := line{number: f.length, indent: bytes.IndexByte(text, trimmed[0]), text: trimmed, hash: hashLine(trimmed)}
 			f.sums = append(f.sums, f.sums[len(f.lines)]*hashPrime+l.hash)
 			f.lines = append(f.lines, l)
 		}

@@ -1,7 +1,6 @@
 package anchor
 
 import (
-	"cmp"
 	"slices"
 
 	"memvault/vault"
@@ -15,53 +14,40 @@ type Location struct {
 	First int `json:"first,omitempty"`
 	Last  int `json:"last,omitempty"`
 	// State is vault.CodeCurrent, vault.CodeChanged or vault.CodeGone, or ""
-	// if the file is not in this clone.
+	// if the code is out of sight: in a stash, say, or a file that this clone lacks.
 	State string `json:"state,omitempty"`
+
+	guess bool
 }
 
-// String returns the place as "total.go:14-22".
-func (p Location) String() string {
-	if p.First == 0 {
-		return p.Path
+// String returns the location as "total.go:14-22".
+func (l Location) String() string {
+	if l.First == 0 {
+		return l.Path
 	}
-	return p.Path + ":" + span(p.First, p.Last)
+	return l.Path + ":" + span(l.First, l.Last)
 }
 
-// distinctLines is how many lines it takes for a copy to be no coincidence.
-const distinctLines = 3
-
-// Distinct reports whether the anchored lines can be recognised by themselves.
-func (a Anchor) Distinct() bool {
-	return a.print.copies == 1 && a.print.count >= distinctLines && len(a.print.samples) > 1
-}
-
-// MovedTo reports whether f, another file than the anchor's, holds the lines
-// unedited and beyond coincidence.
-func (a Anchor) MovedTo(f *File) bool {
-	if len(f.copies(a.print.whole, a.print.count)) == 0 {
-		return false // nearly always, so it is asked first
-	}
-	frame := a.frame(f)
-	from, found := a.intact(f, frame)
-	beside := frame.top.expects(from) && frame.top.mark >= 0 ||
-		frame.bottom.expects(from+a.print.count-1) && frame.bottom.mark < len(f.lines)
-	return found && (a.Distinct() || beside)
+// Lost reports whether nothing of the lines was found. If others stand in their
+// place they count as changed, but they may just as well have moved.
+func (l Location) Lost() bool {
+	return l.State == vault.CodeGone || l.guess
 }
 
 // Find returns where the anchored lines are in f. It calls lines current only
 // if every one of them is there, in order, with none added in between.
 func (a Anchor) Find(f *File) Location {
 	frame := a.frame(f)
-	state := vault.CodeCurrent
-	from, found := a.intact(f, frame)
-	to := from + a.print.count
-	if !found {
-		state = vault.CodeChanged
-		if from, to, found = a.edited(f, frame); !found {
-			return Location{Path: a.Path, State: vault.CodeGone}
-		}
+	at := func(s stretch, state string, guess bool) Location {
+		return Location{Path: a.Path, First: f.lines[s.from].number, Last: f.lines[s.to-1].number, State: state, guess: guess}
 	}
-	return Location{Path: a.Path, First: f.lines[from].number, Last: f.lines[to-1].number, State: state}
+	if from, found := a.intact(f, frame); found {
+		return at(stretch{from, from + a.print.count}, vault.CodeCurrent, false)
+	}
+	if s, guess, found := a.edited(f, frame); found {
+		return at(s, vault.CodeChanged, guess)
+	}
+	return Location{Path: a.Path, State: vault.CodeGone}
 }
 
 // intact returns where in f.lines the range starts, if it is there unedited.
@@ -87,55 +73,26 @@ func (a Anchor) intact(f *File, frame frame) (int, bool) {
 	return from, frame.holds(from) || a.Distinct() || p.copies == 1 && !frame.filled()
 }
 
-// edited returns the stretch of f.lines that the range has turned into.
-func (a Anchor) edited(f *File, frame frame) (from, to int, found bool) {
-	count := a.print.count
-	from, to, found = f.remains(a.print.samples)
-	if !found || frame.filled() && !frame.holds(from) && !frame.holds(to-1) && !a.Distinct() {
-		if frame.filled() {
-			return frame.top.end, frame.bottom.end + 1, true
-		}
-		if from, to, found = f.named(a.print.names, count); !found {
-			return 0, 0, false
-		}
-	}
-	// A landmark widens the estimate, unless it has moved far away.
-	if frame.top.found && from-frame.top.end <= count {
-		from = min(from, frame.top.end)
-	}
-	if frame.bottom.found && frame.bottom.end-to < count {
-		to = max(to, frame.bottom.end+1)
-	}
-	return from, to, true
-}
-
-// remains returns the stretch of f.lines that holds the surviving samples.
-func (f *File) remains(samples []uint16) (from, to int, ok bool) {
-	for _, sample := range samples {
-		i := slices.IndexFunc(f.lines, func(l line) bool { return l.short() == sample })
-		switch {
-		case i < 0:
-		case !ok:
-			from, to, ok = i, i+1, true
-		default:
-			from, to = min(from, i), max(to, i+1)
-		}
-	}
-	return from, to, ok
-}
-
 func distance(a, b int) int {
 	return max(a-b, b-a)
 }
 
-// State sums up the places of a note's anchors: current or gone if all are,
-// otherwise changed, and "" if there are none.
-func State(places []Location) string {
-	state := ""
-	for _, p := range places {
-		if state = cmp.Or(state, p.State); p.State != "" && p.State != state {
+// State sums up the locations of a note's anchors: current or gone if all are,
+// and otherwise changed. Code that is out of sight adds nothing, but it is not gone.
+func State(locations []Location) string {
+	state, outOfSight := "", false
+	for _, l := range locations {
+		switch {
+		case l.State == "":
+			outOfSight = true
+		case state == "":
+			state = l.State
+		case state != l.State:
 			return vault.CodeChanged
 		}
+	}
+	if outOfSight && state == vault.CodeGone {
+		return vault.CodeChanged
 	}
 	return state
 }

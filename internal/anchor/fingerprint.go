@@ -100,9 +100,13 @@ func (p fingerprint) String() string {
 func parseFingerprint(s string) (fingerprint, error) {
 	s, ok := strings.CutPrefix(strings.ToLower(s), "v1:")
 	take := func(digits int) int {
-		digits, ok = min(digits, len(s)), ok && digits <= len(s)
+		if digits > len(s) {
+			ok = false
+			return 0
+		}
 		n, err := strconv.ParseUint(s[:digits], 16, 16)
-		s, ok = s[digits:], ok && err == nil
+		s = s[digits:]
+		ok = ok && err == nil
 		return int(n)
 	}
 	p := fingerprint{whole: uint32(take(4))<<16 | uint32(take(4)), count: take(3), copies: take(1)}

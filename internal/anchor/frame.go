@@ -25,7 +25,10 @@ func (f *File) side(marks [2]landmark, number, step int) side {
 			s.mark = len(f.lines)
 		}
 		for i, l := range f.lines {
-			if mark.hash != 0 && l.short() == mark.hash && (!s.found || distance(l.number, number) < distance(f.lines[s.mark].number, number)) {
+			if mark.hash == 0 || l.short() != mark.hash {
+				continue
+			}
+			if !s.found || distance(l.number, number) < distance(f.lines[s.mark].number, number) {
 				s.found, s.mark = true, i
 			}
 		}

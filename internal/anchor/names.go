@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"iter"
 	"slices"
-	"unicode"
 )
 
 // minName is the length of the shortest word that may stand for a range.
@@ -13,7 +12,7 @@ const minName = 5
 // words yields the short hash and the length of each long word of the line.
 func (l line) words() iter.Seq2[uint16, int] {
 	return func(yield func(uint16, int) bool) {
-		for word := range bytes.FieldsFuncSeq(l.text, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
+		for word := range bytes.FieldsFuncSeq(l.text, endsWord) {
 			if len(word) >= minName && !yield(uint16(hashLine(word)), len(word)) {
 				return
 			}
@@ -43,11 +42,11 @@ func (f *File) names(from, to int) (names [2]uint16) {
 	return names
 }
 
-// named returns the first stretch of about count lines that has both names. One
-// alone would too often be a coincidence.
-func (f *File) named(names [2]uint16, count int) (from, to int, found bool) {
+// named returns the first stretch of at most about count lines that has both
+// names. One alone would too often be a coincidence.
+func (f *File) named(names [2]uint16, count int) (s stretch, found bool) {
 	if names[1] == 0 {
-		return 0, 0, false
+		return stretch{}, false
 	}
 	last := [2]int{-1, -1}
 	for i, l := range f.lines {
@@ -56,9 +55,20 @@ func (f *File) named(names [2]uint16, count int) (from, to int, found bool) {
 				last[which] = i
 			}
 		}
-		if from = min(last[0], last[1]); from >= 0 && i-from < 2*count {
-			return from, max(i+1, min(from+count, len(f.lines))), true
+		if from := min(last[0], last[1]); from >= 0 && i-from < 2*count {
+			return stretch{from, i + 1}, true
 		}
 	}
-	return 0, 0, false
+	return stretch{}, false
+}
+
+func hasName(lines []line, names [2]uint16) bool {
+	for _, l := range lines {
+		for hash := range l.words() {
+			if hash != 0 && slices.Contains(names[:], hash) {
+				return true
+			}
+		}
+	}
+	return false
 }

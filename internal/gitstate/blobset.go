@@ -18,13 +18,14 @@ import (
 type blobSet struct {
 	keys  io.ReaderAt
 	count int
+	err   error // why the files could not be listed
 }
 
 const keySize = len(vault.Digest{})
 
 func (m *Resolver) blobsOf(commit string) (*blobSet, error) {
 	if set := m.blobs[commit]; set != nil {
-		return set, nil
+		return set, set.err
 	}
 	nameOf := func(commit string) string { return "blobs/" + vault.DeriveID(m.Vault) + "-" + commit }
 	set := openBlobSet(m.cache.path(nameOf(commit)))
@@ -33,6 +34,7 @@ func (m *Resolver) blobsOf(commit string) (*blobSet, error) {
 		defer objects.Close()
 		files, err := objects.Files(commit, m.Vault)
 		if err != nil {
+			m.blobs[commit] = &blobSet{err: err}
 			return nil, err
 		}
 		data := encodeBlobSet(files)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"memvault/internal/anchor"
+	"memvault/internal/fsutil"
 	"memvault/vault"
 )
 
@@ -89,19 +90,23 @@ func (m *Resolver) Locate(a anchor.Anchor, n *vault.Note) anchor.Location {
 			return moved
 		}
 	}
-	if !exists && m.Repo != nil && m.Repo.InAbsentSubmodule(a.Path) {
+	if !exists && m.unreadable(a.Path) {
 		return anchor.Location{Path: a.Path}
 	}
-	// Only lines that can be recognised anywhere are looked for outside a file that is still there.
-	if place.State == vault.CodeGone && m.Repo != nil && (!exists || a.Distinct()) {
-		if moved, ok := m.trace(a, n); ok {
-			return moved
-		}
-		if !exists {
-			place.State = vault.CodeChanged // renamed or deleted: there was no time, or no history, to tell
-		}
+	// Where other lines stand in their place, only distinct ones are taken to have moved.
+	searchable := place.State == vault.CodeGone || place.Lost() && a.Distinct()
+	if m.Repo == nil || !searchable {
+		return place
 	}
-	return place
+	traced, known := m.trace(a, n)
+	switch {
+	case !known:
+		place.State = vault.CodeChanged // moved or deleted: there was no time, or no history, to tell
+		return place
+	case traced.State == vault.CodeGone && !m.exists(traced.Path) && m.ignored(traced.Path):
+		return anchor.Location{Path: traced.Path}
+	}
+	return traced
 }
 
 // look finds a in the file at path as it is now, and says if the file exists.
@@ -123,7 +128,8 @@ func (m *Resolver) look(a anchor.Anchor, path string) (place anchor.Location, ex
 // Find is a.Find in the file at path, which is nil if it does not exist. An
 // anchor without lines is current for as long as its file is there.
 func Find(a anchor.Anchor, path string, file *anchor.File) anchor.Location {
-	switch a.Path = path; {
+	a.Path = path
+	switch {
 	case file == nil:
 		return anchor.Location{Path: path, State: vault.CodeGone}
 	case a.First == 0:
@@ -153,7 +159,9 @@ func (m *Resolver) file(path string) *anchor.File {
 		if m.At != "" {
 			file, _ = m.committed(m.At, path)
 		} else if data, err := m.read(path); err == nil {
-			if file, m.held = anchor.Scan(data), m.held+len(data); m.held > maxFileSize {
+			file = anchor.Scan(data)
+			m.held += len(data)
+			if m.held > maxFileSize {
 				m.held = 0
 				clear(m.files) // an export may read every file of the repository
 			}
@@ -166,10 +174,7 @@ func (m *Resolver) file(path string) *anchor.File {
 // read is ReadCode for text that is only hashed, never shown, which spares a
 // hook the walk that rules out symlinks.
 func (m *Resolver) read(path string) ([]byte, error) {
-	if info, err := os.Stat(m.abs(path)); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
-		return ReadCode(m.Root, path)
-	}
-	return os.ReadFile(m.abs(path))
+	return fsutil.ReadPlain(m.abs(path), maxFileSize>>20)
 }
 
 // ReadCode returns a file under root. A note may come from a stranger, so its

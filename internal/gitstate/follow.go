@@ -1,6 +1,7 @@
 package gitstate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -22,12 +23,15 @@ func (m *Resolver) follow(a anchor.Anchor, n *vault.Note, head string) (trail, e
 		t.Paths = append(t.Paths, at)
 		file, err := m.committed(head, at)
 		if errors.Is(err, errUnreadable) { // sparse and partial: there is no telling
-			t.End, t.Uncommitted = anchor.Location{Path: at}, false
+			t.End = anchor.Location{Path: at}
+			t.Lost, t.Uncommitted = false, false
 			return t, nil
 		} else if err != nil {
 			return t, err
 		}
-		if t.End = Find(a, at, file); t.End.State != vault.CodeGone || head == "" {
+		t.End = Find(a, at, file)
+		t.Lost = t.End.Lost()
+		if !t.Lost || head == "" {
 			t.Uncommitted = head == ""
 			return t, nil
 		}
@@ -48,7 +52,8 @@ func (m *Resolver) follow(a anchor.Anchor, n *vault.Note, head string) (trail, e
 		if loss == nil {
 			break
 		}
-		if at, err = m.heir(a, at, *loss); err != nil {
+		at, err = m.heir(a, at, *loss)
+		if err != nil {
 			return t, err
 		}
 	}
@@ -61,17 +66,17 @@ func (m *Resolver) lossOf(a anchor.Anchor, path, head string) (*repo.Revision, e
 	var loss *repo.Revision
 	var failed error
 	err := m.revisions(head, path, func(commit repo.Revision) bool {
-		var before *anchor.File
-		if before, failed = m.committed(commit.Parent, path); errors.Is(failed, errUnreadable) {
-			before, failed = nil, nil
+		before, err := m.committed(commit.Parent, path)
+		if !errors.Is(err, errUnreadable) {
+			failed = err
 		}
-		if Find(a, path, before).State != vault.CodeGone {
+		if !Find(a, path, before).Lost() {
 			loss = &commit
 			return false
 		}
 		if _, err := m.history().Stat(commit.Hash, path); loss == nil && errors.Is(err, fs.ErrNotExist) {
 			loss = &commit
-			return a.Distinct() // other lines cannot have left before the file did
+			return a.Traceable() // other lines cannot be followed if they left before the file did
 		}
 		return failed == nil
 	})
@@ -99,8 +104,10 @@ func (m *Resolver) revisions(head, path string, visit func(repo.Revision) bool) 
 	}
 	more, skip := true, len(seen)
 	err := m.Repo.Revisions(m.searching(), head, path, func(commit repo.Revision) bool {
-		if skip--; skip < 0 {
-			m.logs[path], more = append(m.logs[path], commit), visit(commit)
+		skip--
+		if skip < 0 {
+			m.logs[path] = append(m.logs[path], commit)
+			more = visit(commit)
 		}
 		return more
 	})
@@ -127,10 +134,7 @@ func (m *Resolver) committed(commit, path string) (*anchor.File, error) {
 	}
 	data, err := m.history().Blob(entry.Hash)
 	if err != nil {
-		if err = m.searching().Err(); err == nil {
-			err = errUnreadable
-		}
-		return nil, err
+		return nil, cmp.Or(m.searching().Err(), errUnreadable)
 	}
 	return anchor.Scan(data), nil
 }

@@ -97,6 +97,158 @@ func TestLinesAreFollowedAcrossFiles(t *testing.T) {
 	wantPlace(t, tree, block, "current sum.go:2-8")
 }
 
+func TestLinesThatMoveAndAreEditedAreFollowed(t *testing.T) {
+	const (
+		other  = "package shop\n\nfunc Count(items []Item) int {\n\tn := len(items)\n\treturn n\n}\n\n"
+		python = "import tax\n\ndef total(items, rate):\n    return sum(item.cents for item in items) * rate\n\ndef pay():\n    charge()\n"
+	)
+	edit := func(old, with string) string { return strings.Replace(total, old, with, 1) }
+	for name, c := range map[string]struct {
+		was, left, target string
+		first, last       int
+		want              string
+	}{
+		"one word":          {code, "package shop\n" + rest, other + edit("Cents", "Price"), 3, 9, "changed b:8-14"},
+		"its name":          {code, "package shop\n" + rest, other + edit("Total", "Sum") + rest[:1], 3, 9, "changed b:8-14"},
+		"a line more":       {code, "package shop\n" + rest, edit("\treturn", "\tsum++\n\treturn") + "\n" + other, 3, 9, "changed b:1-8"},
+		"another in place":  {code, "package shop\n\nvar limit = 3\n" + rest, other + total, 3, 9, "current b:8-14"},
+		"two lines":         {python, "import tax\n\ndef pay():\n    charge()\n", "X = 1\n\n" + strings.Replace(python[12:89], "cents", "price", 1), 3, 4, "changed b:3-4"},
+		"only a line alike": {code, "package shop\n" + rest, "func Age() int {\n\tsum := 0\n\tadd(&sum, years)\n\treturn sum\n}\n", 3, 9, "gone a"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tree := repotest.New(t)
+			tree.Write("a", c.was)
+			tree.Write("b", "// Empty so far.\n")
+			tree.Commit("first")
+			a, err := anchor.New("a", []byte(c.was), c.first, c.last)
+			if err != nil {
+				t.Fatal(err)
+			}
+			n := &vault.Note{Anchors: []string{a.String()}}
+			tree.Write("a", c.left)
+			tree.Write("b", c.target)
+			wantPlace(t, tree, n, c.want)
+			tree.Commit("move")
+			wantPlace(t, tree, n, c.want)
+		})
+	}
+}
+
+func TestCodeThatIsOutOfSightIsNotGone(t *testing.T) {
+	for name, hide := range map[string]func(*repotest.Tree) *repotest.Tree{
+		"stashed": func(tree *repotest.Tree) *repotest.Tree {
+			tree.Git("stash")
+			tree.Write("a.go", "package shop // since\n")
+			tree.Git("stash")
+			return tree
+		},
+		"stashed untracked": func(tree *repotest.Tree) *repotest.Tree {
+			tree.Git("stash", "--include-untracked")
+			return tree
+		},
+		"on another branch": func(tree *repotest.Tree) *repotest.Tree {
+			tree.Git("checkout", "-qb", "work")
+			tree.Commit("work")
+			tree.Git("checkout", "-q", "main")
+			return tree
+		},
+		"reset": func(tree *repotest.Tree) *repotest.Tree {
+			tree.Commit("work")
+			tree.Git("reset", "--hard", "HEAD~")
+			return tree
+		},
+		"in another work tree": func(tree *repotest.Tree) *repotest.Tree {
+			tree.Git("worktree", "add", "../other")
+			return tree.Beside("other")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tree := repotest.New(t)
+			tree.Write("a.go", "package shop\n")
+			tree.Commit("first")
+			tree.Write("a.go", code)
+			if name != "stashed" { // which would leave it there
+				tree.Write("new.go", code)
+			}
+			tree = hide(tree)
+			wantPlace(t, tree, anchored(t, "a.go", 3, 9), " a.go")
+			if name != "stashed" {
+				wantPlace(t, tree, anchored(t, "new.go", 3, 9), " new.go")
+			}
+		})
+	}
+}
+
+func TestIgnoredCodeIsNotGoneButDiscardedCodeIs(t *testing.T) {
+	tree := repotest.New(t)
+	tree.Write("dist/a.go", code)
+	tree.Commit("first")
+	tree.Git("rm", "-rq", "--cached", "dist")
+	tree.Write(".gitignore", "dist/\n*.local.go\n")
+	tree.Commit("ignore")
+	tree.Git("clone", "-q", ".", "../clone")
+	for path, want := range map[string]string{"dist/a.go": "", "sub/a.local.go": "", "discarded.go": vault.CodeGone} {
+		wantPlace(t, tree.Beside("clone"), anchored(t, path, 3, 9), want+" "+path)
+	}
+	partly := anchored(t, "dist/a.go", 3, 9)
+	partly.Anchors = append(partly.Anchors, anchored(t, "discarded.go", 3, 9).Anchors...)
+	if got := ask(t, tree.Beside("clone"), func(m *Resolver) string { return m.Code(partly) }); got != vault.CodeChanged {
+		t.Errorf("a note with only some of its code gone is %q", got)
+	}
+}
+
+func TestWithoutGitsAnswerCodeIsNotGone(t *testing.T) {
+	tree := repotest.New(t)
+	tree.Write("a.go", code)
+	tree.Commit("first")
+	tree.Write("a.go", "package shop\n"+rest)
+	t.Setenv("PATH", "")
+	wantPlace(t, tree, anchored(t, "a.go", 3, 9), "changed a.go")
+}
+
+func TestUnknownTrustIsNeverMerged(t *testing.T) {
+	for name, c := range map[string]struct {
+		spoil func(origin, clone *repotest.Tree)
+		old   string
+	}{
+		"after a fetch": {func(origin, clone *repotest.Tree) {
+			origin.Write(".memory/later.md", "later\n")
+			origin.Commit("later")
+			clone.Git("fetch", "-q")
+		}, vault.TrustMerged},
+		"after history is rewritten": {func(origin, clone *repotest.Tree) {
+			origin.Write(".memory/later.md", "later\n")
+			origin.Commit("later", "--amend")
+			clone.Git("fetch", "-q")
+		}, vault.TrustBranch},
+		"when git refuses the repository": {func(_, clone *repotest.Tree) {
+			clone.Git("config", "core.repositoryFormatVersion", "9")
+		}, vault.TrustDraft},
+	} {
+		t.Run(name, func(t *testing.T) {
+			origin := repotest.New(t)
+			origin.Git("config", "uploadpack.allowFilter", "true")
+			origin.Write(".memory/old.md", "old\n")
+			origin.Commit("first")
+			origin.Git("clone", "-q", "--filter=tree:0", "file://"+filepath.ToSlash(origin.Dir), "../clone")
+			clone := origin.Beside("clone")
+			clone.Git("checkout", "-qb", "work")
+			clone.Write(".memory/new.md", "new\n")
+			clone.Commit("work")
+			c.spoil(origin, clone)
+			ask(t, clone, func(m *Resolver) any {
+				if got, _ := m.Trust([]byte("new\n")); got != vault.TrustBranch && got != vault.TrustDraft {
+					t.Errorf("the branch's note is %q", got)
+				}
+				if got, _ := m.Trust([]byte("old\n")); got != c.old || !m.OnDefault(".memory/old.md") {
+					t.Errorf("the merged note is %q, want %q, or no longer counts as the default branch's", got, c.old)
+				}
+				return nil
+			})
+		})
+	}
+}
+
 func TestAnOldCopyIsNoMove(t *testing.T) {
 	tree := repotest.New(t)
 	tree.Write("a_linux.go", code)

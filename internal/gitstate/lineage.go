@@ -2,14 +2,13 @@ package gitstate
 
 import (
 	"memvault/internal/repo"
-	"memvault/vault"
 )
 
 // A Lineage is what history says of one file.
 type Lineage struct {
 	// Paths are its path now, then those that it had before each rename.
 	Paths []string
-	// commits changed it, newest first. They are nil if Paths were cached.
+	// commits changed it, newest first.
 	commits []repo.Revision
 }
 
@@ -20,17 +19,10 @@ func (m *Resolver) Lineage(path string) Lineage {
 	if err != nil || tips.Head == "" {
 		return l
 	}
-	name := "former/" + vault.DigestOf([]byte(path)).String()
-	var t trail
-	if m.cache.load(name, &t) && len(t.Paths) > 0 && m.stillHolds(t, tips.Head) {
-		l.Paths = t.Paths
-	} else {
-		var former []string
-		l.commits, former, err = m.Repo.History(m.searching(), tips.Head, path)
-		l.Paths, t.Head = append(l.Paths, former...), ""
-	}
-	if err == nil && t.Head != tips.Head {
-		m.cache.store(name, trail{Head: tips.Head, Shallow: m.Repo.ShallowSig(), Paths: l.Paths})
+	commits, former, _ := m.Repo.History(m.searching(), tips.Head, path)
+	l.Paths = append(l.Paths, former...)
+	if m.searching().Err() == nil { // or else they are not all
+		l.commits = commits
 	}
 	return l
 }

@@ -21,25 +21,21 @@ type Candidate struct {
 	Before, After func() *anchor.File
 }
 
-// MoveTarget returns the candidate that a's lines went to from the file at from, or
-// "". It is for moves that git does not see as a rename. If the file was
-// removed, the lines may have been edited on the way.
-func MoveTarget(a anchor.Anchor, from string, removed bool, candidates []Candidate) string {
-	remoteness := func(c Candidate) int {
-		return slices.Index([]bool{
-			path.Base(c.Path) == path.Base(from),
-			path.Ext(c.Path) == path.Ext(from) && path.Dir(c.Path) == path.Dir(from),
-			path.Ext(c.Path) == path.Ext(from),
-			true,
-		}, true)
-	}
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool {
-		// A note may quote the code, but it has not moved there.
-		return c.Path == from || remoteness(c) == 3 && strings.HasSuffix(c.Path, ".md")
-	})
-	slices.SortStableFunc(candidates, func(x, y Candidate) int { return cmp.Compare(remoteness(x), remoteness(y)) })
-	namesake := ""
-	for _, c := range candidates[:min(len(candidates), maxCandidates)] {
+// A Source is the file that lines have left.
+type Source struct {
+	Path string
+	// Before is the file while it held them, or nil.
+	Before *anchor.File
+	// Removed says that the file itself is no more.
+	Removed bool
+}
+
+// MoveTarget returns the candidate that a's lines went to, edited or not, or "".
+// It is for moves that git does not see as a rename.
+func MoveTarget(a anchor.Anchor, from Source, candidates []Candidate) string {
+	var edited, namesake string
+	best := 0.0
+	for _, c := range nearestFirst(from.Path, candidates) {
 		after := c.After()
 		if after == nil {
 			continue
@@ -49,11 +45,41 @@ func MoveTarget(a anchor.Anchor, from string, removed bool, candidates []Candida
 				return c.Path
 			}
 		}
-		if removed && namesake == "" && remoteness(c) == 0 && Find(a, c.Path, after).State != vault.CodeGone && c.Before() == nil {
+		// Lines that were as alike before the change are an old copy.
+		if resemblance := a.Resemblance(from.Before, after); resemblance > best {
+			if before := c.Before(); before == nil || a.Resemblance(from.Before, before) < resemblance {
+				edited, best = c.Path, resemblance
+			}
+		}
+		sameName := from.Removed && path.Base(c.Path) == path.Base(from.Path)
+		if sameName && namesake == "" && Find(a, c.Path, after).State != vault.CodeGone && c.Before() == nil {
 			namesake = c.Path
 		}
 	}
-	return namesake
+	return cmp.Or(namesake, edited)
+}
+
+// nearestFirst returns the candidates that are worth reading, in the order of
+// how like their paths are to the one that lines have left.
+func nearestFirst(from string, candidates []Candidate) []Candidate {
+	const otherKind = 3
+	remoteness := func(c Candidate) int {
+		switch {
+		case path.Base(c.Path) == path.Base(from):
+			return 0
+		case path.Ext(c.Path) != path.Ext(from):
+			return otherKind
+		case path.Dir(c.Path) == path.Dir(from):
+			return 1
+		}
+		return 2
+	}
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool {
+		// A note may quote the code, but it has not moved there.
+		return c.Path == from || remoteness(c) == otherKind && strings.HasSuffix(c.Path, ".md")
+	})
+	slices.SortStableFunc(candidates, func(x, y Candidate) int { return cmp.Compare(remoteness(x), remoteness(y)) })
+	return candidates[:min(len(candidates), maxCandidates)]
 }
 
 // heir returns the file to which a commit moved a's lines, or "".
@@ -71,13 +97,18 @@ func (m *Resolver) heir(a anchor.Anchor, from string, commit repo.Revision) (str
 			return strings.TrimSuffix(d.To.Path, "/"+rest), nil // a cited folder was renamed
 		}
 		if d.To.Path != "" {
-			candidates = append(candidates, Candidate{Path: d.To.Path, Before: m.opener(commit.Parent, d.From.Path), After: m.opener(commit.Hash, d.To.Path)})
+			candidates = append(candidates, Candidate{
+				Path:   d.To.Path,
+				Before: m.opener(commit.Parent, d.From.Path),
+				After:  m.opener(commit.Hash, d.To.Path),
+			})
 		}
 	}
-	if renamed != "" && Find(a, renamed, m.opener(commit.Hash, renamed)()).State != vault.CodeGone {
+	if renamed != "" && !Find(a, renamed, m.opener(commit.Hash, renamed)()).Lost() {
 		return renamed, nil
 	}
-	return cmp.Or(MoveTarget(a, from, removed, candidates), renamed), m.searching().Err()
+	source := Source{Path: from, Before: m.opener(commit.Parent, from)(), Removed: removed}
+	return cmp.Or(MoveTarget(a, source, candidates), renamed), m.searching().Err()
 }
 
 func (m *Resolver) opener(commit, path string) func() *anchor.File {
@@ -99,12 +130,17 @@ func (m *Resolver) amongPending(a anchor.Anchor, from string, exists bool, head 
 	var candidates []Candidate
 	for _, p := range pending {
 		if !p.Deleted {
-			candidates = append(candidates, Candidate{Path: p.Path, Before: m.opener(head, p.Path), After: func() *anchor.File { return m.file(p.Path) }})
+			candidates = append(candidates, Candidate{
+				Path:   p.Path,
+				Before: m.opener(head, p.Path),
+				After:  func() *anchor.File { return m.file(p.Path) },
+			})
 		}
 	}
-	heir := MoveTarget(a, from, !exists, candidates)
+	source := Source{Path: from, Before: m.opener(head, from)(), Removed: !exists}
+	heir := MoveTarget(a, source, candidates)
 	if heir == "" && !exists {
-		heir = lookalike(m.opener(head, from)(), candidates)
+		heir = lookalike(source.Before, candidates)
 	}
 	if heir == "" {
 		return anchor.Location{}, false, m.searching().Err()

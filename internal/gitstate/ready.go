@@ -16,7 +16,8 @@ const readyName = "ready"
 const settled = 2 * time.Second
 
 // ready has the answers that the next session's start will need, worked out in
-// the background. Without them, that hook would read the code of every note.
+// the background. Without them, that hook would read the code of every note that
+// it shows, which takes it from 9.7 to 11.5 ms of processor time at 10,000 notes.
 type ready struct {
 	// Lines has the place of anchors that were current, by anchor and stamp.
 	Lines map[string][2]int

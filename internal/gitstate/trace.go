@@ -2,6 +2,7 @@ package gitstate
 
 import (
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,10 +18,14 @@ type trail struct {
 	Paths []string
 	// End is where Head has the lines, or where they were last seen.
 	End anchor.Location
+	// Lost says that Head has nothing of them.
+	Lost bool
 	// Uncommitted says that no commit ever held them.
 	Uncommitted bool `json:",omitempty"`
 	// Searched is the state of the work tree when it was last searched in vain.
 	Searched string `json:",omitempty"`
+	// OutOfSight says that they were then seen outside the work tree and its history.
+	OutOfSight bool `json:",omitempty"`
 	// Sparse says that the checkout leaves End's file out.
 	Sparse string `json:",omitempty"`
 }
@@ -32,7 +37,7 @@ func (m *Resolver) trace(a anchor.Anchor, n *vault.Note) (anchor.Location, bool)
 	if err != nil {
 		return anchor.Location{}, false
 	}
-	name := "trails/" + vault.DigestOf([]byte(a.String())).String()
+	name := "moves/" + vault.DigestOf([]byte(a.String())).String()
 	var t trail
 	cached := m.At == "" && m.cache.load(name, &t)
 	before := t
@@ -43,11 +48,11 @@ func (m *Resolver) trace(a anchor.Anchor, n *vault.Note) (anchor.Location, bool)
 		cached = false
 	}
 	t.Head = tips.Head
-	place := m.finish(a, &t)
-	if m.At == "" && (!cached || t.Head != before.Head || t.Searched != before.Searched || t.Sparse != before.Sparse) {
+	place, err := m.finish(a, &t)
+	if m.At == "" && (!cached || !reflect.DeepEqual(t, before)) {
 		m.cache.store(name, t)
 	}
-	return place, true
+	return place, err == nil
 }
 
 func (m *Resolver) stillHolds(t trail, head string) bool {
@@ -75,37 +80,51 @@ func (m *Resolver) stillHolds(t trail, head string) bool {
 }
 
 // finish takes a trail from the last commit on to the work tree.
-func (m *Resolver) finish(a anchor.Anchor, t *trail) anchor.Location {
+func (m *Resolver) finish(a anchor.Anchor, t *trail) (anchor.Location, error) {
 	if t.Uncommitted && a.First == 0 {
-		return anchor.Location{Path: a.Path} // a planned file, or another repository's: nothing has gone
+		return anchor.Location{Path: a.Path}, nil // a planned file, or another repository's: nothing has gone
 	}
-	if m.At != "" || t.End.State == vault.CodeGone && !t.Uncommitted {
-		return t.End
+	if m.At != "" {
+		return t.End, nil
 	}
 	place, exists := m.look(a, t.End.Path)
-	if place.State != vault.CodeGone {
-		return place
+	if !place.Lost() || t.Lost && !t.Uncommitted {
+		return place, nil
 	}
-	if index := m.Repo.IndexSig(); !exists && !t.Uncommitted {
-		if t.Sparse != "" && t.Sparse == index {
-			return t.End
-		}
-		if outside, _ := m.Repo.OutsideCheckout(m.searching(), t.End.Path); outside {
-			t.Sparse = index
-			return t.End
-		}
+	if !exists && !t.Uncommitted && m.outsideSparseCheckout(t) {
+		return t.End, nil
 	}
 	// Code that was never committed is often gone for good, and hooks cannot
 	// run `git status` for it every time.
 	state := m.Repo.IndexSig() + fsutil.SigText(m.abs(path.Dir(place.Path))) + fsutil.SigText(m.abs(place.Path))
-	if m.NoWait && t.Uncommitted && t.Searched == state {
-		return place
-	}
-	moved, found, err := m.amongPending(a, place.Path, exists, t.Head)
-	if t.Searched = ""; found {
-		return moved
-	} else if err == nil {
+	if !m.NoWait || !t.Uncommitted || t.Searched != state {
+		t.Searched = ""
+		moved, found, err := m.amongPending(a, place.Path, exists, t.Head)
+		if found || err != nil {
+			return moved, err
+		}
+		t.OutOfSight = false
+		if t.Uncommitted {
+			if t.OutOfSight, err = m.heldElsewhere(a, t.Head); err != nil {
+				return place, err
+			}
+		}
 		t.Searched = state
 	}
-	return place
+	if t.OutOfSight && place.State == vault.CodeGone {
+		return anchor.Location{Path: a.Path}, nil
+	}
+	return place, nil
+}
+
+func (m *Resolver) outsideSparseCheckout(t *trail) bool {
+	index := m.Repo.IndexSig()
+	if t.Sparse != "" && t.Sparse == index {
+		return true
+	}
+	outside, _ := m.Repo.OutsideCheckout(m.searching(), t.End.Path)
+	if outside {
+		t.Sparse = index
+	}
+	return outside
 }

@@ -61,8 +61,8 @@ func (r *Repo) ReachableBlobs(ctx context.Context, dir string) (map[string]bool,
 	})
 	held := map[string]bool{}
 	for _, record := range fields(out) {
-		if about := strings.Fields(record); strings.HasPrefix(record, ":") && len(about) == 5 {
-			record = about[3]
+		if hash, found := newHash(record); found {
+			record = hash
 		}
 		held[record] = true
 	}

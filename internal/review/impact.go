@@ -136,7 +136,7 @@ func (c *code) holder(a anchor.Anchor) (repo.Diff, bool) {
 // follow returns where the lines are at head, given the fate of their file.
 func (c *code) follow(a anchor.Anchor, d repo.Diff) anchor.Location {
 	place := gitstate.Find(a, cmp.Or(d.To.Path, d.From.Path), c.text(d.To).file)
-	if place.State != vault.CodeGone {
+	if !place.Lost() {
 		return place
 	}
 	var candidates []gitstate.Candidate
@@ -147,7 +147,8 @@ func (c *code) follow(a anchor.Anchor, d repo.Diff) anchor.Location {
 			After:  func() *anchor.File { return c.text(other.To).file },
 		})
 	}
-	heir := gitstate.MoveTarget(a, d.From.Path, d.To.Path == "", candidates)
+	source := gitstate.Source{Path: d.From.Path, Before: c.text(d.From).file, Removed: d.To.Path == ""}
+	heir := gitstate.MoveTarget(a, source, candidates)
 	if i := slices.IndexFunc(candidates, func(c gitstate.Candidate) bool { return c.Path == heir }); heir != "" {
 		return gitstate.Find(a, heir, candidates[i].After())
 	}

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"memvault/internal/event"
+	"memvault/internal/ignore"
 )
 
 // ignores reports whether a tool's work on a file of the tree goes unrecorded.
@@ -49,21 +48,32 @@ func isKeyFile(file string) bool {
 		slices.Contains([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}, name)
 }
 
-// matchesAny reads patterns as .gitignore does, but in any letter case: one
-// with no slash inside matches at any depth, and a folder covers its files.
+// matchesAny reads patterns as .gitignore does, but in any letter case, with
+// {a,b} for either, and with no way to take one back.
 func matchesAny(patterns []string, files ...string) bool {
+	var rules ignore.Rules
 	for _, pattern := range patterns {
 		pattern = strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(pattern, `\`, "/")), "/")
 		if !strings.Contains(pattern, "/") {
 			pattern = "**/" + pattern
 		}
 		pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
-		for _, file := range files {
-			file = strings.ToLower(file)
-			if doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file) {
-				return true
-			}
+		for _, one := range expandBraces(strings.TrimSuffix(pattern, "/**")) {
+			rules = rules.With("/"+one+"\n/"+one+"/**", "")
 		}
 	}
-	return false
+	return slices.ContainsFunc(files, func(file string) bool { return rules.Match(strings.ToLower(file), false) })
+}
+
+func expandBraces(pattern string) []string {
+	inside, after, closed := strings.Cut(pattern, "}")
+	open := strings.LastIndexByte(inside, '{')
+	if !closed || open < 0 {
+		return []string{pattern}
+	}
+	var patterns []string
+	for choice := range strings.SplitSeq(inside[open+1:], ",") {
+		patterns = append(patterns, expandBraces(inside[:open]+choice+after)...)
+	}
+	return patterns
 }
