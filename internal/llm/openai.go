@@ -25,7 +25,7 @@ func (c *Client) askOpenAI(ctx context.Context, request Request) (reply, error) 
 	body := webapi.Object{
 		"model":    c.Name(),
 		limit:      request.MaxTokens,
-		"messages": []webapi.Object{{"role": "system", "content": request.Instructions()}, {"role": "user", "content": request.Prompt}},
+		"messages": []webapi.Object{{"role": "system", "content": request.systemWithSchema()}, {"role": "user", "content": request.Prompt}},
 		// It is not strict, which would forbid optional properties.
 		"response_format": webapi.Object{
 			"type":        "json_schema",

@@ -48,7 +48,7 @@ func (c *Client) askAgent(ctx context.Context, request Request) (reply, error) {
 	escape, unescape := escapers(p.sigils)
 	got, err := p.ask(ctx, &run{
 		route: c.route, program: p.name, scratch: scratch, workDir: scratch, environment: env,
-		instructions: request.Instructions(),
+		instructions: request.systemWithSchema(),
 		// A prompt that starts with / or ! is a command.
 		prompt: "The input follows.\n\n" + escape.Replace(request.Prompt),
 	})
