@@ -108,7 +108,8 @@ func CleanTag(tag string) string {
 
 // CleanPath spells a file's path with forward slashes and no detours.
 func CleanPath(file string) string {
-	if file = path.Clean(strings.ReplaceAll(file, `\`, "/")); file == "." {
+	file = path.Clean(strings.ReplaceAll(file, `\`, "/"))
+	if file == "." {
 		return ""
 	}
 	return file

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -71,9 +72,10 @@ var (
 
 // A header is what has been read of a record's fields.
 type header struct {
-	status     string
-	statusDate string // ISO, if the status came with one
-	date       time.Time
+	status        string
+	statusDate    string // ISO, if the status came with one
+	date          time.Time
+	ambiguousDate error
 	// supersession is the statement that names the successors.
 	supersession             string
 	successors, predecessors []string
@@ -141,9 +143,7 @@ func (h *header) set(name label, value string) {
 	case statusLabel:
 		h.addStatus(value)
 	case dateLabel:
-		if h.date.IsZero() {
-			h.date = dateIn(value)
-		}
+		h.addDate(value)
 	case successorsLabel:
 		h.addRelation("superseded by " + value)
 	case predecessorsLabel:
@@ -151,12 +151,18 @@ func (h *header) set(name label, value string) {
 	}
 }
 
-func dateIn(text string) time.Time {
+func (h *header) addDate(text string) {
+	if !h.date.IsZero() {
+		return
+	}
 	date, err := ParseTime(strings.TrimSuffix(text, "."))
 	if err != nil {
-		return dateInName(text)
+		date = dateInName(text)
 	}
-	return date
+	if errors.Is(err, errAmbiguous) {
+		h.ambiguousDate = err
+	}
+	h.date = date
 }
 
 // addStatus takes a line of the status field, which may be a history or name other records.

@@ -138,12 +138,12 @@ func (n *Note) Icon() string {
 // Inbox is the folder of a vault that git ignores.
 const Inbox = "inbox"
 
-// A SyntaxError is frontmatter that cannot be parsed, or text that cannot be decoded.
+// A SyntaxError is frontmatter that cannot be parsed, or text or a date that cannot be read.
 type SyntaxError struct {
 	Line   int
 	Reason string
-	// Encoding says that the file is not UTF-8. Its ASCII is read as usual.
-	Encoding bool `json:",omitempty"`
+	// Minor says that the rest of the note is read as usual.
+	Minor bool `json:",omitempty"`
 }
 
 func (e *SyntaxError) Error() string {

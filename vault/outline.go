@@ -23,6 +23,7 @@ type line struct {
 	callout bool
 	// continues says that the line is not the first of its paragraph.
 	continues bool
+	inList    bool
 }
 
 // An outline is what a reader sees of a body. It leaves out code, comments,
@@ -34,6 +35,8 @@ type outline struct {
 }
 
 func outlineOf(body string) []line {
+	// After "#", pasted text has a no-break space.
+	body = strings.ReplaceAll(textutil.WithoutColour(body), "\u00a0", " ")
 	o := outline{source: []byte(redact.WithoutPrivate(body))}
 	for block := range markdown.Parse(o.source, "").Children() {
 		o.addBlock(block, false)
@@ -53,7 +56,7 @@ func (o *outline) addBlock(node ast.Node, quoted bool) {
 		}
 		o.lines = append(o.lines, heading)
 	case *ast.Paragraph:
-		o.addParagraph(o.inline(node), quoted)
+		o.addParagraph(o.inline(node), quoted, node.Parent().Kind() == ast.KindListItem)
 	case *extast.Table:
 		for _, text := range tableFields(o.rows(node)) {
 			o.lines = append(o.lines, line{text: text})
@@ -65,7 +68,7 @@ func (o *outline) addBlock(node ast.Node, quoted bool) {
 	}
 }
 
-func (o *outline) addParagraph(text string, quoted bool) {
+func (o *outline) addParagraph(text string, quoted, inList bool) {
 	first := len(o.lines)
 	for raw := range strings.Lines(text) {
 		raw = textutil.OneLine(raw)
@@ -78,7 +81,8 @@ func (o *outline) addParagraph(text string, quoted bool) {
 			continue
 		}
 		for _, statement := range splitCells(raw) {
-			o.lines = append(o.lines, line{text: statement, callout: quoted || o.inAdmonition, continues: len(o.lines) > first})
+			continues := len(o.lines) > first
+			o.lines = append(o.lines, line{text: statement, callout: quoted || o.inAdmonition, continues: continues, inList: inList})
 		}
 	}
 }

@@ -66,7 +66,7 @@ func EncodingFault(data []byte) *SyntaxError {
 		number++
 	}
 	const reason = "the text is not UTF-8 (it may be Windows-1252), so some characters cannot be read; save the file as UTF-8"
-	return &SyntaxError{Line: number, Reason: reason, Encoding: true}
+	return &SyntaxError{Line: number, Reason: reason, Minor: true}
 }
 
 func trimBlankLines(s string) string {
@@ -163,7 +163,8 @@ func (n *Note) setCreated(text string, line int) bool {
 		return true
 	}
 	created, err := ParseTime(text)
-	if isPlaceholder := strings.Contains(text, "{"); err != nil && !isPlaceholder && n.Fault == nil {
+	isPlaceholder := strings.Contains(text, "{")
+	if err != nil && !isPlaceholder && n.Fault == nil {
 		n.Fault = &SyntaxError{Line: line, Reason: err.Error()}
 	}
 	n.Created = created
@@ -187,7 +188,8 @@ func splitList(key, text string) []string {
 func headerLines(text string) []property {
 	var properties []property
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line == "" || strings.HasPrefix(line, "# ") {
+		line = strings.TrimSpace(line)
+		if line == "" || strings.HasPrefix(line, "# ") {
 			continue
 		}
 		key, value, found := strings.Cut(line, ":")

@@ -44,22 +44,23 @@ func TestSavedAnotherWayReadsTheSame(t *testing.T) {
 		"trailing spaces": replace("---\n", "---  \n"),
 		"no-break space":  replace("title: ", "title:\u00a0"),
 		"no last newline": strings.TrimSpace(clean),
-		"letter case":     replace("type: decision", "Type: Decision", "title:", "TITLE:", "deprecated", "Deprecated", "- money", "- Money"),
-		"backslashes":     replace("checkout/", `.\checkout\`),
-		"date key":        replace("created:", "date:"),
-		"quoted date":     date(`"2027-01-13T09:41:00Z"`),
-		"no zone":         date("2027-01-13T09:41"),
-		"space":           date("2027-01-13 09:41:00"),
-		"offset":          date("2027-01-13T18:41:00+09:00"),
-		"slashes":         date("2027/01/13 09:41"),
-		"day first":       date("13.01.2027 09:41"),
-		"month first":     date("1/13/2027 9:41 AM"),
-		"month name":      date("January 13, 2027 09:41"),
-		"inline list":     tags("tags: [money, trade-off]"),
-		"commas":          tags("tags: money, trade-off"),
-		"hashes":          tags(`tags: "#money #trade-off"`),
-		"bare hashes":     tags(`tags: #money #trade-off`),
-		"singular":        tags("tag: money, trade-off"),
+		"letter case": replace("type: decision", "Type: Decision", "title:", "TITLE:", "deprecated", "Deprecated", "- money",
+			"- Money"),
+		"backslashes": replace("checkout/", `.\checkout\`),
+		"date key":    replace("created:", "date:"),
+		"quoted date": date(`"2027-01-13T09:41:00Z"`),
+		"no zone":     date("2027-01-13T09:41"),
+		"space":       date("2027-01-13 09:41:00"),
+		"offset":      date("2027-01-13T18:41:00+09:00"),
+		"slashes":     date("2027/01/13 09:41"),
+		"day first":   date("13.01.2027 09:41"),
+		"month first": date("1/13/2027 9:41 AM"),
+		"month name":  date("January 13, 2027 09:41"),
+		"inline list": tags("tags: [money, trade-off]"),
+		"commas":      tags("tags: money, trade-off"),
+		"hashes":      tags(`tags: "#money #trade-off"`),
+		"bare hashes": tags(`tags: #money #trade-off`),
+		"singular":    tags("tag: money, trade-off"),
 	} {
 		if diff := cmp.Diff(want, Parse("a.md", []byte(text)), sameMeaning); diff != "" {
 			t.Errorf("%s (-clean +got):\n%s", name, diff)
@@ -136,13 +137,15 @@ func TestRenderGivesTheCleanFileBack(t *testing.T) {
 // FuzzRender checks that any text stays text, in every kind of property.
 func FuzzRender(f *testing.F) {
 	for _, seed := range []string{
-		"a: b?", "no", "~", "1e3", "2027-01-02", "- x", "#x", "a #b", `"`, "'", "[[x]]", "{x}", "*x", "---", "x:", "🎉", "修复", ".5", "\u2028",
+		"a: b?", "no", "~", "1e3", "2027-01-02", "- x", "#x", "a #b", `"`, "'", "[[x]]", "{x}", "*x", "---", "x:", "🎉", "修复", ".5",
+		"\u2028",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ToValidUTF8(text, "")
-		n := &Note{ID: "x", Type: "note", Title: "T" + text, Description: text, Aliases: []string{text}, Properties: map[string]any{"p": text}}
+		n := &Note{ID: "x", Type: "note", Title: "T" + text, Description: text, Aliases: []string{text},
+			Properties: map[string]any{"p": text}}
 		n.Tidy()
 		got := Parse("a.md", n.Render())
 		if got.Fault != nil || got.Title != n.Title || got.Description != n.Description ||
@@ -155,7 +158,8 @@ func FuzzRender(f *testing.F) {
 // FuzzParse checks that any bytes make a note, and that an edit of its title
 // changes nothing else.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{clean, "# T\nType: Plan", "---\n", "---\n---", "---\na: [\n---\n", "\xff\xfe#\x00", "---\n{a: b}\n---\n"} {
+	for _, seed := range []string{clean, "# T\nType: Plan", "---\n", "---\n---", "---\na: [\n---\n", "\xff\xfe#\x00",
+		"---\n{a: b}\n---\n"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -73,8 +73,10 @@ func (n *Note) isRecord(lines []line) bool {
 func IsTemplate(name string) bool {
 	const nameWords = " template templates adr madr architecture decision record md markdown bare minimal short full yyyy mm dd "
 	name = strings.ToLower(name)
-	if slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool { return strings.TrimLeft(folder, "._") == "templates" }) {
-		return true
+	for folder := range strings.SplitSeq(path.Dir(name), "/") {
+		if strings.TrimLeft(folder, "._") == "templates" {
+			return true
+		}
 	}
 	words := strings.FieldsFunc(path.Base(name), func(r rune) bool { return !unicode.IsLetter(r) })
 	return slices.Contains(words, "template") && !slices.ContainsFunc(words, func(word string) bool {
@@ -89,23 +91,7 @@ func outcome(lines []line) string {
 	if len(sections) == 0 {
 		return ""
 	}
-	var statements []string
-	for _, l := range lines[sections[0]+1:] {
-		if l.level > 0 && (len(statements) > 0 || l.level <= lines[sections[0]].level) {
-			break
-		}
-		text := anyLink().ReplaceAllString(l.text, "$1$2")
-		switch {
-		case l.level > 0 || l.callout:
-		case l.continues && len(statements) > 0:
-			statements[len(statements)-1] += " " + text
-		default:
-			statements = append(statements, text)
-		}
-		if len(statements) > 0 && len(statements[len(statements)-1]) > 2*longest {
-			break
-		}
-	}
+	statements := firstPassage(lines[sections[0]+1:], lines[sections[0]].level)
 	if len(statements) == 0 {
 		return ""
 	}
@@ -115,6 +101,26 @@ func outcome(lines []line) string {
 		sentence += " " + strings.Join(statements[1:], "; ")
 	}
 	return textutil.Clip(madrFiller().ReplaceAllString(sentence, ""), longest)
+}
+
+// firstPassage returns the first paragraph of a section of the given level, and the items of a list that follows it.
+func firstPassage(lines []line, level int) []string {
+	const mostLines = 40
+	var statements []string
+	for _, l := range lines[:min(len(lines), mostLines)] {
+		text := anyLink().ReplaceAllString(l.text, "$1$2")
+		started := len(statements) > 0
+		switch {
+		case l.level > 0 && l.level <= level, started && !l.continues && !l.inList:
+			return statements
+		case l.level > 0 || l.callout:
+		case started && l.continues:
+			statements[len(statements)-1] += " " + text
+		default:
+			statements = append(statements, text)
+		}
+	}
+	return statements
 }
 
 // mayBeRecord reports whether the body may state the note's status. In what an
@@ -150,6 +156,9 @@ func (n *Note) readRecord(hasFrontmatter bool) {
 	}
 	if n.Created.IsZero() {
 		n.Created = h.date
+	}
+	if n.Created.IsZero() && n.Fault == nil && h.ambiguousDate != nil {
+		n.Fault = &SyntaxError{Line: 1, Reason: h.ambiguousDate.Error(), Minor: true}
 	}
 }
 
@@ -208,7 +217,8 @@ func titleIndex(lines []line) int {
 	isTitle := func(l line) bool {
 		s, _, rest := readStatus(l.text)
 		name, _ := splitField(l.text)
-		return l.level > 0 && labelOf(l.text) == noLabel && name != statusLabel && (s < rejected || strings.ContainsFunc(rest, unicode.IsLetter))
+		isBanner := s >= rejected && !strings.ContainsFunc(rest, unicode.IsLetter)
+		return labelOf(l.text) == noLabel && name != statusLabel && !isBanner
 	}
 	if isTitle(lines[first]) {
 		return first

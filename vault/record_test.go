@@ -25,7 +25,8 @@ func TestAStatusReadsTheSameWhereverItStands(t *testing.T) {
 		"stands": {"Accepted", "✅ Approved on 2026-03-02", "Accepté"},
 		"shown": {
 			"Partly superseded", "Superseded in part by ADR-4", "Superseded by ADR-4 (section 2 only)", "Partiellement remplacé par ADR-4",
-			"Accepted, amended by ADR-4", "Accepted, partially superseded by ADR-4", "On hold", "Not deprecated", "Deprecated APIs are gone",
+			"Accepted, amended by ADR-4", "Accepted, partially superseded by ADR-4", "On hold", "Not deprecated",
+			"Deprecated APIs are gone",
 		},
 		"proposed": {"Proposed", "Draft", "Vorgeschlagen"},
 		"retired": {
@@ -138,7 +139,7 @@ func TestARecordsTitleDateAndOutcome(t *testing.T) {
 		"# ADR-007: Use MySQL\n\n## Date\n\n1 March 2026\n\n## Context\n\nDate: 2020-01-01",
 		"> ## Read the wiki first\n\n# Use MySQL\n\n- Date: 2026-03-01 (amended later)",
 		"<!-- lint: off -->\n[![build](b.svg)](ci)\n\n# ![logo](l.png) Use MySQL\n\nDatum: 2026-03-01",
-		"## Date\n\n2026-03-01\n\n# Use MySQL",
+		"## Date\n\n2026-03-01\n\n#\u00a0Use MySQL",
 	} {
 		n, _ := ParseRecord("docs/adr/ADR007-x.md", []byte(top+decision))
 		got := Note{Type: n.Type, Title: n.Title, Description: n.Description, Aliases: n.Aliases, Created: n.Created}
@@ -178,9 +179,17 @@ func TestEditingAStatusThatTheBodyStates(t *testing.T) {
 	}
 }
 
+func TestAnAmbiguousDateInTheBodyIsNamed(t *testing.T) {
+	for _, text := range []string{"# T\n\nDate: 01/02/2026", "# T\n\n## Date\n\n1.2.2026"} {
+		if n := Parse("a.md", []byte(text)); n.Fault == nil || !n.Fault.Minor || !n.Created.IsZero() {
+			t.Errorf("%q: created %v, fault %v", text, n.Created, n.Fault)
+		}
+	}
+}
+
 func TestTextThatIsNotUTF8IsNamed(t *testing.T) {
 	for _, text := range []string{"# T\n\nCaf\xe9", "---\ntitle: T\ntags: [\x93a\x94]\n---\n", "# T\n\n\x93\xfa\x96\x7b"} {
-		if n := Parse("a.md", []byte(text)); n.Fault == nil || !n.Fault.Encoding || n.Fault.Line != 3 || n.Title != "T" {
+		if n := Parse("a.md", []byte(text)); n.Fault == nil || !n.Fault.Minor || n.Fault.Line != 3 || n.Title != "T" {
 			t.Errorf("%q: title %q, fault %v", text, n.Title, n.Fault)
 		}
 	}

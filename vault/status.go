@@ -46,8 +46,8 @@ const (
 )
 
 // partialQualifier matches what limits a status, or a supersession, to a part of the record.
-var partialQualifier = textutil.LazyRegexp(`(?i)\b(part(ly|ial\w*|iellement|ie)|in part|parts? \d|teilweise|parcial\w*|except|sections?)\b` +
-	`|(^|[ (])only( (for|in|by|the|as)\b|\)|$)|§|部分|一部`)
+var partialQualifier = textutil.LazyRegexp(`(?i)\b(part(ly|ial\w*|iellement|ie)|in part|parts? \d` +
+	`|teilweise|parcial\w*|except|sections?)\b|(^|[ (])only( (for|in|by|the|as)\b|\)|$)|§|部分|一部`)
 
 // Retired reports whether the note's status takes it out of automatic recall.
 func (n *Note) Retired() bool { return stageOf(n.Status) >= rejected }

@@ -1,17 +1,20 @@
 package vault
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
-	"memvault/internal/textutil"
-
 	"github.com/araddon/dateparse"
+
+	"memvault/internal/textutil"
 )
 
 // yearLast matches the start of 02/01/2027, 2.1.27 and 02-01-2027.
 var yearLast = textutil.LazyRegexp(`^(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{2})\b`)
+
+var errAmbiguous = errors.New("ambiguous")
 
 // ParseTime reads a date or an instant as people spell it, and returns it in
 // UTC. Without an offset it is taken as UTC, so that it is the same day on every
@@ -29,8 +32,8 @@ func ParseTime(text string) (time.Time, error) {
 	dayFirst, dayErr := dateparse.ParseIn(s, time.UTC, dateparse.PreferMonthFirst(false))
 	switch {
 	case monthErr == nil && dayErr == nil && !monthFirst.Equal(dayFirst):
-		return time.Time{}, fmt.Errorf("the date %q is ambiguous: write %s or %s",
-			text, dayFirst.Format(time.DateOnly), monthFirst.Format(time.DateOnly))
+		return time.Time{}, fmt.Errorf("the date %q is %w: write %s or %s",
+			text, errAmbiguous, dayFirst.Format(time.DateOnly), monthFirst.Format(time.DateOnly))
 	case monthErr == nil && plausible(monthFirst):
 		return monthFirst.UTC(), nil
 	case dayErr == nil && plausible(dayFirst):
@@ -42,6 +45,12 @@ func ParseTime(text string) (time.Time, error) {
 // plausible rules out what dateparse makes of "1.2" and other near misses.
 func plausible(t time.Time) bool {
 	return t.Year() >= 1000 && t.Year() <= 9999
+}
+
+// Postdated reports whether the note's date is still to come, in every time zone and by any clock that is a little off.
+func (n *Note) Postdated(now time.Time) bool {
+	const slack = 48 * time.Hour
+	return n.Created.After(now.Add(slack))
 }
 
 // dateInName finds a date such as 2027-01-02 in a file's name.

@@ -156,12 +156,13 @@ func (c ClaudeMem) add(batch *Batch, n *vault.Note, r, session row, verdict turn
 }
 
 func (c ClaudeMem) observation(r row) *vault.Note {
+	story := textutil.Unique([]string{r.text("narrative"), r.text("text")})
 	n := &vault.Note{
 		Type:        cmp.Or(r.kind(), vault.Untyped),
 		Title:       textutil.OneLine(r["title"]),
 		Description: textutil.OneLine(r["subtitle"]),
 		Tags:        tags(r.list("concepts")),
-		Body:        paragraphs(append(textutil.Unique([]string{r.text("narrative"), r.text("text")}), textutil.Bullets(r.list("facts")))...),
+		Body:        paragraphs(append(story, textutil.Bullets(r.list("facts")))...),
 	}
 	if n.Title == "" {
 		n.Title, n.Description = cmp.Or(n.Description, firstSentence(n.Body)), ""

@@ -124,7 +124,8 @@ func TestClaudeMemNotes(t *testing.T) {
 	equal(t, "Chosen over float64 and a decimal library", n.Description)
 	equal(t, []string{"trade-off", "why-it-exists"}, n.Tags)
 	equal(t, []string{"internal/money/money.go"}, n.Files)
-	equal(t, true, strings.HasSuffix(n.Body, "table.\n\n- JPY has exponent 0 and KWD has exponent 3\n- Rates are basis points: 1900 means 19%"))
+	equal(t, true, strings.HasSuffix(n.Body, "table.\n\n- JPY has exponent 0 and KWD has exponent 3\n"+
+		"- Rates are basis points: 1900 means 19%"))
 	summary := find(t, batch, "#S1")
 	equal(t, n.Session, summary.Session)
 	equal(t, time.UnixMilli(1789377590483).UTC(), summary.Created)
@@ -228,7 +229,8 @@ func TestClaudeMemSettings(t *testing.T) {
 		return ClaudeMemSettings(filepath.Join(writeFiles(t, t.TempDir(), map[string]string{"settings.json": text}), "claude-mem.db"))
 	}
 	equal(t, map[string]string{"language": "pt-br", "recall.sessions": "3", "capture.skip_tools": "WebFetch"},
-		must(read(`{"env": {"CLAUDE_MEM_MODE": "code--pt-br", "CLAUDE_MEM_CONTEXT_SESSION_COUNT": 3, "CLAUDE_MEM_SKIP_TOOLS": "Skill, WebFetch"}}`)))
+		must(read(`{"env": {"CLAUDE_MEM_MODE": "code--pt-br", "CLAUDE_MEM_CONTEXT_SESSION_COUNT": 3,
+			"CLAUDE_MEM_SKIP_TOOLS": "Skill, WebFetch"}}`)))
 	equal(t, map[string]string{}, must(read(`{"CLAUDE_MEM_MODE": "code--chill", "CLAUDE_MEM_CONTEXT_OBSERVATIONS": "50"}`)))
 	t.Setenv("CLAUDE_MEM_MODE", "code--ja")
 	equal(t, map[string]string{"language": "ja"}, must(read("\ufeff"+`{"CLAUDE_MEM_MODE": "code--zh"}`)))

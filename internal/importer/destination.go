@@ -80,7 +80,8 @@ func (d *Destination) mainPatches(patches []repo.Patch) []repo.Patch {
 }
 
 var (
-	generated  = textutil.LazyRegexp(`(^|/)(vendor|node_modules|dist)/|(\.lock|[-.]lock\.(json|yaml)|go\.sum|\.min\.(js|css)|\.pb\.go|\.snap)$`)
+	generated = textutil.LazyRegexp(`(^|/)(vendor|node_modules|dist)/` +
+		`|(\.lock|[-.]lock\.(json|yaml)|go\.sum|\.min\.(js|css)|\.pb\.go|\.snap)$`)
 	supporting = textutil.LazyRegexp(`(?i)(^|/)(tests?|__tests__|testdata|spec|docs?)/|(^|/)(test_|changelog|readme)|[._](test|spec)\.`)
 )
 

@@ -143,7 +143,8 @@ func (c *githubClient) closedIssues(ctx context.Context, since time.Time) ([]thr
 	var threads []thread
 	for issue, err := range pages(ctx, c, func(page github.ListOptions, after string) ([]*github.Issue, *github.Response, error) {
 		return c.Issues.ListByRepo(ctx, c.Repo.Owner, c.Repo.Name,
-			&github.IssueListByRepoOptions{State: "closed", Since: since, ListOptions: page, ListCursorOptions: github.ListCursorOptions{After: after}})
+			&github.IssueListByRepoOptions{State: "closed", Since: since, ListOptions: page,
+				ListCursorOptions: github.ListCursorOptions{After: after}})
 	}) {
 		if err != nil {
 			return nil, err

@@ -99,7 +99,9 @@ func stayOnServer(next *http.Request, via []*http.Request) error {
 
 // pages yields the items of a listing, following GitHub's Link header, which
 // names the next page by number, by cursor or by both.
-func pages[T any](ctx context.Context, c *githubClient, list func(page github.ListOptions, after string) ([]*T, *github.Response, error)) iter.Seq2[*T, error] {
+func pages[T any](
+	ctx context.Context, c *githubClient, list func(page github.ListOptions, after string) ([]*T, *github.Response, error),
+) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
 		page, after := github.ListOptions{PerPage: pageSize}, ""
 		for {

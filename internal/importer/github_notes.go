@@ -32,7 +32,8 @@ type remark struct {
 // GitHub calls a member a contributor when the membership is not public.
 func remarkBy(user *github.User, association, text string) (remark, bool) {
 	stranger := slices.Contains([]string{"NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR", "MANNEQUIN"}, association)
-	return remark{user.GetLogin(), stripBoilerplate(text)}, !stranger && user.GetType() != "Bot" && !strings.HasSuffix(user.GetLogin(), "[bot]")
+	bot := user.GetType() == "Bot" || strings.HasSuffix(user.GetLogin(), "[bot]")
+	return remark{user.GetLogin(), stripBoilerplate(text)}, !stranger && !bot
 }
 
 // length is the number of words that the remark states in prose, which a question does not.
@@ -101,7 +102,8 @@ func (c *githubClient) reviewPoints(ctx context.Context, number int) (points []s
 		return nil, "", err
 	}
 	comments, err := all(ctx, c, func(page github.ListOptions) ([]*github.PullRequestComment, *github.Response, error) {
-		return c.PullRequests.ListComments(ctx, c.Repo.Owner, c.Repo.Name, number, &github.PullRequestListCommentsOptions{ListOptions: page})
+		options := &github.PullRequestListCommentsOptions{ListOptions: page}
+		return c.PullRequests.ListComments(ctx, c.Repo.Owner, c.Repo.Name, number, options)
 	})
 	if err != nil {
 		return nil, "", err

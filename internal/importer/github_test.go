@@ -82,7 +82,8 @@ func day(n int) string { return fmt.Sprintf("2026-03-%02dT10:00:00Z", n) }
 // closed returns a thread that was closed, or merged, on the day of its number.
 func closed(number int, title, body string, more ...any) object {
 	o := object{
-		"number": number, "title": title, "body": body, "user": object{"login": "dev"}, "html_url": fmt.Sprint("https://example.com/", number),
+		"number": number, "title": title, "body": body, "user": object{"login": "dev"},
+		"html_url":  fmt.Sprint("https://example.com/", number),
 		"merged_at": day(number), "closed_at": day(number), "updated_at": day(number),
 	}
 	for i := 0; i < len(more); i += 2 {
@@ -92,7 +93,8 @@ func closed(number int, title, body string, more ...any) object {
 }
 
 func said(id, inReplyTo int, login, association, body string) object {
-	return object{"id": id, "in_reply_to_id": inReplyTo, "user": object{"login": login}, "author_association": association, "body": body, "path": "cart/total.go"}
+	return object{"id": id, "in_reply_to_id": inReplyTo, "user": object{"login": login}, "author_association": association, "body": body,
+		"path": "cart/total.go"}
 }
 
 func newMock() *mockGitHub {
@@ -102,7 +104,8 @@ func newMock() *mockGitHub {
 			closed(8, "Bump x", because, "user", object{"login": "dependabot[bot]"}),
 			closed(7, "Abandoned", because, "merged_at", nil),
 			closed(6, "Tidy", "Tidies."),
-			closed(2, "Round tax once", "## Summary\n\n"+because+"\n\n- [x] Tests", "labels", []object{{"name": "bug"}}, "merge_commit_sha", "0123456789abcdef"),
+			closed(2, "Round tax once", "## Summary\n\n"+because+"\n\n- [x] Tests", "labels", []object{{"name": "bug"}},
+				"merge_commit_sha", "0123456789abcdef"),
 			closed(1, "Add a cart", because),
 		},
 		"pulls/9/files": {{"filename": ".memory/decisions/a.md", "status": "added"}},
@@ -123,7 +126,8 @@ func newMock() *mockGitHub {
 			closed(4, "Support Bitcoin", "", "state_reason", "not_planned"),
 			closed(3, "Totals are a cent off", "Order 7 differs.\n\nLogs follow.", "labels", []object{{"name": "bug"}}),
 		},
-		"issues/3/comments": {said(1, 0, "dev", "OWNER", because), said(2, 0, "passer-by", "NONE", "Same here, because of the same thing I would guess.")},
+		"issues/3/comments": {said(1, 0, "dev", "OWNER", because),
+			said(2, 0, "passer-by", "NONE", "Same here, because of the same thing I would guess.")},
 		"issues/4/comments": {said(1, 0, "dev", "OWNER", "We leave this out because refunds cannot be made to the same address.")},
 	}}
 }
@@ -167,13 +171,15 @@ From [acme/shop#2](https://example.com/2).
 	m.requests = nil
 	again := must(m.importer(t, batch.Notes...).Read(t.Context()))
 	equal(t, batch.Notes[3:], again.Notes)
-	equal(t, "pulls pulls pulls issues issues pulls/6/reviews pulls/6/comments pulls/9/reviews pulls/9/comments pulls/9/files", strings.Join(m.requests, " "))
+	equal(t, "pulls pulls pulls issues issues pulls/6/reviews pulls/6/comments pulls/9/reviews pulls/9/comments pulls/9/files",
+		strings.Join(m.requests, " "))
 }
 
 func primaryLimit(seconds int64) http.HandlerFunc {
 	// The server's clock is far from ours.
 	now := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
-	return refuse(403, "API rate limit exceeded", "Date", now.Format(http.TimeFormat), "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", fmt.Sprint(now.Unix()+seconds))
+	return refuse(403, "API rate limit exceeded", "Date", now.Format(http.TimeFormat), "X-RateLimit-Remaining", "0", "X-RateLimit-Reset",
+		fmt.Sprint(now.Unix()+seconds))
 }
 
 func TestGitHubWaitsAsDocumented(t *testing.T) {
@@ -219,7 +225,8 @@ func TestGitHubErrors(t *testing.T) {
 func TestParseGitHubRepo(t *testing.T) {
 	for address, want := range map[string]string{
 		"acme/shop": " acme/shop", "git@github.com:acme/shop.git": "github.com acme/shop",
-		"https://dev:pw@GitHub.com/acme/shop/": "github.com acme/shop", "ssh://git@git.example.com:22/acme/shop.js.git": "git.example.com acme/shop.js",
+		"https://dev:pw@GitHub.com/acme/shop/":          "github.com acme/shop",
+		"ssh://git@git.example.com:22/acme/shop.js.git": "git.example.com acme/shop.js",
 		"shop": "", "../shop": "", "/srv/git/shop.git": "", "acme/shop?x": "", "": "",
 	} {
 		got := ""
@@ -252,7 +259,8 @@ func TestGitHubHosts(t *testing.T) {
 	t.Setenv("GH_TOKEN", "cloud")
 	t.Setenv("GH_ENTERPRISE_TOKEN", "server")
 	for host, want := range map[string]string{
-		"ssh.github.com": " cloud", "acme.ghe.com": "https://api.acme.ghe.com cloud", "git.example.com": "https://git.example.com/api/v3 server",
+		"ssh.github.com": " cloud", "acme.ghe.com": "https://api.acme.ghe.com cloud",
+		"git.example.com": "https://git.example.com/api/v3 server",
 	} {
 		api := GitHubRepo{Host: host}.API()
 		equal(t, want, api+" "+GitHubToken(api))

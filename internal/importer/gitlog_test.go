@@ -27,13 +27,15 @@ func TestGitLog(t *testing.T) {
 	tree.Write(file, fixed)
 	tree.Write("cart/total_test.go", strings.Repeat("test\n", 50))
 	tree.Write("go.sum", "sum\n")
-	hash := tree.Commit("fix(cart): round tax once (#12)\n\n"+because+"\n\nFixes #9\nSigned-off-by: dev <dev@example.com>", "--date=2025-02-03T04:05:06+01:00")
+	hash := tree.Commit("fix(cart): round tax once (#12)\n\n"+because+"\n\nFixes #9\nSigned-off-by: dev <dev@example.com>",
+		"--date=2025-02-03T04:05:06+01:00")
 	tree.Commit("Squashed (#13)\n\n* add a test\n\n* fix the test\n\n* address the comments of the review")
 	tree.Commit("Bump x from 1 to 2\n\n" + because)
 	tree.Write(".memory/decisions/a.md", "# A\n")
 	tree.Commit("Already noted\n\n" + because)
 	undone := tree.Commit("Cache totals\n\nComputing them on each request is slow, so keep them for an hour.")
-	tree.Commit("Revert \"Cache totals\"\n\nThis reverts commit " + undone + ".\n\nCustomers saw old totals because the cache outlived a price change.")
+	tree.Commit("Revert \"Cache totals\"\n\nThis reverts commit " + undone + ".\n\n" +
+		"Customers saw old totals because the cache outlived a price change.")
 
 	batch := importLog(t, tree)
 	equal(t, []string{"Round tax once", `Revert "Cache totals"`}, titles(batch))
@@ -71,7 +73,7 @@ func TestWhatExplains(t *testing.T) {
 		"Lock rows, e.g. stock, in order. Otherwise two\ncheckouts deadlock.":                "Lock rows, e.g. stock, in order.",
 		"Sort the rows.\n\n### Why?\n\n- Two checkouts deadlock":                             "Two checkouts deadlock",
 		"Sort the rows.\n\nReason: `sku` order cannot deadlock.":                             "sku order cannot deadlock.",
-		"Zwei gleichzeitige Bestellungen sperrten sich bisher gegenseitig aus.":              "Zwei gleichzeitige Bestellungen sperrten sich bisher gegenseitig aus.",
+		"Je zwei Käufe sperrten sich bis jetzt aus.":                                         "Je zwei Käufe sperrten sich bis jetzt aus.",
 		"由于默认分词器只按空格切分，搜索中文商品名称没有结果。":                                                        "由于默认分词器只按空格切分，搜索中文商品名称没有结果。",
 		"<!-- Say why, because reviewers need to know the reason for it -->":                 "",
 		"See the log.\n\n```\nfailed because the disk of the runner is full\n```":            "",
@@ -81,7 +83,8 @@ func TestWhatExplains(t *testing.T) {
 }
 
 func TestAFormLosesItsBoilerplate(t *testing.T) {
-	form := "## Summary\r\n\r\n<!-- what? -->\r\nOne.\r\n\r\n### Risks\r\n\r\n### Why\r\nTwo.\r\n```sh\r\n# kept\r\n\r\n\r\n```\r\n\r\n## Test plan\r\nRan it.\r\n## Checklist\r\n- [x] Docs\r\n\r\nCloses #4"
+	form := "## Summary\r\n\r\n<!-- what? -->\r\nOne.\r\n\r\n### Risks\r\n\r\n### Why\r\nTwo.\r\n```sh\r\n# kept\r\n\r\n\r\n" +
+		"```\r\n\r\n## Test plan\r\nRan it.\r\n## Checklist\r\n- [x] Docs\r\n\r\nCloses #4"
 	equal(t, "One.\n\n## Why\n\nTwo.\n```sh\n# kept\n\n\n```", stripBoilerplate(form))
 }
 
@@ -101,7 +104,8 @@ func FuzzMessage(f *testing.F) {
 	f.Add("fix(a): b", "## Why\n\n- one, so two\n\n```\n<!-- x")
 	f.Fuzz(func(t *testing.T, subject, body string) {
 		firstSentence(body)
-		if n := changeNote(subject, stripBoilerplate(body), []string{subject}); len(n.Body) > maxMessage+20 || len(n.Description) > maxDescription {
+		if n := changeNote(subject, stripBoilerplate(body), []string{subject}); len(n.Body) > maxMessage+20 ||
+			len(n.Description) > maxDescription {
 			t.Errorf("a body of %d bytes and a description of %d", len(n.Body), len(n.Description))
 		}
 	})

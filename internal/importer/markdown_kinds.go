@@ -21,7 +21,7 @@ var (
 	plainProperty = textutil.LazyRegexp(`^(\s*[\w-]+:\s+)(\S.*?)\s*$`)
 	indexFile     = textutil.LazyRegexp(`(?i)/(readme|index|memory|toc)\.md$`)
 	indexLine     = textutil.LazyRegexp(`^([-*+|]|\d+\.)\s.*(\]\(|\[\[)`)
-	topHeading    = textutil.LazyRegexp(`(?m)^(# +.+|.+\n=+)$\n*`)
+	topHeading    = textutil.LazyRegexp(`(?m)^(#\pZ+.+|.+\n=+)$\n*`)
 	agentMemory   = textutil.LazyRegexp(`/projects/[^/]+/memory/|/agent-memory[^/]*/`)
 	webAddress    = textutil.LazyRegexp(`^https?://`)
 )

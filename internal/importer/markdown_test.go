@@ -24,15 +24,17 @@ func destination(tree *repotest.Tree, notes ...*vault.Note) *Destination {
 
 func TestDecisionRecords(t *testing.T) {
 	files := map[string]string{
-		"adr/0001-use-mysql.md":    "# 1. Use MySQL\n\nDate: 2024-03-01\n\n## Status\n\nAccepted\n\nSuperceded by [2. Use Postgres](0002-use-postgres.md)\n\n## Decision\n\nWe use **MySQL**. It is known.\n",
-		"adr/0002-use-postgres.md": "# 2. Use Postgres\n\nDate: 2024-06-01\n\n## Status\n\nAccepted\n\nSupercedes [1. Use MySQL](0001-use-mysql.md)\n",
-		"adr/0003-use-sqlite.md":   "---\nstatus: Superseded by ADR-0004 on 2025-01-06\nsupersedes: 2\n---\n# ADR-0003: Use SQLite\n",
-		"adr/0004-use-files.md":    "# Use files\n\n* Status: accepted\n* Date: 2025-01-06\n",
-		"adr/0005-use-paper.md":    "# Use paper\n\n**Status:** Proposed\n\nSupersedes ADR-4\n",
-		"adr/0006-use-xml.md":      "# Use XML\n\n| Status | ❌ Rejected |\n",
-		"adr/0007-two-caches.md":   "# Two caches\n\n## Status\n\nAccepted, partially superseded by ADR-4\n",
-		"adr/README.md":            "# Decisions\n\n- [1](0001-use-mysql.md)\n- [2](0002-use-postgres.md)\n",
-		"adr/template.md":          "# Title\n\n## Decision\n\nWhat?\n",
+		"adr/0001-use-mysql.md": "# 1. Use MySQL\n\nDate: 2024-03-01\n\n## Status\n\nAccepted\n\n" +
+			"Superceded by [2. Use Postgres](0002-use-postgres.md)\n\n## Decision\n\nWe use **MySQL**. It is known.\n",
+		"adr/0002-use-postgres.md": "# 2. Use Postgres\n\nDate: 2024-06-01\n\n## Status\n\nAccepted\n\n" +
+			"Supercedes [1. Use MySQL](0001-use-mysql.md)\n",
+		"adr/0003-use-sqlite.md": "---\nstatus: Superseded by ADR-0004 on 2025-01-06\nsupersedes: 2\n---\n# ADR-0003: Use SQLite\n",
+		"adr/0004-use-files.md":  "# Use files\n\n* Status: accepted\n* Date: 2025-01-06\n",
+		"adr/0005-use-paper.md":  "# Use paper\n\n**Status:** Proposed\n\nSupersedes ADR-4\n",
+		"adr/0006-use-xml.md":    "# Use XML\n\n| Status | ❌ Rejected |\n",
+		"adr/0007-two-caches.md": "# Two caches\n\n## Status\n\nAccepted, partially superseded by ADR-4\n",
+		"adr/README.md":          "# Decisions\n\n- [1](0001-use-mysql.md)\n- [2](0002-use-postgres.md)\n",
+		"adr/template.md":        "# Title\n\n## Decision\n\nWhat?\n",
 	}
 	for _, form := range []func(string) string{
 		func(s string) string { return s },
@@ -99,7 +101,8 @@ func TestLinksLeadToTheNewNotes(t *testing.T) {
 
 func TestAgentsFiles(t *testing.T) {
 	batch := importFolder(t, map[string]string{
-		".cursor/rules/go.mdc":     "---\ndescription: Go: errors\nglobs: **/*.go, *.mod\nalwaysApply: false\n---\n# Wrap errors\n\nUse %w.\n",
+		".cursor/rules/go.mdc": "---\ndescription: Go: errors\nglobs: **/*.go, *.mod\nalwaysApply: false\n---\n" +
+			"# Wrap errors\n\nUse %w.\n",
 		".cursor/rules/tabs.mdc":   "---\ndescription:\nglobs:\nalwaysApply: true\n---\nIndent with tabs.\n",
 		"MEMORY.md":                "- [Role](user_role.md) — who\n- [Mocks](feedback_mocks.md) — none\n",
 		"user_role.md":             "---\nname: User's role\ntype: user\n---\nNew to Go.\n",
@@ -113,7 +116,8 @@ func TestAgentsFiles(t *testing.T) {
 	equal(t, 1, len(batch.Warnings))
 	equal(t, []string{"Wrap errors", "Tabs", "No database mocks", "User's role"}, titles(batch))
 	rule := batch.Notes[0]
-	equal(t, []any{"rule", "Go: errors", "Use %w.", map[string]any{"globs": "**/*.go, *.mod"}}, []any{rule.Type, rule.Description, rule.Body, rule.Properties})
+	equal(t, []any{"rule", "Go: errors", "Use %w.", map[string]any{"globs": "**/*.go, *.mod"}},
+		[]any{rule.Type, rule.Description, rule.Body, rule.Properties})
 	equal(t, []string{"decision", "feedback"}, []string{batch.Notes[1].Type, batch.Notes[2].Type})
 	equal(t, []bool{true, true}, []bool{batch.Notes[2].InInbox(), batch.Notes[3].InInbox()})
 }
@@ -142,9 +146,11 @@ func TestNoSecretReachesAFileName(t *testing.T) {
 }
 
 func TestNothingIsCutFromAPrivateSpan(t *testing.T) {
-	const text = "Intro.\n\n<private>\n\n## Decision\n\nThe buyer pays less, because of a side deal that nobody may know of.\n\n</private>\n"
+	const text = "Intro.\n\n<private>\n\n## Decision\n\nThe buyer pays less, because of a side deal that nobody may know of.\n\n" +
+		"</private>\n"
 	record := importFolder(t, map[string]string{"adr/0001-a.md": "---\npassword: zq81xkwp42\n---\n# A\n\n" + text}).Notes[0]
-	for _, got := range []string{string(record.Render()), string(changeNote("A", stripBoilerplate(text), nil).Render()), firstSentence("- <private>\n\nThe buyer</private>")} {
+	for _, got := range []string{string(record.Render()), string(changeNote("A", stripBoilerplate(text), nil).Render()),
+		firstSentence("- <private>\n\nThe buyer</private>")} {
 		if strings.Contains(got, "buyer") || strings.Contains(got, "zq81") {
 			t.Errorf("leaked: %s", got)
 		}
@@ -160,7 +166,8 @@ func TestMarkdownNamesAWrongSource(t *testing.T) {
 }
 
 func FuzzMarkdown(f *testing.F) {
-	f.Add("---\nglobs: *\nsupersedes: [1]\n---\n# 1. A\n\n## Status\n\nSuperseded by [[0001-a#b|c]]\n\n[a](<0001-a.md>) `[[x]]`\n\n[r]: 0001-a\n")
+	f.Add("---\nglobs: *\nsupersedes: [1]\n---\n# 1. A\n\n## Status\n\nSuperseded by [[0001-a#b|c]]\n\n" +
+		"[a](<0001-a.md>) `[[x]]`\n\n[r]: 0001-a\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, n := range importFolder(t, map[string]string{"adr/0001-a.md": text}).Notes {
 			if n.Title == "" || !vault.IsNote(n.Name) {

@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	conventionalSubject = textutil.LazyRegexp(`(?i)^(feat|feature|fix|bugfix|hotfix|refactor|perf|chore|docs?|style|tests?|build|ci|revert` +
-		`|decision|adr)(?:\(([^)]*)\))?!?:\s*(.+)`)
+	conventionalSubject = textutil.LazyRegexp(`(?i)^(feat|feature|fix|bugfix|hotfix|refactor|perf|chore|docs?|style|tests?` +
+		`|build|ci|revert|decision|adr)(?:\(([^)]*)\))?!?:\s*(.+)`)
 	pullSuffix = textutil.LazyRegexp(`\s*\(#\d+\)$`)
 	// housekeeping matches the subjects that git and release tools write.
 	housekeeping = textutil.LazyRegexp(`(?i)^((fixup|squash|amend)!|wip\b|merge (branch|pull|remote|tag)\b` +

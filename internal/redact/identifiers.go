@@ -90,7 +90,10 @@ func nationalIDs(s string) []span {
 func formattedID(s string, start int) int {
 	for _, format := range idFormats {
 		end := start + len(format.layout)
-		if end <= len(s) && fitsLayout(s[start:end], format.layout) && isWholeNumber(s, start, end) && format.valid(only(s[start:end], isAlnum)) {
+		if end > len(s) || !fitsLayout(s[start:end], format.layout) {
+			continue
+		}
+		if isWholeNumber(s, start, end) && format.valid(only(s[start:end], isAlnum)) {
 			return len(format.layout)
 		}
 	}

@@ -8,13 +8,15 @@ import (
 func TestPersonalDataIsMaskedOnRequest(t *testing.T) {
 	values := []string{
 		"first.last+shop@gmail.com", "a_b@mail.acme.co.uk", "zoë@posteo.de", "12345678@163.com", "first.last%40acme.io",
-		"+44 20 7946 0958", "+14155552671", "+1 (415) 555-2671", "+49 (0)30 901820", "+86-138-0013-8000", "+33.1.99.00.12.34", "+4520123456",
+		"+44 20 7946 0958", "+14155552671", "+1 (415) 555-2671", "+49 (0)30 901820", "+86-138-0013-8000", "+33.1.99.00.12.34",
+		"+4520123456",
 		"DE89370400440532013000", "GB82 WEST 1234 5698 7654 32", "fr14 2004 1010 0505 0001 3m02 606",
 		"078-05-1120", "11010519491231002X", "529.982.247-25", "12345678Z", "X1234567L", "QQ 12 34 56 C", "RSSMRA85T10A562S",
 		"2 55 08 14 168 025 38", "811228-9874", "900101-1234568",
 	}
 	for _, value := range values {
-		for _, place := range []string{"§", "failed for §.", "Key (x)=(§) exists", `{"to":"§"}`, "请联系§吧", "<§>: unknown", "GET /users/a?b=§&c"} {
+		for _, place := range []string{"§", "failed for §.", "Key (x)=(§) exists", `{"to":"§"}`, "请联系§吧", "<§>: unknown",
+			"GET /users/a?b=§&c"} {
 			text := strings.Replace(place, "§", value, 1)
 			if got, want := (&Session{Personal: true}).Text(text), strings.Replace(place, "§", Mask, 1); got != want {
 				t.Errorf("%q became %q", text, got)
@@ -26,7 +28,8 @@ func TestPersonalDataIsMaskedOnRequest(t *testing.T) {
 		}
 	}
 	for _, place := range []string{`"ssn": "§"`, "customer_bsn=§", "her national ID number is §."} {
-		if got := (&Session{Personal: true}).Text(strings.Replace(place, "§", "111222333", 1)); got != strings.Replace(place, "§", Mask, 1) {
+		if got := (&Session{Personal: true}).Text(strings.Replace(place, "§", "111222333", 1)); got != strings.Replace(place, "§", Mask,
+			1) {
 			t.Errorf("got %q", got)
 		}
 	}
