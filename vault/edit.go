@@ -56,11 +56,13 @@ func Edit(data []byte, before, after *Note) ([]byte, error) {
 	case got.Status != after.Status && len(got.Successors) > 0:
 		return nil, fmt.Errorf("the note's own text says %q; change that first", got.Status)
 	}
-	if got.Fault != nil && before.Fault == nil || !got.hasTextOf(&want) {
+	if got.isBroken() && !before.isBroken() || !got.hasTextOf(&want) {
 		return nil, errors.New("the frontmatter cannot be edited safely; write it as lines of key: value")
 	}
 	return edited, nil
 }
+
+func (n *Note) isBroken() bool { return n.Fault != nil && !n.Fault.Minor }
 
 // hasTextOf reports whether each one-line property that want has is the same in n.
 func (n *Note) hasTextOf(want *Note) bool {

@@ -83,6 +83,8 @@ type header struct {
 
 // readHeader reads the fields of a body. title is the index of its heading, or -1.
 func readHeader(lines []line, title int) header {
+	// A note without sections is all preamble, but a banner is near its top.
+	const bannerReach = 20
 	var h header
 	section := metadataLabel
 	inPreamble, sectionLevel := true, 0
@@ -112,6 +114,7 @@ func readHeader(lines []line, title int) header {
 		case section == noLabel || section > metadataLabel:
 		case name != noLabel && value != "":
 			h.set(name, value)
+		case inPreamble && i-title > bannerReach:
 		case section == metadataLabel:
 			h.readBanner(l.text, inPreamble && (l.callout || i < title))
 		case section == statusLabel && isDone(l.text):

@@ -35,6 +35,10 @@ type outline struct {
 }
 
 func outlineOf(body string) []line {
+	const longest = 128 << 10
+	if len(body) > longest {
+		body = body[:strings.LastIndexByte(body[:longest], '\n')+1]
+	}
 	// After "#", pasted text has a no-break space.
 	body = strings.ReplaceAll(textutil.WithoutColour(body), "\u00a0", " ")
 	o := outline{source: []byte(redact.WithoutPrivate(body))}

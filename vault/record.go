@@ -140,8 +140,12 @@ func (n *Note) readRecord(hasFrontmatter bool) {
 		lines = outlineOf(n.Body)
 	}
 	title := titleIndex(lines)
-	if n.Title == "" && title >= 0 {
+	switch {
+	case title < 0:
+	case n.Title == "":
 		n.Title = anyLink().ReplaceAllString(lines[title].text, "$2")
+	case lines[title].level > 1 && !strings.HasSuffix(lines[title].text, n.Title):
+		title = -1 // the first section
 	}
 	var h header
 	if isRecord {

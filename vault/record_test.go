@@ -94,14 +94,15 @@ func TestHistoriesBannersAndRelations(t *testing.T) {
 		}
 	}
 	for properties, want := range map[string]string{
-		"superseded_by: none":                        "stands",
-		"superseded-by: N/A\nsupersedes: none":       "stands",
-		"supersededBy: []\nstatus: accepted":         "stands",
-		"superseded_by: not yet":                     "stands",
-		"superseded_by: ADR-XXXX":                    "stands",
-		"superseded_by: [4, 5]\nstatus: accepted":    "retired < ADR-0004 ADR-0005",
-		"superseded_by: use-postgres":                "retired < use-postgres",
-		"title: 'ADR1: [superseded] Use node-fetch'": "retired",
+		"title: T\n---\n## Option A\n\nStatus: rejected\n": "stands",
+		"superseded_by: none":                              "stands",
+		"superseded-by: N/A\nsupersedes: none":             "stands",
+		"supersededBy: []\nstatus: accepted":               "stands",
+		"superseded_by: not yet":                           "stands",
+		"superseded_by: ADR-XXXX":                          "stands",
+		"superseded_by: [4, 5]\nstatus: accepted":          "retired < ADR-0004 ADR-0005",
+		"superseded_by: use-postgres":                      "retired < use-postgres",
+		"title: 'ADR1: [superseded] Use node-fetch'":       "retired",
 	} {
 		if got := relations(Parse("adr1-a.md", []byte("---\n"+properties+"\n---\n"))); got != want {
 			t.Errorf("%q: got %q, want %q", properties, got, want)

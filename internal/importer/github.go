@@ -142,9 +142,9 @@ func (c *githubClient) mergedPulls(ctx context.Context, since time.Time, batch *
 func (c *githubClient) closedIssues(ctx context.Context, since time.Time) ([]thread, error) {
 	var threads []thread
 	for issue, err := range pages(ctx, c, func(page github.ListOptions, after string) ([]*github.Issue, *github.Response, error) {
-		return c.Issues.ListByRepo(ctx, c.Repo.Owner, c.Repo.Name,
-			&github.IssueListByRepoOptions{State: "closed", Since: since, ListOptions: page,
-				ListCursorOptions: github.ListCursorOptions{After: after}})
+		options := &github.IssueListByRepoOptions{State: "closed", Since: since, ListOptions: page}
+		options.After = after
+		return c.Issues.ListByRepo(ctx, c.Repo.Owner, c.Repo.Name, options)
 	}) {
 		if err != nil {
 			return nil, err
