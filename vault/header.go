@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	"memvault/internal/markdown"
 	"memvault/internal/textutil"
 )
 
@@ -53,6 +54,12 @@ func labelOf(text string) label {
 	return label(max(0, slices.IndexFunc(labelNames[:], func(names string) bool { return strings.Contains(names, "|"+name+"|") })))
 }
 
+// sectionOf returns the label of a heading such as "Status" or "Status: accepted".
+func sectionOf(heading string) label {
+	name, _ := splitField(heading)
+	return max(name, labelOf(heading))
+}
+
 // splitField splits "Status: accepted".
 func splitField(text string) (label, string) {
 	name, value, found := strings.Cut(strings.Replace(text, "：", ":", 1), ":")
@@ -81,6 +88,35 @@ type header struct {
 	successors, predecessors []string
 }
 
+// headerText returns body up to the first heading after which no title or field
+// can stand. That spares most of the parsing of most notes.
+func headerText(body string) string {
+	end, offset := -1, 0
+	var previous string
+	var inCode, hasHeading, hasTitle bool
+	for text := range strings.Lines(body) {
+		inCode = inCode != markdown.IsFence(text)
+		isHeading := !inCode && strings.HasPrefix(strings.TrimLeft(text, "#"), " ") && text[0] == '#'
+		isUnderline := !inCode && (strings.HasPrefix(text, "==") || strings.HasPrefix(text, "--"))
+		switch {
+		case isHeading && isHeaderSection(sectionOf(text)), isUnderline && isHeaderSection(labelOf(previous)):
+			end = -1
+		case isHeading && !hasTitle && text[1] == ' ':
+			end, hasTitle = -1, true
+		case isHeading && end < 0 && hasHeading:
+			end = offset + len(text)
+		}
+		previous, hasHeading = text, hasHeading || isHeading
+		offset += len(text)
+	}
+	if end < 0 {
+		return body
+	}
+	return body[:end]
+}
+
+func isHeaderSection(section label) bool { return section != noLabel && section <= metadataLabel }
+
 // readHeader reads the fields of a body. title is the index of its heading, or -1.
 func readHeader(lines []line, title int) header {
 	// A note without sections is all preamble, but a banner is near its top.
@@ -99,19 +135,18 @@ func readHeader(lines []line, title int) header {
 			if sectionLevel == 0 {
 				sectionLevel = max(l.level, 2)
 			}
-			name, value := splitField(l.text)
-			section, inPreamble = max(name, labelOf(l.text)), false
+			section, inPreamble = sectionOf(l.text), false
 			if l.level > sectionLevel || section == statusLabel && !hasOneStatus {
 				section = noLabel
 			}
-			if name != noLabel {
+			if name, value := splitField(l.text); name != noLabel && value != "" {
 				h.set(section, value)
 			}
 			continue
 		}
 		name, value := splitField(l.text)
 		switch {
-		case section == noLabel || section > metadataLabel:
+		case !isHeaderSection(section):
 		case name != noLabel && value != "":
 			h.set(name, value)
 		case inPreamble && i-title > bannerReach:
@@ -134,7 +169,7 @@ func isDone(text string) bool {
 func sectionsCalled(lines []line, name label) []int {
 	var found []int
 	for i, l := range lines {
-		if field, _ := splitField(l.text); l.level > 0 && (labelOf(l.text) == name || field == name) {
+		if l.level > 0 && sectionOf(l.text) == name {
 			found = append(found, i)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"memvault/internal/redact"
 	"memvault/internal/textutil"
 )
 
@@ -137,7 +138,7 @@ func (n *Note) readRecord(hasFrontmatter bool) {
 	isRecord := n.mayBeRecord()
 	var lines []line
 	if isRecord || n.Title == "" {
-		lines = outlineOf(n.Body)
+		lines = outlineOf(headerText(redact.WithoutPrivate(n.Body)))
 	}
 	title := titleIndex(lines)
 	switch {

@@ -71,6 +71,7 @@ func TestHistoriesBannersAndRelations(t *testing.T) {
 		"## Status\n\nAccepted\n\nRejected: a queue. Deprecated APIs stay.": "stands",
 		"## Status\n\nAccepted. It is for now not\nsuperseded by ADR-4.":    "shown",
 		"## Status\n\nAccepted\n\nPartly superseded by ADR-4":               "shown",
+		"## A\n\n## B\n\nStatus\n------\n\nObsolete\n\n## C":                "retired",
 		"## Status\n\nDone": "stands",
 		"## A\n\n### Status\n\nRejected\n\n## B\n\n### Status\n\nAccepted":          "stands",
 		"```\nStatus: deprecated\n```":                                              "stands",
@@ -140,6 +141,7 @@ func TestARecordsTitleDateAndOutcome(t *testing.T) {
 		"# ADR-007: Use MySQL\n\n## Date\n\n1 March 2026\n\n## Context\n\nDate: 2020-01-01",
 		"> ## Read the wiki first\n\n# Use MySQL\n\n- Date: 2026-03-01 (amended later)",
 		"<!-- lint: off -->\n[![build](b.svg)](ci)\n\n# ![logo](l.png) Use MySQL\n\nDatum: 2026-03-01",
+		"Read the wiki.\n\n## Use MySQL\n\nDate: 2026-03-01",
 		"## Date\n\n2026-03-01\n\n#\u00a0Use MySQL",
 	} {
 		n, _ := ParseRecord("docs/adr/ADR007-x.md", []byte(top+decision))
