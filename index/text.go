@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"memvault/index/internal/segment"
+	"memvault/internal/markdown"
 	"memvault/vault"
 )
 
@@ -125,19 +126,16 @@ func plainWords(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(fold(text)), func(r rune) bool { return !isWordRune(r) })
 }
 
-// WithoutLinkTargets returns a body without the addresses of its links to other notes,
-// which would count each word of the other's title a second time.
+// WithoutLinkTargets returns a body without the addresses of its links to other
+// notes, which would count each word of the other's title a second time.
 func WithoutLinkTargets(body string) string {
 	if !strings.Contains(body, ".md)") {
 		return body
 	}
-	pieces := strings.Split(body, "](")
-	for i := 1; i < len(pieces); i++ {
-		if address, rest, _ := strings.Cut(pieces[i], ")"); strings.HasSuffix(address, ".md") && !strings.Contains(address, "://") {
-			pieces[i] = rest
-		} else {
-			pieces[i] = "(" + pieces[i]
+	return markdown.Rewrite(body, func(link markdown.Link) (markdown.Span, string) {
+		if !link.ToMarkdownFile() {
+			return markdown.Span{}, ""
 		}
-	}
-	return strings.Join(pieces, "]")
+		return link.Whole, "[" + link.Label + "]"
+	})
 }

@@ -2,43 +2,47 @@ package vault
 
 import (
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
-	"github.com/yuin/goldmark/v2/parser"
 
 	"memvault/internal/markdown"
 	"memvault/internal/redact"
 	"memvault/internal/textutil"
 )
 
-var commonMark = sync.OnceValue(func() parser.Parser { return parser.New() })
-
-// readBody adds the #tags and the links in the Markdown.
+// readBody adds the #tags and the links in the Markdown. A private span gives a note neither.
 func (n *Note) readBody() {
 	if strings.Contains(n.Body, "[") || len(inlineTags(n.Body)) > 0 {
-		prose := n.walkBody()
-		n.Tags = append(n.Tags, inlineTags(prose)...)
-		n.addWikilinks(prose)
+		body := redact.WithoutPrivate(n.Body)
+		source := []byte(body)
+		doc := markdown.Parse(source, "")
+		n.Tags = append(n.Tags, inlineTags(proseOf(doc, source))...)
+		n.addTargets(markdown.LinksIn(doc, body))
 	}
 	for _, value := range append(Strings(n.Properties), n.Author, n.Source, n.Session) {
-		n.addWikilinks(value)
-		if strings.HasPrefix(value, "[") && strings.HasSuffix(value, ".md)") {
-			n.Targets = append(n.Targets, LinkKey(value))
-		}
+		n.addTargets(markdown.Links(value))
 	}
 	n.Targets = textutil.Unique(n.Targets)
 	n.Tidy()
 }
 
-// walkBody takes the Markdown links, and returns the
-// text outside code. A private span gives a note no tag or link.
-func (n *Note) walkBody() string {
-	source := []byte(redact.WithoutPrivate(n.Body))
+func (n *Note) addTargets(links []markdown.Link) {
+	for _, link := range links {
+		switch {
+		case link.Wiki:
+			n.Targets = append(n.Targets, LinkKey(link.Target))
+		case !link.Embed && isNoteTarget(link.Target):
+			n.Targets = append(n.Targets, LinkKey(unescapePath(link.Target)))
+		}
+	}
+}
+
+// proseOf returns the text outside code and links.
+func proseOf(doc ast.Node, source []byte) string {
 	var prose strings.Builder
-	_ = ast.Walk(markdown.Shallow(commonMark().Parse(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(doc, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			if _, isBlock := node.(ast.BlockNode); isBlock {
 				prose.WriteByte('\n')
@@ -46,13 +50,7 @@ func (n *Note) walkBody() string {
 			return ast.WalkContinue, nil
 		}
 		switch node := node.(type) {
-		case *ast.Link:
-			if target := node.Destination.Value(source); isNoteTarget(target) {
-				n.Targets = append(n.Targets, LinkKey(unescapePath(target)))
-			}
-			prose.WriteByte('_')
-			return ast.WalkSkipChildren, nil
-		case *ast.CodeSpan:
+		case *ast.Link, *ast.AutoLink, *ast.CodeSpan:
 			prose.WriteByte('_')
 			return ast.WalkSkipChildren, nil
 		case *ast.Text:
@@ -64,14 +62,6 @@ func (n *Note) walkBody() string {
 		return ast.WalkContinue, nil
 	})
 	return prose.String()
-}
-
-func (n *Note) addWikilinks(prose string) {
-	for _, after := range strings.Split(prose, "[[")[1:] {
-		if target, _, closed := strings.Cut(after, "]]"); closed && !strings.Contains(target, "\n") {
-			n.Targets = append(n.Targets, LinkKey(target))
-		}
-	}
 }
 
 // inlineTags finds #tags by Obsidian's rules: after a space, not digits alone.

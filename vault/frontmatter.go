@@ -11,42 +11,58 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// A block is where a file's frontmatter lies, in bytes.
+// A block is a file's frontmatter: where it lies, in bytes, and what it says.
 type block struct {
 	start, end int // of the YAML, without the fences
 	body       int
+	properties []property
+	fault      *SyntaxError // with a line of the YAML
 }
 
-// findBlock locates the frontmatter of text.
+// findBlock splits off the frontmatter of text, and decodes it.
 func findBlock(text string) (b block, found bool) {
-	// The library would end the block at an indented fence, which is part of a
-	// value. The mask keeps every offset.
-	masked := strings.ReplaceAll(strings.ReplaceAll(text, " ---", " ___"), "\t---", "\t___")
-	length := 0
-	measure := frontmatter.NewFormat("---", "---", func(data []byte, _ any) error {
-		length = len(data)
-		return nil
+	return splitBlock(text, (*block).decode)
+}
+
+// skipBlock returns the text below the frontmatter, which it decodes only if it may be prose.
+func skipBlock(text string) string {
+	b, _ := splitBlock(text, func(b *block, yamlText string) error {
+		if len(entriesOf(yamlText)) > 0 {
+			return nil
+		}
+		return b.decode(yamlText)
 	})
-	rest, err := frontmatter.MustParse(strings.NewReader(masked), nil, measure)
+	return text[b.body:]
+}
+
+func splitBlock(text string, decode func(b *block, yamlText string) error) (b block, found bool) {
+	// The library would end the block at an indented fence, which is part of a
+	// value. A byte that no UTF-8 has stands in for its first dash meanwhile.
+	const dash = "\xff"
+	hidden := strings.ReplaceAll(strings.ReplaceAll(text, " ---", " "+dash+"--"), "\t---", "\t"+dash+"--")
+	format := frontmatter.NewFormat("---", "---", func(data []byte, into any) error {
+		b.end = len(data)
+		return decode(into.(*block), strings.ReplaceAll(string(data), dash+"--", "---"))
+	})
+	body, err := frontmatter.MustParse(strings.NewReader(hidden), &b, format)
 	if err != nil {
 		return block{}, false
 	}
-	fence := strings.Index(masked, "---")
-	b.start = fence + strings.IndexByte(masked[fence:], '\n') + 1
-	b.end = b.start + length
-	b.body = len(text) - len(rest)
-	// Prose between two rules is not frontmatter, but nothing or comments are.
-	yamlText := text[b.start:b.end]
-	if len(entriesOf(yamlText)) == 0 {
-		var value any
-		if err := yaml.Unmarshal([]byte(yamlText), &value); err != nil {
-			return block{}, false
-		}
-		if _, isMap := value.(map[string]any); value != nil && !isMap {
-			return block{}, false
-		}
-	}
+	fence := strings.Index(hidden, "---")
+	b.start = fence + strings.IndexByte(hidden[fence:], '\n') + 1
+	b.end += b.start
+	b.body = len(text) - len(body)
 	return b, true
+}
+
+// decode reads the YAML between the fences. It fails for prose between two
+// rules, which is not frontmatter, though nothing or comments are.
+func (b *block) decode(yamlText string) error {
+	b.properties, b.fault = parseProperties(yamlText)
+	if b.fault != nil && len(b.properties) == 0 {
+		return b.fault
+	}
+	return nil
 }
 
 // unclosed reports whether text starts frontmatter that findBlock cannot end.
@@ -121,7 +137,8 @@ func parseProperties(yamlText string) ([]property, *SyntaxError) {
 			continue
 		}
 		if err != nil && !located {
-			fault, located = syntaxError(err, e.line-1), true
+			fault = syntaxError(err, e.line-1)
+			located = true
 			// The parser may only notice at the end of an unclosed quote or list.
 			fault.Line = min(fault.Line, e.line+strings.Count(strings.TrimSpace(text), "\n"))
 		}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"memvault/internal/markdown"
 	"memvault/internal/textutil"
 )
 
@@ -92,19 +93,21 @@ func unescapePath(target string) string {
 // corrected. Locate says where the file that a link leads to is now, or ""
 // to leave only the link's text.
 func Relink(body, from, to string, locate func(name string) string) string {
-	return markdownLink().ReplaceAllStringFunc(body, func(link string) string {
-		parts := markdownLink().FindStringSubmatch(link)
-		label, target, fragment := parts[1], parts[2], parts[3]
-		name := path.Join(path.Dir(from), unescapePath(target))
-		switch now := locate(name); {
-		case now == "":
-			return label
-		case now == name && from == to || !filepath.IsLocal(name):
-			return link
-		default:
-			return "[" + label + "](" + RelativeTarget(to, now) + fragment + ")"
+	return markdown.Rewrite(body, func(link markdown.Link) (markdown.Span, string) {
+		target, fragment, hasFragment := strings.Cut(link.Target, "#")
+		if !link.ToMarkdownFile() || path.IsAbs(target) {
+			return markdown.Span{}, ""
 		}
+		name := path.Join(path.Dir(from), unescapePath(target))
+		now := locate(name)
+		switch {
+		case now == "":
+			return link.Whole, link.Label
+		case now == name && from == to || !filepath.IsLocal(name):
+			return markdown.Span{}, ""
+		case hasFragment:
+			return link.Destination, RelativeTarget(to, now) + "#" + fragment
+		}
+		return link.Destination, RelativeTarget(to, now)
 	})
 }
-
-var markdownLink = textutil.LazyRegexp(`\[((?:\\.|[^\]\\\n])*)\]\(([^\s():#/][^\s():#]*\.md)(#[^\s)]*)?\)`)

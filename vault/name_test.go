@@ -32,10 +32,10 @@ func TestDerivedIDsNeverChange(t *testing.T) {
 }
 
 func TestRelinkFollowsAMove(t *testing.T) {
-	const body = "[a](a.md#top), [b](b%20c.md), [d](../decisions/d.md), [w](https://example.com/w.md)"
+	const body = "[a](a.md#top), [b](b%20c.md), [d](../decisions/d.md), [w](https://example.com/w.md), `[b](b.md)`"
 	moved := map[string]string{"inbox/a.md": "plans/a.md", "decisions/d.md": "decisions/d.md"}
 	got := Relink(body, "inbox/n.md", "sessions/2027-01/n.md", func(name string) string { return moved[name] })
-	if want := "[a](../../plans/a.md#top), b, [d](../../decisions/d.md), [w](https://example.com/w.md)"; got != want {
+	if want := "[a](../../plans/a.md#top), b, [d](../../decisions/d.md), [w](https://example.com/w.md), `[b](b.md)`"; got != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -29,9 +29,8 @@ func Parse(name string, data []byte) *Note {
 	b, hasFrontmatter := findBlock(text)
 	if hasFrontmatter {
 		body = text[b.body:]
-		properties, fault := parseProperties(text[b.start:b.end])
-		n.Fault, broken = fault, fault != nil
-		n.setProperties(properties)
+		n.Fault, broken = b.fault, b.fault != nil
+		n.setProperties(b.properties)
 		if n.Fault != nil {
 			n.Fault.Line += strings.Count(text[:b.start], "\n")
 		}

@@ -81,7 +81,7 @@ func TestHandWrittenNotes(t *testing.T) {
 			Note{Title: "Queue", Type: "decision", Status: "accepted", Created: day}},
 		{"a.md", "# T\n#Ops/deploy, #42, a#b, `#code`, [x](#part)", Note{Title: "T", Type: "note", Tags: []string{"ops/deploy"}}},
 		{"a.md", "# T\n[[Other Note|label]] [b](../x/b%20c.md#h) [w](https://example.com/w.md) `[[code]]`",
-			Note{Title: "T", Type: "note", Targets: []string{"b c", "other note"}}},
+			Note{Title: "T", Type: "note", Targets: []string{"other note", "b c"}}},
 		{"a.md", "---\nrelated: [[x]]\nyear: 1957\ncreated: {{date}}\n---\n", Note{Title: "a", Type: "note", Targets: []string{"x"},
 			Properties: map[string]any{"related": "[[x]]", "year": json.Number("1957"), "created": "{{date}}"}}},
 		{"a.md", "---\nlog: |\n  one\n  ---\n  two\ntype: Meeting\n---\n", Note{Title: "a", Type: "meeting",

@@ -45,9 +45,7 @@ func (v *Vault) Read(name string) (*Note, error) {
 // parsing, or "" if the note cannot be read.
 func (v *Vault) Body(name string) string {
 	data, _ := v.ReadFile(name)
-	text := textutil.Decode(data)
-	b, _ := findBlock(text)
-	return trimBlankLines(text[b.body:])
+	return trimBlankLines(skipBlock(textutil.Decode(data)))
 }
 
 // ReadFile returns the text of the note called name, or ErrLocked.

@@ -21,6 +21,11 @@ import (
 )
 
 // A hub is Hugging Face, or a mirror of it.
+//
+// The libraries for this cost more than they save. hashicorp/go-getter would replace
+// only half of download, and adds 11 modules and 0.4 ms to every start.
+// gomlx/go-huggingface needs Go 1.27, and its last release for 1.26 cannot resume
+// a download and needs symlinks, which Windows denies to most users.
 type hub struct {
 	endpoint, token string
 	cache           string // where Hugging Face's own tools keep models

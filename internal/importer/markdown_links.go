@@ -9,22 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/v2/ast"
-	"github.com/yuin/goldmark/v2/parser"
-	"github.com/yuin/goldmark/v2/text"
-
-	"memvault/internal/textutil"
+	"memvault/internal/markdown"
 	"memvault/vault"
 )
-
-// wikilink matches [[target#heading|label]], with ! in front to embed it.
-var wikilink = textutil.LazyRegexp(`(!?)\[\[([^\[\]|#\n]+?)(#[^\[\]|\n]*?)?(?:\\?\|([^\[\]\n]*))?\]\]`)
 
 // A linker finds the documents that others refer to.
 type linker struct {
 	documents []*document
 	into      *Destination
-	parser    parser.Parser
 	byFile    map[string]*document
 	byKey     map[string][]*document
 	records   map[recordKey]*document
@@ -37,8 +29,7 @@ type recordKey struct {
 
 func newLinker(documents []*document, into *Destination) *linker {
 	l := &linker{
-		documents: documents, into: into, parser: parser.New(),
-		byFile: map[string]*document{}, byKey: map[string][]*document{}, records: map[recordKey]*document{},
+		documents: documents, into: into, byFile: map[string]*document{}, byKey: map[string][]*document{}, records: map[recordKey]*document{},
 	}
 	for _, d := range documents {
 		l.byFile[d.file] = d
@@ -79,67 +70,25 @@ func (l *linker) byReference(from *document, reference string) *document {
 	return namesakes[0]
 }
 
-// A splice replaces bytes of a body. One without text only keeps others out.
-type splice struct {
-	start, stop int
-	text        string
-}
-
 // rewrite points the note's links at where their targets are seen from the vault.
 func (l *linker) rewrite(d *document) {
+	relink := func(text string, inBody bool) string {
+		return markdown.Rewrite(text, func(link markdown.Link) (span markdown.Span, replacement string) {
+			if link.Wiki {
+				span, replacement = link.Whole, l.wikilink(d, link, inBody)
+			} else if inBody {
+				span, replacement = link.Destination, l.destination(d, link.Target)
+			}
+			if replacement == "" {
+				return markdown.Span{}, ""
+			}
+			return span, replacement
+		})
+	}
 	body := d.note.Body
-	splices := l.markdownLinks(d)
-	for _, at := range wikilink().FindAllStringIndex(body, -1) {
-		splices = append(splices, splice{at[0], at[1], l.wikilink(d, body[at[0]:at[1]], true)})
-	}
-	slices.SortStableFunc(splices, func(a, b splice) int { return cmp.Compare(a.start, b.start) })
-	var out strings.Builder
-	done := 0
-	for _, s := range splices {
-		if s.start >= done {
-			out.WriteString(body[done:s.start] + cmp.Or(s.text, body[s.start:s.stop]))
-			done = s.stop
-		}
-	}
 	d.note.Body = ""
-	d.note.MapText(func(value string) string {
-		return wikilink().ReplaceAllStringFunc(value, func(link string) string { return l.wikilink(d, link, false) })
-	})
-	d.note.Body = out.String() + body[done:]
-}
-
-// markdownLinks returns a splice for each destination, and one for each piece of code.
-func (l *linker) markdownLinks(d *document) []splice {
-	source := []byte(d.note.Body)
-	var splices []splice
-	retarget := func(destination text.SingleLineValue) {
-		if at := destination.Index(); !destination.IsOwned() {
-			splices = append(splices, splice{at.Start, at.Stop, l.destination(d, destination.Value(source))})
-		}
-	}
-	_ = ast.Walk(l.parser.Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering {
-			return ast.WalkContinue, nil
-		}
-		switch node := node.(type) {
-		case *ast.Link:
-			retarget(node.Destination)
-		case *ast.Image:
-			retarget(node.Destination)
-		case *ast.LinkReferenceDefinition:
-			retarget(node.Destination)
-		case *ast.CodeSpan:
-			for _, at := range node.Value.Indices() {
-				splices = append(splices, splice{start: at.Start, stop: at.Stop})
-			}
-		case *ast.CodeBlock:
-			for _, line := range node.Value.Segments() {
-				splices = append(splices, splice{start: line.Start, stop: line.Stop})
-			}
-		}
-		return ast.WalkContinue, nil
-	})
-	return splices
+	d.note.MapText(func(value string) string { return relink(value, false) })
+	d.note.Body = relink(body, true)
 }
 
 // destination returns the new destination of a Markdown link, or "" to leave it.
@@ -176,16 +125,17 @@ func (l *linker) destination(d *document, old string) string {
 	return ""
 }
 
-// wikilink returns the link under its target's new name. In a body it becomes
-// a Markdown link, which GitHub follows too.
-func (l *linker) wikilink(d *document, link string, inBody bool) string {
-	m := wikilink().FindStringSubmatch(link)
-	embed, target, fragment, label := m[1], m[2], m[3], cmp.Or(m[4], m[2])
+// wikilink returns the link under its target's new name, or "" to leave it. In
+// a body it becomes a Markdown link, which GitHub follows too.
+func (l *linker) wikilink(d *document, link markdown.Link, inBody bool) string {
+	target, _, _ := strings.Cut(link.Target, "#")
+	fragment := link.Target[len(target):]
+	label := cmp.Or(link.Label, target)
 	to := l.byReference(d, target)
 	switch {
 	case to == nil:
-		return link
-	case embed != "":
+		return ""
+	case link.Embed:
 		return "![[" + stem(to.note.Name) + fragment + "]]"
 	case !inBody:
 		return "[[" + stem(to.note.Name) + fragment + "|" + label + "]]"

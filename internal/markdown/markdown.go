@@ -1,16 +1,14 @@
-// Package markdown parses a note's body for display, in the dialect that
+// Package markdown is the one reader of a note's body, in the dialect that
 // GitHub and Obsidian have between them.
 package markdown
 
 import (
-	"bytes"
 	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
-	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
 )
 
@@ -26,20 +24,17 @@ var dialect = sync.OnceValue(func() parser.Parser {
 // Parse returns the syntax tree of a note's body. A wikilink becomes an
 // ordinary link, and a first heading that only repeats the title is left out.
 func Parse(body []byte, title string) ast.Node {
-	doc := Shallow(dialect().Parse(body))
-	if heading, ok := doc.FirstChild().(*ast.Heading); ok && Text(heading, body) == title {
+	doc := dialect().Parse(body)
+	cutBelow(doc, maxDepth)
+	if heading, ok := doc.FirstChild().(*ast.Heading); ok && title != "" && Text(heading, body) == title {
 		doc.RemoveChild(heading)
 	}
 	return doc
 }
 
-// Shallow drops what is nested deeper than anybody writes, which would cost
-// those who walk the tree far more than its size.
-func Shallow(doc ast.Node) ast.Node {
-	const deepest = 100
-	cutBelow(doc, deepest)
-	return doc
-}
+// maxDepth is deeper than anybody nests. What is below it would cost those who
+// walk the tree far more than its size.
+const maxDepth = 100
 
 func cutBelow(node ast.Node, depth int) {
 	if depth == 0 {
@@ -107,33 +102,4 @@ func Plain(body []byte, title string) string {
 		return ast.WalkContinue, nil
 	})
 	return b.String()
-}
-
-// wikilinkParser reads [[target]], [[target|label]] and ![[embedded]].
-type wikilinkParser struct{}
-
-func (wikilinkParser) Trigger() []byte {
-	return []byte{'[', '!'}
-}
-
-func (wikilinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
-	line, _ := block.PeekLine()
-	rest, ok := bytes.CutPrefix(bytes.TrimPrefix(line, []byte("!")), []byte("[["))
-	if !ok {
-		return nil
-	}
-	end := bytes.IndexAny(rest, "[]")
-	if end <= 0 || !bytes.HasPrefix(rest[end:], []byte("]]")) {
-		return nil
-	}
-	block.Advance(len(line) - len(rest) + end + len("]]"))
-
-	target, label, _ := strings.Cut(string(rest[:end]), "|")
-	target = strings.TrimSpace(strings.TrimSuffix(target, `\`)) // a table needs \| for |
-	if label == "" {
-		label = target
-	}
-	link := ast.NewLink(text.NewSingleLineValue(target, text.IdentityDecoder))
-	link.AppendChild(ast.NewText(text.NewSingleLineValue(label, text.IdentityDecoder)))
-	return link
 }

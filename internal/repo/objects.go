@@ -85,12 +85,10 @@ func (o *Objects) Stat(commit, name string) (Entry, error) {
 	if commit == "" {
 		return Entry{}, fs.ErrNotExist
 	}
-	data, err := o.Blob(commit)
+	entry, err := o.root(commit)
 	if err != nil {
 		return Entry{}, err
 	}
-	header, _, _ := bytes.Cut(data, []byte("\n"))
-	entry := Entry{Hash: strings.TrimPrefix(string(header), "tree "), IsDir: true}
 	for part := range strings.SplitSeq(path.Clean(name), "/") {
 		if part == "." {
 			continue
@@ -131,7 +129,8 @@ func (o *Objects) Files(commit, dir string) ([]Entry, error) {
 			return nil, err
 		}
 		for _, entry := range entries {
-			if entry.Path = strings.TrimPrefix(folders[0].Path+"/"+entry.Path, "./"); entry.IsDir {
+			entry.Path = strings.TrimPrefix(folders[0].Path+"/"+entry.Path, "./")
+			if entry.IsDir {
 				folders = append(folders, entry)
 			} else {
 				files = append(files, entry)
@@ -139,32 +138,6 @@ func (o *Objects) Files(commit, dir string) ([]Entry, error) {
 		}
 	}
 	return files, nil
-}
-
-// list returns the regular files and folders in a folder, by their base names.
-// go-git's decoder knows only SHA-1, and would bring OpenPGP into every start.
-func (o *Objects) list(folder Entry) ([]Entry, error) {
-	entries, known := o.trees[folder.Hash]
-	if known || !folder.IsDir {
-		return entries, nil
-	}
-	data, err := o.Blob(folder.Hash)
-	if err != nil {
-		return nil, err
-	}
-	size := len(folder.Hash) / 2
-	for rest := string(data); rest != ""; rest = rest[size:] {
-		var header string
-		if header, rest, _ = strings.Cut(rest, "\x00"); len(rest) < size {
-			return nil, fmt.Errorf("git tree %s is damaged; run `git fsck`", folder.Hash)
-		}
-		mode, name, _ := strings.Cut(header, " ")
-		if isDir := strings.TrimPrefix(mode, "0") == "40000"; isDir || isRegular(mode) {
-			entries = append(entries, Entry{Path: name, Hash: hex.EncodeToString([]byte(rest[:size])), IsDir: isDir})
-		}
-	}
-	o.trees[folder.Hash] = entries
-	return entries, nil
 }
 
 func isRegular(mode string) bool {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/markdown"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -117,10 +118,10 @@ func isFormer(n *vault.Note, key string) bool {
 // leadsToFile reports whether the Markdown link with the given key leads to a
 // file outside the vault, such as a page of the project's docs.
 func leadsToFile(v *vault.Vault, n *vault.Note, data []byte, key string) bool {
-	for _, after := range strings.Split(textutil.Decode(data), "](")[1:] {
-		target, _, _ := strings.Cut(after, ")")
-		target, _, _ = strings.Cut(strings.Trim(target, "<>"), "#")
-		if target, _ = url.PathUnescape(target); vault.LinkKey(target) != key {
+	for _, link := range markdown.Links(textutil.Decode(data)) {
+		target, _, _ := strings.Cut(link.Target, "#")
+		target, _ = url.PathUnescape(target)
+		if link.Wiki || vault.LinkKey(target) != key {
 			continue
 		}
 		name := path.Join(path.Dir(n.Name), target)
