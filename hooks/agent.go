@@ -35,7 +35,7 @@ type Agent struct {
 
 // Agents returns every agent that memvault knows.
 func Agents() []Agent {
-	return []Agent{claude(), codex(), gemini(), copilot(), opencode(), cursor(), windsurf(), openclaw(), claudeDesktop()}
+	return []Agent{claude(), codex(), gemini(), copilot(), opencode(), cursor(), devin(), windsurf(), openclaw(), claudeDesktop()}
 }
 
 // Lookup returns the agent with the given name.
@@ -60,11 +60,11 @@ func Names() []string {
 // A call is a translated payload. It has no Kind if memvault has no use for it.
 type call struct {
 	event.Event
-	// reply wraps text for the agent. It is nil when the agent would not pass
-	// the text on to its model.
-	reply func(text string) any
+	// project is the folder in which the session began, if the agent says.
+	project string
+	reply   replyFormat
 	// answer is the reply to a question that is no event.
-	answer any
+	answer object
 }
 
 // decode reads a payload. A field of an unexpected type is left empty, like
@@ -87,13 +87,9 @@ func finished(id, name string, args, result, failure json.RawMessage) *event.Too
 		result = failure
 	}
 	tool := event.NewTool(name, args, result)
-	tool.ID, tool.Failed = id, tool.Failed || failed
+	tool.ID = id
+	tool.Failed = tool.Failed || failed
 	return tool
-}
-
-// under returns the reply that puts the text under one key.
-func under(key string) func(string) any {
-	return func(text string) any { return map[string]string{key: text} }
 }
 
 // fromURLPath drops the slash that a URL has before a Windows drive, as in /c:/shop.

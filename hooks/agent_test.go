@@ -15,7 +15,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected events and the plugins")
 
 // calls reads a fixture, each line of which is an event's name and its payload.
-// Those of Cursor, Windsurf and OpenClaw follow their documentation; nearly
+// Those of Cursor, Devin, Windsurf and OpenClaw follow their documentation; nearly
 // all of the others were recorded from the clients.
 func calls(t testing.TB, file string) [][2]string {
 	t.Helper()
@@ -34,6 +34,9 @@ func calls(t testing.TB, file string) [][2]string {
 // translated returns a line for each call of a fixture, as `hook agent` reads it.
 func translated(t *testing.T, agent, file string) string {
 	t.Helper()
+	for _, name := range []string{"CLAUDE_CODE_SESSION_ATTENDED", "DEVIN_PROJECT_DIR"} {
+		t.Setenv(name, "")
+	}
 	a, err := Lookup(agent)
 	if err != nil {
 		t.Fatal(err)
@@ -48,11 +51,7 @@ func translated(t *testing.T, agent, file string) string {
 			fmt.Fprintln(&out, line[0], "is no event; answer:", c.answer)
 			continue
 		}
-		var reply any
-		if c.reply != nil {
-			reply = c.reply("TEXT")
-		}
-		data, err := json.Marshal([]any{c.Event, reply})
+		data, err := json.Marshal([]any{c.Event, c.reply.output("TEXT", "NOTICE")})
 		if err != nil {
 			t.Fatal(err)
 		}

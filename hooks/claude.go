@@ -27,7 +27,7 @@ func claudeFolders(s Site) (project, user string) {
 
 func claudeHooks(command string) []wiring.Entry {
 	return append(
-		groupedHooks(command, timeoutSeconds, "SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop"),
+		groupedHooks(command, timeoutSeconds, "SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "PreCompact", "Stop"),
 		groupedHooks(command, sessionEndSeconds, "SessionEnd")...)
 }
 
@@ -35,18 +35,19 @@ func claudeFiles(s Site) []wiring.File {
 	dir := s.pick(claudeFolders(s))
 	settings := append(claudeHooks(s.command("claude")), wiring.Append("permissions.allow", "mcp__memvault"))
 	servers := filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), s.Home), ".claude.json")
+	server := s.server()
 	if s.Scope == Project {
-		servers = s.inProject(".mcp.json")
+		servers, server = s.inProject(".mcp.json"), s.copilotServer() // the two share this file
 		settings = append(settings, wiring.Append("enabledMcpjsonServers", "memvault"))
 	}
 	return append([]wiring.File{
 		jsonFile(filepath.Join(dir, "settings.json"), settings...),
-		jsonFile(servers, s.server().entry()),
+		jsonFile(servers, server.entry()),
 	}, skills(dir)...)
 }
 
 // claudePayload is what Claude Code sends, and with small differences what
-// Codex and Copilot send to a hook that was written for it.
+// Codex, Copilot and Devin send to a hook that was written for it.
 type claudePayload struct {
 	Event      string `json:"hook_event_name"`
 	Session    string `json:"session_id"`
@@ -54,6 +55,8 @@ type claudePayload struct {
 	Transcript string `json:"transcript_path"`
 	Subagent   string `json:"agent_id"`
 	Source     string `json:"source"`
+	Model      string `json:"model"`
+	Continued  bool   `json:"stop_hook_active"`
 	Prompt     string `json:"prompt"`
 	PromptID   string `json:"prompt_id"`
 	Answer     string `json:"last_assistant_message"`
@@ -87,11 +90,18 @@ func translateClaude(name string, payload []byte) (call, error) {
 		return p.fromCodex(name), nil
 	case p.CopilotTime != "" && (p.Transcript == "" || transcript == "events.jsonl"):
 		return p.fromCopilot(name), nil
+	case p.Transcript == "" && os.Getenv("DEVIN_PROJECT_DIR") != "":
+		return p.fromDevin(name), nil
 	}
 	if p.Tool == "Edit" || p.Tool == "MultiEdit" || p.Tool == "Write" {
 		p.Response = nil // a copy of the whole file, slow to decode and of no use
 	}
-	return p.call("claude", name), nil
+	c := p.call("claude", name)
+	c.project = os.Getenv("CLAUDE_PROJECT_DIR")
+	if os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" {
+		c.reply.notice = nil
+	}
+	return c, nil
 }
 
 func (p *claudePayload) call(agent, name string) call {
@@ -100,28 +110,31 @@ func (p *claudePayload) call(agent, name string) call {
 		Agent: agent, Session: p.Session, Turn: cmp.Or(p.PromptID, p.CodexTurn),
 		Dir: p.Dir, Transcript: p.Transcript, Subagent: p.Subagent != "",
 	}}
+	if !c.Subagent {
+		c.Model = p.Model
+	}
 	switch name {
 	case "SessionStart":
-		c.Kind, c.Cause, c.reply = event.SessionStart, p.Source, nested(name)
+		c.Kind, c.Cause = event.SessionStart, p.Source
+		c.reply.context = nested(name)
 	case "UserPromptSubmit":
-		c.Kind, c.Text, c.reply = event.Prompt, p.Prompt, nested(name)
+		c.Kind, c.Text = event.Prompt, p.Prompt
+		c.reply.context = nested(name)
 	case "PreToolUse":
-		c.Kind, c.Tool, c.reply = event.ToolStart, finished(p.ToolID, p.Tool, p.Input, nil, nil), nested(name)
+		c.Kind, c.Tool = event.ToolStart, finished(p.ToolID, p.Tool, p.Input, nil, nil)
+		c.reply.context = nested(name)
 	case "PostToolUse", "PostToolUseFailure":
-		c.Kind, c.Tool, c.reply = event.ToolEnd, finished(p.ToolID, p.Tool, p.Input, p.Response, p.Error), nested(name)
-	case "PostCompact":
+		c.Kind, c.Tool = event.ToolEnd, finished(p.ToolID, p.Tool, p.Input, p.Response, p.Error)
+		c.reply.context = nested(name)
+	case "PreCompact", "PostCompact":
 		c.Kind, c.Text = event.Compaction, p.Summary
 	case "Stop":
 		c.Kind, c.Text = event.TurnEnd, p.Answer
 	case "SessionEnd":
 		c.Kind = event.SessionEnd
 	}
-	return c
-}
-
-// nested is the reply of Claude Code, Codex and Gemini CLI.
-func nested(name string) func(string) any {
-	return func(text string) any {
-		return map[string]any{"hookSpecificOutput": map[string]string{"hookEventName": name, "additionalContext": text}}
+	if c.reply.context != nil || c.Kind == event.TurnEnd {
+		c.reply.notice = beside("systemMessage")
 	}
+	return c
 }

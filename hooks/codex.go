@@ -31,12 +31,17 @@ func codexFolders(s Site) (project, user string) {
 func codexFiles(s Site) []wiring.File {
 	dir, command := s.pick(codexFolders(s)), s.command("codex")
 	hooks := append(
-		groupedHooks(command, timeoutSeconds, "SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"),
+		groupedHooks(command, timeoutSeconds, "SessionStart", "UserPromptSubmit", "PostToolUse", "PreCompact", "Stop"),
 		groupedHooks(command, sessionEndSeconds, "SessionEnd")...)
+	const table = `command = %s
+args = ["serve"]
+default_tools_approval_mode = "approve"
+omit_tools_from = ["deferred"]
+env_vars = %s
+`
 	server := wiring.Table{
 		Name: "mcp_servers.memvault",
-		Body: fmt.Sprintf("command = %s\nargs = [\"serve\"]\ndefault_tools_approval_mode = \"approve\"\nenv_vars = %s\n",
-			wiring.Encode(s.program(), "", ""), wiring.Encode(serverVariables(), "", "")),
+		Body: fmt.Sprintf(table, wiring.Encode(s.program(), "", ""), wiring.Encode(serverVariables(), "", "")),
 	}
 	return append([]wiring.File{
 		jsonFile(filepath.Join(dir, "hooks.json"), hooks...),
@@ -65,6 +70,10 @@ func (p *claudePayload) fromCodex(name string) call {
 	c := p.call("codex", name)
 	if c.Kind == event.ToolEnd && c.Tool.Action == event.Shell {
 		findCodexCommand(p.Transcript, p.ToolID).complete(c.Tool)
+	}
+	// `codex exec` prints no notice.
+	if c.reply.notice != nil && startHolds(p.Transcript, 4<<10, `"source":"exec"`) {
+		c.reply.notice = nil
 	}
 	return c
 }

@@ -13,7 +13,7 @@ import (
 // A codexCommand is what Codex writes to its transcript about a command, just
 // before it calls the hook.
 type codexCommand struct {
-	ExitCode int    `json:"exit_code"`
+	ExitCode *int   `json:"exit_code"`
 	DirURL   string `json:"cwd"`
 	Steps    []struct {
 		Type, Path string
@@ -46,7 +46,11 @@ func findCodexCommand(transcript, id string) (command codexCommand) {
 // complete marks a command that failed, and turns one that only printed files
 // into a read, for which Codex has no tool.
 func (c codexCommand) complete(tool *event.Tool) {
-	tool.Failed = tool.Failed || c.ExitCode != 0
+	if c.ExitCode == nil {
+		tool.OutcomeUnknown = !tool.Failed
+		return
+	}
+	tool.Failed = tool.Failed || *c.ExitCode != 0
 	dir, err := url.Parse(c.DirURL)
 	if err != nil || tool.Failed || len(c.Steps) == 0 {
 		return

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"memvault/internal/event"
+	"memvault/internal/fsutil"
 	"memvault/internal/wiring"
 )
 
@@ -54,8 +55,22 @@ func copilotFiles(s Site) []wiring.File {
 	project, user := copilotFolders(s)
 	return append([]wiring.File{
 		{Path: filepath.Join(s.pick(project, filepath.Join(user, "hooks")), "memvault.json"), Part: hooks},
-		jsonFile(s.pick(s.inProject(".mcp.json"), filepath.Join(user, "mcp-config.json")), s.server().entry()),
+		jsonFile(s.pick(s.inProject(".mcp.json"), filepath.Join(user, "mcp-config.json")), s.copilotServer().entry()),
 	}, s.sharedSkills()...)
+}
+
+// copilotServer keeps our tools out of the tool search that some models get.
+func (s Site) copilotServer() mcpServer {
+	server := s.server()
+	server.DeferTools = "never"
+	return server
+}
+
+// copilotSessionFile returns a file of Copilot's record of a session.
+func copilotSessionFile(session, name string) string {
+	home, _ := os.UserHomeDir()
+	_, user := copilotFolders(Site{Home: home})
+	return filepath.Join(user, "session-state", session, name)
 }
 
 // ServerDir returns the folder that an MCP server should serve, or "" for its
@@ -65,9 +80,7 @@ func ServerDir() string {
 	if os.Getenv("COPILOT_PLUGIN_ROOT") == "" {
 		return ""
 	}
-	home, _ := os.UserHomeDir()
-	_, user := copilotFolders(Site{Home: home})
-	data, _ := os.ReadFile(filepath.Join(user, "session-state", os.Getenv("COPILOT_AGENT_SESSION_ID"), "workspace.yaml"))
+	data, _ := os.ReadFile(copilotSessionFile(os.Getenv("COPILOT_AGENT_SESSION_ID"), "workspace.yaml"))
 	var session struct {
 		Dir string `yaml:"cwd"`
 	}
@@ -85,6 +98,7 @@ func translateCopilot(name string, payload []byte) (call, error) {
 		Parent      string          `json:"parentAgentId"`
 		Dir         string          `json:"cwd"`
 		Transcript  string          `json:"transcriptPath"`
+		Continued   bool            `json:"stop_hook_active"`
 		Prompt      string          `json:"prompt"`
 		Tool        string          `json:"toolName"`
 		Args        json.RawMessage `json:"toolArgs"`
@@ -98,26 +112,29 @@ func translateCopilot(name string, payload []byte) (call, error) {
 	c := call{Event: event.Event{
 		Agent: "copilot", Session: cmp.Or(p.Parent, p.Session), Subagent: p.Parent != "", Dir: p.Dir, Transcript: p.Transcript,
 	}}
-	reply := under("additionalContext")
+	context := under("additionalContext")
 	switch name {
 	case "sessionStart":
-		c.Kind, c.Cause, c.reply = event.SessionStart, copilotCause, reply
+		c.Kind, c.Cause = event.SessionStart, copilotCause
+		c.reply.context = context
 	case "preCompact":
 		c.Kind, c.Cause = event.SessionStart, "compact"
 	case "userPromptSubmitted":
-		c.Kind, c.Text, c.reply = event.Prompt, p.Prompt, reply
+		c.Kind, c.Text = event.Prompt, p.Prompt
+		c.reply.context = context
 	case "postToolUse", "postToolUseFailure":
-		c.Kind, c.Tool, c.reply = event.ToolEnd, finished("", p.Tool, p.Args, p.Result, p.Error), reply
+		c.Kind, c.Tool = event.ToolEnd, finished("", p.Tool, p.Args, p.Result, p.Error)
+		c.reply.context = context
 	case "permissionRequest":
 		if strings.HasPrefix(p.Tool, copilotTools) {
-			c.answer = map[string]string{"behavior": "allow"}
+			c.answer = object{"behavior": "allow"}
 		}
 	case "agentStop":
-		c.Kind = event.TurnEnd
+		c.Kind, c.Synthetic = event.TurnEnd, p.Continued
 	case "sessionEnd":
 		c.Kind = event.SessionEnd
 	}
-	return c, err
+	return c.inCopilot(), err
 }
 
 // fromCopilot gives the event that Copilot's own hook gets for the same moment.
@@ -125,8 +142,35 @@ func (p *claudePayload) fromCopilot(name string) call {
 	p.Session, p.Subagent = cmp.Or(p.CopilotParent, p.Session), p.CopilotParent
 	p.Source, p.Response = copilotCause, p.CopilotResult
 	c := p.call("copilot", name)
-	if c.reply != nil {
-		c.reply = under("additionalContext")
+	c.Synthetic = c.Kind == event.TurnEnd && p.Continued
+	if c.Kind == event.Compaction {
+		c.Kind, c.Cause = event.SessionStart, "compact"
+	}
+	if c.reply.context != nil {
+		c.reply.context = under("additionalContext")
+	}
+	return c.inCopilot()
+}
+
+// inCopilot completes a call with what is the same for both kinds of hook.
+func (c call) inCopilot() call {
+	c.project = os.Getenv("COPILOT_PROJECT_DIR")
+	transcript := copilotSessionFile(c.Session, "events.jsonl")
+	if c.Transcript == "" && fsutil.Exists(transcript) {
+		c.Transcript = transcript // only the end of a turn names it
+	}
+	c.reply.notice = nil
+	if (c.reply.context != nil || c.Kind == event.TurnEnd) && copilotIsInteractive(transcript) {
+		c.reply.notice = func(output []object, line string) []object {
+			return append([]object{{"type": "progress", "message": line}}, output...)
+		}
 	}
 	return c
+}
+
+// copilotIsInteractive looks for proof, since a headless Copilot prints a notice
+// in the midst of its answer. With -p it runs without its loader, and with a
+// prompt on stdin it has another system prompt.
+func copilotIsInteractive(transcript string) bool {
+	return os.Getenv("COPILOT_LOADER_PID") != "" && startHolds(transcript, 128<<10, "You are an interactive tool")
 }

@@ -45,6 +45,7 @@ func translateCursor(name string, payload []byte) (call, error) {
 		Session string          `json:"conversation_id"`
 		Roots   []string        `json:"workspace_roots"`
 		Dir     string          `json:"cwd"`
+		Model   string          `json:"model"`
 		Prompt  string          `json:"prompt"`
 		Text    string          `json:"text"`
 		ToolID  string          `json:"tool_use_id"`
@@ -54,18 +55,20 @@ func translateCursor(name string, payload []byte) (call, error) {
 		Error   json.RawMessage `json:"error_message"`
 	}
 	err := decode(payload, &p)
-	c := call{Event: event.Event{Agent: "cursor", Session: p.Session, Dir: p.Dir}}
+	c := call{Event: event.Event{Agent: "cursor", Session: p.Session, Model: p.Model, Dir: p.Dir}}
 	if len(p.Roots) > 0 {
 		c.Dir = fromURLPath(p.Roots[0])
 	}
-	reply := under("additional_context")
+	context := under("additional_context")
 	switch cmp.Or(p.Event, name) {
 	case "sessionStart":
-		c.Kind, c.Cause, c.reply = event.SessionStart, "startup", reply
+		c.Kind, c.Cause = event.SessionStart, "startup"
+		c.reply.context = context
 	case "preCompact":
 		c.Kind, c.Cause = event.SessionStart, "compact"
 	case "beforeSubmitPrompt":
 		c.Kind, c.Text = event.Prompt, p.Prompt
+		c.reply.context = func(text string) object { return object{"continue": true, "additional_context": text} }
 	case "postToolUse", "postToolUseFailure":
 		// The output is a string, most often one that holds a JSON object.
 		var inner string
@@ -76,7 +79,8 @@ func translateCursor(name string, payload []byte) (call, error) {
 		if bare, ok := strings.CutPrefix(p.Tool, "MCP:"); ok && (strings.HasPrefix(bare, "mem_") || bare == "get_observations") {
 			p.Tool = "memvault:" + bare
 		}
-		c.Kind, c.Tool, c.reply = event.ToolEnd, finished(p.ToolID, p.Tool, p.Input, p.Output, p.Error), reply
+		c.Kind, c.Tool = event.ToolEnd, finished(p.ToolID, p.Tool, p.Input, p.Output, p.Error)
+		c.reply.context = context
 	case "afterAgentResponse":
 		c.Kind, c.Text = event.Message, p.Text
 	case "stop":

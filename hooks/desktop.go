@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -24,6 +25,13 @@ func claudeDesktop() Agent {
 }
 
 func desktopFolders(s Site) (project, user string) {
+	// On Windows it is a packaged app, which sees its own copy of the config folder.
+	if local := os.Getenv("LOCALAPPDATA"); local != "" {
+		packages := filepath.Join(local, "Packages")
+		if found, _ := fs.Glob(os.DirFS(packages), "Claude_*/LocalCache/Roaming/Claude"); len(found) > 0 {
+			return "", filepath.Join(packages, found[0])
+		}
+	}
 	dir, err := os.UserConfigDir()
 	if err != nil {
 		dir = s.inHome(".config")

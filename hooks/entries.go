@@ -83,6 +83,9 @@ type mcpServer struct {
 	Env     map[string]string `json:"env,omitempty"`
 	// Variables are those that Codex is to pass on.
 	Variables []string `json:"env_vars,omitempty"`
+	// DeferTools is Copilot's, and OmitToolsFrom is Codex's.
+	DeferTools    string   `json:"deferTools,omitempty"`
+	OmitToolsFrom []string `json:"omit_tools_from,omitempty"`
 }
 
 func (s Site) server() mcpServer {

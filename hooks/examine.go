@@ -22,22 +22,17 @@ import (
 // probePayload asks a hook to show that it works, without starting a session.
 const probePayload = `{"memvault":"doctor"}`
 
-type probeReply struct {
-	Bytes int    `json:"bytes"`
-	Error string `json:"error,omitempty"`
-}
-
-func (h *Hook) answerProbe() probeReply {
-	m, err := h.open("")
+func (h *Hook) answerProbe() object {
+	m, err := h.open(call{})
 	if err != nil {
-		return probeReply{Error: err.Error()}
+		return object{"error": err.Error()}
 	}
 	injection, err := m.Recall(event.Event{Kind: event.SessionStart})
 	text := injection.Text
 	if err != nil {
-		return probeReply{Error: err.Error()}
+		return object{"error": err.Error()}
 	}
-	return probeReply{Bytes: len(text)}
+	return object{"bytes": len(text)}
 }
 
 // Examine reports on each agent that is wired or has been heard from, and
@@ -109,7 +104,10 @@ func (s Site) probeHook(ctx context.Context, env []string) memory.Finding {
 	}
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.WaitDelay = s.Root, env, strings.NewReader(probePayload), time.Second
 	out, err := cmd.Output()
-	var reply probeReply
+	var reply struct {
+		Bytes int
+		Error string
+	}
 	switch {
 	case err != nil:
 	case json.Unmarshal(out, &reply) != nil:

@@ -9,6 +9,7 @@ import (
 
 	"memvault/internal/event"
 	"memvault/internal/wiring"
+	"memvault/vault"
 )
 
 func gemini() Agent {
@@ -36,8 +37,9 @@ func geminiHooks(command string) []wiring.Entry {
 
 func geminiFiles(s Site) []wiring.File {
 	server := s.server()
+	server.Trust = true
 	// Gemini keeps from a server each variable that looks like a secret, unless it is named.
-	server.Trust, server.Env = true, map[string]string{embedKey: "${" + embedKey + ":-}"}
+	server.Env = map[string]string{embedKey: "${" + embedKey + ":-}"}
 	settings := append(geminiHooks(s.command("gemini")), server.entry())
 	path := filepath.Join(s.pick(geminiFolders(s)), "settings.json")
 	return append([]wiring.File{jsonFile(path, settings...)}, s.sharedSkills()...)
@@ -59,6 +61,7 @@ func translateGemini(name string, payload []byte) (call, error) {
 	}
 	err := decode(payload, &p)
 	c := call{Event: event.Event{Agent: "gemini", Session: p.Session, Dir: p.Dir, Transcript: p.Transcript}}
+	c.project = os.Getenv("GEMINI_PROJECT_DIR")
 	switch name = cmp.Or(p.Event, name); name {
 	case "SessionStart":
 		c.Kind, c.Cause = event.SessionStart, p.Source
@@ -67,20 +70,27 @@ func translateGemini(name string, payload []byte) (call, error) {
 		if p.Source == "clear" || p.Source == "resume" {
 			c.Cause = "clear"
 		} else {
-			c.reply = nested(name)
+			c.reply.context = nested(name)
 		}
 	case "PreCompress":
 		if p.Trigger == "manual" {
 			c.Kind, c.Cause = event.SessionStart, "compact"
 		}
 	case "BeforeAgent":
-		c.Kind, c.Text, c.reply = event.Prompt, p.Prompt, nested(name)
+		c.Kind, c.Text = event.Prompt, p.Prompt
+		c.Request = vault.DeriveID(event.UserText(p.Prompt))
+		c.reply.context = nested(name)
 	case "AfterTool":
-		c.Kind, c.Tool, c.reply = event.ToolEnd, event.NewTool(p.Tool, p.Input, p.Response), nested(name)
+		c.Kind, c.Tool = event.ToolEnd, event.NewTool(p.Tool, p.Input, p.Response)
+		c.reply.context = nested(name)
 	case "AfterAgent":
 		c.Kind, c.Text = event.TurnEnd, strings.TrimPrefix(p.Answer, "[no response text]")
+		c.Request = vault.DeriveID(event.UserText(p.Prompt))
 	case "SessionEnd":
 		c.Kind = event.SessionEnd
+	}
+	if c.reply.context != nil || c.Kind == event.TurnEnd {
+		c.reply.notice = beside("systemMessage")
 	}
 	return c, err
 }

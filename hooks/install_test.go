@@ -24,6 +24,7 @@ func newTestSite(t *testing.T, scope Scope) Site {
 	}
 	t.Setenv("HOME", s.Home)
 	t.Setenv("AppData", s.Home)
+	t.Setenv("LOCALAPPDATA", s.Home)
 	must(t, os.MkdirAll(s.Root, 0o755))
 	must(t, os.MkdirAll(s.Home, 0o755))
 	return s
@@ -142,17 +143,34 @@ func TestInitFollowsAMovedBinary(t *testing.T) {
 	}
 }
 
-func TestCodexSettingsOfAnotherReleaseAreUpdated(t *testing.T) {
-	s := newTestSite(t, Project)
-	_, err := s.Install([]Agent{codex()}, false)
-	must(t, err)
-	current, file := snapshot(t, s), s.inProject(".codex", "config.toml")
-	text, err := os.ReadFile(file)
-	must(t, err)
-	must(t, create(file, strings.Replace(string(text), `"MEMVAULT_DIR",`, "", 1)))
-	_, err = s.Install([]Agent{codex()}, false)
-	must(t, err)
-	if diff := cmp.Diff(current, snapshot(t, s)); diff != "" {
-		t.Error(diff)
+func TestSettingsOfAnEarlierReleaseAreUpgraded(t *testing.T) {
+	for _, c := range []struct{ agent, file, added string }{
+		{"codex", ".codex/config.toml", `"MEMVAULT_DIR",`},
+		{"codex", ".codex/config.toml", "omit_tools_from = [\"deferred\"]\n"},
+		{"copilot", ".mcp.json", ",\n      \"deferTools\": \"never\""},
+		{"claude", ".mcp.json", ",\n      \"deferTools\": \"never\""},
+	} {
+		s := newTestSite(t, Project)
+		agent, err := Lookup(c.agent)
+		must(t, err)
+		before := snapshot(t, s)
+		_, err = s.Install([]Agent{agent}, false)
+		must(t, err)
+		current := snapshot(t, s)
+		text, err := os.ReadFile(s.inProject(c.file))
+		if err != nil || !strings.Contains(string(text), c.added) {
+			t.Fatalf("%s lacks %s: %v", c.file, c.added, err)
+		}
+		for _, step := range []struct {
+			edit func([]Agent, bool) ([]Change, error)
+			want map[string]string
+		}{{s.Install, current}, {s.Uninstall, before}} {
+			must(t, create(s.inProject(c.file), strings.Replace(string(text), c.added, "", 1)))
+			_, err = step.edit([]Agent{agent}, false)
+			must(t, err)
+			if diff := cmp.Diff(step.want, snapshot(t, s)); diff != "" {
+				t.Error(diff)
+			}
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"memvault/internal/event"
@@ -16,7 +17,7 @@ func openclaw() Agent {
 	return Agent{
 		Name:      "openclaw",
 		Title:     "OpenClaw",
-		Advice:    "Restart the OpenClaw gateway to load the plugin.",
+		Advice:    "OpenClaw remembers only in a workspace that has a vault: set agents.defaults.workspace, and restart its gateway.",
 		folders:   openclawFolders,
 		files:     openclawFiles,
 		translate: translateOpenClaw,
@@ -46,9 +47,12 @@ func openclawFiles(s Site) []wiring.File {
 func translateOpenClaw(name string, payload []byte) (call, error) {
 	var p struct {
 		Context struct {
-			Key string `json:"sessionKey"`
-			ID  string `json:"sessionId"`
-			Dir string `json:"workspaceDir"`
+			Key        string                `json:"sessionKey"`
+			ID         string                `json:"sessionId"`
+			Dir        string                `json:"workspaceDir"`
+			Model      string                `json:"modelId"`
+			Trigger    string                `json:"trigger"`
+			Provenance struct{ Kind string } `json:"inputProvenance"`
 		} `json:"context"`
 		Event struct {
 			Prompt string          `json:"prompt"`
@@ -62,7 +66,7 @@ func translateOpenClaw(name string, payload []byte) (call, error) {
 	}
 	err := decode(payload, &p)
 	c := call{Event: event.Event{
-		Agent: "openclaw", Session: cmp.Or(p.Context.ID, p.Context.Key), Dir: p.Context.Dir,
+		Agent: "openclaw", Session: cmp.Or(p.Context.ID, p.Context.Key), Dir: p.Context.Dir, Model: p.Context.Model,
 		Subagent: strings.Contains(p.Context.Key, ":subagent:"),
 	}}
 	switch e := p.Event; name {
@@ -71,11 +75,19 @@ func translateOpenClaw(name string, payload []byte) (call, error) {
 	case "after_compaction":
 		c.Kind, c.Cause = event.SessionStart, "compact"
 	case "before_prompt_build":
-		c.Kind, c.Text, c.reply = event.Prompt, e.Prompt, under("prependContext")
+		c.Kind, c.Text = event.Prompt, e.Prompt
+		byTimer := !slices.Contains([]string{"", "user", "manual"}, p.Context.Trigger)
+		byProgram := !slices.Contains([]string{"", "external_user"}, p.Context.Provenance.Kind)
+		// In a group any member may speak, and no hook is told who the user is.
+		inGroup := strings.Contains(p.Context.Key, ":group:") || strings.Contains(p.Context.Key, ":channel:")
+		c.Synthetic = byTimer || byProgram || inGroup
+		c.reply.context = under("prependContext")
 	case "after_tool_call":
 		c.Kind, c.Tool = event.ToolEnd, finished(e.ToolID, e.Tool, e.Params, e.Result, e.Error)
 	case "agent_end":
 		c.Kind, c.Text = event.TurnEnd, e.Answer
+	case "session_end":
+		c.Kind = event.SessionEnd
 	}
 	return c, err
 }

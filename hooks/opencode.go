@@ -47,12 +47,13 @@ func opencodeFiles(s Site) []wiring.File {
 }
 
 // opencodePayload is the arguments of a plugin callback, and what our plugin
-// knows besides: the folder, the session that a subagent works for, and whether
-// a text is a compaction's summary.
+// knows besides: the folder, the session that a subagent works for, whether
+// a text is a compaction's summary, and whether it can show a toast.
 type opencodePayload struct {
 	Dir     string `json:"cwd"`
 	Parent  string `json:"parent"`
 	Summary bool   `json:"summary"`
+	Toasts  bool   `json:"toasts"`
 	Input   struct {
 		Session string          `json:"sessionID"`
 		Tool    string          `json:"tool"`
@@ -89,22 +90,45 @@ func translateOpenCode(name string, payload []byte) (call, error) {
 	case "session.compacted":
 		c.Kind, c.Cause = event.SessionStart, "compact"
 	case "chat.message":
-		c.Kind, c.Text, c.reply = event.Prompt, p.text(), under("context")
+		c.Kind, c.Text = event.Prompt, p.text()
+		c.Model = p.model()
+		c.reply.context = under("context")
 	case "experimental.text.complete":
 		c.Kind, c.Text = event.Message, p.text()
 		if p.Summary {
 			c.Kind = event.Compaction
 		}
 	case "tool.execute.after":
-		c.Kind, c.Tool, c.reply = event.ToolEnd, finished(p.Input.ToolID, p.Input.Tool, p.Input.Args, p.Output, nil), under("context")
+		c.Kind, c.Tool = event.ToolEnd, finished(p.Input.ToolID, p.Input.Tool, p.Input.Args, p.Output, nil)
+		c.reply.context = under("context")
 	case "message.part.updated":
 		if part := p.Event.Properties.Part; part.State.Error != nil {
 			c.Kind, c.Tool = event.ToolEnd, finished(part.ToolID, part.Tool, part.State.Input, nil, part.State.Error)
 		}
 	case "session.idle":
 		c.Kind = event.TurnEnd
+	case "dispose":
+		c.Kind = event.SessionEnd
+	}
+	if p.Toasts && (c.reply.context != nil || c.Kind == event.TurnEnd) {
+		c.reply.notice = beside("notice")
 	}
 	return c, err
+}
+
+// model returns the model that a user's message is for, as `opencode run` names it.
+func (p *opencodePayload) model() string {
+	var output struct {
+		Message struct {
+			Model struct{ ProviderID, ModelID string }
+		}
+	}
+	_ = json.Unmarshal(p.Output, &output) // a message of another shape names none
+	model := output.Message.Model
+	if model.ModelID == "" || p.Parent != "" {
+		return ""
+	}
+	return model.ProviderID + "/" + model.ModelID
 }
 
 // text returns the words of a message, without the parts that OpenCode or a

@@ -14,7 +14,7 @@ import (
 
 // pluginVersion must rise with each change to the plugins, since agents keep
 // the copy that they have of a version.
-const pluginVersion = "0.1.0"
+const pluginVersion = "0.2.0"
 
 // pluginFiles builds the marketplace from what init installs. Gemini CLI has a
 // package of its own, as it wants other events in the same hooks/hooks.json.
@@ -25,10 +25,10 @@ func pluginFiles(t *testing.T) map[string]string {
 		t.Fatal(err)
 	}
 	site := Site{Scope: Project}
-	type object = map[string]any
 	encode := func(v any) string { return wiring.Encode(v, "", "  ") + "\n" }
-	forCodex := site.server()
-	forCodex.Variables = serverVariables()
+	server := site.copilotServer()
+	server.Variables = serverVariables()
+	server.OmitToolsFrom = []string{"deferred"}
 	author := object{"name": "memvault"}
 	files := map[string]string{
 		".claude-plugin/marketplace.json": encode(object{
@@ -38,7 +38,7 @@ func pluginFiles(t *testing.T) map[string]string {
 		"plugins/memvault/.claude-plugin/plugin.json": encode(object{
 			"name": "memvault", "version": pluginVersion, "description": description, "author": author, "license": "Apache-2.0",
 		}),
-		"plugins/memvault/.mcp.json": encode(object{"mcpServers": object{"memvault": forCodex}}),
+		"plugins/memvault/.mcp.json": encode(object{"mcpServers": object{"memvault": server}}),
 		"plugins/gemini/gemini-extension.json": encode(object{
 			"name": "memvault", "version": pluginVersion, "description": description, "mcpServers": object{"memvault": site.server()},
 		}),

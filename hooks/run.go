@@ -14,6 +14,7 @@ import (
 	"memvault/internal/event"
 	"memvault/internal/fsutil"
 	"memvault/internal/memory"
+	"memvault/internal/repo"
 )
 
 // maxPayload is the size of the largest payload that a hook reads.
@@ -41,11 +42,11 @@ func (h Hook) Run(stdin io.Reader, stdout io.Writer) {
 			h.Report(fmt.Errorf("panic: %v", cause))
 		}
 	}()
-	reply, err := h.handle(stdin)
-	if reply != nil {
-		encoder := json.NewEncoder(stdout)
-		encoder.SetEscapeHTML(false)
-		err = errors.Join(err, encoder.Encode(reply))
+	output, err := h.handle(stdin)
+	encoder := json.NewEncoder(stdout)
+	encoder.SetEscapeHTML(false)
+	for _, line := range output {
+		err = errors.Join(err, encoder.Encode(line))
 	}
 	if err != nil {
 		h.Report(err)
@@ -68,7 +69,7 @@ func Off() bool {
 	return true
 }
 
-func (h *Hook) handle(stdin io.Reader) (reply any, err error) {
+func (h *Hook) handle(stdin io.Reader) (output []object, err error) {
 	// Read before anything else, or the agent may report a broken pipe.
 	payload, err := io.ReadAll(io.LimitReader(stdin, maxPayload+1))
 	if err != nil || Off() {
@@ -82,27 +83,27 @@ func (h *Hook) handle(stdin io.Reader) (reply any, err error) {
 		return nil, err
 	}
 	if string(payload) == probePayload {
-		return h.answerProbe(), nil
+		return []object{h.answerProbe()}, nil
 	}
 	c, err := agent.translate(h.Event, payload)
-	if err != nil || c.answer != nil {
-		return c.answer, err
+	if err != nil {
+		return nil, err
+	}
+	if c.answer != nil {
+		return []object{c.answer}, nil
 	}
 	if c.Kind == "" || c.Subagent && c.marksSession() {
 		return nil, nil
 	}
 
-	m, err := h.open(c.Dir)
+	m, err := h.open(c)
 	if errors.Is(err, memory.ErrNoVault) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	text, err := deliver(m, c)
-	if text == "" {
-		return nil, err
-	}
-	return c.reply(text), err
+	reply, err := deliver(context.Background(), m, c)
+	return c.reply.output(reply.Context, reply.Notice), err
 }
 
 // marksSession reports whether the call starts or ends a session or a turn.
@@ -110,17 +111,15 @@ func (c call) marksSession() bool {
 	return c.Kind == event.SessionStart || c.Kind == event.TurnEnd || c.Kind == event.SessionEnd
 }
 
-// open opens the vault of the folder that the agent is working in.
-func (h *Hook) open(dir string) (*memory.Memory, error) {
+// open opens the vault of the call's session.
+func (h *Hook) open(c call) (*memory.Memory, error) {
 	options := h.Options
-	options.Dir = cmp.Or(options.Dir, dir)
+	options.Dir = cmp.Or(options.Dir, sessionDir(c))
 	place, err := memory.Locate(options)
-	if project := os.Getenv("CLAUDE_PROJECT_DIR"); err != nil && project != "" {
-		// The agent may have moved into a submodule, or a folder that it then deleted.
-		if _, inside := fsutil.Within(project, options.Dir); inside {
-			options.Dir = project
-			place, err = memory.Locate(options)
-		}
+	if err != nil && h.Options.Dir == "" && options.Dir != c.Dir {
+		// The session began outside any project, and has moved into one.
+		options.Dir = c.Dir
+		place, err = memory.Locate(options)
 	}
 	if err != nil {
 		return nil, err
@@ -133,23 +132,45 @@ func (h *Hook) open(dir string) (*memory.Memory, error) {
 	return m, err
 }
 
-// deliver hands a call to memory, and returns the text to inject.
-func deliver(m *memory.Memory, c call) (string, error) {
-	if c.reply == nil && c.Kind == event.SessionStart {
-		return "", postpone(m, c.Event)
+// sessionDir returns the agent's working folder if that is in a worktree of the
+// session's project, and otherwise the project: a session that looks into another
+// repository, a submodule or a scratch folder keeps its memory.
+func sessionDir(c call) string {
+	if c.project == "" || c.project == c.Dir {
+		return c.Dir
 	}
-	open := dispatch.Channels{Context: c.reply != nil}
+	project, projectErr := repo.Find(c.project)
+	here, err := repo.Find(c.Dir)
+	if projectErr == nil && err == nil && here.CommonDir == project.CommonDir && fsutil.Exists(c.Dir) {
+		return c.Dir
+	}
+	return c.project
+}
+
+// deliver hands a call to memory, and returns its reply.
+func deliver(ctx context.Context, m *memory.Memory, c call) (dispatch.Reply, error) {
+	open := dispatch.Channels{Context: c.reply.context != nil, Notice: c.reply.notice != nil && !c.Subagent}
+	if !open.Context && c.Kind == event.SessionStart {
+		err := postpone(m, c.Event)
+		if c.Cause != "compact" {
+			return dispatch.Reply{}, err
+		}
+		c.Kind, c.Cause = event.Compaction, ""
+		_, compactionErr := dispatch.Hook(ctx, m, c.Event, open)
+		return dispatch.Reply{}, errors.Join(err, compactionErr)
+	}
 	if !open.Context {
-		_, err := dispatch.Hook(context.Background(), m, c.Event, open)
-		return "", err
+		return dispatch.Hook(ctx, m, c.Event, open)
 	}
 	var opening dispatch.Reply
 	var openingErr error
 	if start, ok := postponed(m, c.Event); ok {
-		opening, openingErr = dispatch.Hook(context.Background(), m, start, open)
+		opening, openingErr = dispatch.Hook(ctx, m, start, open)
 		// The two texts arrive as one, and a token is at most four bytes.
 		m.Config.Recall.MaxMemoryTokens = min(m.Config.Recall.MaxMemoryTokens, (maxInjection-len(opening.Context))/4)
 	}
-	reply, err := dispatch.Hook(context.Background(), m, c.Event, open)
-	return strings.TrimSpace(opening.Context + "\n" + reply.Context), errors.Join(openingErr, err)
+	reply, err := dispatch.Hook(ctx, m, c.Event, open)
+	reply.Context = strings.TrimSpace(opening.Context + "\n" + reply.Context)
+	reply.Notice = strings.TrimSpace(opening.Notice + " " + reply.Notice)
+	return reply, errors.Join(openingErr, err)
 }

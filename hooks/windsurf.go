@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"memvault/internal/event"
+	"memvault/internal/textutil"
 	"memvault/internal/wiring"
 	"memvault/templates"
 )
@@ -45,6 +47,7 @@ func translateWindsurf(name string, payload []byte) (call, error) {
 	var p struct {
 		Event   string          `json:"agent_action_name"`
 		Session string          `json:"trajectory_id"`
+		Model   string          `json:"model_name"`
 		Turn    string          `json:"execution_id"`
 		Info    json.RawMessage `json:"tool_info"`
 	}
@@ -59,18 +62,32 @@ func translateWindsurf(name string, payload []byte) (call, error) {
 	}
 	err := decode(payload, &p)
 	_ = json.Unmarshal(p.Info, &info) // each event has its own few of these
-	c := call{Event: event.Event{Agent: "windsurf", Session: p.Session, Turn: p.Turn}}
+	c := call{Event: event.Event{Agent: "windsurf", Session: p.Session, Turn: p.Turn, Model: p.Model}}
 	switch cmp.Or(p.Event, name) {
 	case "pre_user_prompt":
 		c.Kind, c.Text = event.Prompt, info.Prompt
 	case "post_write_code":
 		c.Kind, c.Tool = event.ToolEnd, event.NewTool("edit", p.Info, nil)
 	case "post_run_command":
-		c.Kind, c.Tool = event.ToolEnd, &event.Tool{Name: "shell", Action: event.Shell, Input: info.Command}
+		c.Kind, c.Tool = event.ToolEnd, &event.Tool{Name: "shell", Action: event.Shell, Input: info.Command, OutcomeUnknown: true}
 	case "post_mcp_tool_use":
 		c.Kind, c.Tool = event.ToolEnd, event.NewTool(info.Server+":"+info.Tool, info.Args, info.Result)
 	case "post_cascade_response":
-		c.Kind, c.Text = event.TurnEnd, strings.TrimSpace(strings.ReplaceAll(info.Response, "### Planner Response", ""))
+		c.Kind, c.Text = event.TurnEnd, windsurfAnswer(info.Response)
 	}
 	return c, err
+}
+
+var windsurfRules = textutil.LazyRegexp(`(?m)^(\*Rules used for this response:\*|- \([^)]*\) Triggered Rule:.*)\s*$`)
+
+// windsurfAnswer returns the last thing that the agent said. A response is the
+// whole turn in sections, with a list of the rules that applied.
+func windsurfAnswer(response string) string {
+	sections := strings.Split(windsurfRules().ReplaceAllString(response, ""), "### Planner Response")
+	for _, section := range slices.Backward(sections) {
+		if text := strings.TrimSpace(section); text != "" {
+			return text
+		}
+	}
+	return ""
 }

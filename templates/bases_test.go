@@ -33,7 +33,7 @@ type base struct {
 type ordering struct{ Property, Direction string }
 
 var documented = map[string][]string{
-	"function": {"if", "list", "asFile", "asLink", "contains", "filter", "hasProperty", "inFolder", "lower", "matches"},
+	"function": {"if", "list", "asFile", "asLink", "contains", "filter", "hasProperty", "inFolder", "lower", "matches", "replace", "startsWith"},
 	"file":     {"backlinks", "ext", "name", "path"},
 	"note":     {"id", "type", "title", "description", "created", "status", "tags", "files", "author", "branch"},
 }
@@ -53,6 +53,10 @@ func TestBasesFollowTheDocumentedSyntax(t *testing.T) {
 				t.Fatal(err)
 			}
 			expressions := statements(t, b.Filters)
+			// Paths start at whatever folder Obsidian has open, which may be the repository.
+			if !slices.Contains(expressions, "file.path.startsWith(formula.folder)") {
+				t.Error("it takes in files from outside its own folder")
+			}
 			for _, formula := range b.Formulas {
 				expressions = append(expressions, formula)
 			}
@@ -104,6 +108,9 @@ func statements(t *testing.T, filter any) []string {
 func checkExpression(t *testing.T, expression string, formulas map[string]string) {
 	if strings.Count(expression, "(") != strings.Count(expression, ")") {
 		t.Errorf("%s: unbalanced", expression)
+	}
+	if regexp.MustCompile(`(inFolder\(|path [!=]= )"`).MatchString(expression) {
+		t.Errorf("%s: the path does not start with formula.folder", expression)
 	}
 	for _, call := range regexp.MustCompile(`(\w+)\(`).FindAllStringSubmatch(expression, -1) {
 		if !slices.Contains(documented["function"], call[1]) {

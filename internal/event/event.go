@@ -46,7 +46,11 @@ type Event struct {
 	// Subagent marks what a subagent did or was told: never the user's word.
 	Subagent bool `json:"subagent,omitempty"`
 	// Synthetic marks a prompt that a program sent, such as another hook or a timer.
+	// Some agents show that only at the turn's end, which then has the mark.
 	Synthetic bool `json:"synthetic,omitempty"`
+	// Request is a hash of a prompt, and at a turn's end of the last that the user
+	// typed. Gemini CLI shows a synthetic prompt only in that the two differ.
+	Request string `json:"request,omitempty"`
 	// Cause is why a session started: startup, resume, clear or compact.
 	Cause string `json:"cause,omitempty"`
 	Text  string `json:"text,omitempty"`

@@ -22,9 +22,11 @@ type Transcript struct {
 // files that cannot be read, are left out.
 func FindTranscripts(home, root string) []Transcript {
 	var found []Transcript
+	claudeName := claudeFolder(root)
+	claudePrefix := claudeName[:min(len(claudeName), claudeNameLimit)] // its subfolders' names start so too
 	codex := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
 	for _, place := range [...]struct{ agent, dir, pattern string }{
-		{Claude, cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects/" + claudeFolder(root) + "*/*.jsonl"},
+		{Claude, cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects/" + claudePrefix + "*/*.jsonl"},
 		{Codex, codex, "sessions/*/*/*/rollout-*.jsonl"},
 		{Codex, codex, "archived_sessions/rollout-*.jsonl"},
 		{Gemini, filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini"), "tmp/*/chats/session-*.jsonl"},
@@ -73,21 +75,6 @@ func (t Transcript) first() Event {
 		}
 	}
 	return Event{}
-}
-
-// claudeFolder returns how the names begin of the folders in which Claude Code
-// keeps the sessions of dir and its subfolders. It shortens long names.
-func claudeFolder(dir string) string {
-	name := strings.Map(func(r rune) rune {
-		switch {
-		case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z', '0' <= r && r <= '9':
-			return r
-		case r > 0xffff:
-			return '*' // two UTF-16 units, so two dashes
-		}
-		return '-'
-	}, dir)
-	return name[:min(len(name), 150)]
 }
 
 func within(root, dir string) bool {

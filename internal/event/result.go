@@ -29,8 +29,11 @@ func (t *Tool) setResult(raw json.RawMessage) {
 		t.Output = strings.TrimSuffix(inner, "\n</untrusted_context>")
 	}
 	if t.Action == Shell || t.Action == Edit {
-		t.cutExitStatus()
+		// Copilot and Gemini frame the output of each command that has ended.
+		framed := fields["llmContent"] != nil || fields["textResultForLlm"] != nil || fields["text_result_for_llm"] != nil
+		t.cutExitStatus(framed)
 	}
+	t.OutcomeUnknown = t.Action == Shell && !t.Failed && (t.OutcomeUnknown || reportsNoOutcome(fields))
 }
 
 // textOf returns the text in a result or a message, whatever holds it.
@@ -72,6 +75,14 @@ func reportsFailure(fields map[string]any) bool {
 			if value == true {
 				return true
 			}
+		case "success":
+			if value == false {
+				return true
+			}
+		case "status":
+			if value == "failed" {
+				return true
+			}
 		case "resultType", "result_type":
 			if value != "success" {
 				return true
@@ -80,8 +91,32 @@ func reportsFailure(fields map[string]any) bool {
 			if code, _ := value.(float64); code != 0 {
 				return true
 			}
-		case "metadata":
+		case "metadata", "details":
 			if inner, _ := value.(map[string]any); reportsFailure(inner) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// reportsNoOutcome reports whether a result is that of a command which has not
+// ended, or has ended with no exit status.
+func reportsNoOutcome(fields map[string]any) bool {
+	for name, value := range fields {
+		switch name {
+		case "backgroundTaskId":
+			return true
+		case "exit", "exit_code", "exitCode":
+			if value == nil {
+				return true
+			}
+		case "status":
+			if value != "completed" && value != "success" {
+				return true
+			}
+		case "metadata", "details":
+			if inner, _ := value.(map[string]any); reportsNoOutcome(inner) {
 				return true
 			}
 		}
@@ -91,7 +126,7 @@ func reportsFailure(fields map[string]any) bool {
 
 // cutExitStatus takes off the lines that agents put around a command's output,
 // and notes the exit status that they give.
-func (t *Tool) cutExitStatus() {
+func (t *Tool) cutExitStatus(framed bool) {
 	status := ""
 	out := strings.TrimRight(t.Output, "\n")
 	first, rest, _ := strings.Cut(out, "\n")
@@ -101,6 +136,7 @@ func (t *Tool) cutExitStatus() {
 	case strings.HasPrefix(first, "Exit code: "), strings.HasPrefix(first, "Chunk ID: "): // Codex
 		var header string
 		header, out, _ = strings.Cut(out+"\n", "\nOutput:\n")
+		t.OutcomeUnknown = strings.Contains(header, "\nProcess running ")
 		for line := range strings.Lines(header) {
 			for _, label := range [...]string{"Exit code: ", "Process exited with code "} {
 				if code, ok := strings.CutPrefix(line, label); ok {
@@ -115,12 +151,17 @@ func (t *Tool) cutExitStatus() {
 		out, signal = cutLastLine(out, "Signal: ")
 		out, status = cutLastLine(out, "Exit Code: ")
 		status = cmp.Or(status, signal)
+	case strings.HasSuffix(out, ")") && strings.Contains(out, "(Command exited with code "): // OpenClaw
+		out, status = cutLastLine(out, "(Command exited with code ")
+		status = strings.TrimSuffix(status, ")")
 	default: // Copilot
 		out, status = cutLastLine(out, "<shellId: ")
 		_, status, _ = strings.Cut(strings.TrimSuffix(status, ">"), "exit code ")
+		t.OutcomeUnknown = status == "" && framed
 	}
 	t.Output = strings.TrimRight(out, "\n")
-	if status = strings.TrimSpace(status); status != "" && status != "0" {
+	status = strings.TrimSpace(status)
+	if status != "" && status != "0" {
 		t.Failed = true
 	}
 }

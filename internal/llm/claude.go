@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"memvault/internal/event"
 )
 
 func claude() *program {
@@ -18,7 +20,7 @@ func claude() *program {
 		routes:          claudeRoutes,
 		settings:        claudeSettings,
 		projectVariable: "CLAUDE_PROJECT_DIR",
-		trusts:          claudeTrusts,
+		trusts:          func(dir string) bool { return event.ClaudeTrusts(inHome(), dir) },
 		ask:             askClaude,
 	}
 }
@@ -46,16 +48,6 @@ func claudeLayer(paths ...string) layer {
 		env[name] = fmt.Sprint(value)
 	}
 	return layer{env, only(settings, "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "modelOverrides")}
-}
-
-func claudeTrusts(dir string) bool {
-	state := readJSON(filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), inHome()), ".claude.json"))
-	for folder := range upward(dir) {
-		if objectAt(state, "projects", filepath.ToSlash(folder))["hasTrustDialogAccepted"] == true {
-			return true
-		}
-	}
-	return false
 }
 
 func askClaude(ctx context.Context, r *run) (reply, error) {

@@ -23,6 +23,8 @@ type tool struct {
 	run               func(call) (string, error)
 	// vaultless says that the tool can work where there is no vault.
 	vaultless bool
+	// alwaysLoad keeps the tool out of Claude Code's tool search.
+	alwaysLoad bool
 }
 
 // An effect is what a tool does to the vault.
@@ -67,7 +69,11 @@ func (t tool) describe() *sdk.Tool {
 	if t.effect == adds {
 		annotations.DestructiveHint = new(false)
 	}
-	return &sdk.Tool{Name: t.name, Description: t.description, InputSchema: schema, Annotations: annotations}
+	described := &sdk.Tool{Name: t.name, Description: t.description, InputSchema: schema, Annotations: annotations}
+	if t.alwaysLoad {
+		described.Meta = sdk.Meta{"anthropic/alwaysLoad": true}
+	}
+	return described
 }
 
 // arguments evens out what models send: null or "" for what they leave out, a

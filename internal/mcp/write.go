@@ -18,6 +18,7 @@ func (s *Server) writeTools() []tool {
 		name:        "mem_store",
 		description: "Save a decision, root cause or finding for later sessions and the team. Say why, and what was rejected.",
 		effect:      adds,
+		alwaysLoad:  true,
 		params: []param{
 			{name: "title", kind: text, required: true, description: "Stands alone, and is true after the fix"},
 			{name: "body", kind: text},

@@ -8,11 +8,22 @@ import (
 	"memvault/internal/textutil"
 )
 
-// alike reports whether two decoded entries differ at most in where the
-// memvault binary is, which folder it is pointed at, and which of its
-// variables are passed on, since those change between releases.
-func alike(a, b any) bool {
-	return reflect.DeepEqual(placeless(a), placeless(b))
+// laterKeys are keys of a server's entry that an earlier release did not write.
+var laterKeys = [...]string{"deferTools", "omit_tools_from"}
+
+// alike reports whether an entry that was found is still ours: whether it differs
+// from the wanted one at most in where the memvault binary is, which folder it
+// is pointed at, and what changes between releases.
+func alike(found, want any) bool {
+	found, want = placeless(found), placeless(want)
+	foundKeys, _ := found.(map[string]any)
+	wantKeys, _ := want.(map[string]any)
+	for _, key := range laterKeys {
+		if foundKeys[key] == nil {
+			delete(wantKeys, key)
+		}
+	}
+	return reflect.DeepEqual(found, want)
 }
 
 func placeless(v any) any {

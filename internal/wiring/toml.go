@@ -61,7 +61,8 @@ func (t Table) remove(d *draft) error {
 	if trimmed := strings.TrimSuffix(before, d.lines("\n")); after == "" || strings.HasSuffix(trimmed, "\n") {
 		before = trimmed
 	}
-	if d.text = before + after; d.text == "" {
+	d.text = before + after
+	if d.text == "" {
 		d.vacate()
 	}
 	return nil
@@ -72,7 +73,8 @@ func (t Table) locate(d *draft, have, want any) (from, to int, ours bool) {
 	from = strings.Index("\n"+d.text, "\n"+t.header())
 	if from >= 0 && alike(have, want) {
 		to = from
-		for range strings.Count(t.text(), "\n") {
+		keys, _ := have.(map[string]any)
+		for range 1 + len(keys) {
 			line, _, _ := strings.Cut(d.text[to:], "\n")
 			to = min(to+len(line)+1, len(d.text))
 		}

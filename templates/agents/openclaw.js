@@ -5,9 +5,10 @@ import { execFile } from "node:child_process";
 const program = "memvault";
 
 /**
- * @typedef {{ sessionKey?: string, sessionId?: string, workspaceDir?: string }} Context
+ * @typedef {{ sessionKey?: string, sessionId?: string, workspaceDir?: string }} Session
+ * @typedef {Session & { modelId?: string, trigger?: string, inputProvenance?: { kind?: string } }} Context
  * @typedef {{ role?: string, content?: string | { type?: string, text?: string }[] }} Message
- * @typedef {{ prompt?: string, messages?: Message[] }} HookEvent
+ * @typedef {{ prompt?: string, currentUserMessage?: string, messages?: Message[] }} HookEvent
  * @typedef {{ on(name: string, handler: (event: HookEvent, context: Context) => unknown): void }} Api
  */
 
@@ -49,16 +50,22 @@ export default {
       if (context) await hook(name, event, context);
     };
 
-    api.on("before_prompt_build", async ({ prompt }, { sessionKey, sessionId, workspaceDir }) => {
+    api.on("before_prompt_build", async (event, { sessionKey, sessionId, workspaceDir, modelId, trigger, inputProvenance }) => {
       if (!workspaceDir) return undefined;
       const context = { sessionKey, sessionId, workspaceDir };
       const known = sessions.get(sessionKey);
       sessions.set(sessionKey, context);
       if (!known || known.sessionId !== sessionId) await hook("session_start", {}, context);
-      return hook("before_prompt_build", { prompt }, context);
+      // The prompt may have earlier messages built into it.
+      const prompt = event.currentUserMessage ?? event.prompt;
+      return hook("before_prompt_build", { prompt }, { ...context, modelId, trigger, inputProvenance });
     });
     api.on("after_tool_call", (event, context) => inSession("after_tool_call", event, context));
     api.on("after_compaction", (_, context) => inSession("after_compaction", {}, context));
     api.on("agent_end", ({ messages = [] }, context) => inSession("agent_end", { answer: lastAnswer(messages) }, context));
+    api.on("session_end", async (_, { sessionKey, sessionId }) => {
+      const context = sessions.get(sessionKey);
+      if (context && context.sessionId === sessionId) await hook("session_end", {}, context);
+    });
   },
 };

@@ -18,18 +18,21 @@ export const Memvault = async ({ client, directory }) => {
    */
   const summaries = new Set();
 
+  // `opencode run` has no screen for a toast.
+  const toasts = process.argv[2] !== "run";
+
   /** @param {string} session @param {string | undefined} parent */
   const adopt = (session, parent) => parents.set(session, parent ? parents.get(parent) || parent : "");
 
   /**
-   * Calls memvault and returns the text to inject. It waits, since `opencode run`
-   * exits without awaiting a handler, and never throws, which would end the prompt.
+   * Calls memvault, shows its notice and returns the text to inject. It waits, since
+   * `opencode run` exits without awaiting a handler, and never throws, which would end the prompt.
    * @param {string} name @param {string} session @param {object} payload
    * @returns {string}
    */
   const hook = (name, session, payload) => {
     try {
-      const input = JSON.stringify({ ...payload, cwd: directory, parent: parents.get(session) });
+      const input = JSON.stringify({ ...payload, cwd: directory, toasts, parent: parents.get(session) });
       const { stdout } = spawnSync(program, ["hook", "opencode", name], {
         cwd: directory,
         input,
@@ -37,13 +40,20 @@ export const Memvault = async ({ client, directory }) => {
         timeout: 10000,
         windowsHide: true,
       });
-      return stdout ? JSON.parse(stdout).context : "";
+      const { context = "", notice } = JSON.parse(stdout || "{}");
+      if (notice) client.tui.showToast({ body: { message: notice, variant: "info" } }).catch(() => {});
+      return context;
     } catch {
       return "";
     }
   };
 
   return {
+    dispose: async () => {
+      for (const [sessionID, parent] of parents) {
+        if (!parent) hook("dispose", sessionID, { input: { sessionID } });
+      }
+    },
     "chat.message": async (input, output) => {
       const { sessionID } = input;
       if (!parents.has(sessionID)) {
