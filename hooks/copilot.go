@@ -10,7 +10,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"memvault/internal/event"
-	"memvault/internal/fsutil"
 	"memvault/internal/wiring"
 )
 
@@ -155,12 +154,8 @@ func (p *claudePayload) fromCopilot(name string) call {
 // inCopilot completes a call with what is the same for both kinds of hook.
 func (c call) inCopilot() call {
 	c.project = os.Getenv("COPILOT_PROJECT_DIR")
-	transcript := copilotSessionFile(c.Session, "events.jsonl")
-	if c.Transcript == "" && fsutil.Exists(transcript) {
-		c.Transcript = transcript // only the end of a turn names it
-	}
 	c.reply.notice = nil
-	if (c.reply.context != nil || c.Kind == event.TurnEnd) && copilotIsInteractive(transcript) {
+	if (c.reply.context != nil || c.Kind == event.TurnEnd) && copilotIsInteractive(c.Session) {
 		c.reply.notice = func(output []object, line string) []object {
 			return append([]object{{"type": "progress", "message": line}}, output...)
 		}
@@ -171,6 +166,7 @@ func (c call) inCopilot() call {
 // copilotIsInteractive looks for proof, since a headless Copilot prints a notice
 // in the midst of its answer. With -p it runs without its loader, and with a
 // prompt on stdin it has another system prompt.
-func copilotIsInteractive(transcript string) bool {
+func copilotIsInteractive(session string) bool {
+	transcript := copilotSessionFile(session, "events.jsonl")
 	return os.Getenv("COPILOT_LOADER_PID") != "" && startHolds(transcript, 128<<10, "You are an interactive tool")
 }

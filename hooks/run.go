@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -113,12 +112,16 @@ func (c call) marksSession() bool {
 
 // open opens the vault of the call's session.
 func (h *Hook) open(c call) (*memory.Memory, error) {
+	// A session that began outside any project takes the one that it has moved into.
+	first, second := sessionDir(c), c.Dir
+	if h.Options.Dir != "" {
+		first, second = h.Options.Dir, c.project
+	}
 	options := h.Options
-	options.Dir = cmp.Or(options.Dir, sessionDir(c))
+	options.Dir = first
 	place, err := memory.Locate(options)
-	if err != nil && h.Options.Dir == "" && options.Dir != c.Dir {
-		// The session began outside any project, and has moved into one.
-		options.Dir = c.Dir
+	if err != nil && second != "" && second != first {
+		options.Dir = second
 		place, err = memory.Locate(options)
 	}
 	if err != nil {

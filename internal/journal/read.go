@@ -31,6 +31,17 @@ type Turn struct {
 	End int64
 }
 
+// IsSynthetic reports whether a program began the turn, and not the user.
+func (t Turn) IsSynthetic() bool {
+	at := slices.IndexFunc(t.Entries, isPrompt)
+	if at < 0 {
+		return false
+	}
+	prompt, end := t.Entries[at], t.Entries[len(t.Entries)-1]
+	answersAnother := end.Request != "" && prompt.Request != "" && end.Request != prompt.Request
+	return prompt.Synthetic || end.Synthetic || answersAnother
+}
+
 // Turns yields the turns that are over, from the offset from.
 func (j Journal) Turns(from int64) iter.Seq2[Turn, error] {
 	return func(yield func(Turn, error) bool) {

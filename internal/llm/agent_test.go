@@ -124,7 +124,7 @@ func TestOnlyTheSessionsEndpointIsAsked(t *testing.T) {
 			}
 			for attended, want := range map[bool]string{false: c.unattended, true: c.attended} {
 				got, err := ask(t, origin, attended)
-				if errors.Is(err, ErrLater) && strings.Contains(ReadUsage().LastError, "claude cannot be asked now") {
+				if errors.Is(err, ErrLater) {
 					got, err = later, nil
 				}
 				if got != want || err != nil {

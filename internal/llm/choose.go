@@ -99,8 +99,6 @@ func installedPrograms() []*program {
 	return slices.DeleteFunc(programs(), func(p *program) bool { return !p.installed() })
 }
 
-// later returns ErrLater, and keeps the reason for `memvault doctor`.
 func (c *Client) later(reason string) error {
-	err := fmt.Errorf("%s %w: %s", c.program.name, ErrLater, reason)
-	return errors.Join(err, c.ledger.report(err))
+	return fmt.Errorf("%s %w: %s", c.program.name, ErrLater, reason)
 }

@@ -52,8 +52,6 @@ type record struct {
 	Usage
 	// Recent holds the times of the last hour's unattended calls.
 	Recent []time.Time `json:"recent,omitempty"`
-	// FailedAt is when a call last failed.
-	FailedAt time.Time `json:"failed_at,omitzero"`
 }
 
 func userLedger() (ledger, error) {
@@ -104,7 +102,7 @@ func (l ledger) reserve(limits config.Extract, tokens int, attended bool) error 
 		case attended:
 		case len(r.Recent) >= limits.HourlyCalls:
 			return fmt.Errorf("%w: extract.hourly_calls allows %d calls an hour", ErrLimit, limits.HourlyCalls)
-		case r.Failures >= failuresBeforePause && time.Since(r.FailedAt) < pause:
+		case r.Failures >= failuresBeforePause && time.Since(r.LastErrorAt) < pause:
 			return fmt.Errorf("%w: its last %d calls failed", ErrLimit, r.Failures)
 		default:
 			r.Recent = append(r.Recent, time.Now())
@@ -129,15 +127,7 @@ func (l ledger) settle(reserved int, used tokenCounts, failure error) error {
 			return nil
 		}
 		r.Failures++
-		r.LastError, r.LastErrorAt, r.FailedAt = failure.Error(), time.Now(), time.Now()
-		return nil
-	})
-}
-
-// report notes why a call was not made. That is no failure, and pauses nothing.
-func (l ledger) report(reason error) error {
-	return l.update(func(r *record) error {
-		r.LastError, r.LastErrorAt = reason.Error(), time.Now()
+		r.LastError, r.LastErrorAt = failure.Error(), time.Now()
 		return nil
 	})
 }

@@ -46,11 +46,14 @@ func (c *Client) askAgent(ctx context.Context, request Request) (reply, error) {
 	maps.Copy(env, c.route.env)
 	env["MEMVAULT_OFF"] = "1"
 	escape, unescape := escapers(p.sigils)
+	prompt := escape.Replace(request.Prompt)
+	if hasPrefix(strings.TrimSpace(prompt), "/", "!") {
+		prompt = "The input follows.\n\n" + prompt // or it would be a command
+	}
 	got, err := p.ask(ctx, &run{
 		route: c.route, program: p.name, scratch: scratch, workDir: scratch, environment: env,
 		instructions: request.systemWithSchema(),
-		// A prompt that starts with / or ! is a command.
-		prompt: "The input follows.\n\n" + escape.Replace(request.Prompt),
+		prompt:       prompt,
 	})
 	got.text = unescape.Replace(got.text)
 	return got, err

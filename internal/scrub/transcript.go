@@ -21,6 +21,16 @@ type Cursor struct {
 // agent's messages between its tool calls, and for some agents whether a call
 // failed. The turn is whole as far as the journal goes even with an error.
 func (s *Scrubber) Complete(recorded journal.Turn, cursor *Cursor) (event.Turn, error) {
+	turn, err := s.complete(recorded, cursor)
+	// A transcript shows another hook's words as the user's.
+	synthetic := recorded.IsSynthetic()
+	for i, e := range turn.Events {
+		turn.Events[i].Synthetic = synthetic && e.Kind == event.Prompt
+	}
+	return turn, err
+}
+
+func (s *Scrubber) complete(recorded journal.Turn, cursor *Cursor) (event.Turn, error) {
 	var events []event.Event
 	var prompt *journal.Entry
 	var last event.Event
