@@ -57,7 +57,8 @@ func isUnspaced(r rune) bool {
 
 func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
-		return r|0x20 >= 'a' && r|0x20 <= 'z' || r >= '0' && r <= '9'
+		isLetter := r|0x20 >= 'a' && r|0x20 <= 'z'
+		return isLetter || isDigit(byte(r))
 	}
 	return !isUnspaced(r) && unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mc, unicode.Mn) &&
 		!unicode.Is(unicode.Variation_Selector, r)

@@ -41,7 +41,8 @@ func (d Doc) Note() *vault.Note {
 	}
 	n, err := decodeHeader(d.segment.Stored(d.number))
 	segment.Check(err)
-	n.Name, n.Digest = d.Name(), d.Digest()
+	n.Name = d.Name()
+	n.Digest = d.Digest()
 	return n
 }
 

@@ -40,7 +40,8 @@ func (s Set) expand(terms []queryTerm, text string) []queryTerm {
 		}
 		known := lexicon.notesWith(stem) > 0
 		var forms []string
-		if inflected < maxInflected && isLatinWord(word) && (!known || s.mostlyNotEnglish(stem)) {
+		mayInflect := inflected < maxInflected && isLatinWord(word)
+		if mayInflect && (!known || s.mostlyNotEnglish(stem)) {
 			inflected++
 			forms = lexicon.inflections(word)
 		}

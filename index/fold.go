@@ -33,7 +33,8 @@ func fold(text string) string {
 // point. The marks of Indic scripts, Thai and kana are part of a word's spelling.
 func isOptionalMark(r rune) bool {
 	const firstAccent, lastArabic, tatweel = '\u0300', '\u06FF', '\u0640'
-	return r == tatweel || r >= firstAccent && r <= lastArabic && unicode.Is(unicode.Mn, r)
+	inRange := r >= firstAccent && r <= lastArabic
+	return r == tatweel || inRange && unicode.Is(unicode.Mn, r)
 }
 
 // baseLetters returns the plain spelling of a letter that Unicode does not

@@ -97,7 +97,8 @@ func TestFindPeriod(t *testing.T) {
 func TestSnippet(t *testing.T) {
 	m := NewMatcher("why retry with backoff")
 	text := "We retry.\n" + strings.Repeat("Some words. ", 30) + "Retries use exponential backoff. " + strings.Repeat("More. ", 40)
-	if got := m.Snippet(text); !strings.Contains(got, " Retries use exponential backoff.") || !strings.HasPrefix(got, "…") || len(got) > 160 {
+	got := m.Snippet(text)
+	if !strings.Contains(got, " Retries use exponential backoff.") || !strings.HasPrefix(got, "…") || len(got) > 160 {
 		t.Errorf("got the snippet %q", got)
 	}
 	if got := m.Words(text); !slices.Equal(got, []string{"retry", "backoff"}) {

@@ -37,7 +37,8 @@ func edits1(word []rune) []string {
 	}
 	var words []string
 	for i := range len(word) + 1 {
-		before, rest := string(word[:i]), string(word[i:])
+		before := string(word[:i])
+		rest := string(word[i:])
 		after := string(word[min(i+1, len(word)):])
 		for _, letter := range alphabet {
 			words = append(words, before+string(letter)+rest, before+string(letter)+after)

@@ -79,7 +79,8 @@ func (n *Note) Keys() []string {
 func isNoteTarget(target string) bool {
 	target, _, _ = strings.Cut(target, "#")
 	extension := strings.ToLower(path.Ext(target))
-	return target != "" && !strings.Contains(target, ":") && (extension == ".md" || extension == "")
+	isPath := target != "" && !strings.Contains(target, ":")
+	return isPath && (extension == ".md" || extension == "")
 }
 
 func unescapePath(target string) string {

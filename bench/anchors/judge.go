@@ -23,7 +23,8 @@ import (
 // also asks git diff: lines with others in their place are changed.
 func judge(dir, head string, s sample) (byBlame, state string) {
 	a := s.anchor
-	out := git(dir, "blame", "--reverse", s.commit+".."+head, "-w", "-M", "-C", "--line-porcelain", "-L", fmt.Sprintf("%d,%d", a.First, a.Last), "--", a.Path)
+	out := git(dir, "blame", "--reverse", s.commit+".."+head, "-w", "-M", "-C", "--line-porcelain",
+		"-L", fmt.Sprintf("%d,%d", a.First, a.Last), "--", a.Path)
 	var first, last, all, survive, telling int
 	var header []string
 	var path string
@@ -36,8 +37,12 @@ func judge(dir, head string, s sample) (byBlame, state string) {
 			path = strings.TrimPrefix(line, "filename ")
 		case strings.HasPrefix(line, "\t"):
 			if strings.TrimSpace(line) != "" {
-				if all++; header[0] == head {
-					if survive, last, paths[path] = survive+1, must.Get(strconv.Atoi(header[1])), true; first == 0 {
+				all++
+				if header[0] == head {
+					survive++
+					last = must.Get(strconv.Atoi(header[1]))
+					paths[path] = true
+					if first == 0 {
 						first = last
 					}
 					if strings.ContainsFunc(line, unicode.IsLetter) {
@@ -71,8 +76,11 @@ func replaced(dir, head string, s sample) bool {
 		return must.Get(strconv.Atoi(digits))
 	}
 	for _, h := range hunk.FindAllStringSubmatch(git(dir, "diff", "-w", "-U0", s.commit, head, "--", s.anchor.Path), -1) {
-		from, removed, added := number(h[1]), number(h[2]), number(h[3])
-		if removed > 0 && from <= s.anchor.Last && from+removed > s.anchor.First && 2*added >= removed {
+		from := number(h[1])
+		removed := number(h[2])
+		added := number(h[3])
+		overlaps := from <= s.anchor.Last && from+removed > s.anchor.First
+		if removed > 0 && overlaps && 2*added >= removed {
 			return true
 		}
 	}

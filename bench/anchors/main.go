@@ -56,7 +56,8 @@ func main() {
 		if place.State == want {
 			right++
 		} else if *verbose {
-			fmt.Printf("%.10s %s:%d-%d: git says %s, memvault %s at %s\n", s.commit, s.anchor.Path, s.anchor.First, s.anchor.Last, want, place.State, place)
+			fmt.Printf("%.10s %s:%d-%d: git says %s, memvault %s at %s\n",
+				s.commit, s.anchor.Path, s.anchor.First, s.anchor.Last, want, place.State, place)
 		}
 		if place.State == vault.CodeCurrent && !sameText(r.Root, s, place) {
 			wronglyCurrent++
@@ -65,10 +66,12 @@ func main() {
 
 	fmt.Printf("%d commits, %d anchors\n\n%-14s %8s %8s %8s\n", len(commits), *count, `git \ memvault`, states[0], states[1], states[2])
 	for _, want := range states {
-		fmt.Printf("%-14s %8d %8d %8d\n", want, got[[2]string{want, states[0]}], got[[2]string{want, states[1]}], got[[2]string{want, states[2]}])
+		fmt.Printf("%-14s %8d %8d %8d\n",
+			want, got[[2]string{want, states[0]}], got[[2]string{want, states[1]}], got[[2]string{want, states[2]}])
 	}
 	percent := func(n int) float64 { return 100 * float64(n) / float64(*count) }
-	fmt.Printf("\nsame state as git: %.1f%% (%.1f%% if lines rewritten in place count as gone)\n", percent(right), percent(rightByBlameAlone))
+	fmt.Printf("\nsame state as git: %.1f%% (%.1f%% if lines rewritten in place count as gone)\n",
+		percent(right), percent(rightByBlameAlone))
 	fmt.Printf("called current although the text differs: %d\n", wronglyCurrent)
 	moves(r.Root, *count, random)
 }
@@ -95,7 +98,8 @@ func pick(dir string, commits []string, random *rand.Rand) sample {
 		s.lines = strings.Split(text, "\n")
 		first := 1 + random.IntN(len(s.lines))
 		var err error
-		if s.anchor, err = anchor.New(path, []byte(text), first, first+random.IntN(20)); err == nil {
+		s.anchor, err = anchor.New(path, []byte(text), first, first+random.IntN(20))
+		if err == nil {
 			return s
 		}
 	}

@@ -31,8 +31,10 @@ func (m *Model) encode(tokens []int32) []float32 {
 	defer m.scratch.Put(s)
 
 	width, rows := m.Width, roundUp(len(tokens), kernel.TileRows)
-	x, out := sized(&s.x, rows*width), sized(&s.out, rows*width)
-	qkv, inner := sized(&s.qkv, rows*3*width), sized(&s.inner, rows*m.Inner)
+	x := sized(&s.x, rows*width)
+	out := sized(&s.out, rows*width)
+	qkv := sized(&s.qkv, rows*3*width)
+	inner := sized(&s.inner, rows*m.Inner)
 	clear(x)
 	for row, token := range tokens {
 		for i, v := range m.words[int(token)*width:][:width] {
@@ -75,7 +77,8 @@ func (m *Model) encode(tokens []int32) []float32 {
 // carry the scale of the softmax.
 func (m *Model) attend(s *scratch, out, qkv []float32, n int) {
 	width, size := m.Width, m.Width/m.Heads
-	rows, cols := roundUp(n, kernel.TileRows), roundUp(n, kernel.TileCols)
+	rows := roundUp(n, kernel.TileRows)
+	cols := roundUp(n, kernel.TileCols)
 	keys := kernel.Matrix{Data: sized(&s.keys, size*cols), Stride: cols}
 	shares := kernel.Matrix{Data: sized(&s.shares, rows*cols), Stride: cols}
 	for head := 0; head < width; head += size {

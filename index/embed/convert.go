@@ -55,7 +55,9 @@ func convert(dir string) (*Model, error) {
 	if err := m.readTokenizer(dir); err != nil {
 		return nil, err
 	}
-	m.Rules, m.Vocabulary, m.Characters = m.rules, len(m.scores), len(m.pieces)
+	m.Rules = m.rules
+	m.Vocabulary = len(m.scores)
+	m.Characters = len(m.pieces)
 	weights, err := openTensors(filepath.Join(dir, weightsFile))
 	if err != nil {
 		return nil, err
@@ -66,9 +68,10 @@ func convert(dir string) (*Model, error) {
 
 // check refuses the shapes that the kernels cannot run.
 func (h *header) check() error {
-	const mostLayers = 48
-	if min(h.Width, h.Inner, h.Heads, h.Layers) < 1 || max(h.Width, h.Inner, h.Heads) > kernel.MaxDepth || h.Layers > mostLayers ||
-		h.Width%(h.Heads*kernel.TileCols) != 0 || h.Inner%kernel.TileCols != 0 {
+	const maxLayers = 48
+	tooLarge := max(h.Width, h.Inner, h.Heads) > kernel.MaxDepth || h.Layers > maxLayers
+	inRange := min(h.Width, h.Inner, h.Heads, h.Layers) >= 1 && !tooLarge
+	if !inRange || h.Width%(h.Heads*kernel.TileCols) != 0 || h.Inner%kernel.TileCols != 0 {
 		return errors.New("its layers have sizes that memvault cannot run; serve it from an endpoint instead")
 	}
 	return nil
@@ -100,7 +103,8 @@ func (t *tokenizer) readTokenizer(dir string) error {
 	special := []string{"[CLS]", "[SEP]", "[UNK]"}
 	switch vocabulary := file.Model.Vocab.(type) {
 	case map[string]any: // WordPiece: each piece's number
-		pieces, t.scores = make([]string, len(vocabulary)), make([]float32, len(vocabulary))
+		pieces = make([]string, len(vocabulary))
+		t.scores = make([]float32, len(vocabulary))
 		for piece, number := range vocabulary {
 			if n, ok := number.(float64); ok && n >= 0 && n < float64(len(pieces)) {
 				pieces[int(n)] = piece
@@ -113,12 +117,14 @@ func (t *tokenizer) readTokenizer(dir string) error {
 		for _, entry := range vocabulary {
 			if pair, _ := entry.([]any); len(pair) == 2 {
 				score, _ := pair[1].(float64)
-				pieces, t.scores = append(pieces, fmt.Sprint(pair[0])), append(t.scores, float32(score))
+				pieces = append(pieces, fmt.Sprint(pair[0]))
+				t.scores = append(t.scores, float32(score))
 			}
 		}
 	}
 	for i, token := range []*int32{&t.First, &t.Last, &t.Unknown} {
-		if *token = int32(slices.Index(pieces, special[i])); *token < 0 {
+		*token = int32(slices.Index(pieces, special[i]))
+		if *token < 0 {
 			return fmt.Errorf("%s is not a WordPiece or Unigram vocabulary: it lacks %s", tokenizerFile, special[i])
 		}
 	}

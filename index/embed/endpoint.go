@@ -46,14 +46,16 @@ func (e *Endpoint) Embed(ctx context.Context, texts []string) ([][]float32, erro
 		}
 		shortened := limit > 250 && slices.ContainsFunc(texts, func(text string) bool { return len(text) > limit/2 })
 		if !shortened || !maybeTooLong(err) {
-			return nil, fmt.Errorf("the embeddings endpoint failed: %s; check embed.base_url and embed.model", textutil.Clip(textutil.OneLine(err.Error()), 240))
+			cause := textutil.Clip(textutil.OneLine(err.Error()), 240)
+			return nil, fmt.Errorf("the embeddings endpoint failed: %s; check embed.base_url and embed.model", cause)
 		}
 	}
 }
 
 func maybeTooLong(err error) bool {
 	refused, ok := errors.AsType[*webapi.StatusError](err)
-	return ok && slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusInternalServerError}, refused.Code)
+	codes := []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusInternalServerError}
+	return ok && slices.Contains(codes, refused.Code)
 }
 
 func (e *Endpoint) embed(ctx context.Context, texts []string, limit int) ([][]float32, error) {

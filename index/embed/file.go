@@ -59,7 +59,8 @@ func Open(dir string) (*Model, error) {
 	if known && json.Unmarshal(line, &m.header) == nil && m.check() == nil {
 		m.rules, m.layers = m.Rules, make([]layer, m.Layers)
 		c := &cursor{data: data, at: len(magic) + len(line) + 1}
-		if m.walk(c); !c.failed && c.at+crc32.Size == len(data) {
+		m.walk(c)
+		if !c.failed && c.at+crc32.Size == len(data) {
 			return m, nil
 		}
 	}
@@ -81,7 +82,8 @@ func (m *Model) Close() error { return (*mmap.MMap)(&m.file).Unmap() }
 // install makes m the model of dir, in one step, and removes any other.
 func (m *Model) install(dir string) error {
 	body := &cursor{writing: true}
-	if m.walk(body); body.failed {
+	m.walk(body)
+	if body.failed {
 		return errors.New("its tensors do not have the sizes that config.json gives")
 	}
 	// The title is left out, so that a copy under another name shares vectors.
@@ -153,14 +155,16 @@ type cursor struct {
 func section[T any](c *cursor, s *[]T, n int) {
 	size := n * int(unsafe.Sizeof(*new(T)))
 	if c.writing {
-		if c.failed = c.failed || len(*s) != n; !c.failed {
+		c.failed = c.failed || len(*s) != n
+		if !c.failed {
 			c.data = append(c.data, make([]byte, roundUp(len(c.data), alignment)-len(c.data))...)
 			c.data = append(c.data, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(*s))), size)...)
 		}
 		return
 	}
 	c.at = roundUp(c.at, alignment)
-	if c.failed = c.failed || size <= 0 || size > len(c.data)-c.at; !c.failed {
+	c.failed = c.failed || size <= 0 || size > len(c.data)-c.at
+	if !c.failed {
 		*s = unsafe.Slice((*T)(unsafe.Pointer(&c.data[c.at])), n)
 		c.at += size
 	}

@@ -30,7 +30,7 @@ type hub struct {
 	endpoint, token string
 	cache           string // where Hugging Face's own tools keep models
 	offline         bool
-	patience        time.Duration // how long the server may stay silent
+	timeout         time.Duration // how long the server may stay silent
 }
 
 var errNotOnHub = errors.New("the hub has no such file; check the name and the revision")
@@ -48,7 +48,7 @@ func hubFromEnvironment() hub {
 		endpoint: strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"),
 		cache:    cmp.Or(path("HF_HUB_CACHE"), filepath.Join(home, "hub")),
 		offline:  isSet("HF_HUB_OFFLINE"),
-		patience: time.Duration(cmp.Or(max(seconds, 0), 30)) * time.Second,
+		timeout:  time.Duration(cmp.Or(max(seconds, 0), 30)) * time.Second,
 	}
 	if !isSet("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
 		saved, _ := os.ReadFile(cmp.Or(path("HF_TOKEN_PATH"), filepath.Join(home, "token")))
@@ -87,7 +87,8 @@ func (h hub) request(ctx context.Context, client *http.Client, method, repo, rev
 	case http.StatusNotFound:
 		return nil, errNotOnHub
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return nil, fmt.Errorf("the hub answered %s; check the name, and HF_TOKEN, which a private model needs and which may have expired", response.Status)
+		return nil, fmt.Errorf("the hub answered %s; check the name, and HF_TOKEN, which a private model needs and which may have expired",
+			response.Status)
 	}
 	return nil, fmt.Errorf("the hub answered %s; try again later", response.Status)
 }
@@ -102,7 +103,7 @@ func (h hub) resolve(ctx context.Context, name string) (release, error) {
 		return r, nil
 	}
 	// The headers come from the hub itself, not from the storage it sends us to.
-	client := &http.Client{Timeout: h.patience, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	client := &http.Client{Timeout: h.timeout, CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if next.Response.Header.Get("X-Repo-Commit") != "" || len(via) > 5 {
 			return http.ErrUseLastResponse
 		}
@@ -149,7 +150,7 @@ func (h hub) download(ctx context.Context, r release, file, path string, progres
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := time.AfterFunc(h.patience, func() { cancel(errors.New("the server fell silent")) })
+	silence := time.AfterFunc(h.timeout, func() { cancel(errors.New("the server fell silent")) })
 	defer silence.Stop()
 	response, err := h.request(ctx, http.DefaultClient, http.MethodGet, r.repo, r.commit, file, from)
 	if err != nil {
@@ -169,7 +170,7 @@ func (h hub) download(ctx context.Context, r release, file, path string, progres
 		if err != nil {
 			return err
 		}
-		_, err = io.Copy(io.MultiWriter(out, progress(file, response.ContentLength), watchdog{silence, h.patience}), response.Body)
+		_, err = io.Copy(io.MultiWriter(out, progress(file, response.ContentLength), watchdog{silence, h.timeout}), response.Body)
 		if err = errors.Join(err, out.Close()); err != nil {
 			return fmt.Errorf("the download was interrupted (%w); run the command again to resume it", err)
 		}

@@ -21,15 +21,19 @@ type release struct {
 
 // pinned returns the models that memvault was measured with, by short or full name.
 func pinned(name string) (release, bool) {
-	const meanPooling = "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23"
+	const (
+		englishCommit      = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+		multilingualCommit = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+		meanPooling        = "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23"
+	)
 	for short, r := range map[string]release{
-		"english": {"sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", map[string]string{
+		"english": {"sentence-transformers/all-MiniLM-L6-v2", englishCommit, map[string]string{
 			configFile:    "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
 			poolingFile:   meanPooling,
 			tokenizerFile: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
 			weightsFile:   "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
 		}},
-		"multilingual": {"sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", map[string]string{
+		"multilingual": {"sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", multilingualCommit, map[string]string{
 			configFile:    "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
 			poolingFile:   meanPooling,
 			tokenizerFile: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
@@ -83,14 +87,16 @@ func locate(ctx context.Context, source, downloads string, progress Progress) (n
 	hub := hubFromEnvironment()
 	r, known := pinned(source)
 	// A folder that only happens to be called "english" is not a model.
-	_, err = os.Stat(filepath.Join(source, configFile))
-	if info, statErr := os.Stat(source); err == nil || !known && statErr == nil && info.IsDir() {
+	info, err := os.Stat(source)
+	isFolder := err == nil && info.IsDir()
+	if isFolder && (!known || fsutil.Exists(filepath.Join(source, configFile))) {
 		folder, err = filepath.Abs(source)
 		return filepath.Base(folder), folder, err
 	}
 	if !known {
 		if !regexp.MustCompile(`^\w[\w.-]*/\w[\w.-]*(@[\w./-]+)?$`).MatchString(source) {
-			return "", "", fmt.Errorf("%q is no folder and no model; give english, multilingual, a folder, or OWNER/NAME on Hugging Face", source)
+			return "", "", fmt.Errorf("%q is no folder and no model; give english, multilingual, a folder, or OWNER/NAME on Hugging Face",
+				source)
 		}
 		if r, err = hub.resolve(ctx, source); err != nil {
 			return "", "", err

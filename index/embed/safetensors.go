@@ -29,11 +29,13 @@ func openTensors(path string) (*tensors, error) {
 	}
 	t := &tensors{file: file}
 	var length int64
-	if err = binary.Read(file, binary.LittleEndian, &length); err == nil {
+	err = binary.Read(file, binary.LittleEndian, &length)
+	if err == nil {
 		err = json.NewDecoder(io.LimitReader(file, length)).Decode(&t.table)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s is not a safetensors file (if it is a Git LFS pointer, run `git lfs pull`)", weightsFile), file.Close())
+		err = fmt.Errorf("%s is not a safetensors file (if it is a Git LFS pointer, run `git lfs pull`)", weightsFile)
+		return nil, errors.Join(err, file.Close())
 	}
 	t.start = 8 + length
 	return t, nil

@@ -58,7 +58,8 @@ func (t *tokenizer) tokenize(text string, limit int) []int32 {
 	}
 	tokens := []int32{t.First}
 	for word := range strings.FieldsSeq(clean(text)) {
-		if tokens = split(tokens, word); len(tokens) >= limit-1 {
+		tokens = split(tokens, word)
+		if len(tokens) >= limit-1 {
 			tokens = tokens[:limit-1]
 			break
 		}

@@ -9,22 +9,24 @@ import (
 // Compare returns a function that says how close a stored vector is to query,
 // from -1 to 1, and whether there is one.
 //
-// Closeness is the cosine as seen from the mean of the store. That discounts
+// Similarity is the cosine as seen from the mean of the store. That discounts
 // what all notes share, such as the project's own jargon, and puts unrelated
 // texts near 0 whatever the model.
 func (s *Store) Compare(query []float32) func(Key) (float64, bool) {
 	// The mean of a handful of notes is mostly their own subjects.
-	const doubt = 10
+	const prior = 10
 	if len(query) != len(s.sum) {
 		return func(Key) (float64, bool) { return 0, false }
 	}
-	mean, centred := make([]float32, len(query)), make([]float32, len(query))
+	mean := make([]float32, len(query))
+	centred := make([]float32, len(query))
 	for i, v := range query {
-		mean[i] = s.sum[i] / float32(s.count+doubt)
+		mean[i] = s.sum[i] / float32(s.count+prior)
 		centred[i] = v - mean[i]
 	}
 	embed.Normalize(centred)
-	offset, meanSquared := embed.Dot(centred, mean), embed.Dot(mean, mean)
+	offset := embed.Dot(centred, mean)
+	meanSquared := embed.Dot(mean, mean)
 	return func(key Key) (float64, bool) {
 		record := s.find(key)
 		if record == nil {

@@ -50,9 +50,9 @@ type Store struct {
 	sum        []float32 // of all vectors
 	keys, data mmap.MMap
 
-	lookups int
-	places  map[Key]int // made once lookups are many
-	placed  int
+	lookups   int
+	positions map[Key]int // made once lookups are many
+	indexed   int
 }
 
 // Open maps the store in dir. One that is missing or damaged is empty.
@@ -65,16 +65,18 @@ func Open(dir string) *Store {
 func (s *Store) load() {
 	s.Close()
 	s.count, s.sum = 0, nil
-	if head, _ := fsutil.ReadFile(filepath.Join(s.dir, headFile)); len(head) > 8 && sealed(head) {
-		s.keys, s.data = mapFile(filepath.Join(s.dir, keysFile)), mapFile(filepath.Join(s.dir, dataFile))
-		s.count, s.sum = int(le.Uint32(head[4:])), make([]float32, (len(head)-8)/4)
+	if head, _ := fsutil.ReadFile(filepath.Join(s.dir, headFile)); len(head) > 8 && checksumOK(head) {
+		s.keys = mapFile(filepath.Join(s.dir, keysFile))
+		s.data = mapFile(filepath.Join(s.dir, dataFile))
+		s.count = int(le.Uint32(head[4:]))
+		s.sum = make([]float32, (len(head)-8)/4)
 		_, _ = binary.Decode(head[8:], le, s.sum)
 		if len(s.keys) < s.count*keySize || len(s.data) < s.count*s.recordSize() {
 			s.count, s.sum = 0, nil
 		}
 	}
-	if s.count < s.placed {
-		s.places, s.placed = nil, 0
+	if s.count < s.indexed {
+		s.positions, s.indexed = nil, 0
 	}
 }
 
@@ -109,7 +111,8 @@ func (s *Store) find(key Key) []byte {
 	// A hook looks up a few keys, and scanning for those is quicker than a map.
 	const fewLookups = 32
 	keys := s.keys[:s.count*keySize]
-	if s.lookups++; s.lookups <= fewLookups {
+	s.lookups++
+	if s.lookups <= fewLookups {
 		for at := 0; ; at++ {
 			next := bytes.Index(keys[at:], key[:])
 			if next < 0 {
@@ -121,31 +124,32 @@ func (s *Store) find(key Key) []byte {
 			}
 		}
 	}
-	if s.places == nil {
-		s.places = make(map[Key]int, s.count)
+	if s.positions == nil {
+		s.positions = make(map[Key]int, s.count)
 	}
-	for ; s.placed < s.count; s.placed++ {
-		s.places[Key(keys[s.placed*keySize:])] = s.placed
+	for ; s.indexed < s.count; s.indexed++ {
+		s.positions[Key(keys[s.indexed*keySize:])] = s.indexed
 	}
-	if place, ok := s.places[key]; ok {
-		return s.record(place, key)
+	if position, ok := s.positions[key]; ok {
+		return s.record(position, key)
 	}
 	return nil
 }
 
-func (s *Store) record(place int, key Key) []byte {
-	if record := s.data[place*s.recordSize():][:s.recordSize()]; Key(record[crc32.Size:]) == key && sealed(record) {
+func (s *Store) record(position int, key Key) []byte {
+	record := s.data[position*s.recordSize():][:s.recordSize()]
+	if Key(record[crc32.Size:]) == key && checksumOK(record) {
 		return record
 	}
 	return nil
 }
 
-// seal writes the checksum of the rest of data at its start.
-func seal(data []byte) []byte {
+// withChecksum writes the checksum of the rest of data at its start.
+func withChecksum(data []byte) []byte {
 	le.PutUint32(data, crc32.ChecksumIEEE(data[crc32.Size:]))
 	return data
 }
 
-func sealed(data []byte) bool {
+func checksumOK(data []byte) bool {
 	return le.Uint32(data) == crc32.ChecksumIEEE(data[crc32.Size:])
 }

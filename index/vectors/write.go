@@ -28,26 +28,29 @@ func (s *Store) Add(keys []Key, vectors [][]float32) error {
 	s.load()
 	defer s.load()
 	if len(s.sum) != len(vectors[0]) {
-		s.count, s.sum, s.places, s.placed = 0, make([]float32, len(vectors[0])), nil, 0
+		s.count, s.sum = 0, make([]float32, len(vectors[0]))
+		s.positions, s.indexed = nil, 0
 	}
 	var newKeys, records []byte
 	for i, key := range keys {
 		if s.Has(key) {
 			continue
 		}
-		newKeys, records = append(newKeys, key[:]...), append(records, encode(key, vectors[i])...)
+		newKeys = append(newKeys, key[:]...)
+		records = append(records, encode(key, vectors[i])...)
 		for d, v := range vectors[i] {
 			s.sum[d] += v
 		}
 	}
-	if err := errors.Join(s.writeAt(dataFile, records, s.count*s.recordSize()), s.writeAt(keysFile, newKeys, s.count*keySize)); err != nil {
+	err = errors.Join(s.writeAt(dataFile, records, s.count*s.recordSize()), s.writeAt(keysFile, newKeys, s.count*keySize))
+	if err != nil {
 		return err
 	}
 	head, err := binary.Append(le.AppendUint32(make([]byte, crc32.Size), uint32(s.count+len(newKeys)/keySize)), le, s.sum)
 	if err != nil {
 		return err
 	}
-	return fsutil.WriteCache(filepath.Join(s.dir, headFile), seal(head))
+	return fsutil.WriteCache(filepath.Join(s.dir, headFile), withChecksum(head))
 }
 
 // Expect empties the store if its vectors have another length than the model's.
@@ -65,7 +68,7 @@ func encode(key Key, vector []float32) []byte {
 	for _, v := range values {
 		record = append(record, byte(v))
 	}
-	return seal(record)
+	return withChecksum(record)
 }
 
 // writeAt never shortens a file, since readers have it mapped.
@@ -82,9 +85,9 @@ func (s *Store) writeAt(name string, data []byte, at int) error {
 // its text could be recovered.
 func (s *Store) Wipe(id string) error {
 	key := KeyOf(id, vault.Digest{})
-	for place := range s.count {
-		if le.Uint32(s.keys[place*keySize:]) == le.Uint32(key[:]) {
-			if err := s.writeAt(dataFile, make([]byte, s.recordSize()), place*s.recordSize()); err != nil {
+	for position := range s.count {
+		if le.Uint32(s.keys[position*keySize:]) == le.Uint32(key[:]) {
+			if err := s.writeAt(dataFile, make([]byte, s.recordSize()), position*s.recordSize()); err != nil {
 				return err
 			}
 		}

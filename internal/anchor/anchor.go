@@ -39,7 +39,8 @@ func New(path string, data []byte, first, last int) (Anchor, error) {
 	case last > f.length:
 		return Anchor{}, fmt.Errorf("%s has no line %d; it ends at line %d", path, last, f.length)
 	}
-	from, to := f.index(first), f.index(last+1)
+	from := f.index(first)
+	to := f.index(last + 1)
 	switch {
 	case from == to:
 		return Anchor{}, fmt.Errorf("%s:%s is blank; %w", path, span(first, last), ErrSpan)

@@ -36,12 +36,27 @@ func TestFind(t *testing.T) {
 		{"line removed", 3, 9, edit("\tsum := 0\n", ""), "changed a.go:3-8"},
 		{"its only line edited", 6, 6, edit("+=", "-="), "changed a.go:6"},
 		{"edited along with its neighbours", 6, 6, edit("item", "it"), "changed a.go:6"},
-		{"rewritten with all around it", 3, 9, "func Total(items Items) Money {\n\treturn items.Cents()\n}\n" + strings.Repeat("other()\n", 3), "changed a.go:1-6"},
-		{"moved below its neighbour and edited", 3, 9, head + pay + strings.Replace(total, "Cents", "Price", 1) + ship, "changed a.go:8-14"},
+		{
+			"rewritten with all around it", 3, 9,
+			"func Total(items Items) Money {\n\treturn items.Cents()\n}\n" + strings.Repeat("other()\n", 3), "changed a.go:1-6",
+		},
+		{
+			"moved below its neighbour and edited", 3, 9,
+			head + pay + strings.Replace(total, "Cents", "Price", 1) + ship, "changed a.go:8-14",
+		},
 		{"moved to the end and renamed", 3, 9, head + pay + ship + "\n" + strings.Replace(total, "Total", "Sum", 1), "changed a.go:13-19"},
-		{"moved up and its last line edited", 3, 9, strings.Replace(total, "return sum", "return -sum", 1) + head + pay, "changed a.go:1-7"},
-		{"moved above its neighbour and added to", 11, 14, head + strings.Replace(pay, "()\n", "()\n\tlog()\n", 1) + total + ship, "changed a.go:3-7"},
-		{"edited below a new neighbour", 3, 9, edit("+=", "-=", "func Total", "func Tax() {\n\tadd()\n}\n\nfunc Total"), "changed a.go:7-13"},
+		{
+			"moved up and its last line edited", 3, 9,
+			strings.Replace(total, "return sum", "return -sum", 1) + head + pay, "changed a.go:1-7",
+		},
+		{
+			"moved above its neighbour and added to", 11, 14,
+			head + strings.Replace(pay, "()\n", "()\n\tlog()\n", 1) + total + ship, "changed a.go:3-7",
+		},
+		{
+			"edited below a new neighbour", 3, 9,
+			edit("+=", "-=", "func Total", "func Tax() {\n\tadd()\n}\n\nfunc Total"), "changed a.go:7-13",
+		},
 		{"its only line deleted", 6, 6, edit("\t\tsum += item.Cents\n", ""), "gone a.go"},
 		{"deleted", 3, 9, head + pay + ship, "gone a.go"},
 		{"deleted with its neighbours", 5, 6, head + pay + ship, "gone a.go"},

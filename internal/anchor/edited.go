@@ -20,7 +20,8 @@ type remains struct {
 // if nothing of the range is left, and only something else stands in its place.
 func (a Anchor) edited(f *File, frame frame) (s stretch, guess, found bool) {
 	r, found := a.remains(f, frame)
-	strayed := frame.filled() && !frame.holds(r.from) && !frame.holds(r.to-1) && !a.Distinct()
+	inFrame := frame.holds(r.from) || frame.holds(r.to-1)
+	strayed := frame.filled() && !inFrame && !a.Distinct()
 	if found && !strayed {
 		return a.extend(f, frame, r), false, true
 	}
@@ -59,7 +60,8 @@ func (a Anchor) remains(f *File, frame frame) (best remains, found bool) {
 				r.hasLast = which == len(samples)-1
 			}
 		}
-		if !found || score(r) > score(best) || score(r) == score(best) && r.to-r.from < best.to-best.from {
+		shorter := r.to-r.from < best.to-best.from
+		if score(r) > score(best) || score(r) == score(best) && shorter {
 			best, found = r, true
 		}
 	}
@@ -81,7 +83,9 @@ const (
 func (a Anchor) extend(f *File, frame frame, r remains) stretch {
 	count := a.print.count
 	// Lines that have moved have left their landmarks behind.
-	if frame.top.found && frame.top.mark >= r.from || frame.bottom.found && frame.bottom.mark < r.to {
+	movedUp := frame.top.found && frame.top.mark >= r.from
+	movedDown := frame.bottom.found && frame.bottom.mark < r.to
+	if movedUp || movedDown {
 		frame.top.found, frame.bottom.found = false, false
 	}
 	best, least := r.stretch, math.MaxInt

@@ -55,8 +55,12 @@ func (a Anchor) intact(f *File, frame frame) (int, bool) {
 	p := a.print
 	starts := f.copies(p.whole, p.count)
 	for _, from := range starts {
-		top, bottom := frame.top.expects(from), frame.bottom.expects(from+p.count-1)
-		if top && bottom || top && frame.top.near || bottom && frame.bottom.near {
+		top := frame.top.expects(from)
+		bottom := frame.bottom.expects(from + p.count - 1)
+		framed := top && bottom
+		nearTop := top && frame.top.near
+		nearBottom := bottom && frame.bottom.near
+		if framed || nearTop || nearBottom {
 			return from, true
 		}
 	}
@@ -70,7 +74,8 @@ func (a Anchor) intact(f *File, frame frame) (int, bool) {
 	from := slices.MinFunc(starts, func(x, y int) int { return distance(x, target) - distance(y, target) })
 	// A short range may have been edited while the same text was written
 	// elsewhere, so it has only moved if nothing stands in its old place.
-	return from, frame.holds(from) || a.Distinct() || p.copies == 1 && !frame.filled()
+	vacated := p.copies == 1 && !frame.filled()
+	return from, frame.holds(from) || a.Distinct() || vacated
 }
 
 func distance(a, b int) int {

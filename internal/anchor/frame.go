@@ -44,12 +44,17 @@ func (s side) expects(index int) bool {
 	return s.found && s.end == index
 }
 
+// closed reports whether there is a landmark on each side.
+func (f frame) closed() bool {
+	return f.top.found && f.bottom.found
+}
+
 // holds reports whether a line lies between the two landmarks.
 func (f frame) holds(index int) bool {
-	return f.top.found && f.bottom.found && f.top.mark < index && index < f.bottom.mark
+	return f.closed() && f.top.mark < index && index < f.bottom.mark
 }
 
 // filled reports whether any line stands where the range was.
 func (f frame) filled() bool {
-	return f.top.found && f.bottom.found && f.top.end <= f.bottom.end
+	return f.closed() && f.top.end <= f.bottom.end
 }

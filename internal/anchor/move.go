@@ -36,7 +36,8 @@ func (a Anchor) MovedTo(f *File) bool {
 	from, found := a.intact(f, frame)
 	belowLandmark := frame.top.expects(from) && frame.top.mark >= 0
 	aboveLandmark := frame.bottom.expects(from+a.print.count-1) && frame.bottom.mark < len(f.lines)
-	return found && (a.Distinct() || belowLandmark || aboveLandmark)
+	besideLandmark := belowLandmark || aboveLandmark
+	return found && (a.Distinct() || besideLandmark)
 }
 
 // Resemblance says how like the anchored lines the likeliest ones in f are, up

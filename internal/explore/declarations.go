@@ -118,7 +118,8 @@ func (w *walker) declared(node *sitter.Node, kind string) declaration {
 		if kind == kindConstant && !is(d.name, "constant") {
 			d.name = nil
 		} else if is(d.name, "scope_resolution") {
-			d.owner, d.name = w.text(field(d.name, "scope")), field(d.name, "name")
+			d.owner = w.text(field(d.name, "scope"))
+			d.name = field(d.name, "name")
 		}
 	}
 	return d
@@ -165,7 +166,8 @@ func (w *walker) refineScript(d *declaration) {
 		if owner != "this" && owner != "module" && !strings.HasSuffix(owner, "exports") {
 			d.owner = owner
 		}
-		if d.name = field(d.name, "property"); w.text(d.name) == "exports" && field(value, "name") != nil {
+		d.name = field(d.name, "property")
+		if w.text(d.name) == "exports" && field(value, "name") != nil {
 			d.name = field(value, "name")
 		}
 	}

@@ -136,7 +136,7 @@ func (o *Outline) names() string {
 		case isValue(s.Kind) && !opens && s.Notes == nil:
 			values++
 			continue
-		case last == nil || opens || last.Kind != s.Kind || last.Parent != s.Parent || last.Depth != s.Depth:
+		case last == nil || opens || !last.isSiblingOf(s):
 			fmt.Fprintf(&b, "\n%s%d %s", strings.Repeat(" ", s.Depth), s.Line, shortLabel(s))
 		case last.Name != s.Name:
 			b.WriteString(" " + s.Name)
@@ -184,4 +184,9 @@ func Text(symbols []Symbol) string {
 		texts[i] = symbols[i].String()
 	}
 	return strings.Join(texts, "\n")
+}
+
+// isSiblingOf reports whether two symbols are of one kind and have one parent.
+func (s *Symbol) isSiblingOf(other *Symbol) bool {
+	return s.Kind == other.Kind && s.Parent == other.Parent && s.Depth == other.Depth
 }

@@ -18,7 +18,7 @@ const canParse = true
 // parseFile returns a file's symbols in order, and whether it has syntax errors.
 func parseFile(ctx context.Context, lang *language, src *source) (symbols []Symbol, broken bool) {
 	if lang.name != "Vue" {
-		return parseStretch(ctx, lang, src, 0, len(src.text))
+		return parseSpan(ctx, lang, src, 0, len(src.text))
 	}
 	symbols = []Symbol{}
 	for _, at := range vueScript().FindAllStringSubmatchIndex(src.text, -1) {
@@ -26,8 +26,9 @@ func parseFile(ctx context.Context, lang *language, src *source) (symbols []Symb
 		if attributes := src.text[at[2]:at[3]]; strings.Contains(attributes, "tsx") || !strings.Contains(attributes, "ts") {
 			scriptLang = languageOf(".tsx")
 		}
-		found, bad := parseStretch(ctx, scriptLang, src, at[4], at[5])
-		symbols, broken = append(symbols, found...), broken || bad
+		found, bad := parseSpan(ctx, scriptLang, src, at[4], at[5])
+		symbols = append(symbols, found...)
+		broken = broken || bad
 	}
 	return symbols, broken
 }
@@ -36,10 +37,10 @@ func parseFile(ctx context.Context, lang *language, src *source) (symbols []Symb
 // HTML parser would stumble over the expressions in its template.
 var vueScript = textutil.LazyRegexp(`(?ms)(?:^|>)\s*<script((?:[^>"']|"[^"]*"|'[^']*')*)>(.*?)(?:</script>|\z)`)
 
-// parseStretch reads src.text[from:to]. Where that has syntax errors, it also
+// parseSpan reads src.text[from:to]. Where that has syntax errors, it also
 // reads the top-level blocks one by one, so that a missing brace or quote
 // spoils its own block and no other.
-func parseStretch(ctx context.Context, lang *language, src *source, from, to int) (symbols []Symbol, broken bool) {
+func parseSpan(ctx context.Context, lang *language, src *source, from, to int) (symbols []Symbol, broken bool) {
 	p := newParser(lang, src)
 	defer p.parser.Close()
 	symbols, fault := p.parse(ctx, span{from, to}, scope{})
@@ -70,11 +71,12 @@ func parseStretch(ctx context.Context, lang *language, src *source, from, to int
 		if blockFault >= 0 {
 			found = append(found, salvage(src, block, found)...)
 		}
+		// Only in C and its kin does a line at the margin often belong to a namespace.
+		mayReplace := broken && !strings.HasPrefix(lang.grammar, "c")
 		for _, s := range found {
 			if i, ok := known[place{s.Name, s.nameLine}]; !ok {
 				symbols = append(symbols, s)
-			} else if broken && !strings.HasPrefix(lang.grammar, "c") && (blockFault < 0 || s.EndLine < symbols[i].EndLine) {
-				// Only in C and its kin does a line at the margin often belong to a namespace.
+			} else if mayReplace && (blockFault < 0 || s.EndLine < symbols[i].EndLine) {
 				symbols[i] = s
 			}
 		}

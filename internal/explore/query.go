@@ -37,7 +37,7 @@ func parseQuery(text string) query {
 
 func words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+		return r != '_' && !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 	})
 }
 
@@ -78,10 +78,10 @@ func (q *query) scoreName(name string) float64 {
 	return scoreContains
 }
 
-// promise returns the best score that a file could give, going by the
+// maxScore returns the best score that a file could give, going by the
 // identifiers in it that stand where a declaration's name could. It is what
 // lets a search parse a handful of files and not every one that has the word.
-func (q *query) promise(lang *language, name string, data []byte) float64 {
+func (q *query) maxScore(lang *language, name string, data []byte) float64 {
 	if q.parent != "" {
 		parent := q.parent[strings.LastIndexByte(q.parent, '.')+1:]
 		mentioned := strings.Contains(strings.ToLower(name), parent)
@@ -120,8 +120,13 @@ func (q *query) promise(lang *language, name string, data []byte) float64 {
 const maxSignature = 200
 
 func inIdentifier(c byte, lang *language) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '$' || c >= 0x80 ||
-		c == '-' && lang.grammar == "bash"
+	switch {
+	case 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9':
+		return true
+	case c == '-':
+		return lang.grammar == "bash"
+	}
+	return c == '_' || c == '$' || c >= 0x80
 }
 
 // eachFold calls found at each place where data has a lower-case word, in any
@@ -147,7 +152,8 @@ func eachFold(data []byte, word string, found func(at int) (next int)) {
 	for _, letter := range spellings {
 		for from := 0; from+len(word) <= len(data); {
 			i := bytes.IndexByte(data[from+rarest:], letter)
-			if from += i; i < 0 || from+len(word) > len(data) {
+			from += i
+			if i < 0 || from+len(word) > len(data) {
 				break
 			}
 			if bytes.EqualFold(data[from:from+len(word)], want) {
@@ -165,26 +171,39 @@ func mayDeclare(lang *language, before, after []byte) bool {
 	indent := len(before) - len(bytes.TrimLeft(before, " \t\ufeff"))
 	line := string(bytes.TrimRight(before[indent:], " \t"))
 	next := string(bytes.TrimLeft(after, " \t"))
-	if line == "" {
-		return lang.grammar != "go" || indent <= 1 && !strings.HasPrefix(next, ":") && !strings.HasPrefix(next, ".")
-	}
 	lastWord := line[strings.LastIndexAny(line, " \t({;")+1:]
 	if lang.grammar == "go" {
-		receiver, isFunc := strings.CutPrefix(line, "func")
-		return isFunc && (receiver == "" || strings.HasPrefix(receiver, " (") && strings.IndexByte(receiver, ')') == len(receiver)-1) ||
-			lastWord == "type" || indent == 0 && (lastWord == "var" || lastWord == "const") ||
-			indent <= 1 && strings.HasSuffix(line, ",") && !strings.ContainsAny(line, `(/="{`) ||
-			strings.HasSuffix(line, "interface{") || strings.HasSuffix(line, "interface {")
+		return mayDeclareInGo(indent, line, lastWord, next)
+	}
+	if line == "" {
+		return true
 	}
 	if strings.HasPrefix(line, "//") || strings.HasPrefix(line, "* ") && !strings.Contains(line, "*/") {
 		return false
 	}
 	switch line[len(line)-1] {
 	case '.':
-		return strings.Contains(line, "def ") || strings.Contains(line, "fun ") || strings.Contains(line, "val ") ||
-			strings.HasPrefix(next, "=")
+		hasKeyword := strings.Contains(line, "def ") || strings.Contains(line, "fun ") || strings.Contains(line, "val ")
+		return hasKeyword || strings.HasPrefix(next, "=")
 	case '=', '+', '|', '/', '%':
 		return strings.HasPrefix(next, "=") || strings.HasSuffix(line, "*/")
 	}
 	return !slices.Contains([]string{"return", "new", "await", "throw", "if", "import"}, lastWord)
+}
+
+func mayDeclareInGo(indent int, line, lastWord, next string) bool {
+	receiver, isFunc := strings.CutPrefix(line, "func")
+	switch {
+	case line == "":
+		return indent <= 1 && !strings.HasPrefix(next, ":") && !strings.HasPrefix(next, ".")
+	case isFunc && receiver == "", lastWord == "type":
+		return true
+	case isFunc && strings.HasPrefix(receiver, " (") && strings.IndexByte(receiver, ')') == len(receiver)-1:
+		return true
+	case lastWord == "var" || lastWord == "const":
+		return indent == 0
+	case strings.HasSuffix(line, ","):
+		return indent <= 1 && !strings.ContainsAny(line, `(/="{`)
+	}
+	return strings.HasSuffix(line, "interface{") || strings.HasSuffix(line, "interface {")
 }

@@ -21,18 +21,34 @@ func blocks(src *source, from, to int) []span {
 	ended := false
 	for n := src.lineAt(from); from < to && n <= src.lineAt(to-1); n++ {
 		line, start := strings.TrimRight(src.lines(n, n), " \t\r\n"), src.starts[n-1]
-		opens := line != "" && !strings.ContainsAny(line[:1], " \t{})]*") && line != "end" && !strings.HasPrefix(line, "#e")
-		if opens && start > from && (ended || declarationHead().MatchString(line)) {
-			cut, from = append(cut, span{from, start}), start
+		if opens := start > from && mayOpen(line); opens && (ended || declarationHead().MatchString(line)) {
+			cut = append(cut, span{from, start})
+			from = start
 		}
-		ended = line == "" || line[0] == '}' || line == "end" || strings.HasSuffix(line, ";") && line[0] != ' ' && line[0] != '\t'
+		ended = endsBlock(line)
 	}
 	return append(cut, span{from, to})
 }
 
+// mayOpen reports whether a line is at the margin, and closes nothing.
+func mayOpen(line string) bool {
+	if line == "" || line == "end" {
+		return false
+	}
+	return !strings.ContainsAny(line[:1], " \t{})]*") && !strings.HasPrefix(line, "#e")
+}
+
+func endsBlock(line string) bool {
+	if line == "" || line == "end" {
+		return true
+	}
+	return line[0] == '}' || strings.HasSuffix(line, ";") && !strings.ContainsAny(line[:1], " \t")
+}
+
 // declarationHead matches a line that declares something with a keyword.
 var declarationHead = textutil.LazyRegexp(`^(?:[a-z]+(?:\([a-z]+\))? +)*?` +
-	`(func|fn|def|fun|function|class|struct|enum|interface|trait|type|object) +(?:\([^()]*\) *)?([\pL_][\pL\pN_]*) *(?:[(<{\[:=]|$|[a-z]+ )` +
+	`(func|fn|def|fun|function|class|struct|enum|interface|trait|type|object) +` +
+	`(?:\([^()]*\) *)?([\pL_][\pL\pN_]*) *(?:[(<{\[:=]|$|[a-z]+ )` +
 	`|^([\w:.-]+) *\(\)\s*\{?$`) // a shell function has no keyword
 
 // salvage goes by the keyword for a declaration too broken to be parsed.
@@ -80,7 +96,8 @@ func withoutMacros(lang *language, text string) string {
 		if start := branches[top]; start >= 0 && !standsAlone(string(plain[start:at[0]])) {
 			blank(start, at[0])
 		}
-		if branches[top] = at[1]; word == "endif" {
+		branches[top] = at[1]
+		if word == "endif" {
 			branches = branches[:top]
 		}
 	}

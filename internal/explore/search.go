@@ -35,10 +35,10 @@ type Search struct {
 
 // A candidate is a file that may declare what a search asks for.
 type candidate struct {
-	name  string
-	lang  *language
-	score float64
-	aside bool
+	name      string
+	lang      *language
+	score     float64
+	secondary bool
 }
 
 // A hit is a symbol that was found, ranked as its file is but with its own score.
@@ -48,8 +48,8 @@ type hit struct {
 }
 
 func (c candidate) compare(other candidate) int {
-	if c.score == other.score && c.aside != other.aside {
-		if c.aside {
+	if c.score == other.score && c.secondary != other.secondary {
+		if c.secondary {
 			return 1
 		}
 		return -1
@@ -91,7 +91,10 @@ func (t Workspace) Search(ctx context.Context, search Search) ([]Symbol, error) 
 		hits = append(hits, found...)
 		slices.SortStableFunc(hits, func(a, b hit) int { return a.compare(b.candidate) })
 		hits = hits[:min(len(hits), limit)]
-		if len(candidates) == 0 || ctx.Err() != nil || len(hits) == limit && hits[limit-1].compare(candidates[0]) < 0 {
+		if len(candidates) == 0 || ctx.Err() != nil {
+			return c, false
+		}
+		if len(hits) == limit && hits[limit-1].compare(candidates[0]) < 0 {
 			return c, false
 		}
 		c, candidates = candidates[0], candidates[1:]
@@ -118,7 +121,7 @@ func (t Workspace) hitsIn(ctx context.Context, c candidate, q *query) (hits []hi
 	for _, symbol := range file.Symbols {
 		// No symbol outranks its file's promise, or results would depend on timing.
 		if score := min(q.score(&symbol), c.score); score > 0 {
-			hits = append(hits, hit{candidate{c.name, c.lang, score, c.aside}, symbol})
+			hits = append(hits, hit{candidate{c.name, c.lang, score, c.secondary}, symbol})
 		}
 	}
 	return hits
@@ -153,9 +156,9 @@ func (t Workspace) candidates(ctx context.Context, search Search, q *query) ([]c
 				continue
 			}
 			if lang := t.readSource(name, &buffer); lang != nil {
-				if score := q.promise(lang, name, buffer.Bytes()); score > 0 {
+				if score := q.maxScore(lang, name, buffer.Bytes()); score > 0 {
 					mu.Lock()
-					found = append(found, candidate{name, lang, score, isAside(name)})
+					found = append(found, candidate{name, lang, score, isSecondary(name)})
 					mu.Unlock()
 				}
 			}
@@ -178,7 +181,8 @@ func (t Workspace) readSource(name string, buffer *bytes.Buffer) *language {
 	buffer.Reset()
 	if lang == nil {
 		_, _ = io.CopyN(buffer, file, scriptHead)
-		if lang = languageOfScript(buffer.Bytes()); lang == nil {
+		lang = languageOfScript(buffer.Bytes())
+		if lang == nil {
 			return nil
 		}
 	}
@@ -192,8 +196,8 @@ func (t Workspace) readSource(name string, buffer *bytes.Buffer) *language {
 	return lang
 }
 
-// isAside reports whether a path looks like a test or someone else's code.
-func isAside(name string) bool {
+// isSecondary reports whether a path looks like a test or someone else's code.
+func isSecondary(name string) bool {
 	return slices.ContainsFunc(words(strings.ReplaceAll(name, "_", " ")), func(word string) bool {
 		return slices.Contains([]string{"test", "tests", "testdata", "spec", "fixtures", "vendor", "dist"}, word)
 	})

@@ -48,7 +48,8 @@ func TestSearchRanks(t *testing.T) {
 
 func TestIgnoresWhatGitIgnores(t *testing.T) {
 	files := map[string]string{
-		".gitignore":     "# built\n/top.py\nbuild/\n*.gen.py\n!keep.gen.py\nlogs/**\n!logs/a.py\n**/deep/x.py\n[!a-m].py \n{a,b}.py\r\n\\#x.py\n",
+		".gitignore": "# built\n/top.py\nbuild/\n*.gen.py\n!keep.gen.py\nlogs/**\n!logs/a.py\n" +
+			"**/deep/x.py\n[!a-m].py \n{a,b}.py\r\n\\#x.py\n",
 		"sub/.gitignore": "/a.py\n!z.py\n",
 	}
 	for _, dir := range []string{"", "sub/", "sub/in/", "build/", "sub/build/", "logs/", "sub/deep/"} {

@@ -55,28 +55,31 @@ func (w *walker) text(node *sitter.Node) string {
 // visitChildren looks for declarations below a node. The comments and
 // attributes of the node itself start on line lead.
 func (w *walker) visitChildren(node *sitter.Node, in scope, lead int) {
-	if in.nesting++; node.NamedChildCount() == 0 || in.nesting > maxNesting {
+	in.nesting++
+	if node.NamedChildCount() == 0 || in.nesting > maxNesting {
 		return
 	}
-	ownLine, inherits := w.src.lineAt(w.start(node)), is(node, "decorated_definition", "template_declaration")
-	remarks, previousEnd := 0, 0 // where the comments just above start, and the last child ends
+	ownLine := w.src.lineAt(w.start(node))
+	inherits := is(node, "decorated_definition", "template_declaration")
+	comments, previousEnd := 0, 0 // where the comments just above start, and the last child ends
 	for child := range children(node) {
 		if !child.IsNamed() {
 			continue
 		}
-		typ, line := child.Kind(), w.src.lineAt(w.start(child))
+		typ := child.Kind()
+		line := w.src.lineAt(w.start(child))
 		childLead := line
-		if remarks > 0 && line <= previousEnd+1 {
-			childLead = remarks
+		if comments > 0 && line <= previousEnd+1 {
+			childLead = comments
 		}
 		if inherits || line == ownLine {
 			childLead = min(childLead, lead)
 		}
-		remarks = 0
+		comments = 0
 		if !strings.HasSuffix(typ, "comment") && typ != "attribute_item" && typ != "decorator" {
 			w.visit(child, typ, in, childLead)
 		} else if line > previousEnd || childLead < line {
-			remarks = childLead
+			comments = childLead
 		}
 		previousEnd = w.endLine(child)
 	}
@@ -87,7 +90,8 @@ func (w *walker) visit(node *sitter.Node, typ string, in scope, lead int) {
 	if kind, ok := w.kinds[typ]; ok {
 		d = w.declared(node, kind)
 	}
-	if w.text(d.name) == "" || isValue(d.kind) && (in.local || in.inType) {
+	isLocalValue := isValue(d.kind) && (in.local || in.inType)
+	if w.text(d.name) == "" || isLocalValue {
 		switch typ {
 		case "block", "statement_block", "compound_statement", "lambda_literal", "for_statement":
 			in.local = true
@@ -126,8 +130,9 @@ func (w *walker) visit(node *sitter.Node, typ string, in scope, lead int) {
 	}
 
 	inner := scope{parent: symbol.FullName(), depth: in.depth + 1, macros: in.macros, nesting: in.nesting, local: d.kind != kindModule}
+	hasCode := callable || d.kind == "property" || d.kind == "macro"
 	switch {
-	case (callable || d.kind == "property" || d.kind == "macro") && !w.lang.closures:
+	case hasCode && !w.lang.closures:
 	case typ == "type_definition" || typ == "declaration":
 	default:
 		inner.inType = !callable && !isValue(d.kind) && d.kind != kindModule

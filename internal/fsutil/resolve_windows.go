@@ -18,7 +18,7 @@ func Resolve(path string) (string, error) {
 }
 
 func finalName(path string) string {
-	file, err := openToAsk(path, 0)
+	file, err := openForAttributes(path, 0)
 	if err != nil {
 		return ""
 	}
@@ -35,13 +35,14 @@ func finalName(path string) string {
 	return strings.TrimPrefix(name, `\\?\`)
 }
 
-// openToAsk opens a file or folder only to learn about it, which gets in no
+// openForAttributes opens a file or folder only to learn about it, which gets in no
 // other program's way.
-func openToAsk(path string, flags uint32) (windows.Handle, error) {
+func openForAttributes(path string, flags uint32) (windows.Handle, error) {
 	name, err := windows.UTF16PtrFromString(path)
 	if err != nil {
 		return windows.InvalidHandle, err
 	}
 	const share = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
-	return windows.CreateFile(name, windows.FILE_READ_ATTRIBUTES, share, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS|flags, 0)
+	flags |= windows.FILE_FLAG_BACKUP_SEMANTICS
+	return windows.CreateFile(name, windows.FILE_READ_ATTRIBUTES, share, nil, windows.OPEN_EXISTING, flags, 0)
 }

@@ -11,7 +11,7 @@ type FileSig uint64
 // UnknownSig matches no file, so that the next sweep looks again.
 const UnknownSig FileSig = 0
 
-func stampFrom(facts ...uint64) FileSig {
+func sigFrom(facts ...uint64) FileSig {
 	sum := uint64(0)
 	for _, fact := range facts {
 		sum = (sum ^ fact) * 0x9E3779B97F4A7C15

@@ -23,7 +23,7 @@ func statAt(folder int, name string) (FileSig, time.Time) {
 	if unix.Fstatat(folder, name, &st, unix.AT_SYMLINK_NOFOLLOW) != nil {
 		return UnknownSig, time.Time{}
 	}
-	return stampFrom(uint64(st.Size), uint64(st.Mtim.Nano()), uint64(st.Ctim.Nano()), st.Ino), time.Unix(st.Ctim.Unix())
+	return sigFrom(uint64(st.Size), uint64(st.Mtim.Nano()), uint64(st.Ctim.Nano()), st.Ino), time.Unix(st.Ctim.Unix())
 }
 
 // A SigReader keeps a folder open, which spares the system from walking the

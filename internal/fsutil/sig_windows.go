@@ -21,25 +21,26 @@ type basicInfo struct {
 // SigOf returns a file's signature, and when it last changed. It includes the
 // change time, which os.Lstat leaves out and a copy does not carry over.
 func SigOf(path string) (FileSig, time.Time) {
-	file, err := openToAsk(path, windows.FILE_FLAG_OPEN_REPARSE_POINT)
+	file, err := openForAttributes(path, windows.FILE_FLAG_OPEN_REPARSE_POINT)
 	if err != nil {
 		return UnknownSig, time.Time{}
 	}
 	defer windows.CloseHandle(file) //nolint:errcheck // the handle is valid
 	var times basicInfo
 	var info windows.ByHandleFileInformation
-	if windows.GetFileInformationByHandleEx(file, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&times)), uint32(unsafe.Sizeof(times))) != nil ||
-		windows.GetFileInformationByHandle(file, &info) != nil {
+	err = windows.GetFileInformationByHandleEx(file, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&times)), uint32(unsafe.Sizeof(times)))
+	if err != nil || windows.GetFileInformationByHandle(file, &info) != nil {
 		return UnknownSig, time.Time{}
 	}
 	if times.change == (windows.Filetime{}) {
 		times.change = times.write // FAT keeps none
 	}
 	changed := times.change.Nanoseconds()
-	return stampFrom(uint64(info.FileSizeLow), uint64(times.write.Nanoseconds()), uint64(changed), uint64(info.FileIndexLow)), time.Unix(0, changed)
+	sig := sigFrom(uint64(info.FileSizeLow), uint64(times.write.Nanoseconds()), uint64(changed), uint64(info.FileIndexLow))
+	return sig, time.Unix(0, changed)
 }
 
-// A SigReader stamps many files.
+// A SigReader reads the signatures of many files.
 type SigReader struct {
 	dir string
 }

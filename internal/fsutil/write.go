@@ -101,7 +101,8 @@ func writeTemp(path string, data []byte, perm fs.FileMode, sync bool) (string, e
 	if old, statErr := os.Lstat(path); statErr == nil && old.Mode().IsRegular() {
 		_ = f.Chmod(old.Mode().Perm())
 	}
-	if _, err = f.Write(data); err == nil && sync {
+	_, err = f.Write(data)
+	if err == nil && sync {
 		err = f.Sync()
 	}
 	if err = errors.Join(err, f.Close()); err != nil {

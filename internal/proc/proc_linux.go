@@ -14,19 +14,21 @@ import (
 func describe(pid int) (name string, parent int, running bool) {
 	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	stat := string(data)
-	start, end := strings.IndexByte(stat, '('), strings.LastIndexByte(stat, ')')
+	start := strings.IndexByte(stat, '(')
+	end := strings.LastIndexByte(stat, ')')
 	fields := strings.Fields(stat[end+1:])
-	if start < 0 || end < start || len(fields) < 2 || fields[0] == "Z" {
+	hasName := start >= 0 && end >= start
+	if !hasName || len(fields) < 2 || fields[0] == "Z" {
 		return "", 0, false
 	}
 	parent, _ = strconv.Atoi(fields[1])
 	return stat[start+1 : end], parent, true
 }
 
-// adoptStrays makes this process the parent of each descendant that loses its
+// adoptOrphans makes this process the parent of each descendant that loses its
 // own, as one does that leaves its group to become a daemon. The function it
 // returns ends those, and no child that this process started itself.
-func adoptStrays() (end func()) {
+func adoptOrphans() (end func()) {
 	before := children()
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 	return func() {

@@ -27,7 +27,7 @@ func startDetached(cmd *exec.Cmd) error {
 // RunContained runs cmd, and then ends every process that it started. They are
 // ended too if this process is killed. Only one may run at a time.
 func RunContained(cmd *exec.Cmd) error {
-	defer adoptStrays()()
+	defer adoptOrphans()()
 
 	// The guard leads a new process group and kills it when its input closes,
 	// which the system sees to however this process ends.

@@ -67,7 +67,11 @@ func (o *Objects) EachBlob(files []Entry, visit func(file Entry, data []byte)) e
 		hashes.WriteString(file.Hash + "\n")
 	}
 	c := o.catFile
-	answers, err := c.repo.start(c.ctx, call{args: []string{"cat-file", "--batch", "--buffer"}, stdin: strings.NewReader(hashes.String()), online: c.online})
+	answers, err := c.repo.start(c.ctx, call{
+		args:   []string{"cat-file", "--batch", "--buffer"},
+		stdin:  strings.NewReader(hashes.String()),
+		online: c.online,
+	})
 	if err != nil {
 		return err
 	}
@@ -93,7 +97,8 @@ func readObject(answers *bufio.Reader) ([]byte, error) {
 		return nil, fmt.Errorf("git object %s: %w", header, ErrMissingObject)
 	}
 	data := make([]byte, min(size, maxBlob))
-	if _, err = io.ReadFull(answers, data); err == nil {
+	_, err = io.ReadFull(answers, data)
+	if err == nil {
 		_, err = answers.Discard(size - len(data) + len("\n"))
 	}
 	if err != nil {

@@ -18,9 +18,9 @@ type Pathspec struct {
 	Only []string
 }
 
-// to returns the call of git that acts on the selection. Naming each file
+// call returns the call of git that acts on the pathspec's files. Naming each file
 // instead would take git time that grows with the square of their number.
-func (s Pathspec) to(args ...string) call {
+func (s Pathspec) call(args ...string) call {
 	specs := []string{literal(s.Dir)}
 	if len(s.Only) > 0 {
 		specs = nil
@@ -31,10 +31,14 @@ func (s Pathspec) to(args ...string) call {
 	for _, path := range s.Except {
 		specs = append(specs, ":(exclude,literal)"+path)
 	}
-	return call{args: append(args, "--pathspec-from-file=-", "--pathspec-file-nul"), stdin: strings.NewReader(strings.Join(specs, "\x00")), online: true}
+	return call{
+		args:   append(args, "--pathspec-from-file=-", "--pathspec-file-nul"),
+		stdin:  strings.NewReader(strings.Join(specs, "\x00")),
+		online: true,
+	}
 }
 
-// Commit commits the selection alone and returns the commit's hash. git does
+// Commit commits the pathspec's files alone and returns the commit's hash. git does
 // it, so hooks and signing apply, and whatever else is staged stays staged. If
 // it fails, nothing new is left in the index.
 func (r *Repo) Commit(ctx context.Context, s Pathspec, message string) (string, error) {
@@ -46,10 +50,10 @@ func (r *Repo) Commit(ctx context.Context, s Pathspec, message string) (string, 
 		return "", err
 	}
 	// git commits by path only the files that its index knows.
-	if _, err := r.run(ctx, s.to("add", "--intent-to-add", "--ignore-removal", "--sparse")); err != nil {
+	if _, err := r.run(ctx, s.call("add", "--intent-to-add", "--ignore-removal", "--sparse")); err != nil {
 		return "", err
 	}
-	commit := s.to("commit", "--quiet", "--only", "--message="+message)
+	commit := s.call("commit", "--quiet", "--only", "--message="+message)
 	if said, err := r.run(ctx, commit); err != nil {
 		var unknown strings.Builder
 		for _, p := range pending {
@@ -57,7 +61,10 @@ func (r *Repo) Commit(ctx context.Context, s Pathspec, message string) (string, 
 				unknown.WriteString(p.Path + "\x00")
 			}
 		}
-		_, undo := r.run(context.WithoutCancel(ctx), call{args: []string{"update-index", "--force-remove", "-z", "--stdin"}, stdin: strings.NewReader(unknown.String())})
+		_, undo := r.run(context.WithoutCancel(ctx), call{
+			args:  []string{"update-index", "--force-remove", "-z", "--stdin"},
+			stdin: strings.NewReader(unknown.String()),
+		})
 		if failed, ok := errors.AsType[*GitError](err); ok && failed.Stderr == "" {
 			failed.Stderr = strings.TrimSpace(said)
 		}
@@ -82,7 +89,7 @@ func (r *Repo) PendingCommit(ctx context.Context) *PendingCommit {
 		}
 		// `git commit -a` works on the lock that becomes the index. `git commit
 		// -- path` works on a copy, and the real index would never learn of an addition.
-		if strings.TrimSuffix(physical(index), ".lock") != filepath.Join(r.GitDir, "index") {
+		if strings.TrimSuffix(realPath(index), ".lock") != filepath.Join(r.GitDir, "index") {
 			return nil
 		}
 		c.env = []string{"GIT_INDEX_FILE=" + index}
@@ -92,15 +99,16 @@ func (r *Repo) PendingCommit(ctx context.Context) *PendingCommit {
 		return nil
 	}
 	// With nothing staged, git is about to refuse the commit, as it should.
-	if _, err := r.run(ctx, call{args: []string{"diff", "--cached", "--quiet", "--no-ext-diff", "--no-textconv", "--no-renames"}, env: c.env}); err == nil {
+	staged := call{args: []string{"diff", "--cached", "--quiet", "--no-ext-diff", "--no-textconv", "--no-renames"}, env: c.env}
+	if _, err := r.run(ctx, staged); err == nil {
 		return nil
 	}
 	return c
 }
 
-// Add stages the selection as part of the commit.
+// Add stages the pathspec's files as part of the commit.
 func (c *PendingCommit) Add(ctx context.Context, s Pathspec) error {
-	add := s.to("add", "--all", "--sparse")
+	add := s.call("add", "--all", "--sparse")
 	add.env = c.env
 	_, err := c.repo.run(ctx, add)
 	return err
@@ -111,7 +119,7 @@ func (c *PendingCommit) Drop(ctx context.Context, paths []string) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	reset := Pathspec{Only: paths}.to("reset", "--quiet")
+	reset := Pathspec{Only: paths}.call("reset", "--quiet")
 	reset.env = c.env
 	_, err := c.repo.run(ctx, reset)
 	return err
@@ -119,7 +127,9 @@ func (c *PendingCommit) Drop(ctx context.Context, paths []string) error {
 
 // Operation names the merge, rebase, cherry-pick or revert that is under way.
 func (r *Repo) Operation(ctx context.Context) string {
-	for _, sign := range [][2]string{{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"sequencer", "cherry-pick or revert"}} {
+	for _, sign := range [][2]string{
+		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"sequencer", "cherry-pick or revert"},
+	} {
 		if fsutil.Exists(filepath.Join(r.GitDir, sign[0])) {
 			return sign[1]
 		}

@@ -117,7 +117,8 @@ func (r *Repo) OutsideCheckout(ctx context.Context, path string) (bool, error) {
 func (r *Repo) InAbsentSubmodule(path string) bool {
 	for line := range strings.Lines(readLine(r.Root, ".gitmodules")) {
 		key, dir, _ := strings.Cut(line, "=")
-		if dir = strings.TrimSpace(dir); strings.TrimSpace(key) == "path" && strings.HasPrefix(path, dir+"/") {
+		dir = strings.TrimSpace(dir)
+		if strings.TrimSpace(key) == "path" && strings.HasPrefix(path, dir+"/") {
 			return !fsutil.Exists(r.Abs(dir + "/.git"))
 		}
 	}

@@ -55,7 +55,7 @@ func (r *Repo) ReachableBlobs(ctx context.Context, dir string) (map[string]bool,
 	// Only the newest stash is a ref.
 	stashes, _ := r.git(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--")
 	out, err := r.run(ctx, call{
-		args:  []string{"log", "--all", "--stdin", "--full-history", "-m", "-z", "--format=", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=AM"},
+		args:  versionsLog("--stdin"),
 		paths: []string{dir},
 		stdin: strings.NewReader(stashes),
 	})

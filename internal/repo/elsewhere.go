@@ -11,10 +11,7 @@ import (
 // VersionsOutside returns the hashes that the file at path has in commits outside
 // head's history: those of other branches and work trees, stashes and the reflog.
 func (r *Repo) VersionsOutside(ctx context.Context, head, path string) ([]string, error) {
-	args := []string{
-		"log", "--all", "--reflog", "--full-history", "-m", "-z",
-		"--format=", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=AM",
-	}
+	args := versionsLog("--reflog")
 	if head != "" {
 		args = append(args, "^"+head)
 	}
@@ -26,6 +23,14 @@ func (r *Repo) VersionsOutside(ctx context.Context, head, path string) ([]string
 		}
 	}
 	return hashes, err
+}
+
+// versionsLog returns the arguments that list each version of a file in the commits of every ref.
+func versionsLog(more string) []string {
+	return []string{
+		"log", "--all", more, "--full-history", "-m", "-z",
+		"--format=", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=AM",
+	}
 }
 
 // newHash reads a record of --raw: ":oldmode newmode oldhash newhash status".

@@ -53,7 +53,7 @@ func (r *Repo) Unexclude() error {
 }
 
 func (r *Repo) editExcludes(edit func(string) string) error {
-	file := physical(filepath.Join(r.CommonDir, "info", "exclude"))
+	file := realPath(filepath.Join(r.CommonDir, "info", "exclude"))
 	data, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

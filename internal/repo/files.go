@@ -18,7 +18,10 @@ func (r *Repo) FirstCommitTimes(dir string) (map[string]time.Time, error) {
 func (r *Repo) FirstCommitTimesAt(commit, dir string) (map[string]time.Time, error) {
 	out, err := r.run(context.Background(), call{
 		// Only exact renames can be found without reading the files.
-		args:  []string{"log", "--ignore-missing", "--reverse", "--topo-order", "-z", "--format=%at", "--name-status", "--find-renames=100%", "--diff-filter=AR", commit},
+		args: []string{
+			"log", "--ignore-missing", "--reverse", "--topo-order", "-z", "--format=%at",
+			"--name-status", "--find-renames=100%", "--diff-filter=AR", commit,
+		},
 		paths: []string{dir},
 	})
 	if err != nil {
@@ -71,7 +74,10 @@ func (r *Repo) Tracked(paths ...string) (map[string]bool, error) {
 // or tag has held under dir.
 func (r *Repo) EverAdded(dir string) ([]string, error) {
 	out, err := r.run(context.Background(), call{
-		args:  []string{"log", "--exclude=refs/stash", "--all", "--full-history", "-z", "--format=", "--name-only", "--no-renames", "--diff-filter=A"},
+		args: []string{
+			"log", "--exclude=refs/stash", "--all", "--full-history",
+			"-z", "--format=", "--name-only", "--no-renames", "--diff-filter=A",
+		},
 		paths: []string{dir},
 	})
 	if err != nil {

@@ -66,7 +66,8 @@ func (r *Repo) History(ctx context.Context, head, path string) (commits []Revisi
 	// git's own --follow would take a new file for a copy of a similar one.
 	for len(former) < maxRenames {
 		var added *Revision
-		err := r.records(ctx, call{args: []string{"log", "-z", revisionFormat, "--name-status", "--no-renames", head}, paths: []string{path}}, func(record string) bool {
+		log := call{args: []string{"log", "-z", revisionFormat, "--name-status", "--no-renames", head}, paths: []string{path}}
+		err := r.records(ctx, log, func(record string) bool {
 			if strings.Contains(record, "\x1f") {
 				commit := parseRevision(record)
 				commit.Path = path
@@ -89,7 +90,9 @@ func (r *Repo) History(ctx context.Context, head, path string) (commits []Revisi
 		if old == "" {
 			return commits, former, err
 		}
-		former, head, path = append(former, old), added.Parent, old
+		former = append(former, old)
+		head = added.Parent
+		path = old
 	}
 	return commits, former, nil
 }
@@ -101,7 +104,8 @@ const maxRenames = 16
 func (r *Repo) Blame(ctx context.Context, path string, first, last int) ([]string, error) {
 	blame := func(option string) (string, error) {
 		// blame takes a plain path, not a pathspec.
-		return r.run(ctx, call{args: []string{"blame", "--incremental", "--no-textconv", option, "-w", "-L", fmt.Sprint(first, ",", last), "--", path}, online: true})
+		args := []string{"blame", "--incremental", "--no-textconv", option, "-w", "-L", fmt.Sprint(first, ",", last), "--", path}
+		return r.run(ctx, call{args: args, online: true})
 	}
 	out, err := blame("--no-progress")
 	if err != nil {
@@ -166,7 +170,8 @@ func (r *Repo) Reverted(ctx context.Context, base, head string) ([]string, error
 				return nil, err
 			}
 			if commit := commits[0]; commit != "" && !undone[commit] {
-				undone[commit], reverted = true, append(reverted, commit)
+				undone[commit] = true
+				reverted = append(reverted, commit)
 			}
 		}
 	}

@@ -77,7 +77,8 @@ func (h *PreCommit) Install(ctx context.Context, binary string) error {
 	}
 	line := hookLine(binary)
 	if h.shared {
-		return fmt.Errorf("all your repositories run %s, so it was left alone; to stage notes, add this line to it:\n%s", h.Path, strings.TrimSpace(line))
+		return fmt.Errorf("all your repositories run %s, so it was left alone; to stage notes, add this line to it:\n%s",
+			h.Path, strings.TrimSpace(line))
 	}
 	info, err := os.Lstat(h.Path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -90,10 +91,12 @@ func (h *PreCommit) Install(ctx context.Context, binary string) error {
 	}
 	data, err := os.ReadFile(h.Path)
 	first, rest, _ := strings.Cut(string(data), "\n")
-	switch editable := err == nil && info.Mode().IsRegular(); {
+	editable := err == nil && info.Mode().IsRegular()
+	shellScript := isShell(first) && runnable(info)
+	switch {
 	case editable && h.husky && !strings.HasPrefix(first, "#!"):
 		return fsutil.WriteFile(h.Path, []byte(line+string(data)), 0o755)
-	case editable && (h.husky || isShell(first) && runnable(info)):
+	case editable && (h.husky || shellScript):
 		return fsutil.WriteFile(h.Path, []byte(first+"\n"+line+rest), 0o755)
 	case fsutil.Exists(h.Path + chainedSuffix):
 		return fmt.Errorf("%s is in the way; move it and try again", h.Path+chainedSuffix)
@@ -119,7 +122,8 @@ func (h *PreCommit) Uninstall(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	lines := slices.DeleteFunc(slices.Collect(strings.Lines(string(data))), func(line string) bool { return strings.Contains(line, hookMark) })
+	lines := slices.Collect(strings.Lines(string(data)))
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, hookMark) })
 	switch rest := strings.Join(lines, ""); {
 	case rest == shebang+chainLine && fsutil.Exists(h.Path+chainedSuffix):
 		return os.Rename(h.Path+chainedSuffix, h.Path)

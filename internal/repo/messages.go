@@ -91,8 +91,12 @@ func readPatches(diff *bufio.Reader) (map[string][]Patch, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		isContent := continued || len(data) == 0 || patch.Size > 0 && strings.ContainsRune(`+-\`, rune(data[0]))
-		if continued = more; isContent {
+		isContent := continued || len(data) == 0
+		if !isContent && patch.Size > 0 {
+			isContent = strings.ContainsRune(`+-\`, rune(data[0]))
+		}
+		continued = more
+		if isContent {
 			continue
 		}
 		switch word, rest, spaced := strings.Cut(string(data), " "); {

@@ -30,7 +30,8 @@ func OpenMirror(ctx context.Context, dir, url string) (*Mirror, error) {
 	// Only a clone learns the remote's hash function.
 	_, err := m.online(ctx, "", "clone", "--bare", "--template=", "--origin=origin", "--single-branch", "--no-tags",
 		"--depth=1", "--filter=blob:none", "--config=gc.autoDetach=false", "--config=maintenance.autoDetach=false",
-		"--config=protocol.version=2", "--config=core.hooksPath="+os.DevNull, "--config=http.lowSpeedLimit=1", "--config=http.lowSpeedTime=60", "--", url, ".")
+		"--config=protocol.version=2", "--config=core.hooksPath="+os.DevNull,
+		"--config=http.lowSpeedLimit=1", "--config=http.lowSpeedTime=60", "--", url, ".")
 	return m, err
 }
 
@@ -83,7 +84,8 @@ func (m *Mirror) online(ctx context.Context, stdin string, args ...string) (stri
 	out, err := m.run(ctx, c)
 	if failed, ok := errors.AsType[*GitError](err); ok {
 		_, cause, _ := strings.Cut(failed.Stderr, "fatal: ")
-		if cause, _, _ = strings.Cut(cause, "\n"); cause != "" {
+		cause, _, _ = strings.Cut(cause, "\n")
+		if cause != "" {
 			return "", fmt.Errorf("git: %s", cause)
 		}
 	}

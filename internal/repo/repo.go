@@ -39,7 +39,7 @@ func Find(dir string) (*Repo, error) {
 	if err != nil {
 		return nil, fmt.Errorf("finding the repository: %w", err)
 	}
-	for dir = physical(dir); ; dir = filepath.Dir(dir) {
+	for dir = realPath(dir); ; dir = filepath.Dir(dir) {
 		if gitDir, ok := gitDirOf(dir); ok {
 			common := gitDir
 			if target := readLine(gitDir, "commondir"); target != "" {
@@ -64,7 +64,8 @@ func gitDirOf(dir string) (string, bool) {
 	target := ".git"
 	if !info.IsDir() {
 		var ok bool
-		if target, ok = strings.CutPrefix(readLine(dir, ".git"), "gitdir: "); !ok {
+		target, ok = strings.CutPrefix(readLine(dir, ".git"), "gitdir: ")
+		if !ok {
 			return "", false
 		}
 	}
@@ -76,7 +77,7 @@ func gitDirOf(dir string) (string, bool) {
 // Rel returns the path from the top of the work tree to file, which is
 // absolute and need not exist. It reports false for a file outside the tree.
 func (r *Repo) Rel(file string) (string, bool) {
-	for _, spelling := range []func(string) string{filepath.Clean, physical} {
+	for _, spelling := range []func(string) string{filepath.Clean, realPath} {
 		if rel, inside := fsutil.Within(r.Root, spelling(file)); inside {
 			return filepath.ToSlash(rel), true
 		}
@@ -94,11 +95,11 @@ func follow(base, target string) string {
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(base, target)
 	}
-	return physical(target)
+	return realPath(target)
 }
 
-// physical resolves the symlinks in as much of an absolute path as exists.
-func physical(path string) string {
+// realPath resolves the symlinks in as much of an absolute path as exists.
+func realPath(path string) string {
 	if resolved, err := fsutil.Resolve(path); err == nil {
 		return resolved
 	}
@@ -106,7 +107,7 @@ func physical(path string) string {
 	if parent == path {
 		return path
 	}
-	return filepath.Join(physical(parent), filepath.Base(path))
+	return filepath.Join(realPath(parent), filepath.Base(path))
 }
 
 // readLine returns the text of one of git's one-line files, or "".

@@ -45,7 +45,8 @@ func (r *Repo) resolve(ctx context.Context, revs ...string) ([]string, error) {
 	}
 	commits := make([]string, len(revs))
 	for i, answer := range strings.SplitN(out, "\n", len(revs)) {
-		if answer = strings.TrimSpace(answer); !strings.HasSuffix(answer, " missing") && !strings.HasSuffix(answer, " ambiguous") {
+		answer = strings.TrimSpace(answer)
+		if !strings.HasSuffix(answer, " missing") && !strings.HasSuffix(answer, " ambiguous") {
 			commits[i] = answer
 		}
 	}
@@ -112,7 +113,8 @@ func (r *Repo) Tips(ctx context.Context, defaultBranch string) (Tips, error) {
 	}
 	tips := Tips{Head: commits[0]}
 	for _, commit := range commits[1:] {
-		if tips.Default = commit; commit != "" {
+		tips.Default = commit
+		if commit != "" {
 			break
 		}
 	}
@@ -122,11 +124,11 @@ func (r *Repo) Tips(ctx context.Context, defaultBranch string) (Tips, error) {
 // TipsSig changes whenever the answer of Tips may have. It is made of every
 // file that git would read for that answer, and does not start git.
 func (r *Repo) TipsSig(defaultBranch string) string {
-	stamp := []string{defaultBranch, fsutil.SigText(filepath.Join(r.CommonDir, "packed-refs"))}
+	sig := []string{defaultBranch, fsutil.SigText(filepath.Join(r.CommonDir, "packed-refs"))}
 	add := func(dir, ref string) {
 		for range 5 { // git's own limit on a chain of symbolic refs
 			value := readLine(dir, ref)
-			stamp = append(stamp, ref, value)
+			sig = append(sig, ref, value)
 			target, symbolic := strings.CutPrefix(value, "ref: ")
 			if !symbolic || !fs.ValidPath(target) {
 				return
@@ -140,7 +142,7 @@ func (r *Repo) TipsSig(defaultBranch string) string {
 	for _, ref := range r.defaultRefs(defaultBranch) {
 		add(r.CommonDir, ref)
 	}
-	return strings.Join(stamp, "\n")
+	return strings.Join(sig, "\n")
 }
 
 // defaultRefs returns the refs that may be the default branch, likeliest first.

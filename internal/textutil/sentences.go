@@ -17,7 +17,8 @@ func Sentences(line string) []string {
 			return strings.HasSuffix(sentence, s)
 		})
 		if !abbreviated && at[1] < len(line) {
-			all, start = append(all, sentence), at[1]
+			all = append(all, sentence)
+			start = at[1]
 		}
 	}
 	return append(all, strings.TrimSpace(line[start:]))

@@ -39,7 +39,9 @@ func OneLine(s string) string {
 // isPlainLine spares most text, which is ASCII and tidy, from being rebuilt.
 func isPlainLine(s string) bool {
 	for i := range len(s) {
-		if c := s[i]; c < ' ' || c > '~' || c == ' ' && (i == 0 || i == len(s)-1 || s[i-1] == ' ') {
+		atEdge := i == 0 || i == len(s)-1
+		spareSpace := s[i] == ' ' && (atEdge || s[i-1] == ' ')
+		if s[i] < ' ' || s[i] > '~' || spareSpace {
 			return false
 		}
 	}

@@ -5,7 +5,8 @@ import "math"
 func round[T int8 | int16](dst []T, src []float32, limit float32) float32 {
 	largest := float32(1e-20)
 	for _, v := range src {
-		if v = float32(math.Abs(float64(v))); v > largest {
+		v = float32(math.Abs(float64(v)))
+		if v > largest {
 			largest = v
 		}
 	}
@@ -21,7 +22,8 @@ func intTileGo(out []float32, stride int, in []int16, panel []int8, scales, fact
 	for row, scale := range scales {
 		var sums [TileCols]int32
 		for i := 0; i < depth; i += 2 {
-			a, b := int32(in[row*depth+i]), int32(in[row*depth+i+1])
+			a := int32(in[row*depth+i])
+			b := int32(in[row*depth+i+1])
 			pairs := (*[2 * TileCols]int8)(panel[i*TileCols:])
 			for col := range sums {
 				sums[col] += a*int32(pairs[2*col]) + b*int32(pairs[2*col+1])
