@@ -76,10 +76,14 @@ func (m *Resolver) Prefetch(cites []anchor.Anchor) {
 	}
 }
 
-// Contains reports whether a's lines stand in the file at path, beyond coincidence.
+// Contains reports whether the file at path has any of a's lines. It asks git
+// nothing, so it tells quickly where they cannot have moved.
 func (m *Resolver) Contains(path string, a anchor.Anchor) bool {
 	file := m.file(path)
-	return file != nil && a.First > 0 && a.MovedTo(file)
+	if file == nil || a.First == 0 {
+		return false
+	}
+	return a.MovedTo(file) || a.Traceable() && !a.Find(file).Lost()
 }
 
 // Locate returns where one of the things that n cites is now.

@@ -124,13 +124,14 @@ func (c *code) holder(a anchor.Anchor) (repo.Diff, bool) {
 	}
 	// An earlier change may have renamed the file, or moved the lines out of it.
 	i := slices.IndexFunc(c.diffs, func(d repo.Diff) bool {
-		return d.From.Path != "" && a.MovedTo(c.text(d.From).file)
+		file := c.text(d.From).file
+		return d.From.Path != "" && (a.MovedTo(file) || a.Resemblance(nil, file) > 0)
 	})
 	if i < 0 {
 		return repo.Diff{}, false
 	}
 	data, err := c.objects.File(c.base, a.Path)
-	return c.diffs[i], errors.Is(err, fs.ErrNotExist) || err == nil && a.Find(anchor.Scan(data)).State == vault.CodeGone
+	return c.diffs[i], errors.Is(err, fs.ErrNotExist) || err == nil && a.Find(anchor.Scan(data)).Lost()
 }
 
 // follow returns where the lines are at head, given the fate of their file.
