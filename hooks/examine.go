@@ -13,33 +13,34 @@ import (
 	"strings"
 	"time"
 
+	"memvault/internal/diag"
 	"memvault/internal/event"
 	"memvault/internal/mcp"
-	"memvault/internal/memory"
+	"memvault/internal/recall"
 	"memvault/internal/wiring"
+	"memvault/internal/workspace"
 )
 
 // probePayload asks a hook to show that it works, without starting a session.
 const probePayload = `{"memvault":"doctor"}`
 
-func (h *Hook) answerProbe() object {
-	m, err := h.open(call{})
+func (h *Hook) answerProbe(ctx context.Context) object {
+	store, err := h.open(call{})
 	if err != nil {
 		return object{"error": err.Error()}
 	}
-	injection, err := m.Recall(event.Event{Kind: event.SessionStart})
-	text := injection.Text
+	injection, err := recall.At(ctx, store.Env, recall.Request{Event: event.Event{Kind: event.SessionStart}})
 	if err != nil {
 		return object{"error": err.Error()}
 	}
-	return object{"bytes": len(text)}
+	return object{"bytes": len(injection.Text)}
 }
 
 // Examine reports on each agent that is wired or has been heard from, and
 // calls the hook and the MCP server as those agents would.
-func Examine(ctx context.Context, place memory.Place) []memory.Finding {
-	sites, captured := Sites(place), place.LastCapture()
-	var findings []memory.Finding
+func Examine(ctx context.Context, w workspace.Workspace) []diag.Diagnostic {
+	sites, captured := Sites(w), w.Journals().LastHeard()
+	var findings []diag.Diagnostic
 	for _, a := range Agents() {
 		wired := slices.DeleteFunc(slices.Clone(sites), func(s Site) bool { return !s.Wired(a) })
 		if last := captured[a.Name]; len(wired) > 0 || !last.IsZero() {
@@ -47,29 +48,29 @@ func Examine(ctx context.Context, place memory.Place) []memory.Finding {
 		}
 	}
 	if len(findings) == 0 {
-		findings = append(findings, memory.Warningf("agents", "none is wired; run `memvault init`, unless you use the plugin"))
+		findings = append(findings, diag.Warningf("agents", "none is wired; run `memvault init`, unless you use the plugin"))
 	}
 	if Off() {
-		return append(findings, memory.Problemf("hook", "MEMVAULT_OFF silences every hook; unset it"))
+		return append(findings, diag.Errorf("hook", "MEMVAULT_OFF silences every hook; unset it"))
 	}
 	inUse := slices.DeleteFunc(slices.Clone(sites), func(s Site) bool { return !slices.ContainsFunc(Agents(), s.Wired) })
 	if len(inUse) == 0 {
 		inUse = sites[len(sites)-1:]
 	}
-	env := append(os.Environ(), "MEMVAULT_DIR="+place.Vault.Dir) // it may have been named by --vault
+	env := append(os.Environ(), "MEMVAULT_DIR="+w.Vault.Dir) // it may have been named by --vault
 	for _, s := range inUse {
 		findings = append(findings, s.probeHook(ctx, env), s.probeServer(ctx, env))
 	}
 	return findings
 }
 
-func examineAgent(a Agent, wired []Site, last time.Time) memory.Finding {
-	finding := memory.Okf(a.Name, "")
+func examineAgent(a Agent, wired []Site, last time.Time) diag.Diagnostic {
+	finding := diag.Okf(a.Name, "")
 	var details []string
 	for _, s := range wired {
 		changes, err := s.Install([]Agent{a}, true)
 		if err != nil {
-			return memory.Problemf(a.Name, "%v", err)
+			return diag.Errorf(a.Name, "%v", err)
 		}
 		detail := fmt.Sprintf("wired for the %s", s.Scope)
 		if i := slices.IndexFunc(changes, func(c Change) bool { return c.Action != wiring.Unchanged }); i >= 0 {
@@ -77,9 +78,9 @@ func examineAgent(a Agent, wired []Site, last time.Time) memory.Finding {
 				s.Name(changes[i].Path), a.Name, s.Scope)
 			// Skills come last, and an agent works without them.
 			if filepath.Base(changes[i].Path) != "SKILL.md" {
-				finding.Level = memory.Problem
-			} else if finding.Level == memory.OK {
-				finding.Level = memory.Warning
+				finding.Level = diag.Error
+			} else if finding.Level == diag.OK {
+				finding.Level = diag.Warning
 			}
 		}
 		details = append(details, detail)
@@ -89,13 +90,13 @@ func examineAgent(a Agent, wired []Site, last time.Time) memory.Finding {
 	} else {
 		details = append(details, "last capture "+last.Local().Format(time.DateTime))
 	}
-	finding.Detail = strings.Join(details, "; ")
+	finding.Message = strings.Join(details, "; ")
 	return finding
 }
 
 // probeHook runs the command that init writes. It never runs one read from the
 // project's settings, which came with the clone.
-func (s Site) probeHook(ctx context.Context, env []string) memory.Finding {
+func (s Site) probeHook(ctx context.Context, env []string) diag.Diagnostic {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", s.command("claude"))
@@ -116,19 +117,19 @@ func (s Site) probeHook(ctx context.Context, env []string) memory.Finding {
 		err = errors.New(reply.Error)
 	}
 	if err != nil {
-		return memory.Problemf("hook", "`%s hook` fails: %v", s.program(), err)
+		return diag.Errorf("hook", "`%s hook` fails: %v", s.program(), err)
 	}
-	return memory.Okf("hook", "`%s hook` answers, with %d bytes for a new session", s.program(), reply.Bytes)
+	return diag.Okf("hook", "`%s hook` answers, with %d bytes for a new session", s.program(), reply.Bytes)
 }
 
-func (s Site) probeServer(ctx context.Context, env []string) memory.Finding {
+func (s Site) probeServer(ctx context.Context, env []string) diag.Diagnostic {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, s.program(), "serve")
 	cmd.Dir, cmd.Env = s.Root, env
 	tools, err := mcp.Probe(ctx, cmd)
 	if err != nil {
-		return memory.Problemf("mcp", "`%s serve` fails: %v", s.program(), err)
+		return diag.Errorf("mcp", "`%s serve` fails: %v", s.program(), err)
 	}
-	return memory.Okf("mcp", "`%s serve` offers %d tools, and answers a search", s.program(), tools)
+	return diag.Okf("mcp", "`%s serve` offers %d tools, and answers a search", s.program(), tools)
 }

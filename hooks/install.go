@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 
 	"memvault/internal/wiring"
@@ -55,7 +54,7 @@ func (s Site) edit(agents []Agent, plan planner, skip map[string]bool, dryRun bo
 	if s.Scope == User {
 		mode = 0o600 // agents go on to keep keys in these files
 	}
-	ledger, err := wiring.OpenLedger(filepath.Join(s.State, "wiring.json"), s.pick(s.Root, s.Home), mode)
+	ledger, err := wiring.OpenLedger(s.Ledger, s.pick(s.Root, s.Home), mode)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"memvault/internal/fsutil"
 	"memvault/internal/memory"
 	"memvault/internal/repo"
+	"memvault/internal/workspace"
 )
 
 // maxPayload is the size of the largest payload that a hook reads.
@@ -28,7 +29,7 @@ type Hook struct {
 	// their event themselves.
 	Agent, Event string
 	// Options.Dir, if set, overrides the folder that the payload names.
-	Options memory.Options
+	Options workspace.Options
 	// Program is the memvault that is started for background work, if any.
 	Program string
 }
@@ -41,7 +42,7 @@ func (h Hook) Run(stdin io.Reader, stdout io.Writer) {
 			h.Report(fmt.Errorf("panic: %v", cause))
 		}
 	}()
-	output, err := h.handle(stdin)
+	output, err := h.handle(context.Background(), stdin)
 	encoder := json.NewEncoder(stdout)
 	encoder.SetEscapeHTML(false)
 	for _, line := range output {
@@ -54,8 +55,8 @@ func (h Hook) Run(stdin io.Reader, stdout io.Writer) {
 
 // Report logs why the hook failed. Where there is no vault, there is no log.
 func (h Hook) Report(err error) {
-	if place, missing := memory.Locate(h.Options); missing == nil && !Off() {
-		place.Logger("").Error(strings.TrimSpace("hook "+h.Agent)+" failed", "error", err)
+	if w, missing := workspace.Locate(h.Options); missing == nil && !Off() {
+		w.Logger("").Error(strings.TrimSpace("hook "+h.Agent)+" failed", "error", err)
 	}
 }
 
@@ -68,7 +69,7 @@ func Off() bool {
 	return true
 }
 
-func (h *Hook) handle(stdin io.Reader) (output []object, err error) {
+func (h *Hook) handle(ctx context.Context, stdin io.Reader) (output []object, err error) {
 	// Read before anything else, or the agent may report a broken pipe.
 	payload, err := io.ReadAll(io.LimitReader(stdin, maxPayload+1))
 	if err != nil || Off() {
@@ -82,7 +83,7 @@ func (h *Hook) handle(stdin io.Reader) (output []object, err error) {
 		return nil, err
 	}
 	if string(payload) == probePayload {
-		return []object{h.answerProbe()}, nil
+		return []object{h.answerProbe(ctx)}, nil
 	}
 	c, err := agent.translate(h.Event, payload)
 	if err != nil {
@@ -95,13 +96,16 @@ func (h *Hook) handle(stdin io.Reader) (output []object, err error) {
 		return nil, nil
 	}
 
-	m, err := h.open(c)
-	if errors.Is(err, memory.ErrNoVault) {
+	store, err := h.open(c)
+	if errors.Is(err, workspace.ErrNoVault) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	reply, err := deliver(context.Background(), m, c)
+	reply, err := deliver(ctx, store, c)
+	if reply.NeedsBackground {
+		dispatch.StartBackground(store.Env, h.Program)
+	}
 	return c.reply.output(reply.Context, reply.Notice), err
 }
 
@@ -111,7 +115,7 @@ func (c call) marksSession() bool {
 }
 
 // open opens the vault of the call's session.
-func (h *Hook) open(c call) (*memory.Memory, error) {
+func (h *Hook) open(c call) (*memory.Store, error) {
 	// A session that began outside any project takes the one that it has moved into.
 	first, second := sessionDir(c), c.Dir
 	if h.Options.Dir != "" {
@@ -119,20 +123,16 @@ func (h *Hook) open(c call) (*memory.Memory, error) {
 	}
 	options := h.Options
 	options.Dir = first
-	place, err := memory.Locate(options)
+	w, err := workspace.Locate(options)
 	if err != nil && second != "" && second != first {
 		options.Dir = second
-		place, err = memory.Locate(options)
+		w, err = workspace.Locate(options)
 	}
 	if err != nil {
 		return nil, err
 	}
 	h.Options = options // so that what fails from here on is logged in this vault
-	m, err := place.Open()
-	if err == nil {
-		m.Program = h.Program
-	}
-	return m, err
+	return memory.OpenIn(w, memory.Options{})
 }
 
 // sessionDir returns the agent's working folder if that is in a worktree of the
@@ -151,29 +151,30 @@ func sessionDir(c call) string {
 }
 
 // deliver hands a call to memory, and returns its reply.
-func deliver(ctx context.Context, m *memory.Memory, c call) (dispatch.Reply, error) {
+func deliver(ctx context.Context, store *memory.Store, c call) (dispatch.Reply, error) {
 	open := dispatch.Channels{Context: c.reply.context != nil, Notice: c.reply.notice != nil && !c.Subagent}
 	if !open.Context && c.Kind == event.SessionStart {
-		err := postpone(m, c.Event)
+		err := postpone(store, c.Event)
 		if c.Cause != "compact" {
 			return dispatch.Reply{}, err
 		}
 		c.Kind, c.Cause = event.Compaction, ""
-		_, compactionErr := dispatch.Hook(ctx, m, c.Event, open)
-		return dispatch.Reply{}, errors.Join(err, compactionErr)
+		reply, compactionErr := dispatch.Hook(ctx, store, c.Event, open)
+		return dispatch.Reply{NeedsBackground: reply.NeedsBackground}, errors.Join(err, compactionErr)
 	}
 	if !open.Context {
-		return dispatch.Hook(ctx, m, c.Event, open)
+		return dispatch.Hook(ctx, store, c.Event, open)
 	}
 	var opening dispatch.Reply
 	var openingErr error
-	if start, ok := postponed(m, c.Event); ok {
-		opening, openingErr = dispatch.Hook(ctx, m, start, open)
+	if start, ok := postponed(store, c.Event); ok {
+		opening, openingErr = dispatch.Hook(ctx, store, start, open)
 		// The two texts arrive as one, and a token is at most four bytes.
-		m.Config.Recall.MaxMemoryTokens = min(m.Config.Recall.MaxMemoryTokens, (maxInjection-len(opening.Context))/4)
+		open.MaxTokens = (maxInjection - len(opening.Context)) / 4
 	}
-	reply, err := dispatch.Hook(ctx, m, c.Event, open)
+	reply, err := dispatch.Hook(ctx, store, c.Event, open)
 	reply.Context = strings.TrimSpace(opening.Context + "\n" + reply.Context)
 	reply.Notice = strings.TrimSpace(opening.Notice + " " + reply.Notice)
+	reply.NeedsBackground = reply.NeedsBackground || opening.NeedsBackground
 	return reply, errors.Join(openingErr, err)
 }

@@ -8,7 +8,8 @@ import (
 	"path/filepath"
 
 	"memvault/internal/fsutil"
-	"memvault/internal/memory"
+	"memvault/internal/state"
+	"memvault/internal/workspace"
 )
 
 // Scope says whose settings are wired.
@@ -28,15 +29,15 @@ type Site struct {
 	Home string
 	// Binary is the absolute path of memvault.
 	Binary string
-	// State is a private folder for what must be remembered about the site.
-	State string
+	// Ledger is the file that remembers what was wired at the site.
+	Ledger string
 }
 
 // Sites returns a project's site and, if the user has a home, theirs.
-func Sites(place memory.Place) []Site {
+func Sites(w workspace.Workspace) []Site {
 	var sites []Site
 	for _, scope := range []Scope{Project, User} {
-		if s, err := NewSite(scope, place); err == nil {
+		if s, err := NewSite(scope, w); err == nil {
 			sites = append(sites, s)
 		}
 	}
@@ -44,8 +45,8 @@ func Sites(place memory.Place) []Site {
 }
 
 // NewSite returns the site of one scope for a project.
-func NewSite(scope Scope, place memory.Place) (Site, error) {
-	s := Site{Scope: scope, Root: place.Root, State: place.State.Shared}
+func NewSite(scope Scope, w workspace.Workspace) (Site, error) {
+	s := Site{Scope: scope, Root: w.Root, Ledger: w.State.WiringFile()}
 	var err error
 	if s.Home, err = os.UserHomeDir(); scope == Project {
 		return s, nil // a project can do without a home
@@ -54,8 +55,7 @@ func NewSite(scope Scope, place memory.Place) (Site, error) {
 		s.Binary, err = binary()
 	}
 	if err == nil {
-		s.State, err = os.UserConfigDir()
-		s.State = filepath.Join(s.State, "memvault")
+		s.Ledger, err = state.UserWiringFile()
 	}
 	if err != nil {
 		return s, fmt.Errorf("finding your settings: %w", err)

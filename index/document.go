@@ -80,7 +80,7 @@ type header struct {
 
 func encodeHeader(n *vault.Note) []byte {
 	c := header{Note: *n, Targets: n.Targets, Successors: n.Successors, ImplicitID: n.ImplicitID, Fault: n.Fault}
-	c.Body, c.Computed = "", vault.Computed{Encrypted: n.Encrypted, Locked: n.Locked}
+	c.Body, c.Path = "", ""
 	data, _ := json.Marshal(c) // a parsed note holds only what JSON can
 	return data
 }

@@ -44,7 +44,7 @@ const (
 	CodeGone    = "gone"
 )
 
-// A Note is one file of a vault. Its JSON form is what every command prints.
+// A Note is one file of a vault.
 type Note struct {
 	ID          string    `json:"id"`
 	Type        string    `json:"type"`
@@ -82,25 +82,10 @@ type Note struct {
 	// Fault says what could not be read of the file, if anything.
 	Fault *SyntaxError `json:"-"`
 
-	Computed
-}
+	// No file can set the fields below.
 
-// Computed is what memvault works out about a note. No file can set it.
-type Computed struct {
-	// Path is the file's slash-separated path from the top of the work tree.
-	Path         string   `json:"path,omitempty"`
-	Project      string   `json:"project,omitempty"`
-	SupersededBy []string `json:"superseded_by,omitempty"`
-	Trust        string   `json:"trust,omitempty"`
-	Code         string   `json:"code,omitempty"`
-	Score        float64  `json:"score,omitempty"`
-	// Why is how the note bears on the code that `why` was asked about.
-	Why       string   `json:"why,omitempty"`
-	Snippet   string   `json:"snippet,omitempty"`
-	Links     []string `json:"links,omitempty"`
-	Backlinks []string `json:"backlinks,omitempty"`
-	// Foreign says that the note is another project's.
-	Foreign bool `json:"-"`
+	// Path is the file's slash-separated path from the top of the work tree, if the reader knows it.
+	Path string `json:"path,omitempty"`
 	// Encrypted says that the file is encrypted or, of a new note, is to be.
 	Encrypted bool `json:"encrypted,omitempty"`
 	// Locked says that the user has no key to the note, so only its id is known.

@@ -21,6 +21,8 @@ import (
 
 	"memvault/bench/internal/must"
 	"memvault/internal/memory"
+	"memvault/internal/semantic"
+	"memvault/internal/workspace"
 	"memvault/vault"
 )
 
@@ -61,23 +63,23 @@ func (e *evaluation) useModel(model string) {
 		must.Do(os.Setenv(name, home))
 	}
 	if _, err := os.Stat(filepath.Join(home, "pulled")); err != nil && model != "none" {
-		must.Get(memory.PullModel(context.Background(), model, func(string, int64) io.Writer { return io.Discard }))
+		must.Get(semantic.PullModel(context.Background(), model, func(string, int64) io.Writer { return io.Discard }))
 		must.Do(os.WriteFile(filepath.Join(home, "pulled"), nil, 0o600))
 	}
 }
 
 // open writes notes to the vault of a name, and gives them their vectors.
-func (e *evaluation) open(name string, notes []*vault.Note) *memory.Memory {
+func (e *evaluation) open(name string, notes []*vault.Note) *memory.Store {
 	dir := filepath.Join(e.work, "vaults", name)
 	for _, n := range notes {
-		path := filepath.Join(dir, memory.DefaultDir, n.Name)
+		path := filepath.Join(dir, workspace.DefaultDir, n.Name)
 		if _, err := os.Stat(path); err != nil {
 			must.Do(os.MkdirAll(filepath.Dir(path), 0o700))
 			must.Do(os.WriteFile(path, n.Render(), 0o600))
 		}
 	}
-	m := must.Get(memory.Open(memory.Options{Dir: dir, Vault: filepath.Join(dir, memory.DefaultDir)}))
-	m.Notify = func(message string) { log.Fatal(message) }
+	options := memory.Options{OnNotice: func(message string) { log.Fatal(message) }}
+	m := must.Get(memory.Open(options.In(dir, filepath.Join(dir, workspace.DefaultDir))))
 	must.Get(m.Embed(context.Background()))
 	return m
 }

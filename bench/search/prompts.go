@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"log"
@@ -15,6 +16,7 @@ import (
 	"memvault/bench/internal/must"
 	"memvault/internal/event"
 	"memvault/internal/memory"
+	"memvault/internal/recall"
 	"memvault/vault"
 )
 
@@ -39,7 +41,7 @@ func (e *evaluation) prompts() {
 	for _, model := range slices.Compact([]string{"none", e.model}) {
 		e.useModel(model)
 		for _, size := range []int{20, 1000} {
-			vaults := map[string]*memory.Memory{}
+			vaults := map[string]*memory.Store{}
 			for name, notes := range small {
 				notes = slices.Clone(notes)
 				for i := 0; len(notes) < size; i += 3 {
@@ -66,8 +68,9 @@ func (e *evaluation) prompts() {
 }
 
 // answers reports whether a prompt gets a note that bears on it, or nothing if none does.
-func (e *evaluation) answers(m *memory.Memory, p prompt, notes []*vault.Note) bool {
-	injection := must.Get(m.Explain(event.Event{Kind: event.Prompt, Text: p.text}))
+func (e *evaluation) answers(m *memory.Store, p prompt, notes []*vault.Note) bool {
+	request := recall.Request{Event: event.Event{Kind: event.Prompt, Text: p.text}, Explain: true}
+	injection := must.Get(recall.At(context.Background(), m.Env, request))
 	right := len(p.bears) == 0 && injection.Text == "" || slices.ContainsFunc(notes, func(n *vault.Note) bool {
 		return slices.Contains(injection.IDs, n.ID) && (slices.Contains(p.bears, n.ID) || slices.Contains(p.bears, n.Name))
 	})

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"slices"
 
 	"memvault/bench/internal/must"
+	"memvault/index"
 	"memvault/internal/memory"
 	"memvault/vault"
 )
@@ -101,7 +103,7 @@ func (e *evaluation) searchSet(dir string, systems int) []tally {
 	python.Stderr = os.Stderr
 	must.Do(json.Unmarshal(must.Get(python.Output()), &baseline))
 
-	tallies, vaults := make([]tally, systems), map[string]*memory.Memory{}
+	tallies, vaults := make([]tally, systems), map[string]*memory.Store{}
 	for _, q := range readLines[query](filepath.Join(dir, "queries.jsonl")) {
 		if !e.asks(q.ID) {
 			continue
@@ -112,9 +114,13 @@ func (e *evaluation) searchSet(dir string, systems int) []tally {
 		tallies[0].add(q, baseline[q.ID])
 		for system := 1; system < systems; system++ {
 			var top []string
-			for _, n := range must.Get(vaults[q.Scope].Search(memory.Query{Text: q.Text, Limit: 10, Keyword: system == 1})) {
-				top = append(top, documentOf[n.ID])
-			}
+			must.Do(vaults[q.Scope].Read(context.Background(), index.Stat, func(v *memory.View) error {
+				results, err := v.Search(memory.Query{Text: q.Text, Limit: 10, Keyword: system == 1})
+				for _, n := range results {
+					top = append(top, documentOf[n.ID])
+				}
+				return err
+			}))
 			tallies[system].add(q, top)
 		}
 	}

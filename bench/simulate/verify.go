@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/memory"
 	"memvault/vault"
 )
 
@@ -48,7 +49,7 @@ func (w *world) verify() {
 
 // holding returns the paths of the notes that a marker's turn, note or edit made.
 // A summary repeats its notes' titles, and a follow-up what it supersedes.
-func holding(notes []vault.Note, marker string) (paths []string) {
+func holding(notes []memory.Result, marker string) (paths []string) {
 	for _, n := range notes {
 		if n.Type != vault.Summary && len(n.SupersededBy) == 0 && strings.Contains(n.Title, marker) || strings.Contains(n.Body, "I add "+marker) {
 			paths = append(paths, n.Path)
@@ -66,7 +67,7 @@ func (w *world) search(queries []string) (hits []string) {
 	return hits
 }
 
-func (w *world) notes(args ...string) (notes []vault.Note) {
+func (w *world) notes(args ...string) (notes []memory.Result) {
 	w.fail(json.Unmarshal(w.must(w.program, args...), &notes))
 	return notes
 }

@@ -10,17 +10,18 @@ import (
 	"strings"
 
 	"memvault/internal/memory"
+	"memvault/internal/project"
 	"memvault/internal/terminal"
-	"memvault/vault"
+	"memvault/internal/workspace"
 )
 
 // An app is what every command shares: the streams and the global flags.
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	options        memory.Options
+	options        workspace.Options
 	json           bool
-	scope          memory.Scope
+	scope          project.Scope
 
 	answers *bufio.Reader
 	// readOnly is why the vault cannot be written, once the user has been told.
@@ -52,19 +53,14 @@ func (a *app) printJSON(value any) error {
 }
 
 // printNotes writes notes as JSON, or with a printer of package terminal.
-// Agents read through a pipe, so there the notes are redacted.
-func (a *app) printNotes(notes []*vault.Note, printer func(io.Writer, []*vault.Note) error) error {
-	piped := !terminal.IsTerminal(a.stdout)
-	for i, n := range notes {
-		if piped {
-			notes[i] = n.Redacted()
-		}
+func (a *app) printNotes(notes []*memory.Result, printer func(io.Writer, []*memory.Result) error) error {
+	for _, n := range notes {
 		if n.Fault != nil {
 			a.sayf("%s:%d: %s", n.Path, n.Fault.Line, n.Fault.Reason)
 		}
 	}
 	if a.json {
-		return a.printJSON(append([]*vault.Note{}, notes...))
+		return a.printJSON(append([]*memory.Result{}, notes...))
 	}
 	return printer(a.stdout, notes)
 }
@@ -108,4 +104,11 @@ func (a *app) input(typed string) (io.ReadCloser, error) {
 		return io.NopCloser(a.stdin), nil
 	}
 	return os.Open(a.path(typed))
+}
+
+// program returns memvault's own executable, for background work. Without it,
+// that work waits for `memvault distill` or `memvault reindex`.
+func program() string {
+	path, _ := os.Executable()
+	return path
 }

@@ -5,9 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memvault/internal/memory"
+	"memvault/internal/diag"
 	"memvault/internal/review"
 	"memvault/internal/textutil"
+	"memvault/internal/workspace"
 )
 
 func newCheckCommand(app *app) *cobra.Command {
@@ -22,11 +23,11 @@ Dangling links and damaged anchors are only warnings. The inbox is not checked.`
 		Args:    cobra.NoArgs,
 		PreRunE: func(*cobra.Command, []string) error { return app.checkFormat(format, "text") },
 		RunE: func(*cobra.Command, []string) error {
-			place, err := memory.Locate(app.options)
+			w, err := workspace.Locate(app.options)
 			if err != nil {
 				return err
 			}
-			problems, checked, err := place.Check()
+			problems, checked, err := review.CheckWorkspace(w)
 			if err != nil {
 				return err
 			}
@@ -34,19 +35,20 @@ Dangling links and damaged anchors are only warnings. The inbox is not checked.`
 			failures := 0
 			for _, p := range problems {
 				if format == "github" {
-					text.WriteString(p.Annotation())
+					text.WriteString(review.Annotation(p))
 				} else {
 					text.WriteString(p.String() + "\n")
 				}
-				if p.Level == review.Error {
+				if p.Level == diag.Error {
 					failures++
 				}
 			}
-			if err := app.print(append([]review.Problem{}, problems...), text.String()); err != nil {
+			if err := app.print(append([]diag.Diagnostic{}, problems...), text.String()); err != nil {
 				return err
 			}
 			if !app.json {
-				app.sayf("checked %s: %s, %s", textutil.Plural(checked, "note"), textutil.Plural(failures, "error"), textutil.Plural(len(problems)-failures, "warning"))
+				app.sayf("checked %s: %s, %s",
+					textutil.Plural(checked, "note"), textutil.Plural(failures, "error"), textutil.Plural(len(problems)-failures, "warning"))
 			}
 			if failures > 0 {
 				return errProblems

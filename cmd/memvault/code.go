@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,12 +26,12 @@ matters only to the order. Parent.name looks in one type or package.`,
   memvault code search parse header --path internal/http`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	cmd.RunE = app.withOrWithoutVault(func(m *memory.Memory, args []string) error {
+	cmd.RunE = app.withEnv(func(ctx context.Context, env *memory.Env, args []string) error {
 		if search.Limit < 1 {
 			return usagef("--limit must be 1 or more")
 		}
 		search.Query = strings.Join(args, " ")
-		symbols, err := m.Code().Search(cmd.Context(), search)
+		symbols, err := memory.Code(env).Search(ctx, search)
 		if err != nil {
 			return err
 		}
@@ -54,8 +55,8 @@ fits in a tenth of its tokens; --json always has every signature.`,
 		Example: "  memvault code outline checkout/total.go",
 		Args:    cobra.ExactArgs(1),
 	}
-	cmd.RunE = app.withOrWithoutVault(func(m *memory.Memory, args []string) error {
-		outline, err := m.Outline(cmd.Context(), args[0])
+	cmd.RunE = app.withEnv(func(ctx context.Context, env *memory.Env, args []string) error {
+		outline, err := memory.Outline(ctx, env, args[0])
 		if err != nil {
 			return err
 		}
@@ -71,8 +72,8 @@ func newCodeUnfoldCommand(app *app) *cobra.Command {
 		Example: "  memvault code unfold checkout/total.go Cart.Total",
 		Args:    cobra.ExactArgs(2),
 	}
-	cmd.RunE = app.withOrWithoutVault(func(m *memory.Memory, args []string) error {
-		outline, err := m.Outline(cmd.Context(), args[0])
+	cmd.RunE = app.withEnv(func(ctx context.Context, env *memory.Env, args []string) error {
+		outline, err := memory.Outline(ctx, env, args[0])
 		if err != nil {
 			return err
 		}

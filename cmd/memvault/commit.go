@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/drafts"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
 )
@@ -25,8 +26,11 @@ a file that holds a secret or conflict markers, or a note that should be encrypt
 and is not. It never pushes.`,
 		Example: `  memvault commit -m "Record why totals are in cents"`,
 		Args:    cobra.NoArgs,
-		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
-			c, err := m.Commit(context.Background(), message, all)
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, _ []string) error {
+			if !app.json {
+				store.Env = store.For(memory.Audience{}) // no note is shown
+			}
+			c, err := drafts.Commit(ctx, store, message, all)
 			if err != nil {
 				return err
 			}

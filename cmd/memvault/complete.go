@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -21,7 +22,8 @@ const mostIDs = 50
 // below it takes them.
 func addCompletions(app *app, cmd *cobra.Command) {
 	// restore takes the ids of notes that are not in the vault.
-	if _, operands, _ := strings.Cut(cmd.Use, " "); strings.HasPrefix(strings.TrimLeft(operands, "["), "ID") && cmd.Name() != "restore" {
+	_, operands, _ := strings.Cut(cmd.Use, " ")
+	if strings.HasPrefix(strings.TrimLeft(operands, "["), "ID") && cmd.Name() != "restore" {
 		cmd.ValidArgsFunction = app.completeOperand
 	}
 	for _, name := range []string{"type", "tag", "remove-tag", "supersedes"} {
@@ -44,7 +46,7 @@ func (a *app) completeOperand(cmd *cobra.Command, args []string, typed string) (
 	if cmd.Name() == "keep" {
 		filter.State = index.StateInbox
 	}
-	return slices.DeleteFunc(a.ids(typed, filter), func(completion string) bool {
+	return slices.DeleteFunc(a.ids(cmd.Context(), typed, filter), func(completion string) bool {
 		id, _, _ := strings.Cut(completion, "\t")
 		return slices.Contains(args, id)
 	}), ownOrder
@@ -52,16 +54,16 @@ func (a *app) completeOperand(cmd *cobra.Command, args []string, typed string) (
 
 // completeFlag completes the last value of a list with commas.
 func (a *app) completeFlag(name string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		at := strings.LastIndexByte(typed, ',') + 1
 		var completions []cobra.Completion
 		switch name {
 		case "supersedes":
-			completions = a.ids(typed[at:], index.Filter{})
+			completions = a.ids(cmd.Context(), typed[at:], index.Filter{})
 		case "type":
-			completions = a.values(index.FieldType, typed[at:], vault.Types())
+			completions = a.values(cmd.Context(), index.FieldType, typed[at:], vault.Types())
 		default:
-			completions = a.values(index.FieldTag, typed[at:], nil)
+			completions = a.values(cmd.Context(), index.FieldTag, typed[at:], nil)
 		}
 		for i := range completions {
 			completions[i] = typed[:at] + completions[i]
@@ -70,25 +72,40 @@ func (a *app) completeFlag(name string) cobra.CompletionFunc {
 	}
 }
 
-// ids returns the newest ids that start with typed, each with its title. Like
-// values, it offers nothing on an error, which a shell has no way to show.
-func (a *app) ids(typed string, filter index.Filter) []cobra.Completion {
-	var completions []cobra.Completion
-	if m, err := memory.Open(a.options); err == nil {
-		notes, _ := m.StartingWith(typed, filter, mostIDs)
-		for _, n := range notes {
-			completions = append(completions, describe(n.ID, textutil.Clip(n.Title, 120)))
-		}
+// glance reads the vault for a shell that is waiting, so it does not look at
+// every file. It is silent on an error, which a shell has no way to show.
+func (a *app) glance(ctx context.Context, use func(index.Set)) {
+	if store, err := memory.Open(memory.Options{Options: a.options}); err == nil {
+		_ = store.Read(ctx, index.Hook, func(v *memory.View) error {
+			use(v.Notes())
+			return nil
+		})
 	}
+}
+
+// ids returns the newest ids that start with typed, each with its title.
+func (a *app) ids(ctx context.Context, typed string, filter index.Filter) []cobra.Completion {
+	var completions []cobra.Completion
+	a.glance(ctx, func(notes index.Set) {
+		for d := range notes.Newest(filter) {
+			if !strings.HasPrefix(strings.ToLower(d.ID()), strings.ToLower(typed)) {
+				continue
+			}
+			if n := d.Note(); n != nil {
+				completions = append(completions, describe(n.ID, textutil.Clip(n.Title, 120)))
+			}
+			if len(completions) == mostIDs {
+				break
+			}
+		}
+	})
 	return completions
 }
 
 // values returns the standard values and those in the vault that start with typed.
-func (a *app) values(field index.Field, typed string, standard []string) []cobra.Completion {
+func (a *app) values(ctx context.Context, field index.Field, typed string, standard []string) []cobra.Completion {
 	var counts map[string]int
-	if m, err := memory.Open(a.options); err == nil {
-		counts, _ = m.Values(field, typed)
-	}
+	a.glance(ctx, func(notes index.Set) { counts = notes.Values(field, typed) })
 	var completions []cobra.Completion
 	for _, value := range textutil.Unique(append(standard, slices.Sorted(maps.Keys(counts))...)) {
 		if strings.HasPrefix(value, strings.ToLower(typed)) {

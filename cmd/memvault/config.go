@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/config"
-	"memvault/internal/memory"
+	"memvault/internal/workspace"
 )
 
 func newConfigCommand(app *app) *cobra.Command {
@@ -41,13 +41,13 @@ func newConfigCommand(app *app) *cobra.Command {
 
 // settings returns the vault's settings, or where there is none the user's.
 func (a *app) settings() (*config.Config, error) {
-	m, err := a.open()
-	if errors.Is(err, memory.ErrNoVault) {
+	store, err := a.open()
+	if errors.Is(err, workspace.ErrNoVault) {
 		return config.Load("")
 	} else if err != nil {
 		return nil, err
 	}
-	return m.Config, nil
+	return store.Config, nil
 }
 
 func newConfigGetCommand(app *app) *cobra.Command {
@@ -85,11 +85,11 @@ for a setting that only you may choose, store it in your own. Separate a list wi
 			if user || s.UserOnly() {
 				return config.SetUser(s.Key, args[1])
 			}
-			place, err := memory.Locate(app.options)
+			w, err := workspace.Locate(app.options)
 			if err != nil {
 				return err
 			}
-			return place.Set(s.Key, args[1])
+			return workspace.Set(w, s.Key, args[1])
 		},
 	}
 	cmd.Flags().BoolVar(&user, "user", false, "store it in your own file, for every vault")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 
 	"memvault/internal/event"
 	"memvault/internal/memory"
+	"memvault/internal/recall"
 	"memvault/internal/textutil"
 )
 
@@ -29,7 +31,7 @@ note is injected twice.`,
   memvault context --file checkout/total.go`,
 		Args: cobra.NoArgs,
 	}
-	cmd.RunE = app.withMemory(func(m *memory.Memory, _ []string) error {
+	cmd.RunE = app.withStore(func(ctx context.Context, store *memory.Store, _ []string) error {
 		e := event.Event{Kind: event.SessionStart}
 		switch given := cmd.Flags().Changed; {
 		case given("prompt"):
@@ -37,13 +39,13 @@ note is injected twice.`,
 		case given("error"):
 			e = event.Event{Kind: event.ToolEnd, Tool: &event.Tool{Action: event.Shell, Output: failure, Failed: true}}
 		case given("file"):
-			path, err := m.FileOf(file)
+			path, err := store.FileOf(file)
 			if err != nil {
 				return err
 			}
-			e = event.Event{Kind: event.ToolEnd, Tool: &event.Tool{Action: event.Read, Paths: []string{filepath.Join(m.Root, path)}}}
+			e = event.Event{Kind: event.ToolEnd, Tool: &event.Tool{Action: event.Read, Paths: []string{filepath.Join(store.Root, path)}}}
 		}
-		injection, err := m.Explain(e)
+		injection, err := recall.At(ctx, store.Env, recall.Request{Event: e, Explain: true})
 		if err != nil {
 			return err
 		}

@@ -24,13 +24,13 @@ Hooks do this in the background after a commit and at a session's end, so it is
 for when you need the notes at once, and for seeing why none appear.`,
 		Example: "  memvault distill && memvault status",
 		Args:    cobra.NoArgs,
-		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, _ []string) error {
 			if background {
-				dispatch.Background(context.Background(), m)
+				dispatch.Background(ctx, store)
 				return nil
 			}
-			service := capture.New(m)
-			err := service.Flush(context.Background())
+			service := capture.New(store)
+			err := service.Flush(ctx)
 			for _, warning := range service.Warnings() {
 				app.sayf("%s", warning)
 			}
@@ -38,7 +38,7 @@ for when you need the notes at once, and for seeing why none appear.`,
 			if len(notes) == 0 && !app.json {
 				return err
 			}
-			return errors.Join(err, app.printNotes(notes, terminal.List))
+			return errors.Join(err, app.printNotes(store.Disclose(notes...), terminal.List))
 		}),
 	}
 	cmd.Flags().BoolVar(&background, "background", false, "do the work of a hook's detached child")

@@ -2,16 +2,22 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"memvault/hooks"
-	"memvault/internal/memory"
+	"memvault/internal/diag"
+	"memvault/internal/setup"
 	"memvault/internal/textutil"
 )
+
+// A doctorRow is a diagnostic as doctor prints it.
+type doctorRow struct {
+	Check  string `json:"check"`
+	Status string `json:"status"`
+	Detail string `json:"detail"`
+}
 
 func newDoctorCommand(app *app) *cobra.Command {
 	return &cobra.Command{
@@ -24,21 +30,23 @@ It exits 3 if it finds a problem.`,
 		Example: "  memvault doctor --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			place, findings := memory.Examine(cmd.Context(), app.options)
-			if place.Vault != nil {
-				findings = append(findings, hooks.Examine(cmd.Context(), place)...)
-			}
+			found := setup.Doctor(cmd.Context(), app.options)
+			var rows []doctorRow
 			var text strings.Builder
 			table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-			for _, f := range findings {
-				_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", f.Level, f.Check, textutil.OneLine(f.Detail))
+			for _, d := range found {
+				row := doctorRow{Check: d.Kind, Status: string(d.Level), Detail: d.Message}
+				if d.Level == diag.Error {
+					row.Status = "problem"
+				}
+				rows = append(rows, row)
+				_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", row.Status, row.Check, textutil.OneLine(row.Detail))
 			}
 			_ = table.Flush()
-			err := app.print(findings, text.String())
-			if err == nil && slices.ContainsFunc(findings, func(f memory.Finding) bool { return f.Level == memory.Problem }) {
-				return errProblems
+			if err := app.print(rows, text.String()); err != nil || !diag.Failed(found) {
+				return err
 			}
-			return err
+			return errProblems
 		},
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 
@@ -9,7 +10,6 @@ import (
 
 	"memvault/index"
 	"memvault/internal/memory"
-	"memvault/vault"
 )
 
 func newExportCommand(app *app) *cobra.Command {
@@ -22,15 +22,21 @@ func newExportCommand(app *app) *cobra.Command {
 		Short:   "Print every note as JSON, oldest first",
 		Example: "  memvault export --format jsonl > notes.jsonl",
 		Args:    cobra.NoArgs,
-		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, _ []string) error {
 			if format != "json" && format != "jsonl" {
 				return usagef("--format must be json or jsonl, not %q", format)
 			}
-			selected, err := filter.filter(m)
-			if err != nil {
-				return err
-			}
-			return app.export(m, selected, format == "json")
+			// An export is for importing again, so it is whole even in a pipe.
+			audience := store.Options.Audience
+			audience.Masked = false
+			// Verify finds damage before anything has been printed.
+			return store.For(audience).Read(ctx, index.Verify, func(v *memory.View) error {
+				selected, err := filter.filter(v)
+				if err != nil {
+					return err
+				}
+				return app.export(v, selected, format == "json")
+			})
 		}),
 	}
 	filter.addTo(cmd)
@@ -39,7 +45,7 @@ func newExportCommand(app *app) *cobra.Command {
 }
 
 // export streams the notes, so that memory does not grow with the vault.
-func (a *app) export(m *memory.Memory, filter index.Filter, asArray bool) error {
+func (a *app) export(v *memory.View, filter index.Filter, asArray bool) error {
 	out := bufio.NewWriter(a.stdout) // which keeps its first error for Flush
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
@@ -50,7 +56,7 @@ func (a *app) export(m *memory.Memory, filter index.Filter, asArray bool) error 
 	}
 	punctuate("[")
 	separator := ""
-	err := m.Export(filter, func(n *vault.Note) error {
+	err := v.Export(filter, func(n *memory.Result) error {
 		punctuate(separator)
 		separator = ","
 		return encoder.Encode(n)

@@ -22,9 +22,9 @@ func (f *filterFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.until, "until", "", "only notes up to and including this `DATE`")
 }
 
-func (f *filterFlags) filter(m *memory.Memory) (index.Filter, error) {
+func (f *filterFlags) filter(v *memory.View) (index.Filter, error) {
 	filter := f.Filter
-	filter.Files = m.FilesOrNames(f.Files)
+	filter.Files = v.FilesOrNames(f.Files)
 	var err error
 	if filter.Since, filter.Until, err = memory.Period(f.since, f.until); err != nil {
 		return filter, usageError{err}

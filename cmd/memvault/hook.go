@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"io"
-	"os"
 	"os/signal"
 	"syscall"
 
@@ -51,7 +50,7 @@ func (a *app) hook(args []string) (ran bool) {
 		h.Report(err)
 		return true
 	}
-	h.Program, _ = os.Executable() // without it, turns wait for `memvault distill`
+	h.Program = program()
 	h.Run(a.stdin, survivingWriter{a.stdout})
 	return true
 }

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"memvault/internal/importer"
 	"memvault/internal/memory"
 )
 
 func newImportClaudeMemCommand(app *app, flags *importFlags) *cobra.Command {
-	var opts memory.ClaudeMemOptions
+	var opts importer.ClaudeMemOptions
 	cmd := &cobra.Command{
 		Use:   "claude-mem [DATABASE|EXPORT]",
 		Short: "Import one project from claude-mem, with its settings",
@@ -21,12 +24,12 @@ are left out. Old ids such as #39050 keep working.`,
   memvault keep --type decision
   memvault import claude-mem backup.db --project shop --keep`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: app.withMemory(func(m *memory.Memory, args []string) error {
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, args []string) error {
 			if len(args) == 1 {
 				opts.Source = app.path(args[0])
 			}
 			opts.Keep, opts.DryRun = flags.keep, flags.dryRun
-			report, err := m.ImportClaudeMem(opts)
+			report, err := importer.ImportClaudeMem(ctx, store, opts)
 			if err != nil {
 				return err
 			}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/curate"
 	"memvault/internal/importer"
-	"memvault/internal/llm"
 	"memvault/internal/memory"
 )
 
@@ -33,24 +33,27 @@ An import that is interrupted, or meets a long rate limit, saves what it has
 read, and the next one goes on from there.`,
 		Example: `  GH_TOKEN=$(gh auth token) memvault import github --since 2026-01-01`,
 		Args:    cobra.MaximumNArgs(1),
-		RunE: app.withMemory(func(m *memory.Memory, args []string) (err error) {
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, args []string) (err error) {
 			if source.Since, _, err = memory.Period(since, ""); err != nil {
 				return usageError{err}
 			}
 			if maxDays > 0 {
-				source.Horizon = m.Now().AddDate(0, 0, -int(maxDays))
+				source.Horizon = store.Now().AddDate(0, 0, -int(maxDays))
 			}
 			source.API = cmp.Or(source.API, os.Getenv("GITHUB_API_URL"))
 			source.Token = importer.GitHubToken(source.API)
-			if source.Repo, err = githubRepo(m, args, source.API); err != nil {
+			if source.Repo, err = githubRepo(store, args, source.API); err != nil {
 				return err
 			}
 			// A model that is missing should not be found out after an hour of reading.
-			if _, err := llm.New(m.Config.Extract, llm.Origin{}); err != nil && model.use {
+			if _, err := curate.Model(store.Env); err != nil && model.use {
 				return err
 			}
-			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-			batch, readErr := m.ReadGitHub(ctx, source)
+			if source.Into, err = importer.DestinationOf(ctx, store); err != nil {
+				return err
+			}
+			reading, stop := signal.NotifyContext(ctx, os.Interrupt)
+			batch, readErr := source.Read(reading)
 			stop()
 			if errors.Is(readErr, context.Canceled) {
 				readErr = errors.New("interrupted; run this again to go on")
@@ -59,11 +62,11 @@ read, and the next one goes on from there.`,
 				return readErr
 			}
 			if model.use {
-				if err := app.reword(m, batch, model.yes, flags.dryRun); err != nil {
+				if err := app.reword(ctx, store, batch, model.yes, flags.dryRun); err != nil {
 					return err
 				}
 			}
-			report, err := m.Import(*batch, memory.ImportOptions{DryRun: flags.dryRun})
+			report, err := batch.Into(ctx, store, memory.ImportOptions{DryRun: flags.dryRun})
 			if err != nil {
 				return err
 			}
@@ -79,26 +82,29 @@ read, and the next one goes on from there.`,
 }
 
 // reword has the model rewrite the batch's new notes, once the cost is agreed.
-func (a *app) reword(m *memory.Memory, batch *importer.Batch, agreed, dryRun bool) error {
-	fresh, err := m.Import(*batch, memory.ImportOptions{DryRun: true})
+func (a *app) reword(ctx context.Context, store *memory.Store, batch *importer.Batch, agreed, dryRun bool) error {
+	fresh, err := batch.Into(ctx, store, memory.ImportOptions{DryRun: true})
 	if err != nil {
 		return err
 	}
-	if err := a.agreeToCost(m, len(fresh.Notes), m.EstimateRewording(fresh.Notes), agreed || dryRun); err != nil || dryRun {
+	tokens := curate.EstimateRewording(store.Env, fresh.Notes)
+	if err := a.agreeToCost(store, len(fresh.Notes), tokens, agreed || dryRun); err != nil || dryRun {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	return m.RewordBatch(ctx, batch, fresh.Notes)
+	warnings, err := curate.RewordImported(ctx, store.Env, fresh.Notes)
+	batch.Warnings = append(batch.Warnings, warnings...)
+	return err
 }
 
 // githubRepo returns the repository that the user named, or else the remote's.
-func githubRepo(m *memory.Memory, args []string, api string) (importer.GitHubRepo, error) {
+func githubRepo(store *memory.Store, args []string, api string) (importer.GitHubRepo, error) {
 	var address string
 	if len(args) == 1 {
 		address = args[0]
-	} else if m.Repo != nil {
-		address = m.Repo.RemoteURL()
+	} else if store.Repo != nil {
+		address = store.Repo.RemoteURL()
 	}
 	r, ok := importer.ParseGitHubRepo(address)
 	switch {
@@ -106,7 +112,8 @@ func githubRepo(m *memory.Memory, args []string, api string) (importer.GitHubRep
 		return r, usagef("cannot tell which repository on GitHub is meant; name it as OWNER/NAME")
 	case api == "" && r.API() != "":
 		// The token is not sent to a host that we have only guessed at.
-		return r, fmt.Errorf("%s is not github.com; for an Enterprise server, add --api-url %s, or else name the repository as OWNER/NAME", r.Host, r.API())
+		return r, fmt.Errorf("%s is not github.com; for an Enterprise server, add --api-url %s, or else name the repository as OWNER/NAME",
+			r.Host, r.API())
 	}
 	return r, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/importer"
 	"memvault/internal/memory"
 )
 
@@ -18,12 +19,20 @@ commit wrote. REVISIONS is a branch or a range, and defaults to HEAD.`,
 		Example: `  memvault import git-log --since 2026-01-01 --dry-run
   memvault import git-log v2.0..main`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: app.withMemory(func(m *memory.Memory, args []string) error {
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, args []string) error {
 			from, _, err := memory.Period(since, "")
 			if err != nil {
 				return usageError{err}
 			}
-			report, err := m.ImportGitLog(context.Background(), append(args, "HEAD")[0], from, flags.dryRun)
+			into, err := importer.DestinationOf(ctx, store)
+			if err != nil {
+				return err
+			}
+			batch, err := importer.GitLog{Revisions: append(args, "HEAD")[0], Since: from, Into: into}.Read(ctx)
+			if err != nil {
+				return err
+			}
+			report, err := batch.Into(ctx, store, memory.ImportOptions{DryRun: flags.dryRun})
 			if err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -15,7 +16,7 @@ func newImportJSONCommand(app *app, flags *importFlags) *cobra.Command {
 		Short:   "Import what `memvault export` wrote, from a file or standard input",
 		Example: "  memvault -C ../old export | memvault import json",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: app.withMemory(func(m *memory.Memory, args []string) error {
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, args []string) error {
 			source := append(args, "-")[0]
 			input, err := app.input(source)
 			if err != nil {
@@ -26,7 +27,7 @@ func newImportJSONCommand(app *app, flags *importFlags) *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("%s: %w", source, err)
 			}
-			report, err := m.Import(batch, memory.ImportOptions{DryRun: flags.dryRun, Restoring: true})
+			report, err := batch.Into(ctx, store, memory.ImportOptions{DryRun: flags.dryRun, Restoring: true})
 			if err != nil {
 				return err
 			}

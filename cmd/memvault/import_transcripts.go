@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/capture"
+	"memvault/internal/curate"
 	"memvault/internal/llm"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
@@ -29,17 +30,17 @@ a folder of files from elsewhere, each session's own folder counts as the reposi
   memvault import transcripts --model --dry-run
   memvault import transcripts --model --keep ~/Downloads/session.jsonl`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: app.withMemory(func(m *memory.Memory, args []string) error {
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, args []string) error {
 			opts := capture.ImportOptions{Keep: flags.keep, DryRun: flags.dryRun, Model: model.use}
-			return app.importTranscripts(m, append(args, "")[0], opts, model.yes)
+			return app.importTranscripts(ctx, store, append(args, "")[0], opts, model.yes)
 		}),
 	}
 	model.addTo(cmd)
 	return cmd
 }
 
-func (a *app) importTranscripts(m *memory.Memory, source string, opts capture.ImportOptions, agreed bool) error {
-	transcripts, err := capture.New(m).FindTranscripts(source)
+func (a *app) importTranscripts(ctx context.Context, store *memory.Store, source string, opts capture.ImportOptions, agreed bool) error {
+	transcripts, err := capture.New(store).FindTranscripts(source)
 	if err != nil {
 		return err
 	}
@@ -47,17 +48,17 @@ func (a *app) importTranscripts(m *memory.Memory, source string, opts capture.Im
 		a.sayf("no agent has kept a session of this repository; name a file or a folder")
 	}
 	if opts.Model {
-		estimate, err := capture.New(m).EstimateImport(transcripts)
+		estimate, err := capture.New(store).EstimateImport(ctx, transcripts)
 		if err != nil {
 			return err
 		}
-		if err := a.agreeTo(m, estimate, agreed || opts.DryRun); err != nil {
+		if err := a.agreeTo(store, estimate, agreed || opts.DryRun); err != nil {
 			return err
 		}
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	report, err := capture.New(m).Import(ctx, transcripts, opts)
+	report, err := capture.New(store).Import(ctx, transcripts, opts)
 	if err != nil {
 		return err
 	}
@@ -76,20 +77,20 @@ func (f *modelFlags) addTo(cmd *cobra.Command) {
 
 // agreeToCost shows what calls to the model may cost, and returns an error
 // unless the user has agreed or agrees now.
-func (a *app) agreeToCost(m *memory.Memory, calls, tokens int, agreed bool) error {
-	model, err := llm.New(m.Config.Extract, llm.Origin{})
+func (a *app) agreeToCost(store *memory.Store, calls, tokens int, agreed bool) error {
+	model, err := curate.Model(store.Env)
 	if err != nil {
 		return err
 	}
-	return a.agreeTo(m, capture.Estimate{Model: model.Name(), Calls: calls, Tokens: tokens + calls*model.Overhead()}, agreed)
+	return a.agreeTo(store, capture.Estimate{Model: model.Name(), Calls: calls, Tokens: tokens + calls*model.Overhead()}, agreed)
 }
 
-func (a *app) agreeTo(m *memory.Memory, cost capture.Estimate, agreed bool) error {
+func (a *app) agreeTo(store *memory.Store, cost capture.Estimate, agreed bool) error {
 	if cost.Calls == 0 {
 		return nil
 	}
 	a.sayf("this takes %s to %s and up to about %d tokens; %d are left of today's budget",
-		textutil.Plural(cost.Calls, "call"), cost.Model, cost.Tokens, max(0, m.Config.Extract.DailyTokens-llm.ReadUsage().Tokens))
+		textutil.Plural(cost.Calls, "call"), cost.Model, cost.Tokens, max(0, store.Config.Extract.DailyTokens-llm.ReadUsage().Tokens))
 	if agreed {
 		return nil
 	}

@@ -1,46 +1,24 @@
 package main
 
 import (
-	"slices"
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"memvault/hooks"
-	"memvault/internal/config"
-	"memvault/internal/memory"
-	"memvault/internal/wiring"
+	"memvault/internal/setup"
+	"memvault/templates"
 )
 
-// An initRun is one run of init: its flags, and what its steps have found.
-type initRun struct {
-	setup
-	gitFlags
-	folder string
-
-	agents []hooks.Agent
-	isNew  bool
-}
-
-// steps lists what init does, in order. The first to fail ends the run, so
-// wiring the agents, whose files may be broken, comes late.
-func (r *initRun) steps() []func() error {
-	return []func() error{
-		r.checkFlags,
-		r.checkGitFlags,
-		r.createVault,
-		r.joinProjects,
-		r.setUpGit,
-		r.chooseAgents,
-		r.keepPrivate,
-		r.wireAgents,
-		r.askAboutModel,
-		r.explainWriter,
-	}
+type initFlags struct {
+	setupFlags
+	folder, ci, ciSource    string
+	stage, private, nightly bool
 }
 
 func newInitCommand(app *app) *cobra.Command {
-	r := &initRun{setup: setup{app: app}}
+	var f initFlags
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Create the vault and wire your agents",
@@ -53,104 +31,60 @@ repository is memvault's own list of your projects, unless --scope is user.`,
   memvault init --agent claude,codex --scope user
   memvault init --agent none --dir memory`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			if err := r.run(r.steps()); err != nil {
-				return err
-			}
-			return r.offerImport()
-		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return app.init(cmd.Context(), f) },
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&r.agentNames, "agent", nil, "wire these `AGENTS`, or none: "+strings.Join(hooks.Names(), ", "))
-	flags.StringVar(&r.scope, "scope", "", "whose settings to edit: project (the default) or user")
-	flags.StringVar(&r.folder, "dir", "", "make the vault in `FOLDER`, which Obsidian can show, and not in .memory")
-	r.addTo(flags)
-	flags.BoolVar(&r.dryRun, "dry-run", false, "list the changes without making them")
+	flags.StringSliceVar(&f.agents, "agent", nil, "wire these `AGENTS`, or none: "+strings.Join(hooks.Names(), ", "))
+	flags.StringVar(&f.scope, "scope", "", "whose settings to edit: project (the default) or user")
+	flags.StringVar(&f.folder, "dir", "", "make the vault in `FOLDER`, which Obsidian can show, and not in .memory")
+	flags.BoolVar(&f.stage, "stage", false, "add this branch's notes to each of your commits, with a pre-commit hook")
+	flags.BoolVar(&f.private, "private", false, "keep the vault inside .git, and change no tracked file")
+	flags.StringVar(&f.ci, "ci", "", "write a workflow that runs review and check, for `github`")
+	flags.BoolVar(&f.nightly, "nightly", false, "with --ci, also write a workflow that imports from GitHub, prunes and opens a pull request")
+	flags.StringVar(&f.ciSource, "ci-source", "", "have the workflow build memvault from `OWNER/NAME[@REF]`")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "list the changes without making them")
 	return cmd
 }
 
-func (r *initRun) checkFlags() (err error) {
-	if err := r.checkScope(); err != nil {
+func (a *app) init(ctx context.Context, f initFlags) error {
+	opts, err := f.options(a)
+	if err != nil {
 		return err
 	}
-	if r.agents, err = r.namedAgents(); err != nil {
+	if err := f.check(opts); err != nil {
 		return err
 	}
-	for _, a := range r.agents {
-		if r.scope != string(hooks.User) && !(hooks.Site{Scope: hooks.Project}).Takes(a) {
+	confirm := func(question string) bool { return !f.dryRun && a.interactive() && a.agreed(question) }
+	report, err := setup.Init(ctx, setup.InitOptions{
+		Options: opts, Folder: f.folder, Private: f.private, Stage: f.stage,
+		CI: f.ci != "", Nightly: f.nightly, Source: f.ciSource, Confirm: confirm,
+	})
+	if err == nil {
+		a.offerModel(ctx, &report, confirm)
+		err = explainWriter(&report)
+	}
+	if err := a.printSetup(report, f.dryRun, err); err != nil || !report.NewVault || f.dryRun {
+		return err
+	}
+	return a.offerImport(ctx, confirm)
+}
+
+func (f initFlags) check(opts setup.Options) error {
+	for _, a := range opts.Agents {
+		if opts.Scope != hooks.User && !(hooks.Site{Scope: hooks.Project}).Takes(a) {
 			return usagef("%s has no project settings; add --scope user", a.Title)
 		}
 	}
-	return nil
-}
-
-func (r *initRun) createVault() error {
-	place, paths, err := memory.Create(memory.CreateOptions{Options: r.options, Folder: r.folder, Private: r.private, DryRun: r.dryRun})
-	if err != nil {
-		return err
+	switch {
+	case f.ci != "" && f.ci != "github":
+		return usagef("--ci must be github")
+	case f.ci == "" && (f.ciSource != "" || f.nightly):
+		return usagef("--ci-source and --nightly need --ci github")
+	case f.private && (f.stage || f.ci != "" || f.folder != ""):
+		return usagef("git never sees a private vault, so --private cannot go with --stage, --ci or --dir")
 	}
-	r.place, r.isNew = place, slices.Contains(paths, place.PathOf(config.FileName))
-	for _, path := range paths {
-		r.record(wiring.Create, path)
-	}
-	return nil
-}
-
-func (r *initRun) chooseAgents() error {
-	site, err := r.site(hooks.Project)
-	if err != nil {
-		return err
-	}
-	if r.agentNames == nil {
-		if r.agents = site.Found(); len(r.agents) == 0 {
-			r.advise("no agent was found; name yours with --agent")
-		}
-		if user, err := r.site(hooks.User); err == nil && r.scope == "" {
-			r.agents = slices.DeleteFunc(r.agents, func(a hooks.Agent) bool {
-				covered := user.Wired(a) && !site.Wired(a)
-				if covered {
-					r.advise("%s is wired in your own settings already; --scope project wires it for the team too", a.Title)
-				}
-				return covered
-			})
-		}
-	}
-	if r.scope != "" || len(r.agents) == 0 {
-		return nil
-	}
-	// A repeated init keeps to the scope that was chosen before.
-	r.scope = string(hooks.Project)
-	if !slices.ContainsFunc(r.agents, site.Wired) && r.confirm(`Wire the agents for all your repositories, in your own settings? Only that works when
-Claude Code or Gemini CLI starts in a subfolder. Otherwise this project's settings are
-edited, which you can commit for the team.`) {
-		r.scope = string(hooks.User)
+	if _, err := templates.ReviewWorkflow(f.ciSource); err != nil {
+		return usageError{err}
 	}
 	return nil
-}
-
-func (r *initRun) wireAgents() error {
-	if len(r.agents) == 0 {
-		return nil
-	}
-	site, err := r.site(hooks.Scope(r.scope))
-	if err != nil {
-		return err
-	}
-	changes, err := site.Install(r.agents, r.dryRun)
-	r.recordChanges(site, changes)
-	for _, a := range r.agents {
-		changed := slices.ContainsFunc(changes, func(c hooks.Change) bool { return c.Agent == a.Name && c.Action != wiring.Unchanged })
-		if !site.Takes(a) {
-			r.advise("%s has no project settings; wire it with `memvault init --agent %s --scope user`", a.Title, a.Name)
-		} else if changed && a.Advice != "" {
-			r.advise("%s", a.Advice)
-		}
-	}
-	if site.Scope == hooks.Project && r.place.Dir != r.place.Root && len(changes) > 0 {
-		r.advise("these settings are in %s; Claude Code and Gemini CLI skip them when started in a subfolder, unless you add --scope user", r.place.Root)
-	}
-	if missing := site.CheckProgram(); missing != nil {
-		r.advise("%v", missing)
-	}
-	return err
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/capture"
+	"memvault/internal/curate"
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
 	"memvault/internal/textutil"
-	"memvault/vault"
 )
 
 func newKeepCommand(app *app) *cobra.Command {
@@ -28,14 +28,14 @@ With a model in extract.with, a note can be rewritten first, for one call each.`
 		Example: `  memvault keep
   memvault keep --type decision
   memvault keep --rewrite k7f3q9`,
-		RunE: app.withMemory(func(m *memory.Memory, ids []string) error {
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, ids []string) error {
 			if len(ids) == 0 || len(types) > 0 {
-				inbox, err := m.Inbox(types...)
+				inbox, err := read(ctx, store, func(v *memory.View) ([]*memory.Result, error) { return v.Inbox(types...), nil })
 				switch {
 				case err != nil:
 					return err
 				case len(types) == 0 && app.interactive() && len(inbox) > 0:
-					return app.triage(m, inbox)
+					return app.triage(ctx, store, inbox)
 				case len(types) == 0:
 					app.sayf("the inbox has %s; give ids or --type to keep any", textutil.Plural(len(inbox), "note"))
 					return app.printNotes(inbox, terminal.List)
@@ -45,11 +45,11 @@ With a model in extract.with, a note can be rewritten first, for one call each.`
 				}
 			}
 			if rewrite {
-				if err := rewordInbox(m, ids); err != nil {
+				if err := rewordInbox(ctx, store, ids); err != nil {
 					return err
 				}
 			}
-			kept, err := m.Keep(ids...)
+			kept, err := store.Keep(ctx, ids...)
 			if err != nil {
 				return err
 			}
@@ -61,14 +61,18 @@ With a model in extract.with, a note can be rewritten first, for one call each.`
 	return cmd
 }
 
+func show(ctx context.Context, store *memory.Store, ids ...string) ([]*memory.Result, error) {
+	return read(ctx, store, func(v *memory.View) ([]*memory.Result, error) { return v.Show(ids...) })
+}
+
 // rewordInbox rewrites the notes that are in the inbox. Keep refuses the others.
-func rewordInbox(m *memory.Memory, ids []string) error {
-	notes, err := m.Show(ids...)
-	if err != nil || slices.ContainsFunc(notes, func(n *vault.Note) bool { return !n.InInbox() }) {
+func rewordInbox(ctx context.Context, store *memory.Store, ids []string) error {
+	notes, err := show(ctx, store, ids...)
+	if err != nil || slices.ContainsFunc(notes, func(n *memory.Result) bool { return !n.InInbox() }) {
 		return err
 	}
 	for _, n := range notes {
-		if err := m.Reword(context.Background(), n.ID); err != nil {
+		if err := curate.Reword(ctx, store, n.Note); err != nil {
 			return err
 		}
 	}
@@ -76,10 +80,10 @@ func rewordInbox(m *memory.Memory, ids []string) error {
 }
 
 // triage asks about each note of the inbox, until the user has had enough.
-func (a *app) triage(m *memory.Memory, inbox []*vault.Note) error {
+func (a *app) triage(ctx context.Context, store *memory.Store, inbox []*memory.Result) error {
 	for len(inbox) > 0 {
 		id := inbox[0].ID
-		notes, err := m.Show(id)
+		notes, err := show(ctx, store, id)
 		if err == nil {
 			err = terminal.Show(a.stdout, notes)
 		}
@@ -91,17 +95,17 @@ func (a *app) triage(m *memory.Memory, inbox []*vault.Note) error {
 		case answer == "q" || answer == "quit" || errors.Is(err, io.EOF):
 			return nil
 		case answer == "k" || answer == "keep":
-			_, err = m.Keep(id)
+			_, err = store.Keep(ctx, id)
 			inbox = inbox[1:]
 		case answer == "d" || answer == "drop":
-			_, err = capture.New(m).RemoveOnly(id)
+			_, err = capture.New(store).RemoveOnly(ctx, id)
 			inbox = inbox[1:]
 		case answer == "s" || answer == "skip" || answer == "":
 			inbox = inbox[1:]
 		case answer == "e" || answer == "edit":
-			err = a.editByHand(m, id)
+			err = a.editByHand(ctx, store, id)
 		case answer == "r" || answer == "rewrite":
-			if err := m.Reword(context.Background(), id); err != nil {
+			if err := curate.Reword(ctx, store, notes[0].Note); err != nil {
 				a.sayf("%v", err)
 			}
 		}

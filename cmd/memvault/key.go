@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -23,8 +24,8 @@ func newKeyCommand(app *app) *cobra.Command {
 func newKeyShowCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "show", Short: "Print your public key, making a key if you have none", Args: cobra.NoArgs,
-		RunE: app.withOrWithoutVault(func(m *memory.Memory, _ []string) error {
-			own, err := m.Keys.Own()
+		RunE: app.withEnv(func(_ context.Context, env *memory.Env, _ []string) error {
+			own, err := env.Keys.Own()
 			if err != nil {
 				return err
 			}
@@ -36,8 +37,8 @@ func newKeyShowCommand(app *app) *cobra.Command {
 func newKeyListCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List the vault's public keys, and whether you have accepted each", Args: cobra.NoArgs,
-		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
-			listed, err := m.Keys.Recipients()
+		RunE: app.withStore(func(_ context.Context, store *memory.Store, _ []string) error {
+			listed, err := store.Keys.Recipients()
 			if err != nil {
 				return err
 			}
@@ -65,7 +66,7 @@ func newKeyAddCommand(app *app) *cobra.Command {
 New notes are encrypted to them; "memvault reencrypt" does the same for old ones.`,
 		Example: `  memvault key add
   memvault key add ~/Downloads/id_ed25519.pub --name ci`,
-		RunE: app.withMemory(func(m *memory.Memory, args []string) error {
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, args []string) error {
 			var recipients []keys.Recipient
 			for i, arg := range args {
 				data, err := os.ReadFile(app.path(arg))
@@ -81,7 +82,7 @@ New notes are encrypted to them; "memvault reencrypt" does the same for old ones
 			for i := range recipients {
 				recipients[i].Name = cmp.Or(name, recipients[i].Name)
 			}
-			err := m.AddKeys(recipients...)
+			err := store.Update(ctx, func(tx *memory.Tx) error { return tx.AddKeys(recipients...) })
 			if err == nil && len(args) == 0 {
 				app.sayf("your key is listed; to read older notes, push it and have a key holder accept it and re-encrypt")
 			} else if err == nil {
@@ -102,10 +103,10 @@ func newKeyAcceptCommand(app *app) *cobra.Command {
 		Long: `Accept keys that the vault lists, for this clone. Whoever can change the
 repository can list one under any name, so check a key with its owner first.
 Without arguments, ask about each.`,
-		RunE: app.withMemory(func(m *memory.Memory, args []string) error {
-			chosen, err := m.Keys.Find(args...)
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, args []string) error {
+			chosen, err := store.Keys.Find(args...)
 			if len(args) == 0 {
-				chosen, err = pendingKeys(app, m, all)
+				chosen, err = pendingKeys(app, store, all)
 			}
 			if err != nil || len(chosen) == 0 {
 				return err
@@ -113,15 +114,15 @@ Without arguments, ask about each.`,
 			for _, r := range chosen {
 				app.sayf("accepting %s", r)
 			}
-			return m.AddKeys(chosen...)
+			return store.Update(ctx, func(tx *memory.Tx) error { return tx.AddKeys(chosen...) })
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "accept every pending key without asking")
 	return cmd
 }
 
-func pendingKeys(app *app, m *memory.Memory, all bool) (chosen []keys.Recipient, err error) {
-	pending, err := m.Keys.Pending()
+func pendingKeys(app *app, store *memory.Store, all bool) (chosen []keys.Recipient, err error) {
+	pending, err := store.Keys.Pending()
 	if err != nil || all || len(pending) == 0 {
 		return pending, err
 	}
@@ -143,12 +144,12 @@ func pendingKeys(app *app, m *memory.Memory, all bool) (chosen []keys.Recipient,
 func newKeyRemoveCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "remove KEY|NAME...", Short: "Take public keys off the vault's list", Args: cobra.MinimumNArgs(1),
-		RunE: app.withMemory(func(m *memory.Memory, args []string) error {
-			gone, err := m.Keys.Find(args...)
-			if err = cmp.Or(m.Config.ReadOnly, err); err != nil {
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, args []string) error {
+			gone, err := store.Keys.Find(args...)
+			if err != nil {
 				return err
 			}
-			if err := m.Keys.Remove(gone...); err != nil {
+			if err := store.Update(ctx, func(tx *memory.Tx) error { return tx.RemoveKeys(gone...) }); err != nil {
 				return err
 			}
 			app.sayf("removed; run `memvault reencrypt`. The versions in git history stay readable with that key")

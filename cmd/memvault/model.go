@@ -8,7 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/index/embed"
+	"memvault/internal/dispatch"
 	"memvault/internal/memory"
+	"memvault/internal/semantic"
+	"memvault/internal/setup"
 	"memvault/internal/terminal"
 )
 
@@ -51,30 +54,29 @@ and HF_HUB_OFFLINE mean what they do to Hugging Face's own tools.`,
 
 // pullModel gets a model, and sets it to work on the vault here, if there is one.
 func (a *app) pullModel(ctx context.Context, source string) (string, error) {
-	name, err := memory.PullModel(ctx, source, func(file string, size int64) io.Writer {
+	name, err := semantic.PullModel(ctx, source, func(file string, size int64) io.Writer {
 		return terminal.Download(a.stderr, file, size)
 	})
 	if err != nil {
 		return "", err
 	}
-	if m, err := memory.Open(a.options); err == nil {
-		if m.Config.Embed.BaseURL != "" {
+	if store, err := memory.Open(a.memoryOptions()); err == nil {
+		if store.Config.Embed.BaseURL != "" {
 			a.sayf("embed.base_url is set, so the model is not used until you unset it")
 		}
-		m.Program, _ = os.Executable()
-		m.EmbedLater()
+		dispatch.StartBackground(store.Env, program())
 	}
 	return name, nil
 }
 
-// askAboutModel is a step of init, which a failed download does not stop.
-func (r *initRun) askAboutModel() error {
-	if !r.isNew || memory.HasModel() || !r.confirm(`Search by meaning as well as by words? That downloads a 91 MB English model from
-Hugging Face, once, which then runs on this machine.`) {
-		return nil
+// offerModel is a step of init, which a failed download does not stop.
+func (a *app) offerModel(ctx context.Context, report *setup.Report, confirm func(string) bool) {
+	const question = `Search by meaning as well as by words? That downloads a 91 MB English model from
+Hugging Face, once, which then runs on this machine.`
+	if !report.NewVault || semantic.HasModel() || !confirm(question) {
+		return
 	}
-	if _, err := r.pullModel(context.Background(), embed.DefaultModel); err != nil {
-		r.advise("%v; try `memvault model pull` later", err)
+	if _, err := a.pullModel(ctx, embed.DefaultModel); err != nil {
+		report.Advice = append(report.Advice, err.Error()+"; try `memvault model pull` later")
 	}
-	return nil
 }

@@ -1,31 +1,34 @@
 package main
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"memvault/internal/memory"
+	"memvault/internal/project"
 )
 
 func newNoteAddCommand(app *app) *cobra.Command {
 	request := memory.NewNote{Source: "person"}
-	var project string
+	var name string
 	cmd := &cobra.Command{
 		Use:   "add TITLE",
 		Short: "Write a note, and print its id",
 		Example: `  memvault note add "Keep all money in integer cents" --type decision \
     --file checkout/total.go:14-22 --body "Floats lost a cent."`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: app.withOrWithoutVault(func(m *memory.Memory, args []string) (err error) {
-			if m, err = m.InProject(project); err != nil {
+		RunE: app.withEnv(func(ctx context.Context, env *memory.Env, args []string) error {
+			store, err := project.Open(env, name)
+			if err != nil {
 				return err
 			}
 			request.Title = strings.Join(args, " ")
 			if request.Body, err = app.bodyText(request.Body); err != nil {
 				return err
 			}
-			n, err := m.Add(request)
+			n, err := store.Add(ctx, request)
 			if err != nil {
 				return err
 			}
@@ -42,6 +45,6 @@ func newNoteAddCommand(app *app) *cobra.Command {
 	flags.StringSliceVar(&request.Supersedes, "supersedes", nil, "the `ID` of a note that this one replaces")
 	flags.BoolVar(&request.Inbox, "inbox", false, "keep the note on this machine, out of git")
 	flags.BoolVar(&request.Encrypt, "encrypt", false, "encrypt the note to the vault's keys")
-	flags.StringVar(&project, "project", "", "write to the local project with this `NAME`")
+	flags.StringVar(&name, "project", "", "write to the local project with this `NAME`")
 	return cmd
 }

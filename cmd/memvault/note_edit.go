@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -29,11 +30,11 @@ stay as they are. Without flags, open the note in $VISUAL or $EDITOR.`,
   memvault note edit k7f3 --tag money --append "Checked again in March."`,
 		Args: cobra.ExactArgs(1),
 	}
-	cmd.RunE = app.withMemory(func(m *memory.Memory, args []string) (err error) {
+	cmd.RunE = app.withStore(func(ctx context.Context, store *memory.Store, args []string) (err error) {
 		asked := false
 		cmd.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) { asked = asked || flag.Changed })
 		if !asked {
-			return app.editByHand(m, args[0])
+			return app.editByHand(ctx, store, args[0])
 		}
 		if changes.Append, err = app.bodyText(changes.Append); err != nil {
 			return err
@@ -43,7 +44,7 @@ stay as they are. Without flags, open the note in $VISUAL or $EDITOR.`,
 				return err
 			}
 		}
-		n, err := m.Edit(args[0], changes)
+		n, err := store.Edit(ctx, args[0], changes)
 		if err != nil {
 			return err
 		}
@@ -79,15 +80,21 @@ stay as they are. Without flags, open the note in $VISUAL or $EDITOR.`,
 }
 
 // editByHand opens a note in the user's editor, which may have arguments.
-func (a *app) editByHand(m *memory.Memory, id string) error {
+func (a *app) editByHand(ctx context.Context, store *memory.Store, id string) error {
 	if !a.interactive() {
 		return usagef("say what to change, such as --title or --body")
 	}
-	notes, err := m.Find(id)
+	name, err := read(ctx, store, func(v *memory.View) (string, error) {
+		d, err := v.Resolve(id)
+		if err != nil {
+			return "", err
+		}
+		return d.Name(), nil
+	})
 	if err != nil {
 		return err
 	}
-	cmd := proc.Command(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), proc.DefaultEditor), m.Vault.Path(notes[0].Name))
+	cmd := proc.Command(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), proc.DefaultEditor), store.Vault.Path(name))
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = a.stdin, a.stdout, a.stderr
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("running your editor: %w; set EDITOR to choose another", err)

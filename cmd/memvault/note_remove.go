@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,8 +18,8 @@ func newNoteRemoveCommand(app *app) *cobra.Command {
 		Long: `Delete notes and every local copy of them. A captured note takes its session's
 summary with it. Neither capture nor an import brings them back.`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: app.withMemory(func(m *memory.Memory, ids []string) error {
-			removals, err := capture.New(m).Remove(ids...)
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, ids []string) error {
+			removals, err := capture.New(store).Remove(ctx, ids...)
 			if err != nil {
 				return err
 			}

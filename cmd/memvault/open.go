@@ -1,73 +1,92 @@
 package main
 
 import (
-	"errors"
+	"context"
 
 	"github.com/spf13/cobra"
 
+	"memvault/index"
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
 )
 
+// A runFunc is a command's RunE.
+type runFunc = func(*cobra.Command, []string) error
+
+// memoryOptions gives a vault's messages to the user. Agents read through a
+// pipe, so there they are the audience.
+func (a *app) memoryOptions() memory.Options {
+	piped := !terminal.IsTerminal(a.stdout)
+	return memory.Options{
+		Options:    a.options,
+		Audience:   memory.Audience{Masked: piped, Agent: piped},
+		OnProgress: terminal.Progress(a.stderr),
+		OnNotice:   func(message string) { a.sayf("%s", message) },
+	}
+}
+
 // open opens the vault.
-func (a *app) open() (*memory.Memory, error) {
-	m, err := memory.Open(a.options)
+func (a *app) open() (*memory.Store, error) {
+	store, err := memory.Open(a.memoryOptions())
 	if err != nil {
 		return nil, err
 	}
-	a.attach(m)
-	return m, nil
+	a.warnOfSettings(store.Env)
+	return store, nil
 }
 
-// attach gives a vault's messages to the user, starting with what is amiss in
-// its settings.
-func (a *app) attach(m *memory.Memory) {
-	for _, warning := range m.Config.Warnings {
+func (a *app) warnOfSettings(env *memory.Env) {
+	for _, warning := range env.Config.Warnings {
 		a.sayf("%s", warning)
 	}
-	if m.Config.ReadOnly != nil && m.HasVault() {
-		a.readOnly = m.Config.ReadOnly
+	if env.Config.ReadOnly != nil {
+		a.readOnly = env.Config.ReadOnly
 		a.sayf("%v", a.readOnly)
 	}
-	m.Progress = terminal.Progress(a.stderr)
-	m.Notify = func(message string) { a.sayf("%s", message) }
-	m.ForAgent = !terminal.IsTerminal(a.stdout)
 }
 
-// withMemory makes a command's RunE from work on the open vault.
-func (a *app) withMemory(work func(m *memory.Memory, args []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		m, err := a.open()
+// withStore makes a command of work on the vault.
+func (a *app) withStore(work func(ctx context.Context, store *memory.Store, args []string) error) runFunc {
+	return func(cmd *cobra.Command, args []string) error {
+		store, err := a.open()
 		if err != nil {
 			return err
 		}
-		return work(m, args)
+		return work(cmd.Context(), store, args)
 	}
 }
 
-// withOrWithoutVault is withMemory for work that needs no vault here.
-func (a *app) withOrWithoutVault(work func(m *memory.Memory, args []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		m, err := memory.OpenOrEmpty(a.options)
+// withEnv makes a command of work that needs no vault here.
+func (a *app) withEnv(work func(ctx context.Context, env *memory.Env, args []string) error) runFunc {
+	return func(cmd *cobra.Command, args []string) error {
+		env, err := memory.Load(a.memoryOptions())
 		if err != nil {
 			return err
 		}
-		a.attach(m)
-		return work(m, args)
+		a.warnOfSettings(env)
+		return work(cmd.Context(), env, args)
 	}
 }
 
-// withRemains is withMemory for the commands that must also work once `git
-// clean` has taken the vault itself, and only copies of its notes remain.
-func (a *app) withRemains(work func(m *memory.Memory, args []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		m, err := a.open()
-		if errors.Is(err, memory.ErrNoVault) {
-			m, err = memory.OpenRemains(a.options)
-		}
-		if err != nil {
-			return err
-		}
-		return work(m, args)
-	}
+// withProjects makes a command of reading the projects that addScopeFlags names.
+func (a *app) withProjects(work func(v *memory.View, args []string) error) runFunc {
+	return a.withEnv(func(ctx context.Context, env *memory.Env, args []string) error {
+		return a.scope.Read(ctx, env, index.Stat, func(v *memory.View) error { return work(v, args) })
+	})
+}
+
+func (a *app) addScopeFlags(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().StringSliceVar(&a.scope.Projects, "project", nil, "read the project with this `NAME`, or several, instead of this one")
+	cmd.Flags().BoolVar(&a.scope.All, "all-projects", false, "read this project and every listed one")
+	cmd.MarkFlagsMutuallyExclusive("project", "all-projects")
+	return cmd
+}
+
+// read returns what ask finds in the vault, for a command that goes on to ask or to write.
+func read[T any](ctx context.Context, store *memory.Store, ask func(*memory.View) (T, error)) (answer T, err error) {
+	err = store.Read(ctx, index.Stat, func(v *memory.View) (err error) {
+		answer, err = ask(v)
+		return err
+	})
+	return answer, err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/memory"
+	"memvault/internal/project"
 	"memvault/internal/textutil"
 )
 
@@ -29,8 +31,8 @@ default branch with your own credentials, and none of the source code.`,
   memvault project add git@example.com:acme/handbook.git --name acme`,
 		Args: cobra.ExactArgs(1),
 	}
-	cmd.RunE = app.withOrWithoutVault(func(m *memory.Memory, args []string) error {
-		p, err := m.AddProject(cmd.Context(), args[0], name)
+	cmd.RunE = app.withEnv(func(ctx context.Context, env *memory.Env, args []string) error {
+		p, err := project.Add(ctx, env, args[0], name)
 		if err != nil {
 			return err
 		}
@@ -47,7 +49,7 @@ func newProjectListCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List the projects, and when each mirror was synced", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			projects, err := memory.Projects()
+			projects, err := project.States()
 			if err != nil {
 				return err
 			}
@@ -60,7 +62,7 @@ func newProjectRemoveCommand(*app) *cobra.Command {
 	return &cobra.Command{
 		Use: "remove NAME...", Short: "Forget projects and delete their mirrors, leaving local vaults alone",
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, names []string) error { return memory.RemoveProjects(names...) },
+		RunE: func(_ *cobra.Command, names []string) error { return project.Remove(names...) },
 	}
 }
 
@@ -71,8 +73,8 @@ func newProjectSyncCommand(app *app) *cobra.Command {
 		Long: `Update every mirror, or those named. One whose remote cannot be reached keeps
 its notes; the command says how old they are, and exits 1.`,
 	}
-	cmd.RunE = app.withOrWithoutVault(func(m *memory.Memory, names []string) error {
-		projects, err := m.SyncProjects(cmd.Context(), names...)
+	cmd.RunE = app.withEnv(func(ctx context.Context, env *memory.Env, names []string) error {
+		projects, err := project.Sync(ctx, env, names...)
 		if projects == nil {
 			return err
 		}
@@ -81,7 +83,7 @@ its notes; the command says how old they are, and exits 1.`,
 	return cmd
 }
 
-func projectTable(projects []memory.ProjectState) string {
+func projectTable(projects []project.State) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, p := range projects {

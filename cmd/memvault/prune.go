@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/capture"
+	"memvault/internal/curate"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
 	"memvault/vault"
@@ -28,19 +30,19 @@ An old note stays while the lines that it is anchored to are unchanged.`,
 		Example: `  memvault prune
   memvault prune --older-than 90d --yes`,
 		Args: cobra.NoArgs,
-		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
-			before, err := cutoff(age, m.Now())
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, _ []string) error {
+			before, err := cutoff(age, store.Now())
 			if err != nil {
 				return err
 			}
-			stale, err := m.Prunable(before)
+			stale, err := read(ctx, store, func(v *memory.View) ([]curate.Stale, error) { return curate.Prunable(v, before), nil })
 			if err != nil {
 				return err
 			}
 			var list strings.Builder
 			paths := make([]string, len(stale))
 			for i, s := range stale {
-				fmt.Fprintf(&list, "%s (%s)\n", noteLine(s.Note), s.Reason)
+				fmt.Fprintf(&list, "%s (%s)\n", noteLine(s.Result), s.Reason)
 				paths[i] = s.Path
 			}
 			if err := app.print(stale, list.String()); err != nil {
@@ -56,7 +58,7 @@ An old note stays while the lines that it is anchored to are unchanged.`,
 			case dryRun || !yes:
 				app.sayf("removed nothing; --yes removes %s", count)
 			default:
-				if _, err = capture.New(m).RemoveOnly(paths...); err == nil {
+				if _, err = capture.New(store).RemoveOnly(ctx, paths...); err == nil {
 					app.sayf("removed %s", count)
 				}
 			}

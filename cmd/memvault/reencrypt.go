@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -17,8 +18,8 @@ func newReencryptCommand(app *app) *cobra.Command {
 		Long: `Encrypt every encrypted note again after the team has changed. Plain notes are
 encrypted too if you name them, or if the setting encrypt is on.`,
 		Example: "  memvault key remove old-laptop && memvault reencrypt",
-		RunE: app.withMemory(func(m *memory.Memory, ids []string) error {
-			report, err := m.Reencrypt(ids...)
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, ids []string) error {
+			report, err := store.Reencrypt(ctx, ids...)
 			if err != nil {
 				return err
 			}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/curate"
 	"memvault/internal/memory"
-	"memvault/vault"
 )
 
 func newReflectCommand(app *app) *cobra.Command {
@@ -25,17 +25,17 @@ it. That note is a new, uncommitted file: review it, or remove it to undo.`,
 		Example: `  memvault reflect
   memvault reflect --model`,
 		Args: cobra.NoArgs,
-		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
-			overlaps, err := m.Reflect()
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, _ []string) error {
+			overlaps, err := read(ctx, store, func(v *memory.View) ([]curate.Overlap, error) { return curate.Reflect(v), nil })
 			if err != nil {
 				return err
 			}
 			if model.use {
-				calls, tokens := m.EstimateMerge(overlaps)
-				if err := app.agreeToCost(m, calls, tokens, model.yes); err != nil {
+				calls, tokens := curate.EstimateMerge(store.Env, overlaps)
+				if err := app.agreeToCost(store, calls, tokens, model.yes); err != nil {
 					return err
 				}
-				err = m.Merge(context.Background(), overlaps)
+				err = curate.Merge(ctx, store, overlaps)
 			}
 			if len(overlaps) == 0 {
 				app.sayf("no notes repeat or contradict each other")
@@ -49,11 +49,11 @@ it. That note is a new, uncommitted file: review it, or remove it to undo.`,
 	return cmd
 }
 
-func overlapsText(overlaps []memory.Overlap) string {
+func overlapsText(overlaps []curate.Overlap) string {
 	groups := make([]string, len(overlaps))
 	for i, o := range overlaps {
 		var text strings.Builder
-		if o.Kind == memory.Conflicting {
+		if o.Kind == curate.Conflicting {
 			text.WriteString("Possible conflict: " + o.Reason + "\n")
 		} else {
 			text.WriteString("Duplicates: " + o.Reason + "\n")
@@ -69,6 +69,6 @@ func overlapsText(overlaps []memory.Overlap) string {
 	return strings.Join(groups, "\n")
 }
 
-func noteLine(n *vault.Note) string {
+func noteLine(n *memory.Result) string {
 	return fmt.Sprintf("%s  %s  %s %s", n.ID, n.Created.Format(time.DateOnly), n.Icon(), n.Title)
 }

@@ -18,15 +18,15 @@ func newReindexCommand(app *app) *cobra.Command {
 		Long: `Build the keyword index again, and with a model, make the vectors that notes lack.
 Both keep themselves up to date, so this is only for when you would rather wait.`,
 		Args: cobra.NoArgs,
-		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
-			count, err := m.Reindex()
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, _ []string) error {
+			count, err := store.Reindex()
 			if err != nil {
 				return err
 			}
 			text := "Indexed " + textutil.Plural(count, "note") + "."
 			var vectors memory.VectorStatus
 			if !keyword {
-				if vectors, err = m.Embed(context.Background()); err != nil {
+				if vectors, err = store.Embed(ctx); err != nil {
 					return fmt.Errorf("keywords are indexed, but not meaning: %w", err)
 				}
 			}

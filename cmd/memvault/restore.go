@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/drafts"
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
 	"memvault/internal/textutil"
@@ -22,9 +23,8 @@ a stash or Obsidian's trash holds.`,
 		Example: `  memvault restore --dry-run
   memvault restore k7f3
   memvault restore --forget m2x8`,
-		RunE: app.withRemains(func(m *memory.Memory, ids []string) error {
-			ctx := context.Background()
-			notes, err := m.Lost(ctx, ids...)
+		RunE: app.withEnv(func(ctx context.Context, env *memory.Env, ids []string) error {
+			notes, err := drafts.Lost(ctx, env, ids...)
 			if err != nil {
 				return err
 			}
@@ -44,9 +44,9 @@ a stash or Obsidian's trash holds.`,
 				}
 			}
 			if forget {
-				err = m.ForgetLost(notes)
+				err = drafts.Forget(env, notes)
 			} else {
-				err = m.Restore(ctx, notes)
+				err = drafts.Restore(ctx, env, notes)
 			}
 			if err == nil {
 				app.sayf("%s %s", done, textutil.Plural(len(notes), "note"))

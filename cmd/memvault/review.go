@@ -11,6 +11,7 @@ import (
 
 	"memvault/internal/fsutil"
 	"memvault/internal/memory"
+	"memvault/internal/review"
 )
 
 func newReviewCommand(app *app) *cobra.Command {
@@ -28,8 +29,8 @@ It exits 3 if the change leaves a note in force that may no longer be true.`,
   memvault review v1.2..main --format json`,
 		Args:    cobra.MaximumNArgs(1),
 		PreRunE: func(*cobra.Command, []string) error { return app.checkFormat(format, "markdown") },
-		RunE: app.withMemory(func(m *memory.Memory, args []string) error {
-			report, err := m.Review(context.Background(), strings.Join(args, ""))
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, args []string) error {
+			report, err := review.Revisions(ctx, store.Workspace, store.Config.DefaultBranch, strings.Join(args, ""))
 			if err != nil {
 				return err
 			}

@@ -1,15 +1,13 @@
 package main
 
 import (
-	"context"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/dispatch"
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
-	"memvault/vault"
 )
 
 func newSearchCommand(app *app) *cobra.Command {
@@ -26,23 +24,25 @@ func newSearchCommand(app *app) *cobra.Command {
 Put -- before one that starts with a hyphen. Without a query, list the newest notes.`,
 		Example: `  memvault search why is money in cents
   memvault search --type bugfix --file checkout --since 2027-01-01 rounding`,
-		RunE: app.withProjects(func(m *memory.Memory, args []string) (err error) {
+		RunE: app.withProjects(func(v *memory.View, args []string) (err error) {
 			if query.Limit < 1 || query.Offset < 0 {
 				return usagef("--limit must be 1 or more, and --offset 0 or more")
 			}
-			if query.Filter, err = filter.filter(m); err != nil {
+			if query.Filter, err = filter.filter(v); err != nil {
 				return err
 			}
 			query.Text, query.Snippets = strings.Join(args, " "), true
-			m.Program, _ = os.Executable() // to make missing vectors in the background
-			var notes []*vault.Note
+			var notes []*memory.Result
 			if at != "" {
-				notes, err = m.SearchAt(context.Background(), at, query)
+				notes, err = v.SearchAt(at, query)
 			} else {
-				notes, err = m.Search(query)
+				notes, err = v.Search(query)
 			}
 			if err != nil {
 				return err
+			}
+			if v.NeedsUpkeep() {
+				dispatch.StartBackground(v.Env(), program())
 			}
 			if len(notes) == 0 && !app.json {
 				app.sayf("no note matches")

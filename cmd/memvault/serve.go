@@ -17,6 +17,7 @@ import (
 	"memvault/hooks"
 	"memvault/internal/mcp"
 	"memvault/internal/memory"
+	"memvault/internal/project"
 	"memvault/internal/textutil"
 )
 
@@ -39,7 +40,6 @@ you added, but no inbox, encrypted note or source code.`,
 		Example: "  memvault serve --http :8765 --token-file token --sync 5m",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			app.options.Program, _ = os.Executable() // to make missing vectors in the background
 			if f.address != "" {
 				return serveHTTP(cmd.Context(), app, f)
 			}
@@ -47,7 +47,7 @@ you added, but no inbox, encrypted note or source code.`,
 				return usagef("these flags are for --http")
 			}
 			app.options.Dir = cmp.Or(app.options.Dir, hooks.ServerDir())
-			return mcp.New(app.options, version()).ServeStdio(cmd.Context())
+			return mcp.New(app.serverOptions()).ServeStdio(cmd.Context())
 		},
 	}
 	flags := cmd.Flags()
@@ -57,6 +57,10 @@ you added, but no inbox, encrypted note or source code.`,
 	flags.BoolVar(&f.access.Decrypt, "decrypt", false, "let clients read the encrypted notes that your keys open")
 	flags.DurationVar(&f.syncEvery, "sync", 0, "sync the mirrors at this `INTERVAL`, such as 5m")
 	return cmd
+}
+
+func (a *app) serverOptions() mcp.Options {
+	return mcp.Options{Options: a.options, Version: version(), Program: program()}
 }
 
 func serveHTTP(ctx context.Context, app *app, f serveFlags) error {
@@ -74,7 +78,7 @@ func serveHTTP(ctx context.Context, app *app, f serveFlags) error {
 	if f.syncEvery < 0 {
 		return usagef("--sync must be a positive interval, such as 5m")
 	}
-	m, err := memory.OpenOrEmpty(app.options)
+	env, err := memory.Load(memory.Options{Options: app.options})
 	if err != nil {
 		return err
 	}
@@ -96,14 +100,14 @@ func serveHTTP(ctx context.Context, app *app, f serveFlags) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if f.syncEvery > 0 {
-		syncing.Go(func() { keepSyncing(ctx, app, m, f.syncEvery) })
+		syncing.Go(func() { keepSyncing(ctx, app, env, f.syncEvery) })
 	}
-	return mcp.ServeHTTP(ctx, listener, mcp.NewHandler(app.options, version(), f.access))
+	return mcp.ServeHTTP(ctx, listener, mcp.NewHandler(app.serverOptions(), f.access))
 }
 
-func keepSyncing(ctx context.Context, app *app, m *memory.Memory, interval time.Duration) {
+func keepSyncing(ctx context.Context, app *app, env *memory.Env, interval time.Duration) {
 	for {
-		if _, err := m.SyncProjects(ctx); err != nil && ctx.Err() == nil {
+		if _, err := project.Sync(ctx, env); err != nil && ctx.Err() == nil {
 			app.sayf("%v", err)
 		}
 		select {

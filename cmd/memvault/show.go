@@ -15,8 +15,8 @@ func newShowCommand(app *app) *cobra.Command {
 or more characters of one, an alias, or the note's path.`,
 		Example: "  memvault show k7f3",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: app.withProjects(func(m *memory.Memory, ids []string) error {
-			notes, err := m.Show(ids...)
+		RunE: app.withProjects(func(v *memory.View, ids []string) error {
+			notes, err := v.Show(ids...)
 			if err != nil {
 				return err
 			}

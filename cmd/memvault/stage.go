@@ -8,8 +8,10 @@ import (
 
 	"memvault/hooks"
 	"memvault/internal/capture"
+	"memvault/internal/drafts"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
+	"memvault/internal/workspace"
 )
 
 func newStageCommand(app *app) *cobra.Command {
@@ -23,28 +25,28 @@ notes of work in progress, then stages this branch's notes.
 It stands aside during ` + "`git commit -- PATH`" + `, a merge, a rebase,
 a cherry-pick and a revert, and always exits 0.`,
 		Example: "  memvault stage",
-		Run: func(*cobra.Command, []string) {
+		Run: func(cmd *cobra.Command, _ []string) {
 			defer func() {
 				if cause := recover(); cause != nil {
 					app.sayf("no notes were staged: %v", cause)
 				}
 			}()
-			if err := app.stage(); err != nil && !errors.Is(err, memory.ErrNoVault) {
+			if err := app.stage(cmd.Context()); err != nil && !errors.Is(err, workspace.ErrNoVault) {
 				app.sayf("no notes were staged: %v", err)
 			}
 		},
 	}
 }
 
-func (a *app) stage() error {
+func (a *app) stage(ctx context.Context) error {
 	if hooks.Off() {
 		return nil
 	}
-	m, err := memory.Open(a.options)
+	store, err := memory.Open(memory.Options{Options: a.options})
 	if err != nil {
 		return err
 	}
-	staged, problems, err := m.Stage(context.Background(), capture.New(m).BeforeCommit)
+	staged, problems, err := drafts.Stage(ctx, store, capture.New(store).BeforeCommit)
 	for _, p := range problems {
 		a.sayf("not staged: %s", p)
 	}

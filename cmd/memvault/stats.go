@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,23 +10,34 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/llm"
 	"memvault/internal/memory"
 	"memvault/internal/recall"
 	"memvault/internal/textutil"
 )
+
+type statsReport struct {
+	memory.Stats
+	// Model is what models have cost this user, in all repositories.
+	Model llm.Usage `json:"model"`
+	// Recall is what hooks have injected in this clone.
+	Recall map[recall.Moment]recall.Cost `json:"recall"`
+}
 
 func newStatsCommand(app *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "stats",
 		Short: "Count the notes, and what memory has cost",
 		Args:  cobra.NoArgs,
-		RunE: app.withMemory(func(m *memory.Memory, _ []string) error {
-			stats, err := m.Stats()
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, _ []string) error {
+			counts, err := read(ctx, store, func(v *memory.View) (memory.Stats, error) { return v.Stats(), nil })
 			if err != nil {
 				return err
 			}
+			stats := statsReport{Stats: counts, Model: llm.ReadUsage(), Recall: recall.CostsIn(store.State).Totals()}
 			var text strings.Builder
-			fmt.Fprintf(&text, "%s: %s in %s, %d of them in the inbox\n", stats.Project, textutil.Plural(stats.Notes, "note"), stats.Vault, stats.Inbox)
+			fmt.Fprintf(&text, "%s: %s in %s, %d of them in the inbox\n",
+				stats.Project, textutil.Plural(stats.Notes, "note"), stats.Vault, stats.Inbox)
 			if stats.Notes > 0 {
 				fmt.Fprintf(&text, "From %s to %s\n", stats.Oldest.Format(time.DateOnly), stats.Newest.Format(time.DateOnly))
 			}
@@ -33,7 +45,7 @@ func newStatsCommand(app *app) *cobra.Command {
 				fmt.Fprintf(&text, "%7d  %s\n", stats.Types[kind], kind)
 			}
 			fmt.Fprintf(&text, "Model: %s and %d of %d tokens today; %s and %d tokens in all\n",
-				textutil.Plural(stats.Model.Calls, "call"), stats.Model.Tokens, m.Config.Extract.DailyTokens,
+				textutil.Plural(stats.Model.Calls, "call"), stats.Model.Tokens, store.Config.Extract.DailyTokens,
 				textutil.Plural(stats.Model.TotalCalls, "call"), stats.Model.TotalTokens)
 			for _, moment := range []recall.Moment{recall.Start, recall.Prompt, recall.File, recall.Failure} {
 				cost := stats.Recall[moment]

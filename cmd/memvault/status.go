@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/drafts"
 	"memvault/internal/memory"
-	"memvault/vault"
 )
 
 func newStatusCommand(app *app) *cobra.Command {
@@ -16,8 +16,8 @@ func newStatusCommand(app *app) *cobra.Command {
 		Short:   "List the inbox, and the notes that are uncommitted or lost",
 		Example: "  memvault status",
 		Args:    cobra.NoArgs,
-		RunE: app.withRemains(func(m *memory.Memory, _ []string) error {
-			s, err := m.Status(context.Background())
+		RunE: app.withEnv(func(ctx context.Context, env *memory.Env, _ []string) error {
+			s, err := drafts.StatusOf(ctx, env)
 			if err != nil {
 				return err
 			}
@@ -33,7 +33,7 @@ func newStatusCommand(app *app) *cobra.Command {
 	}
 }
 
-func statusGroups(s *memory.Status) []group {
+func statusGroups(s *drafts.Status) []group {
 	const newestInInbox = 10
 	groups := []group{
 		{heading: "Not committed (`memvault commit`):", notes: s.Drafts},
@@ -58,7 +58,7 @@ func statusGroups(s *memory.Status) []group {
 	groups = append(groups, inbox, group{heading: "Lost (`memvault restore`):", notes: s.Lost})
 	for _, g := range groups {
 		for _, n := range g.notes {
-			n.Computed = vault.Computed{Code: n.Code, SupersededBy: n.SupersededBy} // the heading gives the trust
+			n.Trust = "" // the heading gives the trust
 		}
 	}
 	return groups

@@ -21,11 +21,11 @@ or all since a date.`,
   memvault timeline --since 2027-01-01`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	cmd.RunE = app.withProjects(func(m *memory.Memory, args []string) (err error) {
+	cmd.RunE = app.withProjects(func(v *memory.View, args []string) (err error) {
 		if span.Before < 0 || span.After < 0 {
 			return usagef("--before and --after must be 0 or more")
 		}
-		if span.Filter, err = filter.filter(m); err != nil {
+		if span.Filter, err = filter.filter(v); err != nil {
 			return err
 		}
 		switch {
@@ -37,7 +37,7 @@ or all since a date.`,
 		default:
 			span.Before = memory.DefaultLimit
 		}
-		notes, err := m.Timeline(span)
+		notes, err := v.Timeline(span)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"crypto/rand"
 	"net/http"
 	"time"
@@ -24,23 +25,23 @@ knows you by your user id, and elsewhere by the token in that address.`,
   memvault view --all-projects
   memvault view --addr 127.0.0.1:8080`,
 		Args: cobra.NoArgs,
-		RunE: app.withProjects(func(m *memory.Memory, _ []string) error {
+		RunE: app.withEnv(func(ctx context.Context, env *memory.Env, _ []string) error {
+			// This builds the index, where its progress and its faults can be seen.
+			if err := app.scope.Read(ctx, env, index.Stat, func(*memory.View) error { return nil }); err != nil {
+				return err
+			}
 			listener, err := viewer.Listen(addr)
 			if err != nil {
 				return err
 			}
-			if err := m.Refresh(index.Stat); err != nil {
-				return err
-			}
-			library := memory.NewLibrary(app.options)
-			library.Scope = app.scope
-			go library.Prepare()
+			library := viewer.NewLibrary(memory.Options{Options: app.options}, app.scope)
+			go library.Prepare(ctx)
 			token := rand.Text()
 			address := viewer.Address(listener, token)
 			if err := app.print(map[string]string{"url": address}, address); err != nil {
 				return err
 			}
-			app.sayf("showing the memory of %s; press Ctrl+C to stop", m.Project())
+			app.sayf("showing the memory of %s; press Ctrl+C to stop", env.Project())
 			server := http.Server{Handler: viewer.New(library, token), ReadHeaderTimeout: 10 * time.Second}
 			return server.Serve(listener)
 		}),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"slices"
 
@@ -8,7 +9,7 @@ import (
 
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
-	"memvault/vault"
+	"memvault/internal/why"
 )
 
 func newWhyCommand(app *app) *cobra.Command {
@@ -21,25 +22,25 @@ changed it, then those on the file. Lines are followed through moves and renames
 A range, PATH:FIRST-LAST, and a folder work too.`,
 		Example: "  memvault why checkout/total.go:17",
 		Args:    cobra.ExactArgs(1),
-		RunE: app.withMemory(func(m *memory.Memory, args []string) error {
+		RunE: app.withStore(func(ctx context.Context, store *memory.Store, args []string) error {
 			if limit < 1 {
 				return usagef("--limit must be 1 or more")
 			}
-			notes, err := m.Why(args[0], limit)
+			notes, err := why.Notes(ctx, store.Env, args[0], limit)
 			if err != nil {
 				return err
 			}
 			if len(notes) == 0 && !app.json {
 				app.sayf("no note is about %s", args[0])
 			}
-			return app.printNotes(notes, func(w io.Writer, notes []*vault.Note) error {
-				tied := func(why string) []*vault.Note {
-					return slices.DeleteFunc(slices.Clone(notes), func(n *vault.Note) bool { return n.Why != why })
+			return app.printNotes(notes, func(w io.Writer, notes []*memory.Result) error {
+				tied := func(tie string) []*memory.Result {
+					return slices.DeleteFunc(slices.Clone(notes), func(n *memory.Result) bool { return n.Why != tie })
 				}
 				return printGroups(w,
-					group{heading: "Anchored here:", notes: tied(memory.WhyAnchored)},
-					group{heading: "Added with the commit that wrote this:", notes: tied(memory.WhyCommit)},
-					group{heading: "On the file:", notes: tied(memory.WhyFile)},
+					group{heading: "Anchored here:", notes: tied(why.Anchored)},
+					group{heading: "Added with the commit that wrote this:", notes: tied(why.Commit)},
+					group{heading: "On the file:", notes: tied(why.File)},
 				)
 			})
 		}),
@@ -51,7 +52,7 @@ A range, PATH:FIRST-LAST, and a folder work too.`,
 // A group is notes, or plain lines, under a heading.
 type group struct {
 	heading string
-	notes   []*vault.Note
+	notes   []*memory.Result
 	lines   []string
 }
 

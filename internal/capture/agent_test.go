@@ -19,6 +19,7 @@ import (
 	"memvault/internal/llm"
 	"memvault/internal/memory"
 	"memvault/internal/repo/repotest"
+	"memvault/internal/workspace"
 	"memvault/vault"
 )
 
@@ -69,7 +70,7 @@ func (a *scriptedAgent) service() *capture.Service { return capture.New(a.memory
 // background does what a hook's detached child does, and checks how often the model has now been asked.
 func (a *scriptedAgent) background(wantCalls int) {
 	a.t.Helper()
-	if err := errors.Join(a.service().Distill(), a.service().Ask(a.t.Context(), capture.WhenDue)); err != nil {
+	if err := errors.Join(a.service().Distill(a.t.Context()), a.service().Ask(a.t.Context(), capture.WhenDue)); err != nil {
 		a.t.Fatal(err)
 	}
 	if got := a.model.Prompts(); len(got) != wantCalls {
@@ -96,9 +97,9 @@ func wantText(t *testing.T, text string, wanted, unwanted []string) {
 	}
 }
 
-func (a *scriptedAgent) memory() *memory.Memory {
+func (a *scriptedAgent) memory() *memory.Store {
 	a.t.Helper()
-	m, err := memory.Open(memory.Options{Dir: cmp.Or(a.cwd, a.Dir)})
+	m, err := memory.Open(memory.Options{Options: workspace.Options{Dir: cmp.Or(a.cwd, a.Dir)}})
 	if err != nil {
 		a.t.Fatal(err)
 	}

@@ -15,6 +15,7 @@ import (
 	"memvault/internal/fsutil"
 	"memvault/internal/journal"
 	"memvault/internal/llm"
+	"memvault/internal/state"
 	"memvault/internal/textutil"
 )
 
@@ -44,7 +45,7 @@ func (c *Service) Ask(ctx context.Context, urgency Urgency) error {
 // asking runs work while no other process asks a model, so that each question
 // is shown the notes of the one before.
 func (c *Service) asking(wait time.Duration, work func() error) error {
-	unlock, err := fsutil.Lock(c.m.AskLock(), wait)
+	unlock, err := c.store.State.Lock(state.AskLock, wait)
 	if err != nil {
 		return err
 	}
@@ -91,15 +92,15 @@ type call struct {
 func (c *Service) ask(ctx context.Context, j journal.Journal, urgency Urgency) error {
 	for {
 		var next *call
-		err := c.update(j, func(s *session) (err error) {
-			next, err = c.prepare(s, urgency)
+		err := c.update(ctx, j, func(s *session) (err error) {
+			next, err = c.prepare(ctx, s, urgency)
 			return err
 		})
 		if err != nil || next == nil {
 			return err
 		}
 		result, failure := next.Ask(ctx, next.model)
-		err = c.update(j, func(s *session) error {
+		err = c.update(ctx, j, func(s *session) error {
 			if failure == nil {
 				c.accept(ctx, s, next, result)
 			} else if errors.Is(failure, llm.ErrLater) || errors.Is(failure, llm.ErrLimit) {
@@ -117,7 +118,7 @@ func (c *Service) ask(ctx context.Context, j journal.Journal, urgency Urgency) e
 }
 
 // update changes a session, and brings the vault in step with it.
-func (c *Service) update(j journal.Journal, change func(*session) error) error {
+func (c *Service) update(ctx context.Context, j journal.Journal, change func(*session) error) error {
 	return c.locked(longWait, func() error {
 		s, err := c.load(j)
 		if err != nil {
@@ -126,16 +127,16 @@ func (c *Service) update(j journal.Journal, change func(*session) error) error {
 		before := s.fingerprint()
 		err = change(s)
 		if s.isDirty() || s.fingerprint() != before {
-			err = cmp.Or(c.reconcile(s), err)
+			err = cmp.Or(c.reconcile(ctx, s), err)
 		}
 		return err
 	})
 }
 
 // prepare returns the session's next call, or nil if none is to be made now.
-func (c *Service) prepare(s *session, urgency Urgency) (*call, error) {
+func (c *Service) prepare(ctx context.Context, s *session, urgency Urgency) (*call, error) {
 	s.Due = s.Due || urgency == Now || c.isOver(s)
-	backingOff := urgency != Now && c.m.Now().Before(s.RetryAt)
+	backingOff := urgency != Now && c.store.Now().Before(s.RetryAt)
 	if backingOff || !s.Due && !s.Digest.Ripe() {
 		return nil, nil
 	}
@@ -149,14 +150,14 @@ func (c *Service) prepare(s *session, urgency Urgency) (*call, error) {
 	if err != nil {
 		return nil, unansweredError{err}
 	}
-	question, err := c.question(s)
+	question, err := c.question(ctx, s)
 	if err != nil {
 		return nil, err
 	}
 	question.Attended = urgency == Now
 	// Counted before the call, so that one which is killed counts too.
 	s.Failures++
-	s.RetryAt = c.m.Now().Add(backoff(s.Failures))
+	s.RetryAt = c.store.Now().Add(backoff(s.Failures))
 	return &call{Question: question, model: model, epoch: s.Epoch}, nil
 }
 
@@ -169,7 +170,7 @@ func (c *Service) modelOf(s *session) (*llm.Client, error) {
 	if !fsutil.Exists(origin.Dir) {
 		origin.Dir = c.tree(s.Tree).Root
 	}
-	return llm.New(c.m.Config.Extract, origin)
+	return llm.New(c.store.Config.Extract, origin)
 }
 
 // isOver reports whether the session, or the work in it, has come to an end:
@@ -204,10 +205,10 @@ func (c *Service) dropRewound(s *session) {
 	}
 }
 
-func (c *Service) question(s *session) (extract.Question, error) {
+func (c *Service) question(ctx context.Context, s *session) (extract.Question, error) {
 	tree := c.tree(s.Tree)
 	s.Digest.Redact(s.redactor.Text) // a value may have proved secret only after it was said
-	standing, err := tree.nearest(s.Digest.Next(), s.wrote)
+	standing, err := tree.nearest(ctx, s.Digest.Next(), s.wrote)
 	question := extract.Question{
 		Digest:   &s.Digest,
 		Language: tree.Config.Language,

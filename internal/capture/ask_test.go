@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"memvault/internal/curate"
 	"memvault/internal/event"
 	"memvault/internal/extract/writertest"
 	"memvault/internal/llm"
@@ -106,12 +107,12 @@ func TestASessionWaitsForTomorrowsBudget(t *testing.T) {
 func TestAnAnswerAboutWhatWasRemovedMeanwhileIsDropped(t *testing.T) {
 	a := newScriptedAgent(t, "")
 	a.fixCents()
-	if err := a.service().Distill(); err != nil {
+	if err := a.service().Distill(a.t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	summary := a.notes("inbox/summary")["inbox/summary"]
 	a.useModel(func(request llm.Request) string {
-		if _, err := a.service().Remove(summary.ID); err != nil {
+		if _, err := a.service().Remove(a.t.Context(), summary.ID); err != nil {
 			t.Error(err)
 		}
 		return writertest.Literal(request)
@@ -216,7 +217,7 @@ func TestRewordKeepsWhatIsNoProse(t *testing.T) {
 	a.fixCents()
 	before := a.distill("inbox/bugfix", "inbox/summary")["inbox/bugfix"]
 	a.answers(`{"title": "Sum prices as whole cents", "description": "Floats lost a cent.", "body": "New words."}`)
-	if err := a.memory().Reword(t.Context(), before.ID); err != nil {
+	if err := curate.Reword(t.Context(), a.memory(), before); err != nil {
 		t.Fatal(err)
 	}
 	after := a.distill("inbox/bugfix", "inbox/summary")["inbox/bugfix"]

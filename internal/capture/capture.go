@@ -18,9 +18,9 @@ import (
 	"slices"
 	"time"
 
-	"memvault/internal/fsutil"
 	"memvault/internal/journal"
 	"memvault/internal/memory"
+	"memvault/internal/state"
 	"memvault/vault"
 )
 
@@ -30,7 +30,7 @@ const longWait = time.Hour
 // A Service captures for one vault, and for those of its other worktrees. It
 // serves one request.
 type Service struct {
-	m        *memory.Memory
+	store    *memory.Store
 	journals journal.Store
 	// importing is nil for live capture.
 	importing *ImportOptions
@@ -41,10 +41,10 @@ type Service struct {
 }
 
 // New returns the service for a vault.
-func New(m *memory.Memory) *Service {
+func New(store *memory.Store) *Service {
 	return &Service{
-		m:        m,
-		journals: m.Journals(),
+		store:    store,
+		journals: store.Journals(),
 		trees:    map[string]*tree{},
 		report:   memory.ImportReport{Skipped: map[string]int{}, Notes: []*vault.Note{}},
 	}
@@ -52,7 +52,7 @@ func New(m *memory.Memory) *Service {
 
 // Flush returns when the notes of every finished turn are on disk.
 func (c *Service) Flush(ctx context.Context) error {
-	return errors.Join(c.Distill(), c.Ask(ctx, Now), c.Prune(0))
+	return errors.Join(c.Distill(ctx), c.Ask(ctx, Now), c.Prune(0))
 }
 
 // Written returns the notes that this service has written, each as it now is.
@@ -63,10 +63,10 @@ func (c *Service) Written() []*vault.Note {
 // locked runs work while no other process reads or changes a session's state.
 // No model is asked under it.
 func (c *Service) locked(wait time.Duration, work func() error) error {
-	if c.m.Config.ReadOnly != nil {
-		return c.m.Config.ReadOnly
+	if c.store.Config.ReadOnly != nil {
+		return c.store.Config.ReadOnly
 	}
-	unlock, err := fsutil.Lock(c.m.DistillLock(), wait)
+	unlock, err := c.store.State.Lock(state.DistillLock, wait)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (c *Service) load(j journal.Journal) (*session, error) {
 	s := newSession(j)
 	err := j.LoadState(s)
 	if errors.Is(err, journal.ErrDamaged) || slices.Contains(s.Notes, nil) {
-		c.m.Log.Warn("a session is read again", "error", err)
+		c.store.Log.Warn("a session is read again", "error", err)
 		s, err = newSession(j), nil
 	}
 	if err != nil {

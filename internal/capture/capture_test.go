@@ -158,7 +158,7 @@ func TestCaptureBringsNoRemovedNoteBack(t *testing.T) {
 	a := newScriptedAgent(t, "")
 	a.fixCents()
 	notes := a.distill("bugfix", "inbox/summary")
-	if _, err := a.service().Remove(notes["bugfix"].ID); err != nil {
+	if _, err := a.service().Remove(a.t.Context(), notes["bugfix"].ID); err != nil {
 		t.Fatal(err)
 	}
 	a.notes()
@@ -233,8 +233,13 @@ func TestALessonLearntAgainIsCountedAndNotWritten(t *testing.T) {
 	a.answers(`{"notes": [], "relearnt": ["` + fix.ID + `"]}`)
 	a.fixCents()
 	a.distill("bugfix", "inbox/summary", "inbox/summary", "inbox/summary")
-	if again, err := a.memory().Having(index.FieldRelearnt, fix.ID); err != nil || len(again) != 2 {
-		t.Errorf("got %v and %v", again, err)
+	again := 0
+	err := a.memory().Read(t.Context(), index.Stat, func(v *memory.View) error {
+		again = len(v.Notes().Having(index.FieldRelearnt, fix.ID))
+		return nil
+	})
+	if err != nil || again != 2 {
+		t.Errorf("got %d and %v", again, err)
 	}
 }
 
@@ -261,15 +266,15 @@ func TestOnlyATrueRepeatIsDropped(t *testing.T) {
 func TestARuleLaidDownAgainIsANewDecision(t *testing.T) {
 	for name, end := range map[string]func(*scriptedAgent, string) error{
 		"superseded": func(a *scriptedAgent, id string) error {
-			_, err := a.memory().Add(memory.NewNote{Title: "Install with yarn", Supersedes: []string{id}})
+			_, err := a.memory().Add(t.Context(), memory.NewNote{Title: "Install with yarn", Supersedes: []string{id}})
 			return err
 		},
 		"deprecated": func(a *scriptedAgent, id string) error {
-			_, err := a.memory().Edit(id, memory.Changes{Status: new("deprecated")})
+			_, err := a.memory().Edit(t.Context(), id, memory.Changes{Status: new("deprecated")})
 			return err
 		},
 		"removed": func(a *scriptedAgent, id string) error {
-			_, err := a.service().Remove(id)
+			_, err := a.service().Remove(a.t.Context(), id)
 			return err
 		},
 	} {
@@ -329,7 +334,7 @@ func TestCaptureDoesNotDoubleTheAgentsOwnSummary(t *testing.T) {
 	a.fixCents()
 	a.distill("bugfix", "inbox/summary")
 	a.report(event.Prompt, "save a summary", nil)
-	own, err := a.memory().Summarize(vault.Progress{Request: "Find the lost cent"}, "claude", nil, memory.Exposure{})
+	own, err := a.memory().Summarize(t.Context(), memory.Summary{Progress: vault.Progress{Request: "Find the lost cent"}, Source: "claude"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -360,7 +365,7 @@ func TestCaptureStoresNoSecret(t *testing.T) {
 	a.run("psql postgres://app:"+password+"@db/shop", "token="+key, false)
 	a.report(event.ToolEnd, "", &event.Tool{Name: "Read", Action: event.Read, Paths: []string{".env"}, Output: "HOST=hidden.test\nAPI_KEY=" + "zebra77stripes"})
 	a.workOnCents()
-	if _, err := a.memory().Add(memory.NewNote{Title: "Log in with bluebird", Tags: []string{password}, Inbox: true}); err != nil {
+	if _, err := a.memory().Add(t.Context(), memory.NewNote{Title: "Log in with bluebird", Tags: []string{password}, Inbox: true}); err != nil {
 		t.Fatal(err)
 	}
 	a.report(event.TurnEnd, strings.Replace(centsAnswer, "as floats", "as floats (since "+commit+", seen with Bluebird, zebra77stripes and "+password+")", 1), nil)

@@ -19,17 +19,17 @@ const (
 // BeforeCommit makes notes of all that agents have done in this worktree up to
 // this moment, so that a commit can hold them.
 func (c *Service) BeforeCommit(ctx context.Context) error {
-	here := scrub.Tilde(c.m.Root)
+	here := scrub.Tilde(c.store.Root)
 	var errs []error
 	for _, j := range c.journals.Pending() {
-		errs = append(errs, j.Cut(here, c.m.Now()))
+		errs = append(errs, j.Cut(here, c.store.Now()))
 	}
 	if len(errs) > 0 {
-		errs = append(errs, c.locked(commitLockWait, c.distillPending))
+		errs = append(errs, c.locked(commitLockWait, func() error { return c.distillPending(ctx) }))
 	}
 	editing := slices.DeleteFunc(c.journals.Waiting(), func(j journal.Journal) bool {
 		s, err := c.load(j)
-		return err != nil || s.Tree != here || s.Digest.LastEdit().IsZero() || c.m.Now().Before(s.RetryAt)
+		return err != nil || s.Tree != here || s.Digest.LastEdit().IsZero() || c.store.Now().Before(s.RetryAt)
 	})
 	if len(editing) > 0 {
 		ctx, cancel := context.WithTimeout(ctx, commitModelWait)

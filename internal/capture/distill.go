@@ -2,6 +2,7 @@ package capture
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -15,22 +16,22 @@ import (
 
 // Distill adds every finished turn to its session's digest, and writes the
 // summaries. It asks no model.
-func (c *Service) Distill() error {
+func (c *Service) Distill(ctx context.Context) error {
 	if !fsutil.Exists(c.journals.Dir) {
-		return c.m.Config.ReadOnly
+		return c.store.Config.ReadOnly
 	}
-	return c.locked(longWait, c.distillPending)
+	return c.locked(longWait, func() error { return c.distillPending(ctx) })
 }
 
-func (c *Service) distillPending() error {
+func (c *Service) distillPending(ctx context.Context) error {
 	var errs []error
 	for _, j := range c.journals.Pending() {
-		errs = append(errs, c.distill(j))
+		errs = append(errs, c.distill(ctx, j))
 	}
 	return errors.Join(errs...)
 }
 
-func (c *Service) distill(j journal.Journal) error {
+func (c *Service) distill(ctx context.Context, j journal.Journal) error {
 	s, err := c.load(j)
 	if err != nil {
 		return err
@@ -51,7 +52,7 @@ func (c *Service) distill(j journal.Journal) error {
 			return err
 		}
 	}
-	if err := c.reconcile(s); err != nil {
+	if err := c.reconcile(ctx, s); err != nil {
 		return err
 	}
 	return j.Settle(s.Offset)
@@ -71,9 +72,9 @@ func (c *Service) readTurn(s *session, recorded journal.Turn) error {
 			recorded.Entries[i].Branch = "" // a command may change folders, unseen by its hook
 		}
 	}
-	turn, err := c.scrubber(tree.Place, "", s.redactor).Complete(recorded, &s.Cursor)
+	turn, err := c.scrubber(tree.Workspace, "", s.redactor).Complete(recorded, &s.Cursor)
 	if err != nil {
-		c.m.Log.Warn("cannot read a transcript", "error", err)
+		c.store.Log.Warn("cannot read a transcript", "error", err)
 	}
 	for i := range turn.Events {
 		e := &turn.Events[i]

@@ -4,8 +4,11 @@ import (
 	"strings"
 	"testing"
 
+	"memvault/index"
 	"memvault/internal/event"
 	"memvault/internal/memory"
+	"memvault/internal/project"
+	"memvault/internal/recall"
 	"memvault/vault"
 )
 
@@ -55,7 +58,7 @@ func TestCaptureWritesNothingWithoutTheKey(t *testing.T) {
 
 func TestWorkAfterReadingAnEncryptedNoteIsEncryptedInTheInbox(t *testing.T) {
 	a := newScriptedAgent(t, "")
-	secret, err := a.memory().Add(memory.NewNote{Title: "Supplier terms", Encrypt: true})
+	secret, err := a.memory().Add(t.Context(), memory.NewNote{Title: "Supplier terms", Encrypt: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,9 +66,11 @@ func TestWorkAfterReadingAnEncryptedNoteIsEncryptedInTheInbox(t *testing.T) {
 	if err := a.service().Flush(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	reading := a.memory()
-	reading.ForAgent = true
-	if _, err := reading.Show(secret.ID); err != nil {
+	err = a.memory().For(memory.Audience{Agent: true}).Read(t.Context(), index.Stat, func(v *memory.View) error {
+		_, err := v.Show(secret.ID)
+		return err
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
 	a.fixUploads()
@@ -75,21 +80,21 @@ func TestWorkAfterReadingAnEncryptedNoteIsEncryptedInTheInbox(t *testing.T) {
 func TestWorkAfterAnotherProjectsNotesGoesToTheInbox(t *testing.T) {
 	other := newScriptedAgent(t, "project: handbook\n")
 	a := newScriptedAgent(t, "recall:\n  default_projects: [handbook]\n")
-	if _, err := other.memory().Add(memory.NewNote{Title: "Deploy on Tuesdays", Type: vault.Decision}); err != nil {
+	if _, err := other.memory().Add(t.Context(), memory.NewNote{Title: "Deploy on Tuesdays", Type: vault.Decision}); err != nil {
 		t.Fatal(err)
 	}
 	start := event.Event{Kind: event.SessionStart, Agent: "claude", Session: a.session}
 	injected := func() bool {
-		injection, err := a.memory().Recall(start)
+		injection, err := recall.At(t.Context(), a.memory().Env, recall.Request{Event: start})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return strings.Contains(injection.Text, "Tuesdays")
 	}
-	if err := other.memory().Register(); err != nil || injected() {
+	if err := project.Register(other.memory().Env); err != nil || injected() {
 		t.Fatalf("a committed setting reached a project that was never added (%v)", err)
 	}
-	if _, err := a.memory().AddProject(t.Context(), other.Dir, ""); err != nil || !injected() {
+	if _, err := project.Add(t.Context(), a.memory().Env, other.Dir, ""); err != nil || !injected() {
 		t.Fatalf("the added project is not injected (%v)", err)
 	}
 	a.fixCents()

@@ -30,13 +30,13 @@ type ImportOptions struct {
 func (c *Service) Import(ctx context.Context, transcripts []event.Transcript, opts ImportOptions) (memory.ImportReport, error) {
 	const mostFailures = 3
 	c.importing, c.report.DryRun = &opts, opts.DryRun
-	if err := cmp.Or(c.m.Config.ReadOnly, c.m.Refresh(index.Stat)); err != nil {
+	if err := cmp.Or(c.store.Config.ReadOnly, c.store.Refresh(ctx, index.Stat)); err != nil {
 		return c.report, err
 	}
 	var unreadable []error
 	failures := 0
 	for i, transcript := range transcripts {
-		c.m.ReportProgress("importing", i, len(transcripts))
+		c.store.Progress("importing", i, len(transcripts))
 		err := c.importSession(ctx, transcript)
 		_, unanswered := errors.AsType[unansweredError](err)
 		switch {
@@ -58,7 +58,7 @@ func (c *Service) Import(ctx context.Context, transcripts []event.Transcript, op
 			break
 		}
 	}
-	c.m.ReportProgress("importing", len(transcripts), len(transcripts))
+	c.store.Progress("importing", len(transcripts), len(transcripts))
 	if len(unreadable) > 0 && len(unreadable) == len(transcripts) {
 		return c.report, unreadable[0]
 	}
@@ -86,7 +86,7 @@ func (c *Service) importSession(ctx context.Context, transcript event.Transcript
 		if err != nil || s == nil {
 			return err
 		}
-		return c.reconcile(s)
+		return c.reconcile(ctx, s)
 	})
 	if err != nil || s == nil {
 		return err
@@ -115,13 +115,13 @@ type Estimate struct {
 
 // EstimateImport returns what importing with a model would cost. It fails if no
 // session's model can be asked.
-func (c *Service) EstimateImport(transcripts []event.Transcript) (Estimate, error) {
+func (c *Service) EstimateImport(ctx context.Context, transcripts []event.Transcript) (Estimate, error) {
 	c.importing = &ImportOptions{DryRun: true, Model: true}
 	var estimate Estimate
 	var models []string
 	var unavailable error
 	for i, transcript := range transcripts {
-		c.m.ReportProgress("estimating", i+1, len(transcripts))
+		c.store.Progress("estimating", i+1, len(transcripts))
 		s, _ := c.replay(transcript) // the import itself reports a file that cannot be read
 		if s == nil || !s.Digest.HasNews() {
 			continue
@@ -133,7 +133,7 @@ func (c *Service) EstimateImport(transcripts []event.Transcript) (Estimate, erro
 		}
 		models = append(models, model.Name())
 		for ; s.Digest.HasNews(); s.Digest.MarkAsked(len(s.Digest.Next())) {
-			question, _ := c.question(s)
+			question, _ := c.question(ctx, s)
 			estimate.Calls++
 			estimate.Tokens += question.Request().Cost() + model.Overhead()
 		}

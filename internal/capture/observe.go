@@ -8,10 +8,10 @@ import (
 	"memvault/internal/event"
 	"memvault/internal/journal"
 	"memvault/internal/llm"
-	"memvault/internal/memory"
 	"memvault/internal/proc"
 	"memvault/internal/redact"
 	"memvault/internal/scrub"
+	"memvault/internal/workspace"
 )
 
 // ErrDuplicate is Observe's answer to the second delivery of an event.
@@ -19,14 +19,14 @@ var ErrDuplicate = journal.ErrDuplicate
 
 // Observe appends an event, as an agent reported it, to its session's journal.
 func (c *Service) Observe(e event.Event) error {
-	if c.m.Config.ReadOnly != nil {
-		return c.m.Config.ReadOnly
+	if c.store.Config.ReadOnly != nil {
+		return c.store.Config.ReadOnly
 	}
 	if e.Time.IsZero() {
-		e.Time = c.m.Now()
+		e.Time = c.store.Now()
 	}
-	e.Dir = cmp.Or(e.Dir, c.m.Dir)
-	place := c.m.TreeOf(e)
+	e.Dir = cmp.Or(e.Dir, c.store.Dir)
+	place := c.store.Around(e)
 	if place.Repo != nil && e.Branch == "" {
 		e.Branch = place.Repo.Branch()
 	}
@@ -56,7 +56,7 @@ func (c *Service) Observe(e event.Event) error {
 // ObserveRecall records that notes were injected at an event, so that the model
 // does not take the agent's repeating them for a finding.
 func (c *Service) ObserveRecall(e event.Event, ids []string) error {
-	entry := journal.Entry{Event: event.Event{Kind: journal.Recalled, Time: c.m.Now()}, Notes: ids}
+	entry := journal.Entry{Event: event.Event{Kind: journal.Recalled, Time: c.store.Now()}, Notes: ids}
 	return c.journals.Journal(e.Agent, e.Session).Append(entry)
 }
 
@@ -76,8 +76,8 @@ func (c *Service) HasWork(e event.Event) bool {
 }
 
 // scrubber returns the one for an agent that works on a tree from the folder dir.
-func (c *Service) scrubber(place memory.Place, dir string, redactor *redact.Session) *scrub.Scrubber {
+func (c *Service) scrubber(place workspace.Workspace, dir string, redactor *redact.Session) *scrub.Scrubber {
 	tree := scrub.NewTree(place.Root, place.Repo, dir)
 	tree.Vault = place.PathOf("")
-	return &scrub.Scrubber{Tree: tree, Settings: c.m.Config.Capture, Redactor: redactor}
+	return &scrub.Scrubber{Tree: tree, Settings: c.store.Config.Capture, Redactor: redactor}
 }

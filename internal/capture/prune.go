@@ -14,7 +14,7 @@ func (c *Service) Prune(interval time.Duration) error {
 	if !c.journals.NeedsPruning(interval) {
 		return nil
 	}
-	age := time.Duration(c.m.Config.Capture.JournalDays) * 24 * time.Hour
+	age := time.Duration(c.store.Config.Capture.JournalDays) * 24 * time.Hour
 	err := c.locked(0, func() error { return c.journals.Prune(age, distilledOffset, startEpoch) })
 	if errors.Is(err, fsutil.ErrLocked) {
 		return nil

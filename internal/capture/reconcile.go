@@ -1,12 +1,14 @@
 package capture
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"slices"
 
 	"memvault/internal/distill"
 	"memvault/internal/fsutil"
+	"memvault/internal/memory"
 	"memvault/vault"
 )
 
@@ -19,6 +21,7 @@ type reconciler struct {
 	session *session
 	tree    *tree
 	root    string
+	tx      *memory.Tx
 	// notes has the session's notes in this worktree, the summary apart.
 	notes   []*plannedNote
 	summary *plannedNote
@@ -49,7 +52,7 @@ func (p *plannedNote) standing() *vault.Note {
 }
 
 // reconcile writes a session's changed drafts, and saves the session.
-func (c *Service) reconcile(s *session) error {
+func (c *Service) reconcile(ctx context.Context, s *session) error {
 	var errs []error
 	done := map[string]bool{}
 	for _, d := range s.Notes {
@@ -58,18 +61,19 @@ func (c *Service) reconcile(s *session) error {
 		}
 		done[d.Tree] = true
 		r := &reconciler{service: c, session: s, tree: c.tree(d.Tree), root: d.Tree}
-		err := r.tree.Locked(r.run)
+		err := r.tree.Update(ctx, r.run)
 		if errors.Is(err, errEditedMeanwhile) {
-			err = r.tree.Locked(r.run)
+			err = r.tree.Update(ctx, r.run)
 		}
 		errs = append(errs, err)
 	}
 	return errors.Join(append(errs, c.save(s))...)
 }
 
-func (r *reconciler) run() error {
+func (r *reconciler) run(tx *memory.Tx) error {
+	r.tx = tx
 	// An index that lacks notes would let them be written again.
-	if err := r.tree.CatchUp(); err != nil {
+	if err := r.tx.CatchUp(); err != nil {
 		return err
 	}
 	r.notes = nil
@@ -100,7 +104,7 @@ func (r *reconciler) inspect(d *draftState) *plannedNote {
 	r.resume(d)
 	// The state may have been lost, or a teammate may have imported the session.
 	for d.Dirty && !d.Withdrawn && (d.last() == nil || d.last().Digest == "") {
-		n := r.tree.ByID(r.session.noteID(d.Key, len(d.Files)))
+		n := r.tx.ByID(r.session.noteID(d.Key, len(d.Files)))
 		if n == nil {
 			break
 		}
@@ -116,7 +120,7 @@ func (r *reconciler) inspect(d *draftState) *plannedNote {
 		p.onDisk, p.amendable = n, !last.Frozen
 		return p
 	}
-	p.onDisk = r.tree.ByID(last.ID)
+	p.onDisk = r.tx.ByID(last.ID)
 	last.Frozen = last.Frozen || p.onDisk != nil
 	return p
 }
@@ -131,7 +135,7 @@ func (r *reconciler) resume(d *draftState) {
 	fsutil.RemoveTemps(filepath.Dir(r.tree.Vault.Path(writing.Name)), writing.ID)
 	n, err := r.tree.Vault.Read(writing.Name)
 	switch last := d.last(); {
-	case err != nil && slices.Contains(r.tree.EverCommitted(), r.tree.PathOf(writing.Name)):
+	case err != nil && slices.Contains(r.tx.EverCommitted(), r.tree.PathOf(writing.Name)):
 		writing.Frozen = true // and on a branch that is no longer checked out
 		d.record(*writing)
 	case err != nil || n.ID != writing.ID:
@@ -142,25 +146,16 @@ func (r *reconciler) resume(d *draftState) {
 	}
 }
 
-// freezeWhatGitHas freezes the notes that are staged or committed, and all that
-// may be if git cannot say.
+// freezeWhatGitHas freezes the notes that are no longer capture's to amend.
 func (r *reconciler) freezeWhatGitHas() {
-	open := slices.DeleteFunc(r.all(), func(p *plannedNote) bool { return !p.Dirty || !p.amendable || p.onDisk.InInbox() })
-	if len(open) == 0 || r.tree.Repo == nil || r.tree.Private() {
-		return
-	}
-	var paths []string
+	open := slices.DeleteFunc(r.all(), func(p *plannedNote) bool { return !p.Dirty || !p.amendable })
+	var notes []*vault.Note
 	for _, p := range open {
-		if path, inside := r.tree.Repo.Rel(r.tree.Vault.Path(p.onDisk.Name)); inside {
-			paths = append(paths, path)
-		}
+		notes = append(notes, p.onDisk)
 	}
-	if len(paths) == 0 {
-		return
-	}
-	tracked, err := r.tree.Repo.Tracked(paths...)
+	amendable := r.tx.Amendable(notes...)
 	for _, p := range open {
-		if err != nil || tracked[r.tree.PathOf(p.onDisk.Name)] {
+		if !slices.Contains(amendable, p.onDisk) {
 			p.amendable = false
 			p.last().Frozen = true
 		}

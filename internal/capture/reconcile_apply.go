@@ -15,6 +15,7 @@ func (r *reconciler) apply() error {
 		if n == nil {
 			continue
 		}
+		r.tx.Prepare(n, n.InInbox()) // it has gained links, and the digest must be that of its file
 		digest := vault.DigestOf(n.Render())
 		if p.amendable && n.Name == p.onDisk.Name && digest == p.onDisk.Digest {
 			continue
@@ -35,7 +36,7 @@ func (r *reconciler) apply() error {
 	r.report(writes)
 	for _, p := range r.all() {
 		if p.Dirty && p.Withdrawn && p.amendable {
-			if err := r.tree.Withdraw(p.onDisk); err != nil {
+			if err := r.withdraw(p.onDisk); err != nil {
 				return err
 			}
 			p.last().Withdrawn = true
@@ -51,7 +52,7 @@ func (r *reconciler) write(writes []*plannedNote) error {
 	}
 	// Planning takes a while, and a person's editor takes no lock.
 	for _, p := range writes {
-		if p.amendable && !r.unchanged(p.onDisk) {
+		if p.amendable && !r.tx.Unchanged(p.onDisk) {
 			return errEditedMeanwhile
 		}
 	}
@@ -61,13 +62,17 @@ func (r *reconciler) write(writes []*plannedNote) error {
 		if !p.amendable {
 			fresh = append(fresh, p.next)
 		} else if p.onDisk.Name != p.next.Name {
-			if err := r.tree.MoveFile(p.onDisk.Name, p.next.Name); err != nil {
+			if err := r.tx.Rename(p.onDisk.Name, p.next.Name); err != nil {
 				return err
 			}
 		}
 	}
-	if err := r.tree.WriteCaptured(notes, fresh); err != nil {
+	if err := r.tx.Put(notes...); err != nil {
 		return err
+	}
+	// So that a note deleted by hand stays deleted, even if its session's state is lost.
+	if err := r.tree.State.Written().Add(fresh...); err != nil {
+		r.tree.Log.Warn("cannot record a captured note", "error", err)
 	}
 	for _, p := range writes {
 		p.record(*p.Writing)
@@ -76,9 +81,12 @@ func (r *reconciler) write(writes []*plannedNote) error {
 	return nil
 }
 
-func (r *reconciler) unchanged(n *vault.Note) bool {
-	data, err := r.tree.Vault.ReadFile(n.Name)
-	return err == nil && vault.DigestOf(data) == n.Digest
+// withdraw deletes a note that its session has taken back.
+func (r *reconciler) withdraw(n *vault.Note) error {
+	if err := r.tree.State.Removed().Add(n); err != nil {
+		return err
+	}
+	return r.tx.Delete(n.Name)
 }
 
 // report lists the written notes for the caller and, of a live session, leaves
@@ -97,6 +105,6 @@ func (r *reconciler) report(writes []*plannedNote) {
 		return
 	}
 	if err := c.journals.AddNews(scrub.Tilde(r.tree.Root), news); err != nil {
-		c.m.Log.Warn("cannot leave the news of a note", "error", err)
+		c.store.Log.Warn("cannot leave the news of a note", "error", err)
 	}
 }

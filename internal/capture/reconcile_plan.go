@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memvault/internal/config"
+	"memvault/internal/memory"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -42,14 +43,14 @@ func (r *reconciler) planNote(p *plannedNote) {
 		return
 	}
 	encrypt := p.Exposure.Encrypted || r.tree.Config.Encrypt
-	if old := p.onDisk; old != nil && (encrypt && !old.Encrypted || p.Exposure.Any() && !old.InInbox()) {
+	if old := p.onDisk; old != nil && (encrypt && !old.Encrypted || p.Exposure.Forbids(old)) {
 		p.amendable = false // the file is more public than the new words may be
 	}
 	n := p.Note
 	n.MapText(r.session.redactor.Text) // a value may have proved secret only after it was said
 	n.Encrypted = encrypt
 	n.Supersedes = nil
-	n.Author = r.tree.author()
+	n.Author = r.tx.Author()
 	n.Created = n.Created.UTC().Truncate(time.Second)
 	if p.amendable {
 		r.planAmendment(p, &n)
@@ -63,10 +64,10 @@ func (r *reconciler) planNote(p *plannedNote) {
 func (r *reconciler) planAmendment(p *plannedNote, n *vault.Note) {
 	old, inbox := p.onDisk, !r.tracks(p.draftState)
 	n.ID, n.Created, n.Name = old.ID, old.Created, old.Name
-	r.tree.Prepare(n, inbox)
+	r.tx.Prepare(n, inbox)
 	name := vault.FileName(n, inbox)
 	if name != old.Name && (inbox != old.InInbox() || !r.hasFrozenNote()) {
-		n.Name = r.tree.UnusedName(name)
+		n.Name = r.tx.UnusedName(name)
 	}
 	p.next = n
 }
@@ -82,7 +83,7 @@ func (r *reconciler) planNew(p *plannedNote, n *vault.Note) {
 	if last != nil && r.service.importing == nil {
 		n.Created = time.Time{} // a follow-up is newer than what it supersedes
 	}
-	r.tree.Prepare(n, !r.tracks(p.draftState))
+	r.tx.Prepare(n, !r.tracks(p.draftState))
 
 	missing := last != nil && p.onDisk == nil && last.Tree == r.root
 	// A committed note that is missing on another branch was not deleted.
@@ -90,16 +91,28 @@ func (r *reconciler) planNew(p *plannedNote, n *vault.Note) {
 	switch {
 	case missing && !last.Frozen && repo != nil && repo.Stashes(r.tree.PathOf(last.Name)):
 		p.held = true
-	case missing && !elsewhere, r.tree.wasRemoved()(n):
+	case missing && !elsewhere, r.wasDeleted(n):
 		r.service.report.Removed++
 	default:
 		p.next = n
 	}
 }
 
+func (r *reconciler) wasDeleted(n *vault.Note) bool {
+	if r.tree.wasDeleted == nil {
+		// A live session's notes were written here, so git's history can be spared.
+		how := memory.DeletedHere
+		if r.service.importing != nil {
+			how = memory.DeletedAnywhere
+		}
+		r.tree.wasDeleted = r.tx.WasDeleted(how)
+	}
+	return r.tree.wasDeleted(n)
+}
+
 // sessionID returns the id of the session's first summary, or "" if it has none.
 func (r *reconciler) sessionID() string {
-	if own := r.tree.summaryIn(r.session.OwnSummary); own != nil {
+	if own := summaryIn(r.tx, r.session.OwnSummary); own != nil {
 		return own.ID
 	}
 	summary := r.summary.standing()
@@ -123,11 +136,11 @@ func (r *reconciler) supersede(p *plannedNote) error {
 	}
 	var replaced []*vault.Note
 	for _, id := range ids {
-		if old := r.tree.ByID(id); old != nil {
+		if old := r.tx.ByID(id); old != nil {
 			replaced = append(replaced, old)
 		}
 	}
-	if err := r.tree.Supersede(n, replaced...); err != nil {
+	if err := r.tx.Supersede(n, replaced...); err != nil {
 		return err
 	}
 	n.Supersedes = textutil.Unique(append(n.Supersedes, ids...))
@@ -146,7 +159,7 @@ func (r *reconciler) listNotesInSummary() {
 		notes = append(notes, p.standing())
 	}
 	for _, id := range summary.Relearnt {
-		notes = append(notes, r.tree.ByID(id))
+		notes = append(notes, r.tx.ByID(id))
 	}
 	var links []string
 	for _, n := range notes {

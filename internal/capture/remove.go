@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,26 +20,30 @@ import (
 
 // Remove removes notes with all that was derived from them: the summaries that
 // capture wrote of their sessions, and what journals and digests hold of them.
-func (c *Service) Remove(ids ...string) ([]memory.Removal, error) {
-	notes, err := c.m.Find(ids...)
+func (c *Service) Remove(ctx context.Context, ids ...string) ([]memory.Removal, error) {
+	all := slices.Clone(ids)
+	err := c.store.Read(ctx, index.Stat, func(v *memory.View) error {
+		for _, id := range ids {
+			d, err := v.Resolve(id)
+			if err != nil {
+				return err
+			}
+			session := d.Note().Session
+			if session == "" {
+				continue
+			}
+			for _, sibling := range v.Notes().Having(index.FieldSession, session) {
+				if isCapturedSummary(sibling.Note()) {
+					all = append(all, sibling.ID())
+				}
+			}
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	for _, n := range notes {
-		if n.Session == "" {
-			continue
-		}
-		siblings, err := c.m.Having(index.FieldSession, n.Session)
-		if err != nil {
-			return nil, err
-		}
-		for _, other := range siblings {
-			if isCapturedSummary(other) && !slices.Contains(ids, other.ID) {
-				ids = append(ids, other.ID)
-			}
-		}
-	}
-	return c.RemoveOnly(ids...)
+	return c.RemoveOnly(ctx, all...)
 }
 
 // isCapturedSummary tells by the source, which is AGENT/rules or AGENT/MODEL.
@@ -49,8 +54,8 @@ func isCapturedSummary(n *vault.Note) bool {
 
 // RemoveOnly is Remove for notes that are merely of no use, and leaves their
 // sessions' summaries.
-func (c *Service) RemoveOnly(ids ...string) ([]memory.Removal, error) {
-	removals, err := c.m.Remove(ids...)
+func (c *Service) RemoveOnly(ctx context.Context, ids ...string) ([]memory.Removal, error) {
+	removals, err := c.store.Remove(ctx, ids...)
 	if len(removals) == 0 || !fsutil.Exists(c.journals.Dir) {
 		return removals, err
 	}
@@ -62,14 +67,14 @@ func (c *Service) RemoveOnly(ids ...string) ([]memory.Removal, error) {
 	erased := c.locked(time.Minute, func() error {
 		var errs []error
 		for _, j := range c.journals.All() {
-			errs = append(errs, c.erase(j, removed))
+			errs = append(errs, c.erase(ctx, j, removed))
 		}
 		return errors.Join(errs...)
 	})
 	if erased != nil {
 		erased = fmt.Errorf("the notes are removed, but their journals stay until they expire: %w", erased)
 	} else if len(c.report.Notes) > 0 {
-		erased = c.m.PurgeIndex() // of the summaries as they were
+		erased = c.store.PurgeIndexes() // of the summaries as they were
 	}
 	return removals, errors.Join(err, erased)
 }
@@ -79,7 +84,7 @@ type removedNotes map[string]*vault.Note
 
 // erase takes the notes out of a session. If one came from it, the turns behind
 // that note go too. A turn that is under way stays.
-func (c *Service) erase(j journal.Journal, removed removedNotes) error {
+func (c *Service) erase(ctx context.Context, j journal.Journal, removed removedNotes) error {
 	s, err := c.load(j)
 	if err != nil {
 		return err
@@ -101,7 +106,7 @@ func (c *Service) erase(j journal.Journal, removed removedNotes) error {
 		s.forget(removed)
 	}
 	s.summarize(c.tree(s.Tree))
-	if err := c.reconcile(s); err != nil {
+	if err := c.reconcile(ctx, s); err != nil {
 		return err
 	}
 	// The digest has all that is still wanted of these.

@@ -75,7 +75,7 @@ func (c *Service) sessionOf(transcript event.Transcript, first event.Event) (*se
 		c.report.Skipped["captured live"]++
 		return nil, nil
 	}
-	path, here := scrub.Tilde(transcript.Path), scrub.Tilde(c.m.Root)
+	path, here := scrub.Tilde(transcript.Path), scrub.Tilde(c.store.Root)
 	// A copy of a transcript has the same offsets, but another file of the session does not.
 	isOtherFile := s.Cursor.Path != path && !s.Started.Equal(first.Time)
 	if isOtherFile && !s.Erased || s.Tree != "" && s.Tree != here {
@@ -94,9 +94,9 @@ func (c *Service) sessionOf(transcript event.Transcript, first event.Event) (*se
 // importScrubber returns the scrubber for a session that began in dir. Outside
 // this repository, that folder counts as the top of the tree.
 func (c *Service) importScrubber(dir string, s *session) *scrub.Scrubber {
-	scrubber := c.scrubber(c.m.Place, dir, s.redactor)
+	scrubber := c.scrubber(c.store.Workspace, dir, s.redactor)
 	other, err := repo.Find(dir)
-	isWorktree := err == nil && c.m.Repo != nil && other.CommonDir == c.m.Repo.CommonDir
+	isWorktree := err == nil && c.store.Repo != nil && other.CommonDir == c.store.Repo.CommonDir
 	_, inside := scrubber.Tree.Rel("", dir)
 	switch {
 	case dir == "":
@@ -105,6 +105,6 @@ func (c *Service) importScrubber(dir string, s *session) *scrub.Scrubber {
 	case !inside:
 		scrubber.Tree = scrub.NewTree(dir, nil, dir)
 	}
-	scrubber.Tree.Vault = c.m.PathOf("")
+	scrubber.Tree.Vault = c.store.PathOf("")
 	return scrubber
 }

@@ -31,10 +31,10 @@ func (c *Service) listTranscripts(source string) ([]event.Transcript, error) {
 		if err != nil {
 			return nil, err
 		}
-		return event.FindTranscripts(home, c.m.Root), nil
+		return event.FindTranscripts(home, c.store.Root), nil
 	}
 	if !filepath.IsAbs(source) {
-		source = filepath.Join(c.m.Dir, source)
+		source = filepath.Join(c.store.Dir, source)
 	}
 	source, err := fsutil.Resolve(source)
 	if err != nil {

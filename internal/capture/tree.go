@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
+	"memvault/index"
 	"memvault/internal/anchor"
 	"memvault/internal/distill"
 	"memvault/internal/fsutil"
@@ -18,11 +18,11 @@ import (
 	"memvault/vault"
 )
 
-// A tree is a worktree that capture writes to, with the answers that it needs at most once.
+// A tree is a worktree that capture writes to.
 type tree struct {
-	*memory.Memory
-	author     func() string
-	wasRemoved func() func(*vault.Note) bool
+	*memory.Store
+	// wasDeleted is set by the first transaction that needs it.
+	wasDeleted func(*vault.Note) bool
 }
 
 // tree returns the worktree at root. One that has since been removed, or has no
@@ -31,18 +31,14 @@ func (c *Service) tree(root string) *tree {
 	if c.trees[root] != nil {
 		return c.trees[root]
 	}
-	m := c.m
-	if dir := fsutil.ExpandHome(root); root != "" && dir != m.Root && m.Repo != nil {
-		if other, err := memory.Open(memory.Options{Dir: dir}); err == nil && other.State.Shared == m.State.Shared {
-			m = other
+	// Capture reads the notes as they are, whoever it was started for.
+	store := &memory.Store{Env: c.store.For(memory.Audience{})}
+	if dir := fsutil.ExpandHome(root); root != "" && dir != store.Root && store.Repo != nil {
+		if other, err := memory.Open(store.Options.In(dir, "")); err == nil && other.State.Root == store.State.Root {
+			store = other
 		}
 	}
-	c.trees[root] = &tree{
-		Memory: m,
-		author: sync.OnceValue(m.Author),
-		// A live session's notes were written here, so git's history can be spared.
-		wasRemoved: sync.OnceValue(func() func(*vault.Note) bool { return m.WasRemoved(c.importing != nil) }),
-	}
+	c.trees[root] = &tree{Store: store}
 	return c.trees[root]
 }
 
@@ -91,7 +87,7 @@ func (t *tree) content(ctx context.Context, change distill.Change) []byte {
 
 // nearest returns the standing notes that are nearest in subject to the steps,
 // apart from those that except names.
-func (t *tree) nearest(steps []distill.Step, except func(id string) bool) ([]*vault.Note, error) {
+func (t *tree) nearest(ctx context.Context, steps []distill.Step, except func(id string) bool) ([]*vault.Note, error) {
 	const mostNotes, mostQueries, queryTokens = 12, 24, 400
 	var queries []string
 	for _, step := range steps {
@@ -101,9 +97,14 @@ func (t *tree) nearest(steps []distill.Step, except func(id string) bool) ([]*va
 	}
 	// The longest texts say most about the subject.
 	slices.SortStableFunc(queries, func(a, b string) int { return len(b) - len(a) })
-	return t.Nearest(queries[:min(len(queries), mostQueries)], mostNotes, func(n *vault.Note) bool {
-		return n.Type != vault.Summary && !n.Encrypted && !except(n.ID)
+	var notes []*vault.Note
+	err := t.For(memory.Audience{Masked: true}).Read(ctx, index.Stat, func(v *memory.View) error {
+		notes = memory.NotesOf(v.Nearest(queries[:min(len(queries), mostQueries)], mostNotes, func(n *vault.Note) bool {
+			return n.Type != vault.Summary && !n.Encrypted && !except(n.ID)
+		}))
+		return nil
 	})
+	return notes, err
 }
 
 // repeated returns the note that says word for word what the draft does, or nil.
@@ -120,10 +121,10 @@ func repeated(standing []*vault.Note, draft distill.Draft) *vault.Note {
 }
 
 // summaryIn returns the summary whose id is in text, or nil.
-func (t *tree) summaryIn(text string) *vault.Note {
+func summaryIn(tx *memory.Tx, text string) *vault.Note {
 	words := wordsOf(text)
 	for _, word := range words[:min(len(words), 4)] {
-		if n := t.ByID(word); n != nil && n.Type == vault.Summary {
+		if n := tx.ByID(word); n != nil && n.Type == vault.Summary {
 			return n
 		}
 	}

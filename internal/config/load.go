@@ -91,7 +91,6 @@ func guardsText(key string) bool {
 // readFile returns the mapping in a settings file, which is empty if there is
 // no file.
 func readFile(path, scope string) (*yaml.Node, error) {
-	empty := &yaml.Node{Kind: yaml.MappingNode}
 	stat := os.Stat
 	if scope == "vault" {
 		stat = os.Lstat
@@ -99,7 +98,7 @@ func readFile(path, scope string) (*yaml.Node, error) {
 	info, err := stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return empty, nil
+		return &yaml.Node{Kind: yaml.MappingNode}, nil
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular() || info.Size() > maxFileSize:
@@ -109,6 +108,11 @@ func readFile(path, scope string) (*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parse(path, data)
+}
+
+// parse returns the mapping in the text of a settings file.
+func parse(path string, data []byte) (*yaml.Node, error) {
 	var document yaml.Node
 	// Text pasted from a page has no-break spaces.
 	if err := yaml.Unmarshal([]byte(strings.ReplaceAll(textutil.Decode(data), "\u00a0", " ")), &document); err != nil {
@@ -118,7 +122,7 @@ func readFile(path, scope string) (*yaml.Node, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(document.Content) == 0 || document.Content[0].ShortTag() == "!!null" {
-		return empty, nil
+		return &yaml.Node{Kind: yaml.MappingNode}, nil
 	}
 	root := document.Content[0]
 	if root.Kind != yaml.MappingNode {
@@ -160,7 +164,20 @@ func (s Setting) setNode(value *yaml.Node) error {
 // program's file of the same name.
 func MarksVault(dir string) bool {
 	root, err := readFile(filepath.Join(dir, FileName), "vault")
-	if err != nil || len(root.Content) == 0 {
+	return err == nil && marksVault(root)
+}
+
+// IsVaultSettings is MarksVault for the text of a settings file.
+func IsVaultSettings(data []byte) bool {
+	if len(data) > maxFileSize {
+		return false
+	}
+	root, err := parse(FileName, data)
+	return err == nil && marksVault(root)
+}
+
+func marksVault(root *yaml.Node) bool {
+	if len(root.Content) == 0 {
 		return false
 	}
 	settings, hasFormat, balance := Default().Settings(), false, 0

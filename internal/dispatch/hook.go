@@ -9,6 +9,7 @@ import (
 	"memvault/internal/capture"
 	"memvault/internal/event"
 	"memvault/internal/memory"
+	"memvault/internal/recall"
 )
 
 // A Reply is what a hook hands back to the agent.
@@ -17,42 +18,43 @@ type Reply struct {
 	Context string
 	// Notice is one line for the person, which the model does not see.
 	Notice string
+	// NeedsBackground says that the hook has left work for StartBackground.
+	NeedsBackground bool
 }
 
 // Channels says which parts of a Reply one call of a hook can deliver.
 type Channels struct {
 	Context, Notice bool
+	// MaxTokens, if it is not 0, is all the room that is left for Context.
+	MaxTokens int
 }
 
 // Hook observes an event, and replies through the channels that are open.
 // Either can fail without the other.
-func Hook(ctx context.Context, m *memory.Memory, e event.Event, open Channels) (Reply, error) {
+func Hook(ctx context.Context, store *memory.Store, e event.Event, open Channels) (Reply, error) {
 	e = e.Bounded()
-	service := capture.New(m)
+	service := capture.New(store)
 	observed := service.Observe(e)
 	if errors.Is(observed, capture.ErrDuplicate) {
 		return Reply{}, nil
 	}
-	hasWork := service.HasWork(e)
 
-	var reply Reply
+	reply := Reply{NeedsBackground: service.HasWork(e)}
 	var recalled error
 	// Without the channel, recall would count its notes as told, though nobody heard them.
 	if open.Context {
-		injection, err := m.Recall(e)
+		injection, err := recall.At(ctx, store.Env, recall.Request{Event: e, MaxTokens: open.MaxTokens})
 		if len(injection.IDs) > 0 && observed == nil {
 			observed = service.ObserveRecall(e, injection.IDs)
 		}
 		reply.Context, recalled = injection.Text, err
+		reply.NeedsBackground = reply.NeedsBackground || injection.NeedsUpkeep
 	}
 	if open.Notice && !e.Subagent {
-		n := notifier{ctx: ctx, m: m, event: e}
+		n := notifier{ctx: ctx, env: store.Env, event: e}
 		reply.Notice = n.line()
 		// The person's own commit is a moment to ask the model too.
-		hasWork = hasWork || n.committed && e.Kind == event.Prompt
-	}
-	if hasWork || m.Behind() {
-		m.StartBackground()
+		reply.NeedsBackground = reply.NeedsBackground || n.committed && e.Kind == event.Prompt
 	}
 	return reply, errors.Join(observed, recalled)
 }

@@ -3,15 +3,16 @@ package dispatch
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
+	"memvault/index"
+	"memvault/internal/drafts"
 	"memvault/internal/event"
 	"memvault/internal/fsutil"
 	"memvault/internal/llm"
 	"memvault/internal/memory"
 	"memvault/internal/scrub"
+	"memvault/internal/state"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -19,7 +20,7 @@ import (
 // A notifier words what the person should hear at one event.
 type notifier struct {
 	ctx   context.Context
-	m     *memory.Memory
+	env   *memory.Env
 	event event.Event
 	// committed is set if the worktree has had a commit or a push since a hook last looked.
 	committed bool
@@ -28,7 +29,7 @@ type notifier struct {
 // line returns the notice, which is usually "".
 func (n *notifier) line() string {
 	parts := []string{n.spending()}
-	if n.m.Config.Recall.Notices {
+	if n.env.Config.Recall.Notices {
 		parts = append(parts, n.saved(), n.leftBehind())
 	}
 	if parts = textutil.Unique(parts); len(parts) == 0 {
@@ -41,18 +42,17 @@ func (n *notifier) line() string {
 // have come with a clone, and the person may never have run init.
 func (n *notifier) spending() string {
 	e := n.event
-	if n.m.Config.Extract.With != "auto" || e.Kind != event.SessionStart && e.Kind != event.Prompt {
+	if n.env.Config.Extract.With != "auto" || e.Kind != event.SessionStart && e.Kind != event.Prompt {
 		return ""
 	}
-	cache, err := os.UserCacheDir()
-	told := filepath.Join(cache, "memvault", "spending-told")
+	told, err := state.SpendingNoticeFile()
 	if err != nil || fsutil.Exists(told) {
 		return ""
 	}
-	if _, err := llm.New(n.m.Config.Extract, llm.OriginOf(e)); err != nil {
+	if _, err := llm.New(n.env.Config.Extract, llm.OriginOf(e)); err != nil {
 		return ""
 	}
-	if os.MkdirAll(filepath.Dir(told), 0o700) != nil || os.WriteFile(told, nil, 0o600) != nil {
+	if state.WriteFile(told, nil) != nil {
 		return "" // or it would be said at every prompt
 	}
 	return Spending
@@ -66,15 +66,24 @@ const Spending = "Your agent's own model writes the notes, in the background and
 // saved names the notes that were written since the person last heard.
 func (n *notifier) saved() string {
 	const mostNamed, titleLength = 3, 80
-	ids := n.m.Journals().TakeNews(scrub.Tilde(n.m.Root))
+	ids := n.env.Journals().TakeNews(scrub.Tilde(n.env.Root))
 	if t := n.event.Tool; t != nil && t.Action == event.Memory && t.Name == "mem_store" && !t.Failed {
 		ids = append(ids, savedID(t.Output))
 	}
+	if len(ids) == 0 {
+		return ""
+	}
 	var named []string
-	for _, id := range textutil.Unique(ids) {
-		if note := n.m.ByID(id); note != nil {
-			named = append(named, fmt.Sprintf("“%s” (%s)", textutil.Clip(note.Redacted().Title, titleLength), placeOf(note)))
+	err := n.env.For(memory.Audience{Masked: true}).Read(n.ctx, index.Hook, func(v *memory.View) error {
+		for _, id := range textutil.Unique(ids) {
+			if r := v.ByID(id); r != nil {
+				named = append(named, fmt.Sprintf("“%s” (%s)", textutil.Clip(r.Title, titleLength), placeOf(r.Note)))
+			}
 		}
+		return nil
+	})
+	if err != nil {
+		n.env.Log.Info("cannot read the new notes", "error", err)
 	}
 	switch {
 	case len(named) == 0:
@@ -102,9 +111,9 @@ func placeOf(note *vault.Note) string {
 // leftBehind counts this branch's notes that a commit or a push went without.
 // Git's logs tell of both, whoever made them and by whatever command.
 func (n *notifier) leftBehind() string {
-	e, repo := n.event, n.m.Repo
+	e, repo := n.event, n.env.Repo
 	ranCommand := e.Kind == event.ToolEnd && e.Tool != nil && e.Tool.Action == event.Shell
-	if repo == nil || e.Tool != nil && !ranCommand || !n.m.Journals().Changed(scrub.Tilde(n.m.Root), repo.SharingSig()) {
+	if repo == nil || e.Tool != nil && !ranCommand || !n.env.Journals().Changed(scrub.Tilde(n.env.Root), repo.SharingSig()) {
 		return ""
 	}
 	shared := repo.LastShared()
@@ -112,12 +121,12 @@ func (n *notifier) leftBehind() string {
 	if !n.committed {
 		return ""
 	}
-	drafts, err := n.m.Drafts(n.ctx)
+	uncommitted, err := drafts.OnBranch(n.ctx, n.env)
 	if err != nil {
-		n.m.Log.Info("cannot look for uncommitted notes", "error", err)
+		n.env.Log.Info("cannot look for uncommitted notes", "error", err)
 	}
 	count := 0
-	for _, draft := range drafts {
+	for _, draft := range uncommitted {
 		if !draft.Created.After(shared) {
 			count++
 		}

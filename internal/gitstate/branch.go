@@ -66,7 +66,7 @@ func (m *Resolver) changed(ctx context.Context, cut, head string) ([]string, err
 	var paths []string
 	for _, d := range diffs {
 		path := max(d.From.Path, d.To.Path)
-		if NoteName(m.Vault, path) == "" && len(paths) < maxChanged {
+		if vault.NoteName(m.Vault, path) == "" && len(paths) < maxChanged {
 			paths = append(paths, path)
 		}
 	}
@@ -81,7 +81,7 @@ func (m *Resolver) incoming(ctx context.Context, cut, tip string) ([]*vault.Note
 	// Names start with their date, so going backwards takes the newest first.
 	var filed, others []repo.Entry
 	for i := len(diffs) - 1; i >= 0; i-- {
-		switch name := NoteName(m.Vault, diffs[i].To.Path); {
+		switch name := vault.NoteName(m.Vault, diffs[i].To.Path); {
 		case name == "":
 		case strings.HasPrefix(name, "decisions/"):
 			filed = append(filed, diffs[i].To)
@@ -96,21 +96,21 @@ func (m *Resolver) incoming(ctx context.Context, cut, tip string) ([]*vault.Note
 		if len(incoming) < maxIncoming && (n.Type == vault.Decision || len(n.Supersedes) > 0) {
 			incoming = append(incoming, &vault.Note{
 				ID: n.ID, Type: n.Type, Title: n.Title, Description: n.Description, Created: n.Created, Status: n.Status,
-				Supersedes: n.Supersedes, Computed: vault.Computed{Path: file.Path, Trust: vault.TrustMerged},
+				Supersedes: n.Supersedes, Path: file.Path,
 			})
 		}
 	}
 	read := 0
 	err = objects.EachBlob(append(filed, others[:min(len(others), maxExamined)]...), func(file repo.Entry, data []byte) {
 		if read++; len(incoming) < maxIncoming && MayDecide(data) {
-			take(file, vault.Parse(NoteName(m.Vault, file.Path), data))
+			take(file, vault.Parse(vault.NoteName(m.Vault, file.Path), data))
 		}
 	})
 	if err != nil && m.Repo.Partial() {
 		// Nothing may wait for the network, so what was not fetched goes by its name.
 		unread := filed[min(read, len(filed)):]
 		for _, file := range unread[:min(len(unread), maxIncoming)] {
-			name := NoteName(m.Vault, file.Path)
+			name := vault.NoteName(m.Vault, file.Path)
 			if data, err := objects.Blob(file.Hash); err == nil {
 				take(file, vault.Parse(name, data))
 			} else if stem := vault.NameStem(name); stem != "" && !m.Committed(file.Path) {

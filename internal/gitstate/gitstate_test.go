@@ -39,7 +39,7 @@ func anchored(t *testing.T, path string, first, last int) *vault.Note {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &vault.Note{Anchors: []string{a.String()}, Computed: vault.Computed{Path: ".memory/note.md"}}
+	return &vault.Note{Anchors: []string{a.String()}, Path: ".memory/note.md"}
 }
 
 func wantPlace(t *testing.T, tree *repotest.Tree, n *vault.Note, want string) {

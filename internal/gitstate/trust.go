@@ -6,7 +6,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strings"
 
 	"memvault/internal/repo"
 	"memvault/vault"
@@ -116,14 +115,4 @@ func (m *Resolver) holds(commit string, hashes ...string) (bool, error) {
 
 func pathHash(path string) string {
 	return vault.DigestOf([]byte(path)).String()
-}
-
-// NoteName returns the name of the note at path in the vault at vaultPath, or
-// "" if no note can be there. Both paths start at the top of the work tree.
-func NoteName(vaultPath, path string) string {
-	name, inside := strings.CutPrefix(path, vaultPath+"/")
-	if !inside && vaultPath != "." || !vault.IsNote(name) {
-		return ""
-	}
-	return name
 }

@@ -115,6 +115,6 @@ func nameByPath(notes []*vault.Note) {
 		if filepath.IsLocal(name) && vault.IsNote(name) {
 			n.Name = name
 		}
-		n.Computed = vault.Computed{}
+		n.Path, n.Encrypted, n.Locked = "", false, false
 	}
 }

@@ -26,7 +26,10 @@ func ringWith(t *testing.T, vaultDir string, private []byte) *Ring {
 	if err := os.WriteFile(file, private, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return &Ring{Identities: Identities{Files: []string{file}}, VaultDir: vaultDir, StateDir: state, Notify: func(string) {}}
+	return &Ring{
+		Identities: Identities{Files: []string{file}}, VaultDir: vaultDir, Notify: func(string) {},
+		AcceptedFile: filepath.Join(state, "accepted"), LockFile: filepath.Join(state, "lock"),
+	}
 }
 
 func TestOnlyAcceptedRecipientsCanRead(t *testing.T) {

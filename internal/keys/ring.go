@@ -23,8 +23,8 @@ type Ring struct {
 	Identities
 	// VaultDir holds the list of recipients, which arrives through git.
 	VaultDir string
-	// StateDir holds the list of those that the user accepted, which does not.
-	StateDir string
+	// AcceptedFile lists those that the user accepted, and does not. LockFile guards both lists.
+	AcceptedFile, LockFile string
 	// Notify is given what the user should know, such as that a key was made.
 	Notify func(message string)
 
@@ -34,7 +34,7 @@ type Ring struct {
 }
 
 func (r *Ring) listed() list   { return list(filepath.Join(r.VaultDir, vault.RecipientsFile)) }
-func (r *Ring) accepted() list { return list(filepath.Join(r.StateDir, "accepted-recipients.txt")) }
+func (r *Ring) accepted() list { return list(r.AcceptedFile) }
 
 // Recipients returns the keys that the vault lists.
 func (r *Ring) Recipients() ([]Recipient, error) {
@@ -118,7 +118,7 @@ func (r *Ring) Remove(recipients ...Recipient) error {
 }
 
 func (r *Ring) locked(change func() error) error {
-	unlock, err := fsutil.Lock(filepath.Join(r.StateDir, "recipients.lock"), 10*time.Second)
+	unlock, err := fsutil.Lock(r.LockFile, 10*time.Second)
 	if err != nil {
 		return err
 	}

@@ -4,13 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"memvault/internal/config"
 	"memvault/internal/fsutil"
+	"memvault/internal/state"
 )
 
 // ErrLimit says that a call was not made, to keep within a limit.
@@ -55,11 +54,11 @@ type record struct {
 }
 
 func userLedger() (ledger, error) {
-	dir, err := os.UserCacheDir()
+	file, err := state.UsageFile()
 	if err != nil {
 		return "", fmt.Errorf("nowhere to count the model's tokens: %w", err)
 	}
-	return ledger(filepath.Join(dir, "memvault", "usage.json")), nil
+	return ledger(file), nil
 }
 
 func (l ledger) read() record {

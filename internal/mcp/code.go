@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"memvault/internal/explore"
+	"memvault/internal/memory"
 )
 
 func codeTools() []tool {
@@ -18,19 +19,16 @@ func codeTools() []tool {
 			{name: "max_results", kind: number},
 			{name: "file_pattern", kind: text},
 		},
-		vaultless: true,
-		run:       with(smartSearch),
+		run: with(smartSearch),
 	}, {
 		name:        "smart_outline",
 		description: "A source file's declarations and their notes, for a tenth of the tokens.",
 		params:      []param{file},
-		vaultless:   true,
 		run:         with(smartOutline),
 	}, {
 		name:        "smart_unfold",
 		description: "The source of one declaration.",
 		params:      []param{file, {name: "symbol_name", kind: text, required: true}},
-		vaultless:   true,
 		run:         with(smartUnfold),
 	}}
 }
@@ -44,14 +42,14 @@ type codeArgs struct {
 }
 
 func smartSearch(c call, args codeArgs) (string, error) {
-	symbols, err := c.Code().Search(c.ctx, explore.Search{
+	symbols, err := memory.Code(c.env).Search(c.ctx, explore.Search{
 		Query: args.Query, Path: args.Path, FilePattern: args.FilePattern, Limit: count(args.MaxResults, 0, maxRows),
 	})
 	return cmp.Or(explore.Text(symbols), "No declaration matches."), err
 }
 
 func smartOutline(c call, args codeArgs) (string, error) {
-	outline, err := c.Outline(c.ctx, args.FilePath)
+	outline, err := memory.Outline(c.ctx, c.env, args.FilePath)
 	if err != nil {
 		return "", err
 	}
@@ -59,7 +57,7 @@ func smartOutline(c call, args codeArgs) (string, error) {
 }
 
 func smartUnfold(c call, args codeArgs) (string, error) {
-	outline, err := c.Outline(c.ctx, args.FilePath)
+	outline, err := memory.Outline(c.ctx, c.env, args.FilePath)
 	if err != nil {
 		return "", err
 	}

@@ -22,13 +22,14 @@ type Access struct {
 	Token string
 	// Write offers the tools that change the server's own vault.
 	Write bool
-	memory.Guest
+	// Decrypt shows the encrypted notes that the server's keys open.
+	Decrypt bool
 }
 
 // NewHandler returns an MCP server over streamable HTTP. It keeps no sessions,
 // so any replica can answer any request, and it offers no source code.
-func NewHandler(options memory.Options, version string, access Access) http.Handler {
-	s := newServer(options, version, &access.Guest)
+func NewHandler(options Options, access Access) http.Handler {
+	s := newServer(options, memory.Audience{Masked: true, Guest: true, Decrypt: access.Decrypt})
 	s.offer(slices.DeleteFunc(s.noteTools(), func(t tool) bool { return t.effect != reads && !access.Write }))
 	handler := http.NewCrossOriginProtection().Handler(sdk.NewStreamableHTTPHandler(
 		func(*http.Request) *sdk.Server { return s.sdk },

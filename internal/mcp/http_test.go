@@ -4,34 +4,35 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"memvault/internal/mcp"
 	"memvault/internal/memory"
+	"memvault/internal/project"
 	"memvault/internal/repo/repotest"
+	"memvault/internal/workspace"
 )
 
 const teamToken = "made-up-token"
 
 // teamVault has one note of each kind that a server may or may not show.
-func teamVault(t *testing.T) memory.Options {
+func teamVault(t *testing.T) mcp.Options {
 	t.Helper()
 	home := t.TempDir()
 	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "AppData", "LocalAppData"} {
 		t.Setenv(name, home)
 	}
-	open := func(project string, notes ...memory.NewNote) *memory.Memory {
+	open := func(name string, notes ...memory.NewNote) *memory.Store {
 		tree := repotest.New(t)
-		tree.Write(".memory/config.yaml", "format: 1\nproject: "+project+"\n")
-		m, err := memory.Open(memory.Options{Dir: tree.Dir})
+		tree.Write(".memory/config.yaml", "format: 1\nproject: "+name+"\n")
+		m, err := memory.Open(memory.Options{Options: workspace.Options{Dir: tree.Dir}})
 		for _, note := range notes {
 			if err == nil {
-				_, err = m.Add(note)
+				_, err = m.Add(t.Context(), note)
 			}
 		}
-		if err != nil || m.Register() != nil {
+		if err != nil || project.Register(m.Env) != nil {
 			t.Fatal(err)
 		}
 		return m
@@ -40,10 +41,10 @@ func teamVault(t *testing.T) memory.Options {
 	handbook := open("handbook", memory.NewNote{Title: "Heron added"})
 	m := open("shop", memory.NewNote{Title: "Heron tracked"},
 		memory.NewNote{Title: "Heron private", Inbox: true}, memory.NewNote{Title: "Heron sealed", Encrypt: true})
-	if _, err := m.AddProject(t.Context(), handbook.Root, ""); err != nil {
+	if _, err := project.Add(t.Context(), m.Env, handbook.Root, ""); err != nil {
 		t.Fatal(err)
 	}
-	return memory.Options{Dir: filepath.Clean(m.Root)}
+	return mcp.Options{Options: workspace.Options{Dir: m.Root}, Version: "test"}
 }
 
 func post(t *testing.T, handler http.Handler, authorization, method, params string, origin ...string) (int, string) {
@@ -60,7 +61,7 @@ func post(t *testing.T, handler http.Handler, authorization, method, params stri
 }
 
 func TestHTTPNeedsTheToken(t *testing.T) {
-	handler := mcp.NewHandler(teamVault(t), "test", mcp.Access{Token: teamToken})
+	handler := mcp.NewHandler(teamVault(t), mcp.Access{Token: teamToken})
 	for _, authorization := range []string{"", "Bearer", "Bearer wrong", teamToken, "Basic " + teamToken, "Bearer " + teamToken + "x"} {
 		if status, body := post(t, handler, authorization, "tools/list", "{}"); status != http.StatusUnauthorized || body != "" {
 			t.Errorf("%q: got %d %s", authorization, status, body)
@@ -69,7 +70,7 @@ func TestHTTPNeedsTheToken(t *testing.T) {
 }
 
 func TestHTTPRefusesAnotherOrigin(t *testing.T) {
-	handler := mcp.NewHandler(teamVault(t), "test", mcp.Access{Token: teamToken})
+	handler := mcp.NewHandler(teamVault(t), mcp.Access{Token: teamToken})
 	for _, origin := range []string{"https://other.example", "null"} {
 		if status, body := post(t, handler, "Bearer "+teamToken, "tools/list", "{}", origin); status != http.StatusForbidden {
 			t.Errorf("%s: got %d %s", origin, status, body)
@@ -92,13 +93,13 @@ func TestHTTPShowsOnlyWhatIsShared(t *testing.T) {
 		{mcp.Access{}, search, "tracked"},
 		{mcp.Access{}, all, "tracked added"},
 		{mcp.Access{}, diary, ""},
-		{mcp.Access{Guest: memory.Guest{Decrypt: true}}, search, "tracked sealed"},
+		{mcp.Access{Decrypt: true}, search, "tracked sealed"},
 		{mcp.Access{}, store, ""},
 		{mcp.Access{}, search, "tracked"},
 		{mcp.Access{Write: true}, store, "stored"},
 	} {
 		c.access.Token = teamToken
-		_, body := post(t, mcp.NewHandler(options, "test", c.access), "bearer "+teamToken, "tools/call", c.call)
+		_, body := post(t, mcp.NewHandler(options, c.access), "bearer "+teamToken, "tools/call", c.call)
 		var got []string
 		for word := range strings.FieldsSeq("tracked added sealed private unlisted stored") {
 			if strings.Contains(body, "eron "+word) || strings.Contains(body, "eron-"+word) {
@@ -109,7 +110,7 @@ func TestHTTPShowsOnlyWhatIsShared(t *testing.T) {
 			t.Errorf("%s with %+v: got %s", c.call, c.access, body)
 		}
 	}
-	_, tools := post(t, mcp.NewHandler(options, "test", mcp.Access{Token: teamToken}), "Bearer "+teamToken, "tools/list", "{}")
+	_, tools := post(t, mcp.NewHandler(options, mcp.Access{Token: teamToken}), "Bearer "+teamToken, "tools/list", "{}")
 	if !strings.Contains(tools, `"mem_query"`) || strings.Contains(tools, `"mem_forget"`) || strings.Contains(tools, `"smart_`) {
 		t.Errorf("got %s", tools)
 	}

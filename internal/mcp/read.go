@@ -97,7 +97,7 @@ func search(c call, args searchArgs) (_ string, err error) {
 	case "date_asc":
 		q.Order = memory.OldestFirst
 	}
-	notes, err := c.Search(q)
+	notes, err := c.view.Search(q)
 	return c.rows(notes), err
 }
 
@@ -114,7 +114,7 @@ func timeline(c call, args timelineArgs) (string, error) {
 	case len(args.Anchor) > 0:
 		span.Anchor = args.Anchor[0]
 	case args.Query != "":
-		best, err := c.Search(memory.Query{Text: args.Query, Limit: 1})
+		best, err := c.view.Search(memory.Query{Text: args.Query, Limit: 1})
 		if len(best) == 0 {
 			return noMatch, err
 		}
@@ -122,7 +122,7 @@ func timeline(c call, args timelineArgs) (string, error) {
 	default:
 		span.Before = max(count(args.Before, memory.DefaultLimit, maxRows), 1)
 	}
-	notes, err := c.Timeline(span)
+	notes, err := c.view.Timeline(span)
 	return c.rows(notes), err
 }
 
@@ -134,7 +134,7 @@ func getObservations(c call, args struct{ IDs list }) (string, error) {
 	}
 	var texts []string
 	for ids := args.IDs; len(ids) > 0; {
-		notes, err := c.Show(ids...)
+		notes, err := c.view.Show(ids...)
 		if missing, ok := errors.AsType[*memory.NotFoundError](err); ok && len(ids) > 1 {
 			texts = append(texts, "\n"+err.Error())
 			ids = slices.DeleteFunc(ids, func(id string) bool { return id == missing.ID })
@@ -144,9 +144,9 @@ func getObservations(c call, args struct{ IDs list }) (string, error) {
 			return "", err
 		}
 		for _, n := range notes {
-			texts = append(texts, "\n"+recall.Whole(n, c.Labels()))
+			texts = append(texts, "\n"+recall.Whole(n, c.env.Labels()))
 		}
-		return recall.Wrap(c.Labels(), texts...), nil
+		return recall.Wrap(c.env.Labels(), texts...), nil
 	}
 	return "", errors.New("get_observations needs the id of a note; search to find one")
 }
@@ -158,23 +158,22 @@ type queryArgs struct {
 
 func memQuery(c call, args queryArgs) (string, error) {
 	const best, mostTokens = 5, 20_000
-	notes, err := c.Search(memory.Query{Text: args.Query, Limit: best, Whole: true})
+	notes, err := c.view.Search(memory.Query{Text: args.Query, Limit: best, Whole: true})
 	if len(notes) == 0 {
 		return noMatch, err
 	}
-	return recall.Within(notes, count(args.MaxTokens, c.Config.Recall.MaxMemoryTokens, mostTokens), c.Labels()), nil
+	return recall.Within(notes, count(args.MaxTokens, c.env.Config.Recall.MaxMemoryTokens, mostTokens), c.env.Labels()), nil
 }
 
 // rows returns one short line a note.
-func (c call) rows(notes []*vault.Note) string {
+func (c call) rows(notes []*memory.Result) string {
 	if len(notes) == 0 {
 		return noMatch
 	}
 	lines := make([]string, len(notes))
 	for i, n := range notes {
-		n = n.Redacted()
 		start, end := n.ID+" "+n.Created.Format(time.DateOnly)+" "+n.Type+" ", ""
-		if marks := recall.Marks(n, c.Labels()); len(marks) > 0 {
+		if marks := recall.Marks(n, c.env.Labels()); len(marks) > 0 {
 			end = " [" + strings.Join(marks, "; ") + "]"
 		}
 		lines[i] = start + textutil.ClipTokens(n.Title, max(maxRowTokens-textutil.Tokens(start+end), 10)) + end

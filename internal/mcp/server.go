@@ -13,34 +13,43 @@ import (
 
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
+	"memvault/internal/workspace"
 )
 
 const instructions = "memvault is this repository's memory: decisions, fixes and findings from earlier sessions. " +
 	"Ask mem_query before you decide or debug, or use search, then timeline or get_observations. " +
 	"Save each decision and root cause with mem_store."
 
+// Options say which vault a server is for, and what it is.
+type Options struct {
+	workspace.Options
+	Version string
+	// Program is the memvault that is started to make missing vectors, if any.
+	Program string
+}
+
 // A Server answers for the vault that its options lead to. It opens the vault
 // for each call, so it holds no lock, sees every change, and starts without one.
 type Server struct {
-	options memory.Options
+	options Options
 	sdk     *sdk.Server
 	started time.Time
-	// guest is set over HTTP, where the clients are not the user's own agents.
-	guest *memory.Guest
+	// audience is a guest over HTTP, where the clients are not the user's own agents.
+	audience memory.Audience
 	// summaries has the summary that each session saved last.
 	summaries summaries
 }
 
 // New returns a server with every tool.
-func New(options memory.Options, version string) *Server {
-	s := newServer(options, version, nil)
+func New(options Options) *Server {
+	s := newServer(options, memory.Audience{Masked: true, Agent: true})
 	s.offer(append(s.noteTools(), codeTools()...))
 	return s
 }
 
-func newServer(options memory.Options, version string, guest *memory.Guest) *Server {
-	s := &Server{options: options, started: time.Now(), guest: guest}
-	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "memvault", Version: version}, &sdk.ServerOptions{
+func newServer(options Options, audience memory.Audience) *Server {
+	s := &Server{options: options, started: time.Now(), audience: audience}
+	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "memvault", Version: options.Version}, &sdk.ServerOptions{
 		Instructions: instructions,
 		// By default the SDK offers logging and changes to the tools, which clients then wait for.
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
@@ -50,7 +59,7 @@ func newServer(options memory.Options, version string, guest *memory.Guest) *Ser
 
 func (s *Server) noteTools() []tool {
 	return slices.Concat(
-		acrossProjects(readTools()),
+		s.acrossProjects(readTools()),
 		[]tool{whyTool()},
 		s.writeTools(),
 	)
@@ -64,7 +73,9 @@ func (s *Server) offer(tools []tool) {
 
 // A call is one request to a tool.
 type call struct {
-	*memory.Memory
+	env *memory.Env
+	// view is set for the tools that read across projects.
+	view      *memory.View
 	request   *sdk.CallToolRequest
 	arguments []byte
 	ctx       context.Context
@@ -107,19 +118,18 @@ func (s *Server) run(ctx context.Context, t tool, request *sdk.CallToolRequest) 
 	if err != nil {
 		return "", err
 	}
-	open := memory.Open
-	if t.vaultless {
-		open = memory.OpenOrEmpty
+	var notices []string
+	options := memory.Options{Options: s.options.Options, Audience: s.audience}
+	if !s.audience.Guest {
+		options.OnNotice = func(message string) { notices = append(notices, "memvault: "+message) }
 	}
-	m, err := open(s.options)
+	env, err := memory.Load(options)
 	if err != nil {
 		return "", err
 	}
-	c := call{Memory: m, request: request, arguments: arguments, ctx: ctx}
-	var notices []string
-	if m.Guest = s.guest; s.guest == nil {
-		m.ForAgent, c.exposure = true, m.ExposureSince(s.started)
-		m.Notify = func(message string) { notices = append(notices, "memvault: "+message) }
+	c := call{env: env, request: request, arguments: arguments, ctx: ctx}
+	if !s.audience.Guest {
+		c.exposure = env.ExposureSince(s.started)
 	}
 	text, err = t.run(c)
 	return strings.Join(append(textutil.Unique(notices), text), "\n"), err

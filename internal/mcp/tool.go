@@ -21,8 +21,6 @@ type tool struct {
 	effect            effect
 	params            []param
 	run               func(call) (string, error)
-	// vaultless says that the tool can work where there is no vault.
-	vaultless bool
 	// alwaysLoad keeps the tool out of Claude Code's tool search.
 	alwaysLoad bool
 }
@@ -60,7 +58,8 @@ func (t tool) describe() *sdk.Tool {
 		if p.description != "" {
 			property["description"] = p.description
 		}
-		if properties[p.name] = property; p.required {
+		properties[p.name] = property
+		if p.required {
 			required = append(required, p.name)
 			schema["required"] = required
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestTextUnderAnUnknownNameIsNotDropped(t *testing.T) {
-	handler := mcp.NewHandler(teamVault(t), "test", mcp.Access{Token: teamToken, Write: true})
+	handler := mcp.NewHandler(teamVault(t), mcp.Access{Token: teamToken, Write: true})
 	for _, step := range []struct{ call, want string }{
 		{`{"name":"mem_store","arguments":{"title":"Quokka","content":"The whole finding"}}`, "call it again with title, body"},
 		{`{"name":"mem_summarize","arguments":{"request":"Quokka","nextSteps":["Test"]}}`, "next_steps"},

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"math"
 	"strconv"
+
+	"memvault/internal/why"
 )
 
 func whyTool() tool {
@@ -11,7 +13,7 @@ func whyTool() tool {
 		name:        "why",
 		description: "Notes behind a file or line. Ask before changing odd code.",
 		params:      []param{{name: "path", kind: text, required: true}, {name: "line", kind: number}},
-		run:         with(why),
+		run:         with(notesBehind),
 	}
 }
 
@@ -20,10 +22,10 @@ type whyArgs struct {
 	Line json.Number
 }
 
-func why(c call, args whyArgs) (string, error) {
+func notesBehind(c call, args whyArgs) (string, error) {
 	if line := count(args.Line, 0, math.MaxInt32); line > 0 {
 		args.Path += ":" + strconv.Itoa(line)
 	}
-	notes, err := c.Why(args.Path, 0)
+	notes, err := why.Notes(c.ctx, c.env, args.Path, 0)
 	return c.rows(notes), err
 }

@@ -11,7 +11,7 @@ import (
 
 func TestWhyFindsWhatMemStoreAnchored(t *testing.T) {
 	options := teamVault(t)
-	handler := mcp.NewHandler(options, "test", mcp.Access{Token: teamToken, Write: true})
+	handler := mcp.NewHandler(options, mcp.Access{Token: teamToken, Write: true})
 	for _, step := range []struct{ code, call, want string }{
 		{"start()\nretry(3)\nstop()\n", `{"name":"mem_store","arguments":{"title":"Retry three times","files":["job.go:2"]}}`, "retry-three-times"},
 		{"start()\nretry(5)\nstop()\n", `{"name":"why","arguments":{"path":"job.go","line":2}}`, "Retry three times [code changed since; unmerged]"},

@@ -7,6 +7,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"memvault/index"
 	"memvault/internal/capture"
 	"memvault/internal/config"
 	"memvault/internal/memory"
@@ -58,18 +59,26 @@ type storeArgs struct {
 }
 
 func memStore(c call, args storeArgs) (string, error) {
-	n, err := c.Add(memory.NewNote{
+	store, err := c.env.Store()
+	if err != nil {
+		return "", err
+	}
+	n, err := store.Add(c.ctx, memory.NewNote{
 		Title: args.Title, Body: args.Body, Type: args.Type, Description: args.Description,
 		Tags: args.Tags, When: args.When, Files: args.Files, Supersedes: args.Supersedes,
-		Source: c.source(), Inbox: c.Config.Capture.Keep == config.KeepNever || c.exposure.Any(), Encrypt: c.exposure.Encrypted,
+		Source: c.source(), Inbox: store.Config.Capture.Keep == config.KeepNever || c.exposure.Any(), Encrypt: c.exposure.Encrypted,
 	})
 	if err != nil {
 		return "", err
 	}
-	answer := saved(n)
-	duplicates, rivals, err := c.Related(n)
+	answer := saved(n.Note)
+	var duplicates, rivals []*memory.Result
+	err = store.Read(c.ctx, index.Hook, func(v *memory.View) error {
+		duplicates, rivals = v.Related(n.Note)
+		return nil
+	})
 	if err != nil {
-		c.Log.Warn("cannot look for related notes", "error", err)
+		store.Log.Warn("cannot look for related notes", "error", err)
 	}
 	if len(duplicates) > 0 {
 		answer += "\nNear-duplicates; mem_forget the new note if it adds nothing:\n" + c.rows(duplicates)
@@ -91,16 +100,21 @@ type summaries struct {
 }
 
 func (s *summaries) save(c call, progress vault.Progress) (string, error) {
+	store, err := c.env.Store()
+	if err != nil {
+		return "", err
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	n, err := c.Summarize(progress, c.source(), s.last[c.request.Session], c.exposure)
+	summary := memory.Summary{Progress: progress, Source: c.source(), Earlier: s.last[c.request.Session], Exposure: c.exposure}
+	n, err := store.Summarize(c.ctx, summary)
 	if err != nil {
 		return "", err
 	}
 	if s.last == nil {
 		s.last = map[*sdk.ServerSession]*vault.Note{}
 	}
-	if c.Guest == nil { // over HTTP, no session outlives its request
+	if !c.env.Options.Audience.Guest { // over HTTP, no session outlives its request
 		s.last[c.request.Session] = n
 	}
 	return saved(n), nil
@@ -110,10 +124,15 @@ func memForget(c call, args struct{ ID list }) (string, error) {
 	if len(args.ID) == 0 {
 		return "", errors.New("mem_forget needs the id of a note")
 	}
-	removals, err := capture.New(c.Memory).Remove(args.ID...)
+	store, err := c.env.Store()
+	if err != nil {
+		return "", err
+	}
+	removals, err := capture.New(store).Remove(c.ctx, args.ID...)
 	lines := make([]string, len(removals))
 	for i, removal := range removals {
-		if lines[i] = "Removed " + removal.ID + "."; removal.InHistory {
+		lines[i] = "Removed " + removal.ID + "."
+		if removal.InHistory {
 			lines[i] += " Git history still holds it."
 		}
 	}

@@ -2,11 +2,13 @@ package memory
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"memvault/index"
+	"memvault/internal/config"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -19,74 +21,96 @@ type NewNote struct {
 	Tags, When                     []string
 	// Files are paths, each perhaps with :LINE or :FIRST-LAST.
 	Files []string
-	// Supersedes are ids, or anything else that Show takes.
+	// Supersedes are ids, or anything else that View.Resolve takes.
 	Supersedes []string
 	Source     string
 	Inbox      bool
 	Encrypt    bool
 }
 
+func (n NewNote) size() (size int) {
+	for _, text := range slices.Concat([]string{n.Title, n.Description, n.Body}, n.Tags, n.When, n.Files, n.Supersedes) {
+		size += len(text)
+	}
+	return size
+}
+
 // Add writes a new note.
-func (m *Memory) Add(request NewNote) (*vault.Note, error) {
-	if len(strings.Join(slices.Concat([]string{request.Title, request.Description, request.Body}, request.Tags, request.When, request.Files, request.Supersedes), " ")) > vault.MaxNoteSize {
+func (s *Store) Add(ctx context.Context, request NewNote) (*Result, error) {
+	if request.size() > vault.MaxNoteSize {
 		return nil, vault.ErrTooLarge
 	}
 	n := &vault.Note{
 		Title: request.Title, Type: request.Type, Description: request.Description, Body: request.Body,
-		Tags: request.Tags, When: request.When, Source: request.Source,
+		Tags: request.Tags, When: request.When, Source: request.Source, Encrypted: request.Encrypt,
 	}
-	if err := m.attachFiles(n, request.Files); err != nil {
+	if err := attachFiles(s.Workspace, n, request.Files); err != nil {
 		return nil, err
 	}
-	replaced, err := m.Show(request.Supersedes...)
+	err := s.Update(ctx, func(tx *Tx) error {
+		replaced, err := tx.Find(request.Supersedes...)
+		if err != nil {
+			return err
+		}
+		for _, old := range replaced {
+			n.Type = cmp.Or(n.Type, old.Type)
+			// What replaces an encrypted note is likely to repeat its secret.
+			n.Encrypted = n.Encrypted || old.Encrypted
+		}
+		tx.Sign(n)
+		tx.Prepare(n, request.Inbox)
+		if n.Title == "" {
+			return errNoTitle
+		}
+		if err := tx.Supersede(n, NotesOf(replaced)...); err != nil {
+			return err
+		}
+		return tx.Put(n)
+	})
 	if err != nil {
 		return nil, err
 	}
-	if len(replaced) > 0 {
-		n.Type = cmp.Or(n.Type, replaced[0].Type)
-	}
-	// What replaces an encrypted note is likely to repeat its secret.
-	n.Encrypted = request.Encrypt || slices.ContainsFunc(replaced, func(old *vault.Note) bool { return old.Encrypted })
-	m.sign(n)
-	if m.Prepare(n, request.Inbox); n.Title == "" {
-		return nil, errNoTitle
-	}
-	if err := m.Supersede(n, replaced...); err != nil {
-		return nil, err
-	}
-	if err := m.Save(n); err != nil {
-		return nil, err
-	}
-	return m.reread(n.Name)
+	return s.writtenOne(ctx, n.Name)
 }
 
-// sign says who is writing, and on which branch.
-func (m *Memory) sign(n *vault.Note) {
-	if m.Repo != nil {
-		n.Author, n.Branch = m.Repo.UserName(), m.Repo.Branch()
-	}
+// A Summary is an agent's account of its session.
+type Summary struct {
+	vault.Progress
+	Source string
+	// Earlier is the summary that the same session saved before, if any.
+	Earlier  *vault.Note
+	Exposure Exposure
 }
 
-// Supersede makes a prepared note replace others. It lists their ancestors
-// too, so that removing one note of a chain revives none, and links to them.
-func (m *Memory) Supersede(n *vault.Note, replaced ...*vault.Note) error {
-	for _, old := range replaced {
-		if old.ID == n.ID {
-			return fmt.Errorf("%s cannot supersede itself", n.ID)
-		}
-		if slices.Contains(n.Supersedes, old.ID) {
-			continue
-		}
-		// An id that comes from a path would be lost with a rename.
-		if old.ImplicitID {
-			if err := m.rewrite(old, func(*vault.Note) error { return nil }); err != nil {
-				return err
-			}
-		}
-		n.Supersedes = textutil.Unique(slices.Concat(n.Supersedes, []string{old.ID}, old.Supersedes))
-		if n.InInbox() || !old.InInbox() {
-			n.AddParagraph(m.Labels().Replaces + " " + vault.Link(n, old) + ".")
-		}
+// Summarize saves a summary. It amends the earlier one while it can.
+func (s *Store) Summarize(ctx context.Context, summary Summary) (*vault.Note, error) {
+	n := &vault.Note{
+		Type: vault.Summary, Source: summary.Source, Encrypted: summary.Exposure.Encrypted,
+		Body: vault.SummaryBody(summary.Progress, s.Labels()),
 	}
-	return nil
+	return n, s.Update(ctx, func(tx *Tx) error {
+		opening := tx.redactor.Text(cmp.Or(summary.Request, summary.Completed, summary.Learned))
+		headline, _, _ := strings.Cut(strings.TrimSpace(opening), "\n")
+		if headline == "" {
+			return errors.New("a summary needs at least a request, or what was completed or learned")
+		}
+		n.Title = textutil.Clip(headline, 160)
+		tx.Sign(n)
+
+		var replaced []*vault.Note
+		switch earlier := summary.Earlier; {
+		case earlier == nil || !s.Vault.Exists(earlier.Name):
+		case TitleWords(n).Jaccard(TitleWords(earlier)) < index.NearDuplicate:
+			// One server may outlive a cleared session, so another request starts anew.
+		case summary.Exposure.Forbids(earlier) || len(tx.Amendable(earlier)) == 0:
+			replaced = append(replaced, earlier)
+		default:
+			n.ID, n.Name, n.Created, n.Supersedes = earlier.ID, earlier.Name, earlier.Created, earlier.Supersedes
+		}
+		tx.Prepare(n, s.Config.Capture.Keep == config.KeepNever || summary.Exposure.Any())
+		if err := tx.Supersede(n, replaced...); err != nil {
+			return err
+		}
+		return tx.Put(n)
+	})
 }

@@ -12,39 +12,39 @@ import (
 
 // Code returns the source code around the vault or, with neither a repository
 // nor a vault, in the working folder.
-func (m *Memory) Code() explore.Workspace {
-	tree := explore.Workspace{Root: m.Root, Dir: m.Dir}
-	if m.Repo != nil {
-		tree.ExcludeFiles = m.Repo.ExcludeFiles()
-	} else if _, inside := m.relative(m.Dir); !inside {
-		tree.Root = m.Dir
+func Code(e *Env) explore.Workspace {
+	code := explore.Workspace{Root: e.Root, Dir: e.Dir}
+	if e.Repo != nil {
+		code.ExcludeFiles = e.Repo.ExcludeFiles()
+	} else if _, inside := e.Rel(e.Dir); !inside {
+		code.Root = e.Dir
 	}
-	return tree
+	return code
 }
 
 // Outline returns a file's declarations, with the notes in force that are
 // anchored in each.
-func (m *Memory) Outline(ctx context.Context, path string) (*explore.Outline, error) {
-	tree := m.Code()
-	outline, err := tree.Outline(ctx, path)
-	if err != nil || m.noVault != nil {
+func Outline(ctx context.Context, e *Env, path string) (*explore.Outline, error) {
+	code := Code(e)
+	outline, err := code.Outline(ctx, path)
+	if err != nil || e.NoVault != nil {
 		return outline, err
 	}
-	data, err := os.ReadFile(filepath.Join(tree.Root, outline.Path))
+	data, err := os.ReadFile(filepath.Join(code.Root, outline.Path))
 	if err != nil {
 		return nil, err
 	}
 	file := anchor.Scan(data)
-	return outline, m.read(index.Hook, func(r *reader) error {
-		for d := range r.Newest(index.Filter{Files: []string{outline.Path}}) {
-			n := r.card(d)
-			if n == nil || r.hidden(d, n) {
+	return outline, e.Read(ctx, index.Hook, func(v *View) error {
+		for d := range v.notes.Newest(index.Filter{Files: []string{outline.Path}}) {
+			r := v.Recall(d)
+			if r == nil {
 				continue
 			}
-			for _, text := range n.Anchors {
+			for _, text := range r.Anchors {
 				if a, err := anchor.Parse(text); err == nil && a.Path == outline.Path {
-					place := a.Find(file)
-					outline.Mark(n.ID, place.First, place.Last)
+					lines := a.Find(file)
+					outline.Mark(r.ID, lines.First, lines.Last)
 				}
 			}
 		}

@@ -1,7 +1,7 @@
 package memory
 
 import (
-	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,23 +22,36 @@ type Changes struct {
 }
 
 // Edit changes a note, keeping every other byte of its file.
-func (m *Memory) Edit(id string, changes Changes) (*vault.Note, error) {
+func (s *Store) Edit(ctx context.Context, id string, changes Changes) (*Result, error) {
 	var name string
-	err := m.Locked(func() error {
-		notes, err := m.Show(slices.Concat([]string{id}, changes.Supersedes)...)
+	err := s.Update(ctx, func(tx *Tx) error {
+		found, err := tx.Find(slices.Concat([]string{id}, changes.Supersedes)...)
 		if err != nil {
 			return err
 		}
-		name = notes[0].Name
-		return m.rewrite(notes[0], func(n *vault.Note) error { return m.applyChanges(n, changes, notes[1:]) })
+		name = found[0].Name
+		return tx.Rewrite(found[0].Note, func(n *vault.Note) error {
+			if err := changes.applyToText(n); err != nil {
+				return err
+			}
+			if err := changes.applyToFiles(ctx, s.Env, n); err != nil {
+				return err
+			}
+			for _, old := range found[1:] {
+				if slices.Contains(old.Supersedes, n.ID) {
+					return fmt.Errorf("%s supersedes %s, so this would hide both; to go back, add a note that supersedes %[1]s", old.ID, n.ID)
+				}
+			}
+			return tx.Supersede(n, NotesOf(found[1:])...)
+		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	return m.reread(name)
+	return s.writtenOne(ctx, name)
 }
 
-func (m *Memory) applyChanges(n *vault.Note, c Changes, replaced []*vault.Note) error {
+func (c Changes) applyToText(n *vault.Note) error {
 	if c.Title != nil && strings.TrimSpace(*c.Title) == "" {
 		return errNoTitle
 	}
@@ -55,8 +68,12 @@ func (m *Memory) applyChanges(n *vault.Note, c Changes, replaced []*vault.Note) 
 	n.Tags = slices.DeleteFunc(append(n.Tags, c.AddTags...), func(tag string) bool {
 		return slices.ContainsFunc(c.RemoveTags, func(gone string) bool { return vault.CleanTag(gone) == tag })
 	})
+	return nil
+}
+
+func (c Changes) applyToFiles(ctx context.Context, e *Env, n *vault.Note) error {
 	for _, typed := range c.RemoveFiles {
-		gone, err := m.FileOf(typed)
+		gone, err := e.FileOf(typed)
 		if err != nil {
 			return err
 		}
@@ -64,55 +81,9 @@ func (m *Memory) applyChanges(n *vault.Note, c Changes, replaced []*vault.Note) 
 		n.Anchors = slices.DeleteFunc(n.Anchors, func(anchor string) bool { return strings.HasPrefix(anchor, gone+":") })
 	}
 	if c.Confirm {
-		if err := m.confirm(n, c.AddFiles); err != nil {
+		if err := confirm(ctx, e, n, c.AddFiles); err != nil {
 			return err
 		}
 	}
-	if err := m.attachFiles(n, c.AddFiles); err != nil {
-		return err
-	}
-	for _, old := range replaced {
-		if slices.Contains(old.Supersedes, n.ID) {
-			return fmt.Errorf("%s supersedes %s, so this would hide both; to go back, add a note that supersedes %[1]s", old.ID, n.ID)
-		}
-	}
-	return m.Supersede(n, replaced...)
-}
-
-// rewrite applies change to the file of a note, and redacts what it adds. The
-// note keeps its id even if that came from a path that it no longer has.
-func (m *Memory) rewrite(n *vault.Note, change func(*vault.Note) error) error {
-	data, err := m.Vault.ReadFile(n.Name)
-	if err != nil {
-		return err
-	}
-	before, after := vault.Parse(n.Name, data), vault.Parse(n.Name, data)
-	unchanged := map[string]bool{}
-	after.MapText(func(text string) string {
-		unchanged[text] = true
-		return text
-	})
-	after.ID = n.ID
-	if err := change(after); err != nil {
-		return err
-	}
-	after.MapText(func(text string) string {
-		if unchanged[text] {
-			return text
-		}
-		// What a person has written in the file is theirs, secrets and all.
-		if added, appended := strings.CutPrefix(text, before.Body+"\n\n"); appended {
-			return before.Body + "\n\n" + m.Scrub(added)
-		}
-		return m.Scrub(text)
-	})
-	after.Tidy()
-	edited, err := vault.Edit(data, before, after)
-	if err != nil {
-		return fmt.Errorf("%s: %w", m.PathOf(n.Name), err)
-	}
-	if bytes.Equal(edited, data) {
-		return nil
-	}
-	return m.write(vault.File{Name: n.Name, Data: edited})
+	return attachFiles(e.Workspace, n, c.AddFiles)
 }

@@ -1,23 +1,20 @@
 package memory
 
 import (
-	"maps"
+	"context"
 	"path"
 	"slices"
 
 	"memvault/index"
 	"memvault/internal/fsutil"
-	"memvault/internal/importer"
 	"memvault/vault"
 )
 
-// importBatch is how many notes share one wait for the disk.
-const importBatch = 1000
+// notesPerWrite is how many notes share one wait for the disk.
+const notesPerWrite = 1000
 
 // ImportOptions say how to import.
 type ImportOptions struct {
-	// Inbox is where the notes that have no Name go.
-	Inbox  bool
 	DryRun bool
 	// Restoring brings back notes that were deleted other than by Remove.
 	Restoring bool
@@ -43,50 +40,50 @@ type ImportReport struct {
 
 // Import writes those of the notes that the vault does not have and never
 // had, so it can be repeated, also after an interruption.
-func (m *Memory) Import(batch importer.Batch, opts ImportOptions) (ImportReport, error) {
-	report := ImportReport{Skipped: map[string]int{}, Warnings: batch.Warnings, DryRun: opts.DryRun}
-	maps.Copy(report.Skipped, batch.Skipped)
-	err := m.Locked(func() error {
-		if err := m.selectNew(batch.Notes, opts, &report); err != nil || opts.DryRun {
+func (s *Store) Import(ctx context.Context, notes []*vault.Note, opts ImportOptions) (ImportReport, error) {
+	report := ImportReport{Skipped: map[string]int{}, DryRun: opts.DryRun}
+	err := s.Update(ctx, func(tx *Tx) error {
+		if err := report.selectNew(tx, notes, opts); err != nil {
 			return err
 		}
-		m.clearInterrupted(report.Notes)
-		for notes := range slices.Chunk(report.Notes, importBatch) {
-			m.ReportProgress("importing", report.Added, len(report.Notes))
-			if err := m.writePrepared(notes); err != nil {
+		if opts.DryRun {
+			report.Added = len(report.Notes)
+			return nil
+		}
+		clearInterrupted(s.Vault, report.Notes)
+		for batch := range slices.Chunk(report.Notes, notesPerWrite) {
+			s.Progress("importing", report.Added, len(report.Notes))
+			if err := tx.Put(batch...); err != nil {
 				return err
 			}
-			report.Added += len(notes)
-			if err := m.importedLedger().add(notes); err != nil {
-				m.Log.Warn("cannot record an import", "error", err)
+			report.Added += len(batch)
+			if err := s.State.Written().Add(batch...); err != nil {
+				s.Log.Warn("cannot record an import", "error", err)
 			}
 		}
-		m.ReportProgress("importing", report.Added, len(report.Notes))
-		return m.Refresh(index.Stat)
+		s.Progress("importing", report.Added, len(report.Notes))
+		return s.Refresh(ctx, index.Stat)
 	})
-	if opts.DryRun {
-		report.Added = len(report.Notes)
-	}
 	return report, err
 }
 
 // clearInterrupted removes the half-written batch of an import that was killed
 // while it wrote these notes. Whoever holds the lock is the only importer.
-func (m *Memory) clearInterrupted(notes []*vault.Note) {
+func clearInterrupted(v *vault.Vault, notes []*vault.Note) {
 	folders := map[string]bool{}
 	for _, n := range notes {
 		folders[path.Dir(n.Name)] = true
 	}
 	for folder := range folders {
-		fsutil.RemoveTemps(m.Vault.Path(folder), "\nsource: import/")
+		fsutil.RemoveTemps(v.Path(folder), "\nsource: import/")
 	}
 }
 
-// selectNew prepares the notes that are to be written, in report.Notes.
-func (m *Memory) selectNew(notes []*vault.Note, opts ImportOptions, report *ImportReport) error {
+// selectNew prepares the notes that are to be written, in r.Notes.
+func (r *ImportReport) selectNew(tx *Tx, notes []*vault.Note, opts ImportOptions) error {
 	present := map[string]bool{}
-	err := m.read(index.Stat, func(r *reader) error {
-		for d := range r.All(index.Filter{}) {
+	err := tx.Read(index.Stat, func(v *View) error {
+		for d := range v.notes.All(index.Filter{}) {
 			present[d.ID()] = true
 		}
 		return nil
@@ -94,46 +91,38 @@ func (m *Memory) selectNew(notes []*vault.Note, opts ImportOptions, report *Impo
 	if err != nil {
 		return err
 	}
-	wasRemoved, names := m.removedBefore(opts.Restoring), map[string]bool{}
-	secrets := m.Journals().Secrets()
-	for i, n := range notes {
-		m.ReportProgress("checking", i+1, len(notes))
-		if present[n.ID] {
-			report.Present++
-			continue
-		}
-		inbox := opts.Inbox
+	respected := DeletedAnywhere
+	if opts.Restoring {
+		respected = Removed
+	}
+	wasDeleted, names := tx.WasDeleted(respected), map[string]bool{}
+	canKeepName := func(n *vault.Note) bool {
 		// A name is made from the title, so it may hold what the title must lose.
-		if n.Name != "" && (names[n.Name] || m.Vault.Exists(n.Name) || m.Scrub(n.Title+" "+n.Name) != n.Title+" "+n.Name) {
-			inbox, n.Name = n.InInbox(), ""
-		}
-		if m.prepare(n, inbox, secrets); wasRemoved(n) {
-			report.Removed++
+		text := n.Title + " " + n.Name
+		return !names[n.Name] && !tx.env.Vault.Exists(n.Name) && tx.redactor.Text(text) == text
+	}
+	for i, n := range notes {
+		tx.env.Progress("checking", i+1, len(notes))
+		if present[n.ID] {
+			r.Present++
 			continue
 		}
-		if len(n.Render()) > vault.MaxNoteSize {
-			report.Skipped["over 1 MiB"]++
-			continue
+		inbox := n.InInbox()
+		if n.Name != "" && !canKeepName(n) {
+			n.Name = ""
 		}
-		present[n.ID], names[n.Name] = true, true
-		report.Notes = append(report.Notes, n)
-		if n.InInbox() {
-			report.Inbox++
+		switch file := tx.prepare(n, inbox); {
+		case wasDeleted(n):
+			r.Removed++
+		case len(file) > vault.MaxNoteSize:
+			r.Skipped["over 1 MiB"]++
+		default:
+			present[n.ID], names[n.Name] = true, true
+			r.Notes = append(r.Notes, n)
+			if n.InInbox() {
+				r.Inbox++
+			}
 		}
 	}
 	return nil
-}
-
-// removedBefore returns a test for a note that the vault had, and lacks now.
-func (m *Memory) removedBefore(restoring bool) func(*vault.Note) bool {
-	removed, stems := m.removedLedger().ids(), map[string]bool{}
-	if !restoring {
-		maps.Copy(removed, m.importedLedger().ids())
-		for _, file := range m.EverCommitted() {
-			stems[vault.NameStem(file)] = true
-		}
-	}
-	return func(n *vault.Note) bool {
-		return removed[n.ID] || stems[vault.NameStem(vault.FileName(n, false))]
-	}
 }

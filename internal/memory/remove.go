@@ -1,69 +1,61 @@
 package memory
 
 import (
+	"context"
 	"errors"
 	"slices"
 
 	"memvault/index"
-	"memvault/vault"
+	"memvault/internal/semantic"
 )
 
 // A Removal is a note that has been removed.
 type Removal struct {
-	*vault.Note
+	*Result
 	// InHistory says that a commit still holds the note.
 	InHistory bool `json:"in_history"`
 }
 
-// Remove deletes notes and wipes every local copy. Neither capture nor an
-// import brings them back. If any id is unknown, it removes none.
-func (m *Memory) Remove(ids ...string) ([]Removal, error) {
+// Remove deletes notes, with their copies, their vectors and what the index of
+// any work tree holds of them. Neither capture nor an import brings them back.
+// If any id is unknown, it removes none.
+//
+// The journals are capture's, so front ends remove notes through that package.
+func (s *Store) Remove(ctx context.Context, ids ...string) ([]Removal, error) {
 	var removals []Removal
-	err := m.Locked(func() error {
-		notes, err := m.Find(ids...)
+	g := gate{env: s.Env}
+	err := s.Update(ctx, func(tx *Tx) error {
+		found, err := tx.findHeaders(ids...)
 		if err != nil {
 			return err
 		}
-		if err := m.removedLedger().add(notes); err != nil {
-			m.Log.Warn("cannot record a removal", "error", err)
+		if err := s.State.Removed().Add(NotesOf(found)...); err != nil {
+			s.Log.Warn("cannot record a removal", "error", err)
 		}
 		// The copies go first, so that a failure midway leaves none of a removed note.
-		if err := m.wipeCopies(notes); err != nil {
+		if err := s.State.Copies(s.Vault).Wipe(NotesOf(found)); err != nil {
 			return err
 		}
-		history := m.EverCommitted()
-		for _, n := range notes {
-			if err := m.removeFile(n.Name); err != nil {
+		history := tx.EverCommitted()
+		for _, r := range found {
+			if err := tx.Delete(r.Name); err != nil {
 				return err
 			}
-			if err := m.wipeVectors(n.ID); err != nil {
+			if err := semantic.Wipe(s.State.VectorsDir(), r.ID); err != nil {
 				return err
 			}
-			_, committed := slices.BinarySearch(history, n.Path)
-			removals = append(removals, Removal{n, committed})
+			_, committed := slices.BinarySearch(history, r.Path)
+			removals = append(removals, Removal{g.disclose(r), committed})
 		}
 		return nil
 	})
-	if len(removals) > 0 {
-		err = errors.Join(err, m.PurgeIndex())
+	if len(removals) == 0 {
+		return nil, err
 	}
-	return removals, err
+	return removals, errors.Join(err, s.PurgeIndexes(), s.State.Collect(s.Now()))
 }
 
-// EverCommitted returns the path of each note that a commit holds. Without
-// git's answer there is no history to respect.
-func (m *Memory) EverCommitted() []string {
-	if m.Repo == nil {
-		return nil
-	}
-	paths, err := m.Repo.EverAdded(m.PathOf(""))
-	if err != nil {
-		m.Log.Info("cannot read the vault's history", "error", err)
-	}
-	return paths
-}
-
-// PurgeIndex rewrites the index without the text of notes that have changed or gone.
-func (m *Memory) PurgeIndex() error {
-	return index.Purge(m.indexOptions(index.Verify))
+// PurgeIndexes takes the text of notes that have changed or gone out of the index of every work tree.
+func (s *Store) PurgeIndexes() error {
+	return errors.Join(index.Purge(s.indexOptions(index.Verify)), s.State.DropOtherIndexes())
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"memvault/index"
-	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -51,77 +50,67 @@ type Query struct {
 	Snippets bool
 }
 
-// Search returns the notes that match, as the files are now. A superseded note
-// comes below its successor.
-func (m *Memory) Search(q Query) (notes []*vault.Note, err error) {
+// Search returns the notes that match. A superseded note comes below its successor.
+func (v *View) Search(q Query) ([]*Result, error) {
 	if len(q.Text) > MaxQuerySize {
 		return nil, ErrQueryTooLong
 	}
-	err = m.read(index.Stat, func(r *reader) error {
-		notes, err = r.search(q)
-		return err
-	})
-	return notes, err
-}
-
-func (r *reader) search(q Query) ([]*vault.Note, error) {
-	notes, skip := []*vault.Note{}, q.Offset
+	results, skip := []*Result{}, q.Offset
 	matcher := index.NewMatcher(q.Text)
-	for hit := range r.ordered(q) {
+	for hit := range v.Hits(q) {
 		if skip--; skip >= 0 {
 			continue
 		}
-		n := r.card(hit.Doc)
+		var r *Result
+		var err error
 		if q.Whole {
-			var err error
-			// A checkout or a sync may have removed the note since the index was opened.
-			if n, err = r.whole(hit.Doc); errors.Is(err, fs.ErrNotExist) {
-				continue
-			} else if err != nil {
-				return nil, err
-			}
+			r, err = v.Load(hit.Doc)
+		} else {
+			r = v.Header(hit.Doc)
 		}
-		if n.Score = hit.Score; q.Snippets && q.Text != "" {
-			n.Snippet = r.snippet(matcher, hit.Doc, n)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
 		}
-		if notes = append(notes, n); len(notes) == cmp.Or(q.Limit, DefaultLimit) {
+		if r == nil {
+			continue // a checkout or a sync has removed it since the index was opened
+		}
+		r.Score = hit.Score
+		if q.Snippets && q.Text != "" {
+			r.Snippet = snippet(matcher, r, v.Body(hit.Doc))
+		}
+		results = append(results, r)
+		if len(results) == cmp.Or(q.Limit, DefaultLimit) {
 			break
 		}
 	}
-	return notes, nil
+	return results, nil
 }
 
 // snippet returns the part of a note, beyond its title, that matches best, or
 // else its description.
-func (r *reader) snippet(matcher *index.Matcher, d index.Doc, n *vault.Note) string {
-	description, body := n.Description, ""
-	if v := d.Index().Vault; v != nil {
-		body = v.Body(d.Name())
-	}
-	if r.m.ForAgent { // a snippet may lack what gives a secret away
-		description, body = redact.Text(description), redact.Text(body)
-	}
-	text := description + "\n" + strings.TrimPrefix(body, "# "+n.Title)
-	return cmp.Or(matcher.Snippet(text), textutil.Clip(textutil.OneLine(description), index.SnippetBytes))
+func snippet(matcher *index.Matcher, r *Result, body string) string {
+	text := r.Description + "\n" + strings.TrimPrefix(body, "# "+r.Title)
+	return cmp.Or(matcher.Snippet(text), textutil.Clip(textutil.OneLine(r.Description), index.SnippetBytes))
 }
 
-func (r *reader) ordered(q Query) iter.Seq[index.Hit] {
+// Hits returns all that match a query, in its order.
+func (v *View) Hits(q Query) iter.Seq[index.Hit] {
 	if strings.TrimSpace(q.Text) == "" {
-		docs := r.Newest(q.Filter)
+		docs := v.notes.Newest(q.Filter)
 		if q.Order == OldestFirst {
-			docs = r.Oldest(q.Filter)
+			docs = v.notes.Oldest(q.Filter)
 		}
 		return func(yield func(index.Hit) bool) {
 			docs(func(d index.Doc) bool { return yield(index.Hit{Doc: d}) })
 		}
 	}
-	query := index.Query{Text: q.Text, Filter: q.Filter, Now: r.m.Now()}
+	query := index.Query{Text: q.Text, Filter: q.Filter, Now: v.env.Now()}
 	if !q.Keyword {
-		var done func()
-		query.Similarity, done = r.meaningOf(q.Text)
-		defer done()
+		vector := v.queryVector(q.Text)
+		defer vector.Close()
+		query.Similarity = vector.Similarity()
 	}
-	hits := r.Rank(query)
+	hits := v.notes.Rank(query)
 	if q.Order == BestFirst {
 		return successorsFirst(hits, q.Filter)
 	}
@@ -147,7 +136,7 @@ func successorsFirst(hits iter.Seq[index.Hit], filter index.Filter) iter.Seq[ind
 			if n == nil {
 				return true
 			}
-			for _, d := range slices.Backward(successors(hit.Doc, n)) {
+			for _, d := range slices.Backward(hit.Index().Graph().Successors(n)) {
 				if d.Passes(filter) && !emit(index.Hit{Doc: d, Score: math.Nextafter(hit.Score, 1)}) {
 					return false
 				}
@@ -161,13 +150,13 @@ func successorsFirst(hits iter.Seq[index.Hit], filter index.Filter) iter.Seq[ind
 // FilesOrNames returns the paths that a user typed as notes spell them, and
 // those that they had before a rename. What is not a path in the repository may
 // still be a file's base name.
-func (m *Memory) FilesOrNames(typed []string) []string {
+func (v *View) FilesOrNames(typed []string) []string {
 	if len(typed) == 0 {
 		return nil
 	}
 	var files []string
 	for _, name := range typed {
-		file, err := m.FileOf(name)
+		file, err := v.env.FileOf(name)
 		if err != nil {
 			file = vault.CleanPath(name)
 		}
@@ -176,9 +165,7 @@ func (m *Memory) FilesOrNames(typed []string) []string {
 		}
 		files = append(files, file)
 	}
-	git := m.newMarker(false, "")
-	defer git.Close()
-	return slices.Concat(files, git.FormerPaths(files), git.UncommittedRenames(files))
+	return slices.Concat(files, v.Git().FormerPaths(files), v.Git().UncommittedRenames(files))
 }
 
 // Period reads the two ends of a span of time, either of which may be "". Both
@@ -192,12 +179,15 @@ func Period(since, until string) (from, to time.Time, err error) {
 	if until == "" {
 		return from, to, nil
 	}
+	if to, err = vault.ParseTime(until); err != nil {
+		return from, to, err
+	}
 	isEpoch := len(until) > len("20060102") && strings.Trim(until, "0123456789") == ""
-	if to, err = vault.ParseTime(until); err == nil && !strings.Contains(until, ":") && !isEpoch {
+	if !isEpoch && !strings.Contains(until, ":") {
 		to = to.AddDate(0, 0, 1).Add(-time.Millisecond)
 	}
-	if err == nil && to.Before(from) {
-		err = fmt.Errorf("%s is before %s; swap the dates", until, since)
+	if to.Before(from) {
+		return from, to, fmt.Errorf("%s is before %s; swap the dates", until, since)
 	}
-	return from, to, err
+	return from, to, nil
 }

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -12,88 +13,90 @@ import (
 	"memvault/vault"
 )
 
-// SearchAt is Search over the notes that a commit holds, marked by its code.
-func (m *Memory) SearchAt(ctx context.Context, revision string, q Query) (hits []*vault.Note, err error) {
-	if len(q.Text) > MaxQuerySize {
-		return nil, ErrQueryTooLong
-	}
-	past, err := m.openPast(ctx, revision)
+// SearchAt is Search over this vault's notes as a commit holds them, judged by
+// its code. The view goes on showing that commit.
+func (v *View) SearchAt(revision string, q Query) ([]*Result, error) {
+	past, err := openSnapshot(v.ctx, v.env, revision)
 	if err != nil {
 		return nil, err
 	}
 	defer past.objects.Close()
+	if len(v.home.notes) == 0 {
+		return nil, errors.New("only this project's notes can be searched in a commit")
+	}
 	digests := make(map[string]vault.Digest, len(past.files))
 	for name, file := range past.files {
 		digests[name] = vault.DigestIn(file.Hash)
 	}
+	v.close()
+	v.home = &annotator{Source: v.home.Source, notes: v.home.notes, git: v.env.git(v.ctx, gitstate.Options{At: past.commit})}
+	v.notes, v.sources = v.home.notes, []*annotator{v.home}
+	if err := v.notes[0].Rewind(digests, past.notes); err != nil {
+		return nil, err
+	}
 	// Bodies and snippets would be read from the work tree.
 	q.Keyword, q.Whole, q.Snippets = true, false, false
-	err = m.read(index.Stat, func(r *reader) (err error) {
-		r.Set, r.marker = r.Set[:1], m.newMarker(false, past.commit)
-		if err = r.Set[0].Rewind(digests, past.notes); err == nil {
-			hits, err = r.search(q)
-		}
-		return err
-	})
+	results, err := v.Search(q)
 	if err != nil || q.Text == "" {
-		return hits, err
+		return results, err
 	}
 	matcher := index.NewMatcher(q.Text)
-	for _, hit := range hits {
-		data, err := past.objects.Blob(past.files[hit.Name].Hash)
+	for _, r := range results {
+		data, err := past.objects.Blob(past.files[r.Name].Hash)
 		if err != nil {
 			return nil, err
 		}
-		hit.Snippet = matcher.Snippet(hit.Description + "\n" + m.Vault.Open(hit.Name, data).Body)
+		r.Snippet = matcher.Snippet(r.Description + "\n" + v.mask(v.env.Vault.Open(r.Name, data).Body))
 	}
-	return hits, nil
+	return results, nil
 }
 
-// A past is the vault as one commit holds it.
-type past struct {
-	m           *Memory
-	commit, dir string
-	objects     *repo.Objects
-	files       map[string]repo.Entry // by the note's name
-	firstTimes  func() map[string]time.Time
+// A snapshot is the vault as one commit holds it.
+type snapshot struct {
+	vault        *vault.Vault
+	commit, dir  string
+	objects      *repo.Objects
+	files        map[string]repo.Entry // by the note's name
+	firstCommits func() map[string]time.Time
 }
 
-func (m *Memory) openPast(ctx context.Context, revision string) (p *past, err error) {
-	p = &past{m: m, files: map[string]repo.Entry{}}
-	if p.dir, err = m.tracked(); err != nil {
-		return nil, err
-	}
-	if p.commit, err = m.Repo.Resolve(ctx, revision); err != nil {
-		return nil, err
-	}
-	p.objects = m.Repo.Objects(ctx).Online()
-	files, err := p.objects.Files(p.commit, p.dir)
+func openSnapshot(ctx context.Context, e *Env, revision string) (*snapshot, error) {
+	dir, err := e.RequireTracked()
 	if err != nil {
-		p.objects.Close()
+		return nil, err
+	}
+	commit, err := e.Repo.Resolve(ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot{vault: e.Vault, commit: commit, dir: dir, objects: e.Repo.Objects(ctx).Online(), files: map[string]repo.Entry{}}
+	files, err := s.objects.Files(commit, dir)
+	if err != nil {
+		s.objects.Close()
 		return nil, err
 	}
 	for _, file := range files {
-		if name := gitstate.NoteName(p.dir, file.Path); name != "" {
-			p.files[name] = file
+		if name := vault.NoteName(dir, file.Path); name != "" {
+			s.files[name] = file
 		}
 	}
-	p.firstTimes = sync.OnceValue(func() map[string]time.Time {
-		times, _ := m.Repo.FirstCommitTimesAt(p.commit, m.PathOf(""))
+	s.firstCommits = sync.OnceValue(func() map[string]time.Time {
+		times, _ := e.Repo.FirstCommitTimesAt(commit, dir)
 		return times
 	})
-	return p, nil
+	return s, nil
 }
 
 // notes reads notes, and gives those without a date that of their first commit.
-func (p *past) notes(names []string) ([]*vault.Note, error) {
+func (s *snapshot) notes(names []string) ([]*vault.Note, error) {
 	files := make([]repo.Entry, len(names))
 	for i, name := range names {
-		files[i] = p.files[name]
+		files[i] = s.files[name]
 	}
-	notes, err := review.Notes(p.objects, p.dir, files, p.m.Vault.Open)
+	notes, err := review.Notes(s.objects, s.dir, files, s.vault.Open)
 	for _, n := range notes {
 		if n.Created.IsZero() {
-			n.Created = p.firstTimes()[n.Path]
+			n.Created = s.firstCommits()[n.Path]
 		}
 	}
 	return notes, err

@@ -34,61 +34,51 @@ func (e *AmbiguousError) Error() string {
 	return fmt.Sprintf("%q could be several notes; give more of the id, or the path:\n  %s", e.ID, strings.Join(e.Candidates, "\n  "))
 }
 
-// Show returns whole notes, with their links and backlinks.
-func (m *Memory) Show(ids ...string) ([]*vault.Note, error) {
-	return m.each(ids, func(r *reader, d index.Doc) (*vault.Note, error) {
-		n, err := r.whole(d)
+// Show returns whole notes, with their links and backlinks. It also finds those
+// that were merged since this branch was cut.
+func (v *View) Show(ids ...string) ([]*Result, error) {
+	results := make([]*Result, len(ids))
+	for i, id := range ids {
+		d, err := v.Resolve(id)
+		if _, unknown := errors.AsType[*NotFoundError](err); unknown {
+			if results[i] = v.loadMerged(id); results[i] != nil {
+				continue
+			}
+		}
 		if err == nil {
-			outgoing, incoming := links(d, n)
-			n.Links, n.Backlinks = idsOf(outgoing), idsOf(incoming)
+			results[i], err = v.loadLinked(d)
 		}
-		return n, err
-	})
-}
-
-// Find returns notes without their bodies.
-func (m *Memory) Find(ids ...string) ([]*vault.Note, error) {
-	return m.each(ids, func(r *reader, d index.Doc) (*vault.Note, error) { return r.card(d), nil })
-}
-
-func (m *Memory) each(ids []string, load func(*reader, index.Doc) (*vault.Note, error)) ([]*vault.Note, error) {
-	notes := make([]*vault.Note, len(ids))
-	if len(ids) == 0 {
-		return notes, nil
+		if err != nil {
+			return nil, err
+		}
 	}
-	err := m.read(index.Stat, func(r *reader) error {
-		for i, id := range ids {
-			d, err := r.resolve(id)
-			if err == nil {
-				notes[i], err = load(r, d)
-			} else if _, unknown := errors.AsType[*NotFoundError](err); unknown && m.home != nil {
-				// Only a read-only Memory may be handed a note that has no file here.
-				if notes[i] = r.showMerged(id); notes[i] != nil {
-					continue
-				}
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return notes, err
+	return results, nil
 }
 
-// resolve finds the one note that a user means: by its id, else by an alias or
+func (v *View) loadLinked(d index.Doc) (*Result, error) {
+	n, err := readNote(d)
+	if err != nil {
+		return nil, err
+	}
+	outgoing, incoming := Links(d, n)
+	r := v.Present(d, n)
+	r.Links, r.Backlinks = idsOf(outgoing), idsOf(incoming)
+	return r, nil
+}
+
+// Resolve finds the one note that a user means: by its id, else by an alias or
 // its file, else by the start of its id.
-func (r *reader) resolve(id string) (index.Doc, error) {
+func (v *View) Resolve(id string) (index.Doc, error) {
 	id = strings.TrimSpace(id)
-	docs := r.Having(index.FieldID, id)
+	docs := v.notes.Having(index.FieldID, id)
 	if len(docs) == 0 {
-		docs = r.named(id)
+		docs = named(v.notes, id)
 	}
 	if len(docs) == 0 && strings.Trim(id, "S0123456789") == "" {
-		docs = r.named("#" + id) // an id from claude-mem
+		docs = named(v.notes, "#"+id) // an id from claude-mem
 	}
 	if prefix := strings.TrimPrefix(id, "#"); len(docs) == 0 && len(prefix) >= vault.MinPrefix {
-		docs = r.Having(index.FieldID, slices.Collect(maps.Keys(r.Values(index.FieldID, prefix)))...)
+		docs = v.notes.Having(index.FieldID, slices.Collect(maps.Keys(v.notes.Values(index.FieldID, prefix)))...)
 	}
 	switch len(docs) {
 	case 0:
@@ -97,17 +87,17 @@ func (r *reader) resolve(id string) (index.Doc, error) {
 		return docs[0], nil
 	}
 	ambiguous := &AmbiguousError{ID: id}
-	for _, n := range r.cards(slices.Values(docs), 0, 10) {
-		ambiguous.Candidates = append(ambiguous.Candidates, n.ID+"  "+n.Path)
+	for _, r := range v.Headers(slices.Values(docs), 10) {
+		ambiguous.Candidates = append(ambiguous.Candidates, r.ID+"  "+r.Path)
 	}
 	return index.Doc{}, ambiguous
 }
 
 // named returns the notes with an alias or a file name. A title is not enough
 // to edit or remove a note by.
-func (r *reader) named(reference string) []index.Doc {
+func named(notes index.Set, reference string) []index.Doc {
 	key := vault.LinkKey(reference)
-	docs := slices.DeleteFunc(r.Having(index.FieldKey, key), func(d index.Doc) bool {
+	docs := slices.DeleteFunc(notes.Having(index.FieldKey, key), func(d index.Doc) bool {
 		n := d.Note()
 		return n == nil || !slices.Contains(n.Keys(), key)
 	})
@@ -119,18 +109,11 @@ func (r *reader) named(reference string) []index.Doc {
 	return docs
 }
 
-// links returns the other notes that n links to, and those that link to it.
-func links(d index.Doc, n *vault.Note) (outgoing, incoming []index.Doc) {
+// Links returns the other notes that n, which was read from d, links to, and
+// those that link to it.
+func Links(d index.Doc, n *vault.Note) (outgoing, incoming []index.Doc) {
 	others := func(field index.Field, keys []string) []index.Doc {
 		return slices.DeleteFunc(index.Set{d.Index()}.Having(field, keys...), func(other index.Doc) bool { return other == d })
 	}
 	return others(index.FieldKey, n.Targets), others(index.FieldLink, append(n.Keys(), vault.LinkKey(n.Title)))
-}
-
-func idsOf(docs []index.Doc) []string {
-	var ids []string
-	for _, d := range docs {
-		ids = append(ids, d.ID())
-	}
-	return ids
 }

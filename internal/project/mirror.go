@@ -12,6 +12,7 @@ import (
 
 	"memvault/internal/fsutil"
 	"memvault/internal/repo"
+	"memvault/internal/state"
 	"memvault/vault"
 )
 
@@ -37,8 +38,8 @@ type Status struct {
 
 // Mirror returns the project's mirror, which need not exist yet.
 func (p Project) Mirror() (Mirror, error) {
-	cache, err := os.UserCacheDir()
-	return Mirror{filepath.Join(cache, "memvault", "mirrors", vault.DigestOf([]byte(KeyOfURL(p.URL))).String()[:16])}, err
+	dir, err := state.MirrorDir(vault.DigestOf([]byte(KeyOfURL(p.URL))).String()[:16])
+	return Mirror{dir}, err
 }
 
 // VaultDir returns the folder of the mirrored notes.
@@ -108,7 +109,7 @@ func (m Mirror) update(ctx context.Context, url string, status *Status) error {
 	if status.Commit == "" {
 		status.Unfiltered = len(s.absent) == 0
 	}
-	folder, err := s.findVault(ctx, m.dir)
+	folder, err := s.findVault(ctx)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,11 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,6 +15,7 @@ import (
 	"memvault/internal/config"
 	"memvault/internal/fsutil"
 	"memvault/internal/repo"
+	"memvault/internal/workspace"
 	"memvault/vault"
 )
 
@@ -24,42 +27,49 @@ type snapshot struct {
 	absent  map[string]bool // hashes that are not downloaded
 }
 
-// findVault returns .memory, or else a folder whose settings mark it as a
-// vault. It tries those in the folder scratch.
-func (s *snapshot) findVault(ctx context.Context, scratch string) (string, error) {
-	var likely, others []repo.Entry
-	for _, file := range s.files {
-		if strings.HasPrefix(file.Path, ".memory/") {
-			return ".memory", nil
+// findVault returns the vault's folder in the commit.
+func (s *snapshot) findVault(ctx context.Context) (string, error) {
+	var downloadErr error
+	folder := workspace.VaultIn(commitTree{s.files, func(file repo.Entry) []byte {
+		err := s.download(ctx, []repo.Entry{file})
+		data, unread := s.objects.Blob(file.Hash)
+		downloadErr = cmp.Or(downloadErr, err, unread)
+		return data
+	}})
+	if folder == "" && downloadErr == nil {
+		return "", errors.New("its default branch has no vault; run `memvault init` there, commit and push")
+	}
+	return folder, downloadErr
+}
+
+// A commitTree is a commit's files as a workspace.Tree.
+type commitTree struct {
+	files []repo.Entry
+	read  func(repo.Entry) []byte
+}
+
+func (t commitTree) Exists(name string) bool {
+	return slices.ContainsFunc(t.files, func(f repo.Entry) bool { return f.Path == name || strings.HasPrefix(f.Path, name+"/") })
+}
+
+// Folders puts first those that have what init writes, which spares downloading other programs' settings.
+func (t commitTree) Folders() iter.Seq[string] {
+	var likely, others []string
+	for _, file := range t.files {
+		switch folder := path.Dir(file.Path); {
+		case path.Base(file.Path) != config.FileName || !workspace.CanBeVisible(folder):
+		case t.Exists(path.Join(folder, "decisions.base")):
+			likely = append(likely, folder)
+		default:
+			others = append(others, folder)
 		}
 	}
-	for _, file := range s.files {
-		folder := path.Dir(file.Path)
-		if parent := path.Dir(folder); path.Base(file.Path) != config.FileName || parent != "." && parent != "docs" {
-			continue
-		}
-		// Trying what init wrote first spares downloading other programs' settings.
-		if slices.ContainsFunc(s.files, func(f repo.Entry) bool { return f.Path == path.Join(folder, "decisions.base") }) {
-			likely = append(likely, file)
-		} else {
-			others = append(others, file)
-		}
-	}
-	trial := filepath.Join(scratch, config.FileName)
-	defer func() { _ = os.Remove(trial) }()
-	for _, file := range append(likely, others...) {
-		if err := s.download(ctx, []repo.Entry{file}); err != nil {
-			return "", err
-		}
-		data, err := s.objects.Blob(file.Hash)
-		if err = errors.Join(err, os.WriteFile(trial, data, 0o600)); err != nil {
-			return "", err
-		}
-		if config.MarksVault(scratch) {
-			return path.Dir(file.Path), nil
-		}
-	}
-	return "", errors.New("its default branch has no vault; run `memvault init` there, commit and push")
+	return slices.Values(append(likely, others...))
+}
+
+func (t commitTree) HasSettings(folder string) bool {
+	i := slices.IndexFunc(t.files, func(f repo.Entry) bool { return f.Path == path.Join(folder, config.FileName) })
+	return i >= 0 && config.IsVaultSettings(t.read(t.files[i]))
 }
 
 func (s *snapshot) download(ctx context.Context, files []repo.Entry) error {
@@ -82,7 +92,7 @@ func (s *snapshot) copyVault(ctx context.Context, folder, dir string) error {
 	wanted := map[string]bool{}
 	var notes []repo.Entry
 	for _, file := range s.files {
-		name, inside := strings.CutPrefix(file.Path, strings.TrimPrefix(folder+"/", "./"))
+		name, inside := vault.NameOf(folder, file.Path)
 		if !inside || !filepath.IsLocal(name) || !vault.IsNote(name) && name != config.FileName && name != vault.RecipientsFile {
 			continue
 		}

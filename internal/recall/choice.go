@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"memvault/index"
+	"memvault/internal/memory"
 	"memvault/vault"
 )
 
 // A choice is a note that is worth telling in the middle of a session.
 type choice struct {
-	note *vault.Note
+	note *memory.Result
 	why  string
 }
 
@@ -25,7 +26,7 @@ func (r *Recaller) tell(heading string, chosen []choice, more int) Injection {
 	var injection Injection
 	lines := []string{heading}
 	for _, c := range chosen {
-		if r.Told.Has(c.note.ID) {
+		if r.Injected.Has(c.note.ID) {
 			continue
 		}
 		forms := r.item(c.note, true).forms
@@ -34,7 +35,8 @@ func (r *Recaller) tell(heading string, chosen []choice, more int) Injection {
 			more++
 			continue
 		}
-		lines, injection.IDs = append(lines, forms[fitting]), append(injection.IDs, c.note.ID)
+		lines = append(lines, forms[fitting])
+		injection.IDs = append(injection.IDs, c.note.ID)
 		injection.Reasons = append(injection.Reasons, c.note.ID+": "+c.why)
 	}
 	if more > 0 {
@@ -48,28 +50,37 @@ func (r *Recaller) tell(heading string, chosen []choice, more int) Injection {
 
 // current returns the note in force that stands for d: itself, or the newest
 // that replaces it. A note without a description gets the start of its body.
-func (r *Recaller) current(d index.Doc) *vault.Note {
-	n := r.Present(d)
+func (r *Recaller) current(d index.Doc) *memory.Result {
+	n := r.recallable(d)
 	if n == nil {
-		for _, successor := range slices.Backward(r.Successors(d)) {
-			if d, n = successor, r.Present(successor); n != nil {
-				break
-			}
-		}
+		d, n = r.newestSuccessor(d)
 	}
 	if n == nil || n.Type == vault.Plan && !d.Passes(index.Filter{ExceptState: index.StateRetired}) {
 		return nil
 	}
 	if n.Description == "" {
-		n.Description = r.opening(n.Title, body(d))
+		n.Description = r.opening(n.Title, r.body(d))
 	}
 	return n
+}
+
+func (r *Recaller) newestSuccessor(d index.Doc) (index.Doc, *memory.Result) {
+	old := d.Note()
+	if old == nil {
+		return d, nil
+	}
+	for _, successor := range slices.Backward(d.Index().Graph().Successors(old)) {
+		if n := r.recallable(successor); n != nil {
+			return successor, n
+		}
+	}
+	return d, nil
 }
 
 // agedOut reports whether a note is too old for automatic recall, as a
 // standing decision never is.
 func (r *Recaller) agedOut(d index.Doc) bool {
-	return d.Created().Before(r.inForce().Since) &&
+	return d.Created().Before(r.candidates().Since) &&
 		!d.Passes(index.Filter{Types: []string{vault.Decision}, ExceptState: index.StateInbox})
 }
 
@@ -83,7 +94,8 @@ func (r *Recaller) opening(title, body string) string {
 		if len(text) > maxDescriptionBytes {
 			break
 		}
-		if strings.TrimRight(line, ".。\n") != title && !slices.ContainsFunc(skipped, func(start string) bool { return strings.HasPrefix(line, start) }) {
+		isSkipped := slices.ContainsFunc(skipped, func(start string) bool { return strings.HasPrefix(line, start) })
+		if !isSkipped && strings.TrimRight(line, ".。\n") != title {
 			text += line
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memvault/internal/fsutil"
+	"memvault/internal/state"
 	"memvault/internal/textutil"
 )
 
@@ -29,6 +30,9 @@ type Cost struct {
 
 // Costs is the path of a file with a line for each injection.
 type Costs string
+
+// CostsIn returns the record that a state folder keeps.
+func CostsIn(d state.Dir) Costs { return Costs(d.RecallCostsFile()) }
 
 // Add records an injection.
 func (c Costs) Add(moment Moment, injection Injection) error {

@@ -19,7 +19,7 @@ const candidatesAtError = 6
 func (r *Recaller) AtError(lines []string) Injection {
 	var best choice
 	read, looked := 0, 0
-	for hit := range r.Notes.Search(strings.Join(lines, "\n"), index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}}) {
+	for hit := range r.View.Notes().Search(strings.Join(lines, "\n"), index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}}) {
 		if looked++; looked > mostLookedAt || read == candidatesAtError {
 			break
 		}
@@ -27,17 +27,18 @@ func (r *Recaller) AtError(lines []string) Injection {
 			continue
 		}
 		read++
-		whole, err := hit.Index().Vault.Read(hit.Name())
-		if err != nil {
+		header := hit.Note()
+		if header == nil {
 			continue
 		}
-		line := sameError(lines, whole.Title+"\n"+whole.Description+"\n"+whole.Body)
+		line := sameError(lines, header.Title+"\n"+header.Description+"\n"+r.View.Body(hit.Doc))
 		if line == "" {
 			continue
 		}
 		// A fix beats a note that only mentions the error.
 		if n := r.current(hit.Doc); n != nil && (best.note == nil || n.Type == vault.Bugfix) {
-			if best = (choice{n, "it has the error " + textutil.Clip(line, maxTitleBytes)}); n.Type == vault.Bugfix {
+			best = choice{n, "it has the error " + textutil.Clip(line, maxTitleBytes)}
+			if n.Type == vault.Bugfix {
 				break
 			}
 		}

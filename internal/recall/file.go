@@ -36,20 +36,22 @@ func (r *Recaller) AtFiles(files, former []string) Injection {
 		{vault.Bugfix, "a fix in this file", named},
 		{vault.Decision, "a decision on a folder above this file", folders},
 	} {
-		docs := r.Notes.Having(index.FieldFile, group.paths...)
+		docs := r.View.Notes().Having(index.FieldFile, group.paths...)
 		if len(docs) == 0 {
 			continue
 		}
-		filter := r.inForce(group.kind)
-		if filter.Files = group.paths; group.kind == vault.Decision {
+		filter := r.candidates(group.kind)
+		filter.Files = group.paths
+		if group.kind == vault.Decision {
 			filter.Since = time.Time{}
 		}
-		for d := range r.Notes.Newest(filter) {
+		for d := range r.View.Notes().Newest(filter) {
 			// The filter alone would also take main.go for cmd/main.go.
-			if _, exact := slices.BinarySearchFunc(docs, d, index.Doc.Compare); !exact || seen[d] || r.Told.Has(d.ID()) {
+			if _, exact := slices.BinarySearchFunc(docs, d, index.Doc.Compare); !exact || seen[d] || r.Injected.Has(d.ID()) {
 				continue
 			}
-			if seen[d] = true; len(chosen) == notesAtFile {
+			seen[d] = true
+			if len(chosen) == notesAtFile {
 				more++
 			} else if !r.agedOut(d) {
 				if n := r.current(d); n != nil && !slices.ContainsFunc(chosen, func(c choice) bool { return repeats(n, c.note) }) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memvault/index"
+	"memvault/internal/memory"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -37,7 +38,7 @@ func Subject(prompt string) string {
 func (r *Recaller) AtPrompt(subject string, meaning index.Similarity) Injection {
 	var hits []index.Hit
 	looked := 0
-	for hit := range r.Notes.Search(subject, index.Filter{}) {
+	for hit := range r.View.Notes().Search(subject, index.Filter{}) {
 		if looked++; looked > mostLookedAt || len(hits) == candidatesAtPrompt || hit.Score < hopefulShare*r.Settings.MinScore {
 			break
 		}
@@ -54,8 +55,9 @@ func (r *Recaller) AtPrompt(subject string, meaning index.Similarity) Injection 
 	)
 	for _, hit := range hits {
 		if len(chosen) == notesAtPrompt || hit.Score < max(r.Settings.MinScore, best-scoreSpread) {
-			if r.Explain && len(reasons) < notesAtPrompt && !slices.ContainsFunc(chosen, func(c choice) bool { return c.note.ID == hit.ID() }) {
-				reasons = append(reasons, fmt.Sprintf("%s left out: %s", hit.ID(), whyAtPrompt(hit, subject)))
+			isChosen := slices.ContainsFunc(chosen, func(c choice) bool { return c.note.ID == hit.ID() })
+			if r.Explain && len(reasons) < notesAtPrompt && !isChosen {
+				reasons = append(reasons, fmt.Sprintf("%s left out: %s", hit.ID(), r.whyAtPrompt(hit, subject)))
 			}
 			continue
 		}
@@ -65,11 +67,13 @@ func (r *Recaller) AtPrompt(subject string, meaning index.Similarity) Injection 
 		}
 		c := choice{note: n}
 		if r.Explain {
-			if c.why = whyAtPrompt(hit, subject); n.Name != hit.Name() {
+			c.why = r.whyAtPrompt(hit, subject)
+			if n.Name != hit.Name() {
 				c.why = "replaces " + hit.ID() + ", which has " + c.why
 			}
 		}
-		chosen, best = append(chosen, c), max(best, hit.Score)
+		chosen = append(chosen, c)
+		best = max(best, hit.Score)
 	}
 	injection := r.tell(r.Labels.AtPrompt, chosen, 0)
 	injection.Reasons = append(injection.Reasons, reasons...)
@@ -77,17 +81,17 @@ func (r *Recaller) AtPrompt(subject string, meaning index.Similarity) Injection 
 }
 
 // repeats reports whether n adds nothing to a note that was chosen before it.
-func repeats(n, chosen *vault.Note) bool {
+func repeats(n, chosen *memory.Result) bool {
 	return n.ID == chosen.ID || n.Type == vault.Summary && n.ID == chosen.Session
 }
 
-func whyAtPrompt(hit index.Hit, subject string) string {
+func (r *Recaller) whyAtPrompt(hit index.Hit, subject string) string {
 	why := fmt.Sprintf("score %.2f", hit.Score)
 	if hit.Similarity != 0 {
 		why += fmt.Sprintf(", closeness in meaning %.2f", hit.Similarity)
 	}
 	if n := hit.Note(); n != nil {
-		text := strings.Join(slices.Concat([]string{n.Title, n.Description, index.WithoutLinkTargets(body(hit.Doc))}, n.Tags, n.Files), "\n")
+		text := strings.Join(slices.Concat([]string{n.Title, n.Description, index.WithoutLinkTargets(r.body(hit.Doc))}, n.Tags, n.Files), "\n")
 		why += ", words " + strings.Join(index.NewMatcher(subject).Words(text), " ")
 	}
 	return why

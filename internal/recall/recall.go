@@ -2,28 +2,37 @@
 package recall
 
 import (
+	"slices"
 	"time"
 
 	"memvault/index"
 	"memvault/internal/config"
-	"memvault/internal/redact"
+	"memvault/internal/memory"
 	"memvault/templates"
-	"memvault/vault"
 )
+
+// A View is what recall needs of a memory.View. All text that it returns is masked.
+type View interface {
+	Notes() index.Set
+	// Recall returns a note without its body, or nil if it is not to be injected.
+	Recall(index.Doc) *memory.Result
+	Body(index.Doc) string
+	Excerpt(d index.Doc, limit int) string
+	BranchContext() memory.BranchContext
+}
 
 // A Recaller chooses notes for one moment of one session.
 type Recaller struct {
-	Notes    index.Set
+	View     View
 	Settings config.Recall
 	Labels   templates.Labels
 	Now      time.Time
-	Told     Told
-	// Present returns a note with its marks, or nil if it is not in force.
-	Present func(index.Doc) *vault.Note
-	// Successors returns the notes that supersede one, oldest first.
-	Successors func(index.Doc) []index.Doc
+	Injected Injected
 	// Explain asks for Reasons that take work to give.
 	Explain bool
+
+	// setAside are notes that have a section of their own.
+	setAside []*memory.Result
 }
 
 // An Injection is text for an agent, and the notes in it.
@@ -32,10 +41,20 @@ type Injection struct {
 	IDs  []string
 	// Reasons say why each note was chosen, or narrowly left out.
 	Reasons []string
+	// NeedsUpkeep says that the index has yet to catch up with the vault.
+	NeedsUpkeep bool
 }
 
-// inForce selects the notes that automatic recall may use, by status and age.
-func (r *Recaller) inForce(types ...string) index.Filter {
+// recallable returns a note, or nil if it is not to be injected here.
+func (r *Recaller) recallable(d index.Doc) *memory.Result {
+	if slices.ContainsFunc(r.setAside, func(n *memory.Result) bool { return n.ID == d.ID() }) {
+		return nil
+	}
+	return r.View.Recall(d)
+}
+
+// candidates selects the notes that automatic recall may use, by status and age.
+func (r *Recaller) candidates(types ...string) index.Filter {
 	filter := index.Filter{Types: types, ExceptState: index.StateRetired}
 	if r.Settings.MaxAgeDays > 0 {
 		filter.Since = r.Now.AddDate(0, 0, -r.Settings.MaxAgeDays)
@@ -43,9 +62,8 @@ func (r *Recaller) inForce(types ...string) index.Filter {
 	return filter
 }
 
-// body returns a note's text, or "" if its file has just gone. It is redacted
-// before it is cut up, which could part a secret from what gives it away.
-func body(d index.Doc) string {
+// body returns as much of a note's text as recall reads.
+func (r *Recaller) body(d index.Doc) string {
 	const longest = 16 << 10
-	return new(redact.Session).Excerpt(d.Index().Vault.Body(d.Name()), longest)
+	return r.View.Excerpt(d, longest)
 }

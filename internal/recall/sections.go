@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"memvault/index"
-	"memvault/internal/redact"
+	"memvault/internal/memory"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -21,7 +21,7 @@ const (
 // recent ones in the inbox, which nobody has vouched for.
 func (r *Recaller) decisions(focus []string) iter.Seq[item] {
 	standing := index.Filter{Types: []string{vault.Decision}, ExceptState: index.StateInbox}
-	inFocus, unreviewed := standing, r.inForce(vault.Decision)
+	inFocus, unreviewed := standing, r.candidates(vault.Decision)
 	inFocus.Files, unreviewed.State = focus, index.StateInbox
 	filters := []index.Filter{inFocus, standing, unreviewed}
 	if len(focus) == 0 {
@@ -31,12 +31,12 @@ func (r *Recaller) decisions(focus []string) iter.Seq[item] {
 		seen := map[index.Doc]bool{}
 		count := 0
 		for _, filter := range filters {
-			for d := range r.Notes.Newest(filter) {
+			for d := range r.View.Notes().Newest(filter) {
 				if seen[d] {
 					continue
 				}
 				seen[d] = true
-				if n := r.Present(d); n != nil {
+				if n := r.recallable(d); n != nil {
 					if count++; !yield(r.item(n, count <= describedDecisions)) {
 						return
 					}
@@ -46,7 +46,7 @@ func (r *Recaller) decisions(focus []string) iter.Seq[item] {
 	}
 }
 
-func (r *Recaller) item(n *vault.Note, described bool) item {
+func (r *Recaller) item(n *memory.Result, described bool) item {
 	it := item{id: n.ID, title: n.Title, session: n.Session}
 	if described && n.Description != "" {
 		it.forms = append(it.forms, Line(n, n.Description, r.Labels))
@@ -57,12 +57,12 @@ func (r *Recaller) item(n *vault.Note, described bool) item {
 
 func (r *Recaller) plans() iter.Seq[item] {
 	return func(yield func(item) bool) {
-		for d := range r.Notes.Newest(r.inForce(vault.Plan)) {
-			n := r.Present(d)
+		for d := range r.View.Notes().Newest(r.candidates(vault.Plan)) {
+			n := r.recallable(d)
 			if n == nil {
 				continue
 			}
-			n.Body = redact.Text(d.Index().Vault.Body(d.Name())) // whole, for any phase may be the next
+			n.Body = r.View.Body(d) // whole, for any phase may be the next
 			phase, open := n.NextPhase()
 			if phase != "" {
 				n.Description = r.Labels.Next + ": " + phase
@@ -78,8 +78,8 @@ func (r *Recaller) latestSummary() (latest index.Doc, found bool) {
 	if r.Settings.Sessions == 0 {
 		return latest, false
 	}
-	for d := range r.Notes.Newest(r.inForce(vault.Summary)) {
-		if r.Present(d) != nil {
+	for d := range r.View.Notes().Newest(r.candidates(vault.Summary)) {
+		if r.recallable(d) != nil {
 			return d, true
 		}
 	}
@@ -92,13 +92,13 @@ func (r *Recaller) lastSession(latest index.Doc, found bool) iter.Seq[item] {
 		if !found {
 			return
 		}
-		n := r.Present(latest)
+		n := r.recallable(latest)
 		if n == nil {
 			return
 		}
 		it := r.item(n, true)
 		if !r.overtaken(latest) {
-			line, text := Line(n, "", r.Labels), index.WithoutLinkTargets(body(latest))
+			line, text := Line(n, "", r.Labels), index.WithoutLinkTargets(r.body(latest))
 			it.forms = append([]string{line + summaryLines(text, 1200), line + summaryLines(text, 160)}, it.forms...)
 		}
 		yield(it)
@@ -108,7 +108,7 @@ func (r *Recaller) lastSession(latest index.Doc, found bool) iter.Seq[item] {
 // overtaken reports whether another session has made a note since the summary.
 func (r *Recaller) overtaken(summary index.Doc) bool {
 	later := index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}, Since: summary.Created().Add(time.Millisecond)}
-	for d := range r.Notes.Newest(later) {
+	for d := range r.View.Notes().Newest(later) {
 		n := d.Note()
 		return n == nil || n.Session != summary.ID()
 	}
@@ -132,16 +132,16 @@ func summaryLines(body string, limit int) string {
 
 // recent returns sessions and observations, newest first, under their days.
 func (r *Recaller) recent(shown index.Doc) iter.Seq[item] {
-	filter := r.inForce()
+	filter := r.candidates()
 	filter.ExceptTypes = []string{vault.Decision, vault.Plan}
 	return func(yield func(item) bool) {
 		sessions, observations := min(1, r.Settings.Sessions), 0
 		looked, enough := 0, 4*(r.Settings.Sessions+r.Settings.Observations)
-		for d := range r.Notes.Newest(filter) {
+		for d := range r.View.Notes().Newest(filter) {
 			if looked++; looked > enough || sessions >= r.Settings.Sessions && observations >= r.Settings.Observations {
 				return
 			}
-			n := r.Present(d)
+			n := r.recallable(d)
 			if n == nil || d == shown {
 				continue
 			}
@@ -153,7 +153,8 @@ func (r *Recaller) recent(shown index.Doc) iter.Seq[item] {
 				continue
 			}
 			it := r.item(n, n.Type != vault.Summary && observations <= describedRecent)
-			if it.day = n.Created.Format(time.DateOnly); !yield(it) {
+			it.day = n.Created.Format(time.DateOnly)
+			if !yield(it) {
 				return
 			}
 		}

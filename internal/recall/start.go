@@ -36,8 +36,9 @@ type section struct {
 
 // AtStart returns what a session starts with: standing decisions, those on
 // the files and folders in focus first, open plans and recent work.
-func (r *Recaller) AtStart(here Situation) Injection {
-	total := r.Notes.Count() + len(here.Merged)
+func (r *Recaller) AtStart() Injection {
+	here := r.View.BranchContext()
+	total := r.View.Notes().Count() + len(here.Merged)
 	if total == 0 || r.Settings.Mode == config.RecallSemiAuto {
 		return r.hint(total)
 	}
@@ -45,11 +46,11 @@ func (r *Recaller) AtStart(here Situation) Injection {
 	if !left.spend(Wrap(r.Labels, r.Labels.Tools, "", fmt.Sprintf(r.Labels.LeftOut, total))) {
 		return Injection{}
 	}
-	r = r.without(here.Strays)
+	r.setAside = here.OtherBranchDrafts
 	latest, hasLatest := r.latestSummary()
 	sections := []*section{
 		{heading: r.Labels.MergedSince, percent: 15, items: r.merged(here.Merged)},
-		{heading: r.Labels.OtherBranches, percent: 10, items: r.strays(here.Strays)},
+		{heading: r.Labels.OtherBranches, percent: 10, items: r.otherBranchDrafts(here.OtherBranchDrafts)},
 		{heading: r.Labels.Decisions, percent: 45, items: r.decisions(here.Focus)},
 		{heading: r.Labels.Plans, percent: 10, items: r.plans()},
 		{heading: r.Labels.LastSession, percent: 20, items: r.lastSession(latest, hasLatest)},
@@ -74,13 +75,14 @@ func (r *Recaller) AtStart(here Situation) Injection {
 	var lines, ids, reasons []string
 	for _, s := range sections {
 		// A resumed session is told only what is new among the same choice.
-		s.chosen = slices.DeleteFunc(s.chosen, func(it item) bool { return r.Told.Has(it.id) })
+		s.chosen = slices.DeleteFunc(s.chosen, func(it item) bool { return r.Injected.Has(it.id) })
 		for i, it := range s.chosen {
-			lines, ids = append(lines, s.lead(s.chosen[:i], it)+it.forms[0]), append(ids, it.id)
+			lines = append(lines, s.lead(s.chosen[:i], it)+it.forms[0])
+			ids = append(ids, it.id)
 			reasons = append(reasons, it.id+": "+s.heading)
 		}
 	}
-	if !r.Told.Any() {
+	if !r.Injected.Any() {
 		lines = slices.Insert(lines, 0, r.Labels.Tools)
 		if len(ids) < total {
 			lines = append(lines, "", fmt.Sprintf(r.Labels.LeftOut, total-len(ids)))
@@ -135,7 +137,7 @@ func (r *Recaller) hint(total int) Injection {
 	if total > 0 {
 		lines = append(lines, fmt.Sprintf(r.Labels.Hint, total))
 	}
-	if r.Told.Any() {
+	if r.Injected.Any() {
 		return Injection{}
 	}
 	return Injection{Text: Wrap(r.Labels, lines...)}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"memvault/internal/redact"
+	"memvault/internal/memory"
 	"memvault/internal/textutil"
 	"memvault/templates"
 	"memvault/vault"
@@ -68,11 +68,10 @@ func plainElement(tag string) string {
 }
 
 // Line returns a note on one line: its id, its title, any detail and its marks.
-// It is redacted, since a note that was written in an editor never has been.
-func Line(n *vault.Note, detail string, labels templates.Labels) string {
-	line := "- " + textutil.Clip(n.ID, maxIDBytes) + " " + n.Icon() + " " + textutil.Clip(redact.Text(n.Title), maxTitleBytes)
+func Line(n *memory.Result, detail string, labels templates.Labels) string {
+	line := "- " + textutil.Clip(n.ID, maxIDBytes) + " " + n.Icon() + " " + textutil.Clip(n.Title, maxTitleBytes)
 	if detail != "" {
-		line += " — " + textutil.Clip(textutil.OneLine(redact.Text(detail)), maxDescriptionBytes)
+		line += " — " + textutil.Clip(textutil.OneLine(detail), maxDescriptionBytes)
 	}
 	if marks := Marks(n, labels); len(marks) > 0 {
 		line += " [" + strings.Join(marks, "; ") + "]"
@@ -81,7 +80,7 @@ func Line(n *vault.Note, detail string, labels templates.Labels) string {
 }
 
 // Marks returns the reasons to doubt a note.
-func Marks(n *vault.Note, labels templates.Labels) []string {
+func Marks(n *memory.Result, labels templates.Labels) []string {
 	var marks []string
 	if n.Foreign {
 		marks = append(marks, "@"+n.Project)
@@ -89,8 +88,8 @@ func Marks(n *vault.Note, labels templates.Labels) []string {
 	if n.Encrypted {
 		marks = append(marks, "🔒")
 	}
-	if n.Status != "" && (n.Retired() || n.Status == "proposed" || n.Status == "draft") {
-		marks = append(marks, textutil.Clip(redact.Text(n.Status), 40))
+	if status := n.StatusMark(); status != "" {
+		marks = append(marks, textutil.Clip(status, 40))
 	}
 	if len(n.SupersededBy) > 0 {
 		marks = append(marks, labels.SupersededBy+" "+textutil.Clip(n.SupersededBy[len(n.SupersededBy)-1], maxIDBytes))

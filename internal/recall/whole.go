@@ -4,14 +4,13 @@ import (
 	"strings"
 	"time"
 
+	"memvault/internal/memory"
 	"memvault/internal/textutil"
 	"memvault/templates"
-	"memvault/vault"
 )
 
-// Whole returns a note as text: a heading, its facts, and its body, redacted.
-func Whole(n *vault.Note, labels templates.Labels) string {
-	n = n.Redacted()
+// Whole returns a note as text: a heading, its facts, and its body.
+func Whole(n *memory.Result, labels templates.Labels) string {
 	lines := []string{
 		"# " + n.Icon() + " " + n.Title,
 		strings.Join(append([]string{n.ID, n.Type, n.Created.Format(time.DateOnly), n.Path}, Marks(n, labels)...), " · "),
@@ -36,7 +35,7 @@ func Whole(n *vault.Note, labels templates.Labels) string {
 
 // Within returns as many of the notes as fit a number of tokens, whole and in
 // order. The first is clipped if it must be; a later one shrinks to a line.
-func Within(notes []*vault.Note, tokens int, labels templates.Labels) string {
+func Within(notes []*memory.Result, tokens int, labels templates.Labels) string {
 	left := budget{tokens, 4 * tokens}
 	left.spend(Wrap(labels))
 	var texts []string

@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -14,38 +13,20 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"memvault/internal/anchor"
+	"memvault/internal/diag"
 	"memvault/internal/markdown"
 	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
-// The levels of a Problem. Only an error fails a check.
-const (
-	Error   = "error"
-	Warning = "warning"
-)
-
-// A Problem is something wrong with a file of the vault.
-type Problem struct {
-	Level string `json:"level"`
-	// Kind is frontmatter, conflict, secret, plain-text, unreadable, settings,
-	// duplicate-id, fork, cycle, link or anchor.
-	Kind    string `json:"kind"`
-	Path    string `json:"path"`
-	Line    int    `json:"line,omitempty"`
-	Message string `json:"message"`
-}
-
-// String returns the problem in the form that editors can jump to.
-func (p Problem) String() string {
-	return textutil.OneLine(fmt.Sprintf("%s:%d: %s: %s", p.Path, max(p.Line, 1), p.Level, p.Message))
-}
-
 // Check examines the notes that git would share, so not those in the inbox.
 // shown is the vault's folder as problems are to name it. With encrypted, every
 // note must be.
-func Check(v *vault.Vault, shown string, encrypted bool) (problems []Problem, checked int, err error) {
+//
+// The kinds of problem are frontmatter, conflict, secret, plain-text, unreadable,
+// settings, duplicate-id, fork, cycle, link and anchor.
+func Check(v *vault.Vault, shown string, encrypted bool) (problems []diag.Diagnostic, checked int, err error) {
 	var names []string
 	others := map[string]bool{}
 	err = fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -65,7 +46,7 @@ func Check(v *vault.Vault, shown string, encrypted bool) (problems []Problem, ch
 		return nil, 0, err
 	}
 	notes := make([]*vault.Note, len(names))
-	found := make([][]Problem, len(names))
+	found := make([][]diag.Diagnostic, len(names))
 	var reading errgroup.Group
 	reading.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
@@ -76,9 +57,10 @@ func Check(v *vault.Vault, shown string, encrypted bool) (problems []Problem, ch
 	}
 	_ = reading.Wait()
 	notes = slices.DeleteFunc(notes, func(n *vault.Note) bool { return n == nil })
-	known := byKey(notes)
-	problems = slices.Concat(slices.Concat(found...), duplicates(notes), forks(notes, known), dangling(v, notes, known, others))
-	slices.SortStableFunc(problems, func(a, b Problem) int {
+	graph := vault.GraphOf(notes)
+	problems = slices.Concat(slices.Concat(found...), duplicates(notes), cycles(notes, graph), forks(notes, graph),
+		dangling(v, notes, graph, others))
+	slices.SortStableFunc(problems, func(a, b diag.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.Path, b.Path), a.Line-b.Line)
 	})
 	for i := range problems {
@@ -89,42 +71,43 @@ func Check(v *vault.Vault, shown string, encrypted bool) (problems []Problem, ch
 
 // Unfit returns why a file of the vault must not be committed. Bad frontmatter
 // is no reason, since the next commit can put it right.
-func Unfit(v *vault.Vault, name, shown string, encrypted bool) []Problem {
+func Unfit(v *vault.Vault, name, shown string, encrypted bool) []diag.Diagnostic {
 	_, problems := checkFile(v, name, shown, encrypted)
-	return slices.DeleteFunc(problems, func(p Problem) bool { return p.Level != Error || p.Kind == "frontmatter" })
+	return slices.DeleteFunc(problems, func(p diag.Diagnostic) bool { return p.Level != diag.Error || p.Kind == "frontmatter" })
 }
 
 // checkFile returns the note, without its body, and what is wrong with it alone.
-func checkFile(v *vault.Vault, name, shown string, encrypted bool) (*vault.Note, []Problem) {
+func checkFile(v *vault.Vault, name, shown string, encrypted bool) (*vault.Note, []diag.Diagnostic) {
 	data, err := v.ReadStored(name)
 	if err != nil {
-		return nil, []Problem{{Level: Error, Kind: "unreadable", Path: shown, Message: cmp.Or(errors.Unwrap(err), err).Error()}}
+		return nil, []diag.Diagnostic{diag.Errorf("unreadable", "%v", cmp.Or(errors.Unwrap(err), err)).At(shown, 0)}
 	}
 	n := vault.Parse(name, data) // not decrypted, so that no title reaches a CI log
 	n.Path, n.Body = shown, ""
 	problems := checkText(shown, data)
 	if !n.Locked && vault.IsNote(name) && (encrypted || vault.IsEncrypted(name)) {
-		problems = append(problems, Problem{Level: Error, Kind: "plain-text", Path: shown, Message: "this note should be encrypted, and is not; run `memvault reencrypt`"})
+		problems = append(problems, diag.Errorf("plain-text", "this note should be encrypted, and is not; run `memvault reencrypt`").At(shown, 0))
 	}
 	// A conflict in the frontmatter also breaks it, and is the one to fix.
-	if n.Fault != nil && !slices.ContainsFunc(problems, func(p Problem) bool { return p.Kind == "conflict" }) {
-		problems = append(problems, Problem{Error, "frontmatter", shown, n.Fault.Line, n.Fault.Reason})
+	if n.Fault != nil && !slices.ContainsFunc(problems, func(p diag.Diagnostic) bool { return p.Kind == "conflict" }) {
+		problems = append(problems, diag.Errorf("frontmatter", "%s", n.Fault.Reason).At(shown, n.Fault.Line))
 	}
 	for _, text := range n.Anchors {
 		if _, err := anchor.Parse(text); err != nil {
-			problems = append(problems, Problem{Warning, "anchor", shown, lineOf(data, text), fmt.Sprintf("anchor %q: %v", text, err)})
+			problems = append(problems, diag.Warningf("anchor", "anchor %q: %v", text, err).At(shown, lineOf(data, text)))
 		}
 	}
 	return n, problems
 }
 
 // checkText returns the secrets and the conflict markers in a note's bytes.
-func checkText(shown string, data []byte) []Problem {
+func checkText(shown string, data []byte) []diag.Diagnostic {
 	text := textutil.Decode(data)
-	var problems []Problem
+	var problems []diag.Diagnostic
 	if !vault.IsEncrypted(shown) || !vault.Parse(path.Base(shown), data).Locked {
 		for _, secret := range redact.Find(text) {
-			problems = append(problems, Problem{Error, "secret", shown, secret.Line, "looks like a secret (" + secret.Kind + "); remove it, and revoke it if it was pushed"})
+			problem := diag.Errorf("secret", "looks like a secret (%s); remove it, and revoke it if it was pushed", secret.Kind)
+			problems = append(problems, problem.At(shown, secret.Line))
 		}
 	}
 	number, fenced := 0, false
@@ -134,11 +117,14 @@ func checkText(shown string, data []byte) []Problem {
 			fenced = !fenced
 		}
 		// Seven > alone may be a deep quotation, and seven = underline a heading.
-		if marker, _, _ := strings.Cut(strings.TrimRight(line, "\n"), " "); marker == "<<<<<<<" || marker == ">>>>>>>" && len(line) > 9 {
+		marker, _, _ := strings.Cut(strings.TrimRight(line, "\n"), " ")
+		if marker == "<<<<<<<" || marker == ">>>>>>>" && len(line) > 9 {
 			if !fenced {
-				return append(problems, Problem{Error, "conflict", shown, number, "a merge conflict is not resolved; keep one side and delete the markers"})
+				problem := diag.Errorf("conflict", "a merge conflict is not resolved; keep one side and delete the markers")
+				return append(problems, problem.At(shown, number))
 			} else if marker[0] == '<' {
-				problems = append(problems, Problem{Warning, "conflict", shown, number, "a code block holds conflict markers; unless they are an example, resolve them"})
+				problem := diag.Warningf("conflict", "a code block holds conflict markers; unless they are an example, resolve them")
+				problems = append(problems, problem.At(shown, number))
 			}
 		}
 	}

@@ -10,12 +10,15 @@ import (
 // edits returns what the change does to the notes themselves.
 func (c *change) edits() []Finding {
 	was := byID(c.before)
-	known := byKey(append(slices.Clone(c.before), c.deciding...))
+	// A decision that the change deletes is still one that it can supersede.
+	now := byID(c.decisions)
+	deleted := slices.DeleteFunc(slices.Clone(c.before), func(n *vault.Note) bool { return now[n.ID] != nil })
+	graph := vault.GraphOf(append(deleted, c.decisions...))
 	var findings []Finding
 	for _, n := range c.after {
 		old := was[n.ID]
 		delete(was, n.ID)
-		switch superseded := newlySuperseded(n, old, known); {
+		switch superseded := newlySuperseded(n, old, graph); {
 		case n.Locked && old != nil:
 			findings = append(findings, Finding{Kind: LockedChanged, Note: n})
 		case len(superseded) > 0:
@@ -46,14 +49,14 @@ func (c *change) edits() []Finding {
 
 // newlySuperseded returns the decisions that n supersedes and old did not. A
 // note lists all its ancestors, so those that one of them replaced are left out.
-func newlySuperseded(n, old *vault.Note, known map[string]*vault.Note) []*vault.Note {
-	listed := ancestors(n, known)
+func newlySuperseded(n, old *vault.Note, graph vault.Graph[*vault.Note]) []*vault.Note {
+	listed := graph.Predecessors(n)
 	var earlier []*vault.Note
 	if old != nil {
-		earlier = ancestors(old, known)
+		earlier = graph.Predecessors(old)
 	}
 	for _, a := range listed {
-		earlier = append(earlier, ancestors(a, known)...)
+		earlier = append(earlier, graph.Predecessors(a)...)
 	}
 	return slices.DeleteFunc(listed, func(a *vault.Note) bool { return a.Type != vault.Decision || slices.Contains(earlier, a) })
 }

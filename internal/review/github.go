@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"memvault/internal/diag"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -18,7 +19,8 @@ func (r *Report) Annotations() string {
 		switch f.Kind {
 		case CodeChanged, CodeGone:
 			for _, impact := range f.Code {
-				a := annotation{level: "warning", file: impact.After.Path, first: impact.After.First, last: impact.After.Last, title: "This edits the code of a decision"}
+				a := annotation{level: "warning", file: impact.After.Path, first: impact.After.First, last: impact.After.Last}
+				a.title = "This edits the code of a decision"
 				if impact.After.State == vault.CodeGone {
 					a.title = "This deletes the code of a decision"
 				}
@@ -26,21 +28,23 @@ func (r *Report) Annotations() string {
 			}
 		case Reverted:
 			if f.Problem {
-				out.WriteString(annotation{level: "warning", file: f.Note.Path, title: "This reverts the commit of a note"}.with(about + ": " + f.what(nil)))
+				a := annotation{level: "warning", file: f.Note.Path, title: "This reverts the commit of a note"}
+				out.WriteString(a.with(about + ": " + f.what(nil)))
 			}
 		case DecisionSuperseded, DecisionEdited, DecisionDeleted, DecisionAdded:
 			if f.Kind == DecisionSuperseded {
 				about += " replaces " + f.Old[0].Title
 			}
-			out.WriteString(annotation{level: "notice", file: f.Note.Path, title: "Decision " + strings.TrimPrefix(f.Kind, "decision-")}.with(about))
+			a := annotation{level: "notice", file: f.Note.Path, title: "Decision " + strings.TrimPrefix(f.Kind, "decision-")}
+			out.WriteString(a.with(about))
 		}
 	}
 	return out.String()
 }
 
-// Annotation returns the workflow command that puts the problem on its line.
-func (p Problem) Annotation() string {
-	return annotation{level: p.Level, file: p.Path, first: p.Line, last: p.Line, title: "memvault check"}.with(p.Message)
+// Annotation returns the workflow command that puts a problem on its line.
+func Annotation(p diag.Diagnostic) string {
+	return annotation{level: string(p.Level), file: p.Path, first: p.Line, last: p.Line, title: "memvault check"}.with(p.Message)
 }
 
 type annotation struct {

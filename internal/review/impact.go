@@ -27,9 +27,10 @@ func (c *change) impacts() ([]Finding, error) {
 		}
 	}
 	var findings []Finding
-	superseded, was, touched := c.superseded(), byID(c.before), byID(c.after)
-	for _, n := range c.deciding {
-		if n.Type != vault.Decision || !standing(n, superseded) || touched[n.ID] != nil && was[n.ID] == nil {
+	was, touched := byID(c.before), byID(c.after)
+	for _, n := range c.decisions {
+		isNew := touched[n.ID] != nil && was[n.ID] == nil
+		if n.Type != vault.Decision || isNew || !c.graph.InForce(n) {
 			continue
 		}
 		// A decision that the change also edits has been looked at.
@@ -76,7 +77,8 @@ func (c *code) finding(n *vault.Note) Finding {
 		case a.First == 0 && impact.After.State == vault.CodeChanged:
 			edited = append(edited, impact)
 		default:
-			if f.Code = append(f.Code, impact); impact.After.State == vault.CodeChanged {
+			f.Code = append(f.Code, impact)
+			if impact.After.State == vault.CodeChanged {
 				f.Kind = CodeChanged
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,7 +15,7 @@ import (
 // Notes reads those of a commit's files that are notes of the vault at
 // vaultPath. parse runs on several goroutines, and returns nil to skip a note.
 func Notes(objects *repo.Objects, vaultPath string, files []repo.Entry, parse func(name string, data []byte) *vault.Note) ([]*vault.Note, error) {
-	files = slices.DeleteFunc(slices.Clone(files), func(file repo.Entry) bool { return gitstate.NoteName(vaultPath, file.Path) == "" })
+	files = slices.DeleteFunc(slices.Clone(files), func(file repo.Entry) bool { return vault.NoteName(vaultPath, file.Path) == "" })
 	notes := make([]*vault.Note, len(files))
 	var parsing errgroup.Group
 	parsing.SetLimit(runtime.GOMAXPROCS(0))
@@ -25,7 +24,7 @@ func Notes(objects *repo.Objects, vaultPath string, files []repo.Entry, parse fu
 		slot := &notes[next]
 		if next++; len(data) <= vault.MaxNoteSize {
 			parsing.Go(func() error {
-				if *slot = parse(gitstate.NoteName(vaultPath, file.Path), data); *slot != nil {
+				if *slot = parse(vault.NoteName(vaultPath, file.Path), data); *slot != nil {
 					(*slot).Path = file.Path
 				}
 				return nil
@@ -68,32 +67,19 @@ func byID(notes []*vault.Note) map[string]*vault.Note {
 	return found
 }
 
-// keysOf returns every name by which a link or `supersedes` can mean n.
-func keysOf(n *vault.Note) []string {
-	return append(n.Keys(), vault.LinkKey(n.Title))
-}
-
-// byKey finds notes by any of their names. An id wins over another's title.
-func byKey(notes []*vault.Note) map[string]*vault.Note {
-	found := make(map[string]*vault.Note, 4*len(notes))
-	for _, n := range notes {
-		for _, key := range keysOf(n) {
-			found[key] = n
+// decisionNotes returns a commit's decisions, and its notes that supersede any.
+func decisionNotes(objects *repo.Objects, vaultPath, commit string) ([]*vault.Note, error) {
+	files, err := objects.Files(commit, vaultPath)
+	if err != nil {
+		return nil, err
+	}
+	return Notes(objects, vaultPath, files, func(name string, data []byte) *vault.Note {
+		if !gitstate.MayDecide(data) {
+			return nil
 		}
-	}
-	for _, n := range notes {
-		found[strings.ToLower(n.ID)] = n
-	}
-	return found
-}
-
-// ancestors returns the known notes that n supersedes.
-func ancestors(n *vault.Note, known map[string]*vault.Note) []*vault.Note {
-	var found []*vault.Note
-	for _, reference := range n.Supersedes {
-		if a := known[vault.LinkKey(reference)]; a != nil && a.ID != n.ID && !slices.Contains(found, a) {
-			found = append(found, a)
+		if n := vault.Parse(name, data); n.Type == vault.Decision || len(n.Supersedes) > 0 {
+			return n
 		}
-	}
-	return found
+		return nil
+	})
 }

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -9,17 +8,19 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/diag"
 	"memvault/internal/markdown"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
-func duplicates(notes []*vault.Note) []Problem {
-	var problems []Problem
+func duplicates(notes []*vault.Note) []diag.Diagnostic {
+	var problems []diag.Diagnostic
 	first := make(map[string]*vault.Note, len(notes))
 	for _, n := range notes {
 		if other := first[strings.ToLower(n.ID)]; other != nil {
-			problems = append(problems, Problem{Level: Error, Kind: "duplicate-id", Path: n.Path, Message: fmt.Sprintf("id %s is also the id of %s; delete one note, or change its id", n.ID, other.Path)})
+			problem := diag.Errorf("duplicate-id", "id %s is also the id of %s; delete one note, or change its id", n.ID, other.Path)
+			problems = append(problems, problem.At(n.Path, 0))
 		} else {
 			first[strings.ToLower(n.ID)] = n
 		}
@@ -27,70 +28,58 @@ func duplicates(notes []*vault.Note) []Problem {
 	return problems
 }
 
-// forks finds notes in force that supersede the same one, as two branches can
-// without touching the same file, and notes that supersede each other.
-func forks(notes []*vault.Note, known map[string]*vault.Note) []Problem {
-	var problems []Problem
-	replaced := map[string]bool{}
+// cycles finds notes that supersede each other.
+func cycles(notes []*vault.Note, graph vault.Graph[*vault.Note]) []diag.Diagnostic {
+	var problems []diag.Diagnostic
 	for _, n := range notes {
-		for _, a := range ancestors(n, known) {
-			replaced[a.ID] = true
-			if n.ID > a.ID && slices.Contains(ancestors(a, known), n) {
-				problems = append(problems, Problem{Level: Error, Kind: "cycle", Path: n.Path, Message: fmt.Sprintf("this note and %s supersede each other, which hides both; take one out of `supersedes`", a.Path)})
-			}
-		}
-	}
-	heirs := map[string]*vault.Note{} // by the id of what they supersede, which may have been removed
-	for _, n := range notes {
-		if n.Retired() || replaced[n.ID] {
-			continue
-		}
-		var rivals []*vault.Note
-		for _, id := range lineage(n, known) {
-			if rival := heirs[id]; rival == nil {
-				heirs[id] = n
-			} else if rival.ID != n.ID && !slices.Contains(rivals, rival) {
-				rivals = append(rivals, rival)
-				problems = append(problems, Problem{Level: Error, Kind: "fork", Path: n.Path, Message: fmt.Sprintf(
-					"%q (%s) and %q (%s) both supersede %s; keep one by running `memvault note edit ID --supersedes OTHER`", n.Title, n.ID, rival.Title, rival.ID, id)})
+		for _, other := range graph.Predecessors(n) {
+			if n.ID > other.ID && slices.Contains(graph.Predecessors(other), n) {
+				problem := diag.Errorf("cycle", "this note and %s supersede each other, which hides both; take one out of `supersedes`", other.Path)
+				problems = append(problems, problem.At(n.Path, 0))
 			}
 		}
 	}
 	return problems
 }
 
-// lineage returns the ids of all that n supersedes, nearest first. A note
-// written by hand may list its parent alone.
-func lineage(n *vault.Note, known map[string]*vault.Note) []string {
-	var ids []string
-	seen := map[string]bool{n.ID: true}
-	for queue := []*vault.Note{n}; len(queue) > 0; queue = queue[1:] {
-		for _, reference := range queue[0].Supersedes {
-			id := vault.LinkKey(reference)
-			a := known[id]
-			if a != nil {
-				id = a.ID
+// forks reports each pair of rivals once, however many notes they both supersede.
+func forks(notes []*vault.Note, graph vault.Graph[*vault.Note]) []diag.Diagnostic {
+	var problems []diag.Diagnostic
+	reported := map[[2]string]bool{}
+	for _, fork := range graph.Forks(notes) {
+		first := fork.Rivals[0]
+		for _, n := range fork.Rivals[1:] {
+			pair := [2]string{first.ID, n.ID}
+			if first.ID == n.ID || reported[pair] {
+				continue
 			}
-			if !seen[id] {
-				if seen[id], ids = true, append(ids, id); a != nil {
-					queue = append(queue, a)
-				}
-			}
+			reported[pair] = true
+			problem := diag.Errorf("fork", "%q (%s) and %q (%s) both supersede %s; keep one by running `memvault note edit ID --supersedes OTHER`",
+				n.Title, n.ID, first.Title, first.ID, fork.Of)
+			problems = append(problems, problem.At(n.Path, 0))
 		}
 	}
-	return ids
+	return problems
 }
 
 // mostDangling is how many of one note's links to no note are looked into.
 const mostDangling = 100
 
-// dangling finds links that lead to no note, and to no other file either.
-func dangling(v *vault.Vault, notes []*vault.Note, known map[string]*vault.Note, others map[string]bool) []Problem {
-	var problems []Problem
+// dangling finds links that lead to no note, and to no other file either. Others
+// are the keys of the vault's other files. A link may name a note by its title,
+// but `supersedes` may not.
+func dangling(v *vault.Vault, notes []*vault.Note, graph vault.Graph[*vault.Note], others map[string]bool) []diag.Diagnostic {
+	titles := make(map[string]bool, len(notes))
+	for _, n := range notes {
+		titles[vault.LinkKey(n.Title)] = true
+	}
+	var problems []diag.Diagnostic
 	for _, n := range notes {
 		missing := 0
 		for _, target := range textutil.Unique(slices.Concat(n.Targets, n.Supersedes)) {
-			if key := vault.LinkKey(target); known[key] != nil || others[key] || strings.HasPrefix(key, "#") {
+			key := vault.LinkKey(target)
+			byTitle := titles[key] && !slices.Contains(n.Supersedes, target)
+			if byTitle || others[key] || strings.HasPrefix(key, "#") || len(graph.Named(key)) > 0 {
 				continue
 			}
 			// Each costs a reading of the note.
@@ -98,8 +87,8 @@ func dangling(v *vault.Vault, notes []*vault.Note, known map[string]*vault.Note,
 				break
 			}
 			data, _ := v.ReadFile(n.Name)
-			if !isFormer(n, vault.LinkKey(target)) && !leadsToFile(v, n, data, target) {
-				problems = append(problems, Problem{Warning, "link", n.Path, lineOf(data, target), fmt.Sprintf("no note is called %q", target)})
+			if !isFormer(n, key) && !leadsToFile(v, n, data, target) {
+				problems = append(problems, diag.Warningf("link", "no note is called %q", target).At(n.Path, lineOf(data, target)))
 			}
 		}
 	}

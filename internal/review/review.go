@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 
-	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -27,7 +26,10 @@ const (
 	NoteAdded          = "note-added"
 )
 
-var kinds = []string{CodeChanged, CodeGone, Reverted, DecisionSuperseded, DecisionEdited, DecisionDeleted, DecisionAdded, FileEdited, LockedChanged, NoteAdded}
+var kinds = []string{
+	CodeChanged, CodeGone, Reverted, DecisionSuperseded, DecisionEdited, DecisionDeleted, DecisionAdded,
+	FileEdited, LockedChanged, NoteAdded,
+}
 
 // A Report is what the commits after Base, up to Head, do to the notes.
 type Report struct {
@@ -72,8 +74,9 @@ type change struct {
 	diffs      []repo.Diff
 	// before and after are the notes that the change touches, on each side.
 	before, after []*vault.Note
-	// deciding are head's decisions, and its notes that supersede any.
-	deciding []*vault.Note
+	// decisions are head's decisions, and its notes that supersede any. graph is theirs.
+	decisions []*vault.Note
+	graph     vault.Graph[*vault.Note]
 }
 
 // A Request says what to review.
@@ -82,8 +85,6 @@ type Request struct {
 	Vault string
 	// Base and Head are full hashes.
 	Base, Head string
-	// Cache is a file that makes the next review quicker.
-	Cache string
 }
 
 // Run reviews what the head adds to the base, as a pull request would show it.
@@ -99,7 +100,7 @@ func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
 	}
 	c := &change{repo: r, objects: r.Objects(ctx).Online(), vault: request.Vault, base: base, head: head}
 	defer c.objects.Close()
-	if err := c.read(ctx, request.Cache); err != nil {
+	if err := c.read(ctx); err != nil {
 		return nil, err
 	}
 	reverted, err := c.reverted(ctx)
@@ -123,7 +124,7 @@ func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
 	return report, nil
 }
 
-func (c *change) read(ctx context.Context, cache string) (err error) {
+func (c *change) read(ctx context.Context) (err error) {
 	if c.diffs, err = c.repo.DiffRenames(ctx, c.base, c.head, true); err != nil {
 		return err
 	}
@@ -131,7 +132,8 @@ func (c *change) read(ctx context.Context, cache string) (err error) {
 	for _, d := range c.diffs {
 		// A note that was only moved says the same as before.
 		if d.From.Hash != d.To.Hash || c.isNote(d.From.Path) != c.isNote(d.To.Path) {
-			before, after = append(before, d.From), append(after, d.To)
+			before = append(before, d.From)
+			after = append(after, d.To)
 		}
 	}
 	if c.before, err = Notes(c.objects, c.vault, before, vault.Parse); err != nil {
@@ -140,12 +142,13 @@ func (c *change) read(ctx context.Context, cache string) (err error) {
 	if c.after, err = Notes(c.objects, c.vault, after, vault.Parse); err != nil {
 		return err
 	}
-	c.deciding, err = deciding(c.objects, c.vault, c.head, cache)
+	c.decisions, err = decisionNotes(c.objects, c.vault, c.head)
+	c.graph = vault.GraphOf(c.decisions)
 	return err
 }
 
 func (c *change) isNote(path string) bool {
-	return gitstate.NoteName(c.vault, path) != ""
+	return vault.NoteName(c.vault, path) != ""
 }
 
 // reverted returns the notes that were added with a commit that the change
@@ -156,7 +159,7 @@ func (c *change) reverted(ctx context.Context) ([]Finding, error) {
 		return nil, err
 	}
 	var findings []Finding
-	superseded, removed, kept := c.superseded(), byID(c.before), byID(c.after)
+	removed, kept := byID(c.before), byID(c.after)
 	for _, commit := range commits {
 		notes, err := addedWith(ctx, c.repo, c.objects, c.vault, commit)
 		if err != nil {
@@ -167,26 +170,11 @@ func (c *change) reverted(ctx context.Context) ([]Finding, error) {
 			switch now := cmp.Or(kept[n.ID], n); {
 			case kept[n.ID] == nil && removed[n.ID] != nil:
 				findings = append(findings, Finding{Kind: Reverted, Note: removed[n.ID], Commit: commit, Removed: true})
-			case (missing == nil || kept[n.ID] != nil) && standing(now, superseded):
+			case (missing == nil || kept[n.ID] != nil) && c.graph.InForce(now):
 				// A session's summary stays true as a record of what was done.
 				findings = append(findings, Finding{Kind: Reverted, Note: now, Commit: commit, Problem: now.Type != vault.Summary})
 			}
 		}
 	}
 	return findings, nil
-}
-
-// superseded returns the keys that any note at head supersedes.
-func (c *change) superseded() map[string]bool {
-	keys := map[string]bool{}
-	for _, n := range c.deciding {
-		for _, reference := range n.Supersedes {
-			keys[vault.LinkKey(reference)] = true
-		}
-	}
-	return keys
-}
-
-func standing(n *vault.Note, superseded map[string]bool) bool {
-	return !n.Retired() && !slices.ContainsFunc(keysOf(n), func(key string) bool { return superseded[key] })
 }

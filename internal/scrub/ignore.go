@@ -8,13 +8,14 @@ import (
 
 	"memvault/internal/event"
 	"memvault/internal/ignore"
+	"memvault/vault"
 )
 
 // ignores reports whether a tool's work on a file of the tree goes unrecorded.
 // Editing a note is no work to take a note on.
 func (s *Scrubber) ignores(action event.Action, file string) bool {
 	return IsPrivate(file, s.Settings.IgnorePaths) ||
-		action == event.Edit && s.Tree.Vault != "" && strings.HasPrefix(file, s.Tree.Vault+"/")
+		action == event.Edit && vault.Holds(s.Tree.Vault, file)
 }
 
 // isAgentMemory reports whether a file is one of the notes that Claude Code keeps

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"memvault/internal/markdown"
+	"memvault/internal/memory"
 	"memvault/internal/recall"
 	"memvault/internal/textutil"
 	"memvault/templates"
@@ -36,7 +37,7 @@ func IsTerminal(stream any) bool {
 }
 
 // List prints notes, one a line.
-func List(w io.Writer, notes []*vault.Note) error {
+func List(w io.Writer, notes []*memory.Result) error {
 	var idWidth, typeWidth int
 	for _, n := range notes {
 		idWidth = max(idWidth, min(widthOf(n.ID), widestColumn))
@@ -65,7 +66,7 @@ func List(w io.Writer, notes []*vault.Note) error {
 }
 
 // Show prints notes whole: rendered on a screen, and as Markdown to a pipe.
-func Show(w io.Writer, notes []*vault.Note) error {
+func Show(w io.Writer, notes []*memory.Result) error {
 	s, isScreen := screenOf(w)
 	s.width = min(s.width, measure)
 	texts, divider := make([]string, len(notes)), "\n\n"
@@ -80,7 +81,7 @@ func Show(w io.Writer, notes []*vault.Note) error {
 	return err
 }
 
-func (s screen) whole(n *vault.Note) string {
+func (s screen) whole(n *memory.Result) string {
 	facts := textutil.Unique([]string{n.ID, n.Created.Format(time.DateOnly), n.Author, n.Source})
 	p := page{s, []byte(n.Body)}
 	var text []string
@@ -112,14 +113,14 @@ func (s screen) property(name string, values ...string) []string {
 	return indent(lines, s.paint(faint, name)+gap(name, column), gap("", column))
 }
 
-func marksOf(n *vault.Note) string {
+func marksOf(n *memory.Result) string {
 	if marks := recall.Marks(n, templates.For("")); len(marks) > 0 {
 		return "  [" + strings.Join(marks, "; ") + "]"
 	}
 	return ""
 }
 
-func colourOf(n *vault.Note) style {
+func colourOf(n *memory.Result) style {
 	switch n.Type {
 	case vault.Decision:
 		return yellow

@@ -10,11 +10,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"memvault/internal/memory"
 	"memvault/vault"
 )
 
 // onScreen returns what a printer shows on a screen of 60 columns.
-func onScreen(t *testing.T, noColour string, printer func(io.Writer, []*vault.Note) error, notes ...*vault.Note) string {
+func onScreen(t *testing.T, noColour string, printer func(io.Writer, []*memory.Result) error, notes ...*memory.Result) string {
 	t.Helper()
 	for name, value := range map[string]string{"CLICOLOR_FORCE": "1", "COLUMNS": "60", "TERM": "xterm", "NO_COLOR": noColour} {
 		t.Setenv(name, value)
@@ -29,9 +30,9 @@ func onScreen(t *testing.T, noColour string, printer func(io.Writer, []*vault.No
 var day = time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC)
 
 func TestListAlignsAndFitsWideCharacters(t *testing.T) {
-	notes := []*vault.Note{
-		{ID: "k7f3q9d2mx", Type: "decision", Created: day, Title: "Keep all money in integer cents"},
-		{ID: "记录1", Type: "修复", Created: day, Title: "修复支付回调在重试时创建重复订单的问题"},
+	notes := []*memory.Result{
+		{Note: &vault.Note{ID: "k7f3q9d2mx", Type: "decision", Created: day, Title: "Keep all money in integer cents"}},
+		{Note: &vault.Note{ID: "记录1", Type: "修复", Created: day, Title: "修复支付回调在重试时创建重复订单的问题"}},
 	}
 	want := `k7f3q9d2mx  2027-01-02  decision  Keep all money in integer…
 记录1       2027-01-02  修复      修复支付回调在重试时创建…
@@ -90,7 +91,7 @@ Name  Size
 
 tags        a, b
 `
-	if diff := cmp.Diff(want, onScreen(t, "1", Show, note)); diff != "" {
+	if diff := cmp.Diff(want, onScreen(t, "1", Show, &memory.Result{Note: note})); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -106,10 +107,11 @@ func FuzzControlCharacters(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		note := &vault.Note{ID: text, Type: text, Title: text, Description: text, Body: text, Tags: []string{text}, Status: "done " + text}
+		n := &vault.Note{ID: text, Type: text, Title: text, Description: text, Body: text, Tags: []string{text}, Status: "done " + text}
+		note := &memory.Result{Note: n}
 		var piped strings.Builder
 		t.Setenv("CLICOLOR_FORCE", "")
-		_, _ = List(&piped, []*vault.Note{note}), Show(&piped, []*vault.Note{note})
+		_, _ = List(&piped, []*memory.Result{note}), Show(&piped, []*memory.Result{note})
 		for _, out := range []string{
 			piped.String(), onScreen(t, "1", List, note), onScreen(t, "1", Show, note),
 			escapes.ReplaceAllString(onScreen(t, "", Show, note), ""),

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"memvault/index"
-	"memvault/internal/memory"
 	"memvault/vault"
 )
 
@@ -73,10 +72,10 @@ type level struct {
 
 type ranking struct {
 	Title, Filter string
-	Top           []memory.Tally
+	Top           []tally
 }
 
-func activityPage(b *memory.Browser, _ *http.Request) (page, error) {
+func activityPage(b *browser, _ *http.Request) (page, error) {
 	c := &chart{Height: chartHeight}
 	dates := map[string][]time.Time{otherTypes: b.Dates(index.Filter{ExceptTypes: vault.Types()})}
 	for _, name := range vault.Types() {
@@ -101,7 +100,7 @@ func activityPage(b *memory.Browser, _ *http.Request) (page, error) {
 		c.stack(name, dates[name])
 	}
 	c.scale()
-	top := func(field index.Field) []memory.Tally { return b.Commonest(field, rankingSize) }
+	top := func(field index.Field) []tally { return b.Commonest(field, rankingSize) }
 	c.Rankings = []ranking{
 		{"Files", "file", top(index.FieldFile)}, {"Tags", "tag", top(index.FieldTag)},
 		{"Authors", "author", top(index.FieldAuthor)}, {"Agents", "agent", top(index.FieldAgent)},

@@ -5,7 +5,6 @@ import (
 	"net/url"
 
 	"memvault/index"
-	"memvault/internal/memory"
 	"memvault/vault"
 )
 
@@ -26,13 +25,13 @@ type dispute struct {
 	Entries []entry
 }
 
-func attentionPage(b *memory.Browser, _ *http.Request) (page, error) {
+func attentionPage(b *browser, _ *http.Request) (page, error) {
 	var disputes []dispute
 	for _, overlap := range b.Contradictions(pileSize / 2) {
 		disputes = append(disputes, dispute{overlap.Reason, newEntries(overlap.Notes)})
 	}
 	var piles []pile
-	add := func(title, advice string, s memory.Selection, all url.Values) {
+	add := func(title, advice string, s selection, all url.Values) {
 		s.Limit = pileSize
 		p := pile{Title: title, Advice: advice, Count: b.Count(s), Entries: newEntries(b.Select(s))}
 		if p.Count > pileSize && all != nil {
@@ -44,17 +43,17 @@ func attentionPage(b *memory.Browser, _ *http.Request) (page, error) {
 	}
 	decisions := []string{vault.Decision}
 	add("Unreadable", "The properties of these notes cannot be read. `memvault check` lists them all.",
-		memory.Selection{Filter: index.Filter{State: index.StateFaulty}}, nil)
+		selection{Filter: index.Filter{State: index.StateFaulty}}, nil)
 	add("Decisions in doubt", "Their code has been edited or deleted. If one no longer holds, run `memvault note edit ID --status deprecated`.",
-		memory.Selection{Filter: index.Filter{Types: decisions}, Code: memory.CodeStale},
-		url.Values{"code": {memory.CodeStale}, "type": decisions})
+		selection{Filter: index.Filter{Types: decisions}, Code: codeStale},
+		url.Values{"code": {codeStale}, "type": decisions})
 	add("Drafts", "Not committed yet. Commit them with the code, or by themselves with `memvault commit`.",
-		memory.Selection{Trust: vault.TrustDraft}, url.Values{"trust": {vault.TrustDraft}})
+		selection{Trust: vault.TrustDraft}, url.Values{"trust": {vault.TrustDraft}})
 	add("Inbox", "Only on this machine. Go through them with `memvault keep`, to share the good ones.",
-		memory.Selection{Trust: vault.TrustInbox}, url.Values{"trust": {vault.TrustInbox}})
+		selection{Trust: vault.TrustInbox}, url.Values{"trust": {vault.TrustInbox}})
 	add("Code changed", "These notes describe code that has since been edited or deleted. Agents are told so. Correct any that now mislead.",
-		memory.Selection{Filter: index.Filter{ExceptTypes: []string{vault.Decision, vault.Summary}}, Code: memory.CodeStale},
-		url.Values{"code": {memory.CodeStale}})
+		selection{Filter: index.Filter{ExceptTypes: []string{vault.Decision, vault.Summary}}, Code: codeStale},
+		url.Values{"code": {codeStale}})
 	return page{Title: "Needs attention", template: "attention", Content: struct {
 		Contradictions []dispute
 		Piles          []pile

@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"time"
 
-	"memvault/internal/memory"
 	"memvault/vault"
 )
 
@@ -16,8 +15,8 @@ type month struct {
 	Entries []entry
 }
 
-func decisionsPage(b *memory.Browser, r *http.Request) (page, error) {
-	var decisions memory.Selection
+func decisionsPage(b *browser, r *http.Request) (page, error) {
+	var decisions selection
 	decisions.Types = []string{vault.Decision}
 	notes, p, err := onePage(b, r, decisions, pageSize)
 	var months []*month
@@ -26,7 +25,7 @@ func decisionsPage(b *memory.Browser, r *http.Request) (page, error) {
 			months = append(months, &month{Date: date})
 		}
 		e := newEntry(n)
-		e.Successors, e.Predecessors = b.Named(n.SupersededBy, kinShown), b.Named(n.Supersedes, kinShown)
+		e.Successors, e.Predecessors = b.Named(n.SupersededBy, kinShown), b.Predecessors(n.Note, kinShown)
 		m := months[len(months)-1]
 		m.Entries = append(m.Entries, e)
 	}

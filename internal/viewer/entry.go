@@ -8,7 +8,6 @@ import (
 
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
-	"memvault/vault"
 )
 
 const (
@@ -19,23 +18,23 @@ const (
 
 // An entry is a note as a list shows it.
 type entry struct {
-	*vault.Note
+	*memory.Result
 	Heading, Gist template.HTML
 	// Dated is for lists that have no dates in their margin.
 	Dated                    bool
-	Successors, Predecessors []*vault.Note
+	Successors, Predecessors []*memory.Result
 }
 
-func newEntry(n *vault.Note) entry {
+func newEntry(n *memory.Result) entry {
 	return entry{
-		Note:    n,
+		Result:  n,
 		Heading: inline(textutil.Clip(n.Title, longestLine), nil),
 		Gist:    inline(textutil.Clip(n.Description, longestLine), nil),
 		Dated:   true,
 	}
 }
 
-func newEntries(notes []*vault.Note) []entry {
+func newEntries(notes []*memory.Result) []entry {
 	entries := make([]entry, len(notes))
 	for i, n := range notes {
 		entries[i] = newEntry(n)
@@ -45,7 +44,7 @@ func newEntries(notes []*vault.Note) []entry {
 
 // Outdated reports whether the note no longer holds.
 func (e entry) Outdated() bool {
-	return e.Retired() || len(e.SupersededBy) > 0
+	return !e.InForce
 }
 
 // A pager has the addresses of the pages on either side, where there are any.
@@ -54,7 +53,7 @@ type pager struct {
 }
 
 // onePage returns the page of a selection that the request asks for.
-func onePage(b *memory.Browser, r *http.Request, s memory.Selection, size int) ([]*vault.Note, pager, error) {
+func onePage(b *browser, r *http.Request, s selection, size int) ([]*memory.Result, pager, error) {
 	const lastPage = 1 << 20
 	current, _ := strconv.Atoi(r.URL.Query().Get("page"))
 	current = min(max(current, 1), lastPage)

@@ -1,12 +1,12 @@
 package viewer
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"time"
 
 	"memvault/index"
-	"memvault/internal/memory"
 )
 
 const (
@@ -27,9 +27,9 @@ func (v *Viewer) serveEvents(w http.ResponseWriter, r *http.Request) {
 	var sent, glanced string
 	var nextLook time.Time
 	for {
-		if glance := v.version(index.Hook); glance != glanced || time.Now().After(nextLook) {
+		if glance := v.version(r.Context(), index.Hook); glance != glanced || time.Now().After(nextLook) {
 			start := time.Now()
-			version := v.version(index.Stat)
+			version := v.version(r.Context(), index.Stat)
 			glanced, nextLook = glance, time.Now().Add(min(idleShare*time.Since(start), 10*time.Second))
 			if version != sent {
 				sent = version
@@ -45,9 +45,9 @@ func (v *Viewer) serveEvents(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (v *Viewer) version(care index.Freshness) string {
+func (v *Viewer) version(ctx context.Context, freshness index.Freshness) string {
 	version := "unreadable" // the page, fetched again, says why
-	_ = v.library.Browse(care, func(b *memory.Browser) error {
+	_ = v.library.browse(ctx, freshness, func(b *browser) error {
 		version = b.Version()
 		return nil
 	})

@@ -34,8 +34,8 @@ func templateFuncs() template.FuncMap {
 	}
 }
 
-func noteAddress(n *vault.Note) string {
-	return "/note/" + url.PathEscape(n.ID)
+func noteAddress(id string) string {
+	return "/note/" + url.PathEscape(id)
 }
 
 func searchAddress(filter, value string) string {
@@ -47,8 +47,8 @@ func periodAddress(first, last time.Time) string {
 	return "/search?since=" + first.Format(time.DateOnly) + "&until=" + last.Format(time.DateOnly)
 }
 
-func agentOf(n *vault.Note) string {
-	agent, _, _ := strings.Cut(n.Source, "/")
+func agentOf(source string) string {
+	agent, _, _ := strings.Cut(source, "/")
 	return agent
 }
 

@@ -24,7 +24,7 @@ const fileType = "file"
 
 type graph struct {
 	// Centre is the note whose surroundings are shown, if any.
-	Centre *vault.Note
+	Centre *memory.Result
 	Shown  string
 	Types  []string
 	Nodes  []node
@@ -41,15 +41,15 @@ type edge struct {
 	ToFile   bool
 }
 
-func graphPage(b *memory.Browser, r *http.Request) (page, error) {
+func graphPage(b *browser, r *http.Request) (page, error) {
 	g := &graph{}
 	notes, err := g.choose(b, r.URL.Query())
 	if err != nil {
 		return page{}, err
 	}
-	slices.SortStableFunc(notes, func(a, b *vault.Note) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(notes, func(a, b *memory.Result) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, n := range notes {
-		g.Nodes = append(g.Nodes, node{n.Type, label(titleAmong(n, notes)), n.Title, noteAddress(n)})
+		g.Nodes = append(g.Nodes, node{n.Type, label(titleAmong(n, notes)), n.Title, noteAddress(n.ID)})
 	}
 	g.linkNotes(notes)
 	g.addFiles(notes)
@@ -61,7 +61,7 @@ func graphPage(b *memory.Browser, r *http.Request) (page, error) {
 }
 
 // choose returns the notes around one, or else those that a search would list.
-func (g *graph) choose(b *memory.Browser, parameters url.Values) ([]*vault.Note, error) {
+func (g *graph) choose(b *browser, parameters url.Values) ([]*memory.Result, error) {
 	if id := parameters.Get("note"); id != "" {
 		notes, err := b.Around(id, graphNotes)
 		if err == nil {
@@ -82,7 +82,7 @@ func (g *graph) choose(b *memory.Browser, parameters url.Values) ([]*vault.Note,
 }
 
 // rank orders the legend, and the nodes for a reader who tabs through them.
-func rank(n *vault.Note) int {
+func rank(n *memory.Result) int {
 	return slices.IndexFunc(append(vault.Types(), n.Type), func(name string) bool { return name == n.Type })
 }
 
@@ -95,7 +95,7 @@ func label(title string) string {
 	return short
 }
 
-func (g *graph) linkNotes(notes []*vault.Note) {
+func (g *graph) linkNotes(notes []*memory.Result) {
 	byKey := map[string]int{}
 	for i, n := range notes {
 		for _, key := range append(n.Keys(), vault.LinkKey(n.Title)) {
@@ -113,7 +113,7 @@ func (g *graph) linkNotes(notes []*vault.Note) {
 }
 
 // addFiles adds the files that most of the notes are about.
-func (g *graph) addFiles(notes []*vault.Note) {
+func (g *graph) addFiles(notes []*memory.Result) {
 	var files []string
 	citing := map[string][]int{}
 	for i, n := range notes {

@@ -5,26 +5,28 @@ import (
 	"strings"
 
 	"memvault/internal/config"
-	"memvault/internal/memory"
+	"memvault/internal/event"
+	"memvault/internal/recall"
 	"memvault/internal/textutil"
-	"memvault/vault"
 )
 
 // A toldLine is a line of injected text, split at the id of a note if it has one.
 type toldLine struct {
 	Before string
-	Note   *vault.Note
+	ID     string
 	After  string
 }
 
-func nextPage(b *memory.Browser, _ *http.Request) (page, error) {
-	told, settings, err := b.NextSession()
+func nextPage(b *browser, r *http.Request) (page, error) {
+	env := b.view.Env()
+	injection, err := recall.At(r.Context(), env, recall.Request{Event: event.Event{Kind: event.SessionStart}})
+	told, settings := injection.Text, env.Config.Recall
 	var lines []toldLine
 	for text := range strings.Lines(told) {
 		line := toldLine{Before: text}
 		if item, ok := strings.CutPrefix(text, "- "); ok {
-			if id, rest, _ := strings.Cut(item, " "); b.Follow(&vault.Note{}, id) == id {
-				line = toldLine{"- ", &vault.Note{ID: id}, " " + rest}
+			if id, rest, _ := strings.Cut(item, " "); b.Follow("", id) == id {
+				line = toldLine{"- ", id, " " + rest}
 			}
 		}
 		lines = append(lines, line)

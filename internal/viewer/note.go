@@ -10,10 +10,9 @@ import (
 	"memvault/internal/memory"
 	"memvault/internal/repo"
 	"memvault/internal/textutil"
-	"memvault/vault"
 )
 
-func notePage(b *memory.Browser, r *http.Request) (page, error) {
+func notePage(b *browser, r *http.Request) (page, error) {
 	d, err := b.Detail(r.PathValue("id"))
 	if err != nil {
 		return page{}, err
@@ -22,31 +21,36 @@ func notePage(b *memory.Browser, r *http.Request) (page, error) {
 		if unescaped, err := url.PathUnescape(destination); err == nil {
 			destination = unescaped
 		}
-		if target := b.Follow(d.Note, destination); target != "" {
-			return noteAddress(&vault.Note{ID: target})
+		if target := b.Follow(d.Name, destination); target != "" {
+			return noteAddress(target)
 		}
 		return ""
 	})
 	return page{Title: d.Title, template: "note", Content: struct {
-		*memory.Detail
+		*Detail
 		Lede                string
 		Prose               template.HTML
 		LinksTo, LinkedFrom []entry
-	}{d, lede(d.Note), text, newEntries(d.Outgoing), newEntries(d.Incoming)}}, err
+	}{d, lede(d.Result), text, newEntries(d.Outgoing), newEntries(d.Incoming)}}, err
 }
 
 // historyPage is apart from the note's, which would otherwise wait for git to
 // walk a long history.
-func historyPage(b *memory.Browser, r *http.Request) (page, error) {
-	n, commits, err := b.History(r.PathValue("id"))
+func historyPage(b *browser, r *http.Request) (page, error) {
+	notes, err := b.Around(r.PathValue("id"), 1)
+	if err != nil {
+		return page{}, err
+	}
+	n := notes[0]
+	commits, err := b.History(r.Context(), n.Note)
 	return page{Title: "History", template: "history", Content: struct {
-		Note    *vault.Note
+		Note    *memory.Result
 		Commits []repo.Revision
 	}{n, commits}}, err
 }
 
 // lede returns the description, unless the body opens with the same words.
-func lede(n *vault.Note) string {
+func lede(n *memory.Result) string {
 	opening := markdown.Plain([]byte(textutil.Clip(n.Body, 2*longestLine)), n.Title)
 	if strings.Contains(textutil.OneLine(opening), strings.TrimRight(strings.ReplaceAll(n.Description, "`", ""), ".…")) {
 		return ""

@@ -40,7 +40,7 @@ type field struct {
 	Without string
 }
 
-func searchPage(b *memory.Browser, r *http.Request) (page, error) {
+func searchPage(b *browser, r *http.Request) (page, error) {
 	parameters := r.URL.Query()
 	found := &results{Text: strings.TrimSpace(parameters.Get("q")), Fields: filterFields(b, r.URL)}
 	found.Graph = withParameter(&url.URL{Path: "/graph", RawQuery: r.URL.RawQuery}, "page", "")
@@ -51,7 +51,7 @@ func searchPage(b *memory.Browser, r *http.Request) (page, error) {
 		return p, nil //nolint:nilerr // the page shows it and keeps the form, since a date may be half typed
 	}
 	s.Whole = found.Text != ""
-	var notes []*vault.Note
+	var notes []*memory.Result
 	notes, found.Pager, err = onePage(b, r, s, hitsShown)
 	matcher := index.NewMatcher(s.Text)
 	for _, n := range notes {
@@ -61,7 +61,7 @@ func searchPage(b *memory.Browser, r *http.Request) (page, error) {
 }
 
 // newHit shows where a note matches, if its title and description do not.
-func newHit(n *vault.Note, matcher *index.Matcher) entry {
+func newHit(n *memory.Result, matcher *index.Matcher) entry {
 	e := newEntry(n)
 	title, gist := textutil.Clip(n.Title, longestLine), textutil.Clip(n.Description, longestLine)
 	if gist == "" || len(matcher.Words(title+" "+gist)) == 0 {
@@ -72,13 +72,13 @@ func newHit(n *vault.Note, matcher *index.Matcher) entry {
 }
 
 // selectionOf reads the query and the filters in an address.
-func selectionOf(b *memory.Browser, parameters url.Values) (s memory.Selection, err error) {
+func selectionOf(b *browser, parameters url.Values) (s selection, err error) {
 	get := func(name string) string { return strings.TrimSpace(parameters.Get(name)) }
 	list := func(value string) []string { return textutil.Unique([]string{value}) }
 	if len(parameters.Get("q")) > memory.MaxQuerySize {
 		return s, memory.ErrQueryTooLong
 	}
-	s.Text = b.Complete(parameters.Get("q"))
+	s.Text = b.view.Notes().Complete(parameters.Get("q"))
 	s.Types, s.Tags, s.Files = list(get("type")), list(get("tag")), list(vault.CleanPath(get("file")))
 	s.Author, s.Agent, s.Session = get("author"), get("agent"), get("session")
 	s.Trust, s.Code = strings.ToLower(get("trust")), strings.ToLower(get("code"))
@@ -97,10 +97,10 @@ func trustLevels() []string {
 }
 
 func codeStates() []string {
-	return []string{vault.CodeCurrent, vault.CodeChanged, vault.CodeGone, memory.CodeStale}
+	return []string{vault.CodeCurrent, vault.CodeChanged, vault.CodeGone, codeStale}
 }
 
-func filterFields(b *memory.Browser, address *url.URL) []field {
+func filterFields(b *browser, address *url.URL) []field {
 	choices := func(of index.Field) (values []string) {
 		for _, tally := range b.Commonest(of, mostChoices) {
 			values = append(values, tally.Value)

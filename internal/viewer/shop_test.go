@@ -13,8 +13,9 @@ import (
 
 	"memvault/index"
 	"memvault/internal/memory"
+	"memvault/internal/project"
 	"memvault/internal/repo/repotest"
-	"memvault/vault"
+	"memvault/internal/workspace"
 )
 
 // Notes of the example vault.
@@ -29,7 +30,7 @@ const (
 type shop struct {
 	*repotest.Tree
 	t       *testing.T
-	memory  *memory.Memory
+	memory  *memory.Store
 	handler http.Handler
 }
 
@@ -39,11 +40,11 @@ func emptyShop(t *testing.T) *shop {
 	}
 	s := &shop{Tree: repotest.New(t), t: t}
 	s.Write(".memory/config.yaml", "format: 1\nproject: shop\n")
-	options := memory.Options{Dir: s.Dir}
+	options := memory.Options{Options: workspace.Options{Dir: s.Dir}}
 	var err error
 	s.memory, err = memory.Open(options)
 	s.check(err)
-	s.handler = New(memory.NewLibrary(options), "open")
+	s.handler = New(NewLibrary(options, project.Scope{}), "open")
 	return s
 }
 
@@ -51,9 +52,11 @@ func newShop(t *testing.T) *shop {
 	s := emptyShop(t)
 	s.check(os.RemoveAll(filepath.Join(s.Dir, ".memory")))
 	s.check(os.CopyFS(filepath.Join(s.Dir, ".memory"), os.DirFS("../../.memory-example")))
-	s.check(s.memory.Export(index.Filter{}, func(n *vault.Note) error {
-		for _, file := range n.Files {
-			s.Write(file, "")
+	s.check(s.memory.Read(t.Context(), index.Stat, func(v *memory.View) error {
+		for d := range v.Notes().All(index.Filter{}) {
+			for _, file := range d.Note().Files {
+				s.Write(file, "")
+			}
 		}
 		return nil
 	}))
@@ -70,7 +73,7 @@ func newShop(t *testing.T) *shop {
 
 func (s *shop) anchor(id, lines string) {
 	s.t.Helper()
-	_, err := s.memory.Edit(id, memory.Changes{AddFiles: []string{lines}})
+	_, err := s.memory.Edit(s.t.Context(), id, memory.Changes{AddFiles: []string{lines}})
 	s.check(err)
 }
 

@@ -18,9 +18,9 @@ type day struct {
 
 // A session is one day's notes of one session, or a note that has none.
 type session struct {
-	Latest, Summary *vault.Note
+	Latest, Summary *memory.Result
 	Entries         []entry
-	notes           []*vault.Note
+	notes           []*memory.Result
 }
 
 // Threaded reports whether there is anything to gather under a heading.
@@ -35,8 +35,8 @@ func (s *session) Heading() string {
 
 // titleAmong returns a note's title, unless it is a summary that is named after
 // one of the notes beside it and would only repeat that.
-func titleAmong(n *vault.Note, notes []*vault.Note) string {
-	if n.Type == vault.Summary && slices.ContainsFunc(notes, func(other *vault.Note) bool {
+func titleAmong(n *memory.Result, notes []*memory.Result) string {
+	if n.Type == vault.Summary && slices.ContainsFunc(notes, func(other *memory.Result) bool {
 		return other.Type != vault.Summary && strings.HasPrefix(n.Title, other.Title)
 	}) {
 		return "Session summary"
@@ -44,8 +44,8 @@ func titleAmong(n *vault.Note, notes []*vault.Note) string {
 	return n.Title
 }
 
-func timelinePage(b *memory.Browser, r *http.Request) (page, error) {
-	notes, p, err := onePage(b, r, memory.Selection{}, pageSize)
+func timelinePage(b *browser, r *http.Request) (page, error) {
+	notes, p, err := onePage(b, r, selection{}, pageSize)
 	var days []*day
 	for _, n := range notes {
 		if date := n.Created.Truncate(24 * time.Hour); len(days) == 0 || !days[len(days)-1].Date.Equal(date) {
@@ -59,7 +59,7 @@ func timelinePage(b *memory.Browser, r *http.Request) (page, error) {
 	}{days, p}}, err
 }
 
-func (d *day) add(n *vault.Note) {
+func (d *day) add(n *memory.Result) {
 	at := slices.IndexFunc(d.Sessions, func(s *session) bool { return n.Session != "" && s.Latest.Session == n.Session })
 	if at < 0 {
 		at, d.Sessions = len(d.Sessions), append(d.Sessions, &session{Latest: n})

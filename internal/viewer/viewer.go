@@ -25,7 +25,7 @@ var files embed.FS
 // A Viewer is the handler of every page.
 type Viewer struct {
 	http.Handler
-	library   *memory.Library
+	library   *Library
 	templates func() map[string]*template.Template
 }
 
@@ -37,14 +37,14 @@ type page struct {
 }
 
 // A view makes the page that a request asks for.
-type view func(*memory.Browser, *http.Request) (page, error)
+type view func(*browser, *http.Request) (page, error)
 
 type section struct {
 	Path, Name string
 }
 
 // New returns a viewer of a library, for those who have the token.
-func New(library *memory.Library, token string) *Viewer {
+func New(library *Library, token string) *Viewer {
 	v := &Viewer{library: library, templates: sync.OnceValue(parseTemplates)}
 	mux := http.NewServeMux()
 	for pattern, show := range map[string]view{
@@ -57,7 +57,7 @@ func New(library *memory.Library, token string) *Viewer {
 		"/search":          searchPage,
 		"/note/{id...}":    notePage,
 		"/history/{id...}": historyPage,
-		"/":                func(*memory.Browser, *http.Request) (page, error) { return page{}, errNoPage },
+		"/":                func(*browser, *http.Request) (page, error) { return page{}, errNoPage },
 	} {
 		mux.Handle("GET "+pattern, v.serve(show))
 	}
@@ -94,12 +94,12 @@ func (v *Viewer) serve(show view) http.HandlerFunc {
 			f.Theme = cookie.Value
 		}
 		status := http.StatusOK
-		care := index.Stat
+		freshness := index.Stat
 		if f.Path == "/context" {
-			care = index.Hook // recall looks at every file itself
+			freshness = index.Hook // recall looks at every file itself
 		}
-		err := v.library.Browse(care, func(b *memory.Browser) (err error) {
-			f.Project, f.Version = b.Project(), b.Version()
+		err := v.library.browse(r.Context(), freshness, func(b *browser) (err error) {
+			f.Project, f.Version = b.view.Project(), b.Version()
 			f.page, err = show(b, r)
 			return err
 		})

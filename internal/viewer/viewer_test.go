@@ -11,7 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"memvault/index"
 	"memvault/internal/event"
+	"memvault/internal/memory"
+	"memvault/internal/recall"
 	"memvault/internal/textutil"
 )
 
@@ -115,7 +118,7 @@ func TestASupersededDecisionIsNotInDoubt(t *testing.T) {
 
 func TestNextSessionIsWhatAHookInjects(t *testing.T) {
 	s := newShop(t)
-	injection, err := s.memory.Recall(event.Event{Kind: event.SessionStart, Session: "s"})
+	injection, err := recall.At(t.Context(), s.memory.Env, recall.Request{Event: event.Event{Kind: event.SessionStart, Session: "s"}})
 	want := injection.Text
 	s.check(err)
 	page := s.get("/context")
@@ -167,8 +170,11 @@ func TestAnchorsShowNothingPrivate(t *testing.T) {
 	const text = "first = 1\nsecond = \"marker\"\nthird = 3\n"
 	s.Write("plain.txt", text)
 	s.anchor(oneCent, "plain.txt:1-3")
-	notes, err := s.memory.Show(oneCent)
-	s.check(err)
+	var notes []*memory.Result
+	s.check(s.memory.Read(t.Context(), index.Stat, func(v *memory.View) (err error) {
+		notes, err = v.Show(oneCent)
+		return err
+	}))
 	mustHave(t, s.get("/note/"+oneCent), "marker")
 
 	outside := filepath.Join(filepath.Dir(s.Dir), "outside.txt")

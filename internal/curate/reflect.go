@@ -1,0 +1,176 @@
+package curate
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"memvault/index"
+	"memvault/internal/memory"
+	"memvault/vault"
+)
+
+// How the notes of an Overlap bear on each other.
+const (
+	// Duplicates say the same thing.
+	Duplicates = "duplicate"
+	// Conflicting notes may not all be true.
+	Conflicting = "conflict"
+)
+
+// sameQuestion is the overlap of titles from which two decisions may give
+// different answers to one question.
+const sameQuestion = 1.0 / 3
+
+// An Overlap is notes in force that one note could replace.
+type Overlap struct {
+	Kind   string `json:"kind"`
+	Reason string `json:"reason"`
+	// Notes are oldest first, without their bodies.
+	Notes []*memory.Result `json:"notes"`
+	// Merged is the note that a model has proposed in their place.
+	Merged *memory.Result `json:"merged,omitempty"`
+}
+
+// Reflect finds the notes that contradict or repeat each other, in that order.
+func Reflect(v *memory.View) []Overlap {
+	return Overlaps(v, index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}})
+}
+
+// Overlaps compares the notes that pass the filter. None is in two overlaps.
+func Overlaps(v *memory.View, filter index.Filter) []Overlap {
+	sketches := sketchesInForce(v.Notes(), filter)
+	texts, subjects := make([]index.Words, len(sketches)), make([]index.Words, len(sketches))
+	for i, s := range sketches {
+		texts[i], subjects[i] = s.text, s.subject
+	}
+	var (
+		overlaps = []Overlap{}
+		members  [][]index.Doc // of each overlap
+		taken    = make([]bool, len(sketches))
+	)
+	add := func(kind, reason string, group []int) {
+		group = slices.DeleteFunc(group, func(i int) bool { return taken[i] })
+		if len(group) < 2 {
+			return
+		}
+		var docs []index.Doc
+		for _, i := range group {
+			docs = append(docs, sketches[i].Doc)
+			taken[i] = true
+		}
+		overlaps = append(overlaps, Overlap{Kind: kind, Reason: reason})
+		members = append(members, docs)
+	}
+
+	for _, group := range forks(v.Notes(), sketches) {
+		add(Conflicting, "they supersede the same note", group)
+	}
+	for _, group := range index.Cluster(texts, index.NearDuplicate) {
+		if slices.ContainsFunc(group[1:], func(i int) bool { return sketches[i].claims != sketches[group[0]].claims }) {
+			add(Conflicting, "they are alike but for a number or a negation", group)
+		} else {
+			add(Duplicates, "they are nearly the same", group)
+		}
+	}
+	for _, group := range index.Cluster(subjects, sameQuestion) {
+		add(Conflicting, "they decide on the same subject", group)
+	}
+	v.Prefetch(slices.Values(slices.Concat(members...)))
+	for i, docs := range members {
+		overlaps[i].Notes = v.Headers(slices.Values(docs), 0)
+	}
+	slices.SortStableFunc(overlaps, func(a, b Overlap) int { return strings.Compare(a.Kind, b.Kind) })
+	return overlaps
+}
+
+// A sketch is the little that is kept of a note while all are compared.
+type sketch struct {
+	index.Doc
+	text       index.Words
+	subject    index.Words // of a decision
+	claims     string
+	supersedes bool
+}
+
+// sketchesInForce reads the notes that are in force, oldest first.
+func sketchesInForce(notes index.Set, filter index.Filter) (sketches []*sketch) {
+	// These words start a decision on any subject.
+	choosing := index.WordsOf(&vault.Note{Title: "use keep prefer adopt choose switch support allow always never"})
+	load := func(d index.Doc) *sketch {
+		n := d.Note()
+		// Encrypted text must reach neither a model nor a merged note.
+		if n == nil || n.Encrypted || !d.Index().Graph().InForce(n) {
+			return nil
+		}
+		n.Body = d.Index().Vault.Body(n.Name)
+		s := &sketch{Doc: d, text: memory.OwnWords(n), claims: claims(n), supersedes: len(n.Supersedes) > 0}
+		if n.Type == vault.Decision {
+			s.subject = memory.TitleWords(n).Without(choosing)
+		}
+		return s
+	}
+	filter.ExceptState = index.StateRetired
+	for _, s := range index.ReadAhead(notes.Oldest(filter), load) {
+		if s != nil {
+			sketches = append(sketches, s)
+		}
+	}
+	return sketches
+}
+
+// forks returns the groups of sketches that are rivals in a fork.
+func forks(notes index.Set, sketches []*sketch) (groups [][]int) {
+	for _, ix := range notes {
+		var superseding []*vault.Note
+		position := map[*vault.Note]int{}
+		for i, s := range sketches {
+			if !s.supersedes || s.Index() != ix {
+				continue
+			}
+			if n := s.Note(); n != nil {
+				superseding = append(superseding, n)
+				position[n] = i
+			}
+		}
+		for _, fork := range ix.Graph().Forks(superseding) {
+			var group []int
+			for _, rival := range fork.Rivals {
+				group = append(group, position[rival])
+			}
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+// claims returns what reverses a note while hardly changing its words: its
+// numbers, and whether it has a negation in its title and in its text.
+func claims(n *vault.Note) string {
+	var found []string
+	prose, _ := memory.SplitClosingLinks(n.Body)
+	separates := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }
+	for part, text := range map[string]string{"title": n.Title, "text": n.Description + "\n" + prose} {
+		for word := range strings.FieldsFuncSeq(strings.ToLower(text), separates) {
+			if isNegation(word) {
+				found = append(found, "not in "+part)
+			} else if word[0] <= '9' {
+				found = append(found, word)
+			}
+		}
+	}
+	slices.Sort(found)
+	return strings.Join(slices.Compact(found), " ")
+}
+
+func isNegation(word string) bool {
+	switch word {
+	case "not", "t", "no", "never", "cannot", "without", "avoid", "stop", "disable", "disabled": // t is the end of "don't"
+		return true
+	}
+	if word[0] < utf8.RuneSelf {
+		return false
+	}
+	return strings.ContainsAny(word, "不没勿禁") || strings.Contains(word, "ない") || strings.Contains(word, "ません")
+}

@@ -1,0 +1,163 @@
+package drafts
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"memvault/internal/diag"
+	"memvault/internal/memory"
+	"memvault/internal/repo"
+	"memvault/internal/review"
+	"memvault/internal/textutil"
+	"memvault/internal/workspace"
+	"memvault/vault"
+)
+
+// A Committed is a commit of notes.
+type Committed struct {
+	// Commit is "" if there was nothing to commit.
+	Commit  string `json:"commit"`
+	Message string `json:"message,omitempty"`
+	// Notes are those added or edited, and LeftOut other branches' drafts.
+	Notes   []*memory.Result `json:"notes"`
+	Deleted []string         `json:"deleted"`
+	LeftOut []*memory.Result `json:"left_out"`
+}
+
+// Commit commits this branch's notes, or with all every draft, and nothing else.
+// It holds no lock, since git's pre-commit hook may call Stage.
+func Commit(ctx context.Context, s *memory.Store, message string, all bool) (*Committed, error) {
+	if s.Config.ReadOnly != nil {
+		return nil, s.Config.ReadOnly
+	}
+	if _, err := s.RequireTracked(); err != nil {
+		return nil, err
+	}
+	c, err := readChanges(ctx, s.Env)
+	if err != nil {
+		return nil, err
+	}
+	if all {
+		c.drafts, c.otherBranches = append(c.drafts, c.otherBranches...), nil
+	}
+	pathspec, unfit := c.pathspec(s.Env)
+	if len(unfit) > 0 {
+		var errs []error
+		for _, d := range unfit {
+			errs = append(errs, errors.New(d.String()))
+		}
+		return nil, errors.Join(append(errs, errors.New("nothing was committed"))...)
+	}
+	done := &Committed{Notes: asDrafts(s.Env, c.drafts), Deleted: c.deleted, LeftOut: asDrafts(s.Env, c.otherBranches)}
+	takesFiles := len(c.files) > 0 && pathspec.Dir != "."
+	if len(c.drafts)+len(c.deleted) == 0 && !takesFiles {
+		return done, nil
+	}
+	done.Message = cmp.Or(message, c.message())
+	if done.Commit, err = s.Repo.Commit(ctx, pathspec, done.Message); err != nil {
+		return nil, err
+	}
+	releaseCopies(ctx, s.Env)
+	git := s.Git(ctx)
+	defer git.Close()
+	for _, r := range done.Notes {
+		r.Trust, _ = git.TrustOf(s.Vault, r.Name, r.Digest)
+	}
+	return done, nil
+}
+
+// Stage is the work of the pre-commit hook. Unless it is to stand aside, it calls
+// capture, and then adds this branch's notes to the commit, but for the unfit.
+func Stage(ctx context.Context, s *memory.Store, capture func(context.Context) error) (staged int, unfit []diag.Diagnostic, err error) {
+	if s.TrackedDir() == "" || !s.Repo.Staging() {
+		return 0, nil, nil
+	}
+	commit := s.Repo.PendingCommit(ctx)
+	if commit == nil {
+		return 0, nil, nil
+	}
+	if err := capture(ctx); err != nil {
+		s.Log.Warn("cannot distil the turn in progress", "error", err)
+	}
+	// The lock keeps capture from renaming a note while git reads it.
+	err = s.Update(ctx, func(*memory.Tx) error {
+		c, err := readChanges(ctx, s.Env)
+		if err != nil {
+			return err
+		}
+		var pathspec repo.Pathspec
+		pathspec, unfit = c.pathspec(s.Env)
+		// `git commit -a` or `git add -A` may have staged these already.
+		var unfitPaths []string
+		for _, d := range unfit {
+			unfitPaths = append(unfitPaths, d.Path)
+		}
+		if err := commit.Drop(ctx, unfitPaths); err != nil || len(c.drafts)+len(c.deleted) == 0 {
+			return err
+		}
+		for _, n := range c.drafts {
+			if !slices.Contains(pathspec.Except, n.Path) {
+				staged++
+			}
+		}
+		return commit.Add(ctx, pathspec)
+	})
+	return staged, unfit, err
+}
+
+// pathspec returns what a commit takes, and why it must not take some files.
+func (c changes) pathspec(e *memory.Env) (pathspec repo.Pathspec, unfit []diag.Diagnostic) {
+	pathspec = repo.Pathspec{Dir: e.TrackedDir(), Except: pathsOf(c.otherBranches)}
+	taken := pathsOf(c.drafts)
+	if pathspec.Dir == "." { // the rest of the repository is not ours to commit
+		pathspec.Only = slices.Concat(c.deleted, taken)
+	} else {
+		taken = append(taken, c.files...)
+		pathspec.Except = append(pathspec.Except, c.foreign...)
+	}
+	// A file that was written in an editor has not been redacted.
+	for _, path := range taken {
+		name, _ := vault.NameOf(pathspec.Dir, path)
+		if info, err := os.Lstat(e.Vault.Path(name)); err != nil || !info.Mode().IsRegular() || workspace.IsAttachment(name) {
+			continue
+		}
+		if reasons := review.Unfit(e.Vault, name, path, e.Config.Encrypt); len(reasons) > 0 {
+			unfit = append(unfit, reasons...)
+			pathspec.Except = append(pathspec.Except, path)
+		}
+	}
+	return pathspec, unfit
+}
+
+func pathsOf(notes []*vault.Note) []string {
+	var paths []string
+	for _, n := range notes {
+		paths = append(paths, n.Path)
+	}
+	return paths
+}
+
+func (c changes) message() string {
+	const listed = 20
+	var titles []string
+	for _, n := range c.drafts[:min(len(c.drafts), listed)] {
+		if !n.Encrypted {
+			titles = append(titles, "- "+textutil.Clip(n.Title, 200))
+		}
+	}
+	switch count := len(c.drafts) + len(c.deleted); {
+	case count == 0:
+		return "Update the vault's files"
+	case count == 1 && len(titles) == 1:
+		return "Note: " + titles[0][2:]
+	case count == 1:
+		return "Update a note"
+	default:
+		return strings.TrimSpace(fmt.Sprintf("Update %d notes\n\n%s", count, strings.Join(titles, "\n")))
+	}
+}

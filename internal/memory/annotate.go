@@ -1,0 +1,100 @@
+package memory
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"memvault/index"
+	"memvault/internal/gitstate"
+	"memvault/vault"
+)
+
+// An annotator works out what one vault, its git history and its code say of its notes.
+type annotator struct {
+	Source
+	notes index.Set
+	git   *gitstate.Resolver
+	// merged is the graph of the notes merged since this branch was cut, once it is needed.
+	merged *vault.Graph[*vault.Note]
+	logged bool
+}
+
+func (a *annotator) annotate(d index.Doc, n *vault.Note) *Result {
+	r := &Result{Note: n, Project: a.Project, Foreign: a.Foreign, Trust: a.trust(d, n.Digest)}
+	if a.Mirrors != "" { // it is the default branch, without its code
+		n.Path = path.Join(a.Mirrors, n.Name)
+	} else {
+		n.Path = a.Env.PathOf(n.Name)
+		r.Code = a.git.Code(n)
+	}
+	here, upstream := d.Index().Graph().Successors(n), a.incoming().Successors(n)
+	r.SupersededBy = idsOf(here)
+	for _, successor := range upstream {
+		if !slices.Contains(r.SupersededBy, successor.ID) {
+			r.SupersededBy = append(r.SupersededBy, successor.ID)
+		}
+	}
+	r.InForce = !n.Retired() && len(r.SupersededBy) == 0
+	stands := r.InForce || !n.Retired() && len(upstream) == 0 && a.outranks(r, here)
+	r.Recallable = stands && !n.Locked && !a.amendedUpstream(r)
+	return r
+}
+
+// outranks reports whether a merged decision is superseded only by notes that
+// are not merged. Anyone can open a branch, and until it is merged the team has
+// not changed its mind.
+func (a *annotator) outranks(r *Result, successors []index.Doc) bool {
+	if r.Type != vault.Decision || r.Trust != vault.TrustMerged && !a.git.OnDefault(r.Path) {
+		return false
+	}
+	return !slices.ContainsFunc(successors, func(d index.Doc) bool { return a.trust(d, d.Digest()) == vault.TrustMerged })
+}
+
+// amendedUpstream reports whether the default branch's version of a committed
+// note says something else than this branch's.
+func (a *annotator) amendedUpstream(r *Result) bool {
+	if r.Trust != vault.TrustBranch {
+		return false
+	}
+	return slices.ContainsFunc(a.branch().Incoming, func(newer *vault.Note) bool {
+		same := newer.Title == r.Title && newer.Description == r.Description && newer.Status == r.Status
+		return newer.ID == r.ID && !same
+	})
+}
+
+// trust takes the digest of the note's bytes, which may be newer than the index.
+func (a *annotator) trust(d index.Doc, digest vault.Digest) string {
+	if strings.HasPrefix(d.Name(), vault.Inbox+"/") {
+		return vault.TrustInbox
+	}
+	if a.Mirrors != "" {
+		return vault.TrustMerged
+	}
+	trust, err := a.git.TrustOf(a.Env.Vault, d.Name(), digest)
+	a.logGitError(err)
+	return trust
+}
+
+// branch returns how this branch stands to the default one.
+func (a *annotator) branch() gitstate.Branch {
+	b, err := a.git.Branch()
+	a.logGitError(err)
+	return b
+}
+
+func (a *annotator) incoming() *vault.Graph[*vault.Note] {
+	if a.merged == nil {
+		a.merged = new(vault.GraphOf(a.branch().Incoming))
+	}
+	return a.merged
+}
+
+// logGitError logs, once a request, why git could not be asked. The notes are
+// still worth showing without its answers.
+func (a *annotator) logGitError(err error) {
+	if err != nil && !a.logged {
+		a.logged = true
+		a.Env.Log.Info("notes are shown without some of their marks", "error", err)
+	}
+}

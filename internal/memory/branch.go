@@ -1,0 +1,95 @@
+package memory
+
+import (
+	"slices"
+	"strings"
+
+	"memvault/index"
+	"memvault/vault"
+)
+
+// A BranchContext is where in the repository a session starts.
+type BranchContext struct {
+	// Focus are the files and folders that it is likely to be about.
+	Focus []string
+	// Merged are the decisions in force on the default branch that this branch lacks, newest first.
+	Merged []*Result
+	// OtherBranchDrafts are recent drafts that were written on another branch.
+	OtherBranchDrafts []*Result
+}
+
+// BranchContext returns what a session that starts here is likely to be about,
+// and what its branch does not show.
+func (v *View) BranchContext() BranchContext {
+	e, home := v.env, v.home
+	c := BranchContext{Focus: slices.Clone(home.branch().Changed)}
+	if folder, inside := e.Rel(e.Dir); inside && folder != "." {
+		c.Focus = append(c.Focus, folder)
+	}
+	for _, n := range home.branch().Incoming {
+		if n.Type == vault.Decision && home.incoming().InForce(n) && !home.has(n) {
+			c.Merged = append(c.Merged, v.gate.disclose(&Result{Note: n, Trust: vault.TrustMerged}))
+		}
+	}
+	if e.Repo == nil {
+		return c
+	}
+	owns := e.Repo.DraftOwner(e.Config.DefaultBranch)
+	for _, d := range v.RecentDrafts() {
+		n := d.Note()
+		if n != nil && !owns(n.Branch, n.Created) && !home.git.Committed(e.PathOf(n.Name)) {
+			c.OtherBranchDrafts = append(c.OtherBranchDrafts, v.gate.disclose(&Result{Note: n}))
+		}
+	}
+	return c
+}
+
+// has reports whether the vault has a merged note, as the default branch words it.
+func (a *annotator) has(merged *vault.Note) bool {
+	return slices.ContainsFunc(a.notes.Having(index.FieldID, merged.ID), func(d index.Doc) bool {
+		n := d.Note()
+		return n != nil && !a.amendedUpstream(&Result{Note: n, Trust: a.trust(d, n.Digest)})
+	})
+}
+
+// RecentDrafts returns the uncommitted notes among this vault's newest.
+func (v *View) RecentDrafts() []index.Doc {
+	const recent = 30 // `status` finds them all
+	if v.env.TrackedDir() == "" {
+		return nil
+	}
+	var drafts []index.Doc
+	looked := 0
+	for d := range v.home.notes.Newest(index.Filter{ExceptState: index.StateInbox}) {
+		if looked++; looked > recent {
+			break
+		}
+		if v.Trust(d) == vault.TrustDraft {
+			drafts = append(drafts, d)
+		}
+	}
+	return drafts
+}
+
+// loadMerged returns, whole, a note that was merged since this branch was cut,
+// so that an id which recall has given can be read. It returns nil for any other.
+func (v *View) loadMerged(id string) *Result {
+	incoming := v.home.branch().Incoming
+	i := slices.IndexFunc(incoming, func(n *vault.Note) bool {
+		return n.ID == id || len(id) >= vault.MinPrefix && strings.HasPrefix(n.ID, id)
+	})
+	if i < 0 {
+		return nil
+	}
+	path := incoming[i].Path
+	tips, _ := v.home.git.Tips()
+	objects := v.env.Repo.Objects(v.ctx).Online()
+	defer objects.Close()
+	data, err := objects.File(tips.Default, path)
+	if err != nil {
+		return nil
+	}
+	n := vault.Parse(vault.NoteName(v.env.TrackedDir(), path), data)
+	n.Path = path
+	return v.gate.disclose(&Result{Note: n, Project: v.Project(), Trust: vault.TrustMerged})
+}

@@ -1,0 +1,54 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"memvault/internal/config"
+	"memvault/internal/diag"
+	"memvault/internal/workspace"
+)
+
+// Revisions reports what the commits of BASE..HEAD do to a workspace's notes.
+// BASE defaults to the default branch, and HEAD to what is checked out.
+func Revisions(ctx context.Context, w workspace.Workspace, defaultBranch, revisions string) (*Report, error) {
+	dir, err := w.RequireTracked()
+	if err != nil {
+		return nil, err
+	}
+	base, head, _ := strings.Cut(revisions, "..")
+	if head, err = w.Repo.Resolve(ctx, cmp.Or(strings.TrimPrefix(head, "."), "HEAD")); err != nil {
+		return nil, err
+	}
+	if base != "" {
+		base, err = w.Repo.Resolve(ctx, base)
+	} else {
+		base, err = defaultTip(ctx, w, defaultBranch)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Run(ctx, w.Repo, Request{Vault: dir, Base: base, Head: head})
+}
+
+func defaultTip(ctx context.Context, w workspace.Workspace, defaultBranch string) (string, error) {
+	tips, err := w.Repo.Tips(ctx, defaultBranch)
+	if err == nil && tips.Default == "" {
+		err = errors.New("this clone has no default branch to compare with; fetch it, name BASE..HEAD, or set default_branch")
+	}
+	return tips.Default, err
+}
+
+// CheckWorkspace is Check for a workspace's vault and its settings, which need not be valid.
+func CheckWorkspace(w workspace.Workspace) (problems []diag.Diagnostic, checked int, err error) {
+	settings, unreadable := config.Load(w.Vault.Dir)
+	problems, checked, err = Check(w.Vault, w.PathOf(""), unreadable == nil && settings.Encrypt)
+	if unreadable != nil {
+		problem := diag.Errorf("settings", "%s", w.Redactor().Text(unreadable.Error()))
+		problems = slices.Insert(problems, 0, problem.At(w.PathOf(config.FileName), 0))
+	}
+	return problems, checked, err
+}

@@ -1,0 +1,165 @@
+package vault
+
+import (
+	"slices"
+)
+
+// A Collection finds notes for a Graph. T is its handle on one note.
+type Collection[T any] interface {
+	// Note returns the note, which may lack its body, or nil if it is gone.
+	Note(T) *Note
+	// Named returns the notes that may have one of the keys among their Keys.
+	Named(keys ...string) []T
+	// Superseding returns the notes that list one of the keys in `supersedes`.
+	Superseding(keys ...string) []T
+}
+
+// A Graph says what supersedes what among some notes, and which are in force.
+//
+// A note supersedes those whose id, file name or alias it lists in
+// `supersedes`, unless it is rejected or only proposed. It is in force unless its
+// status retires it or another note supersedes it.
+type Graph[T any] struct {
+	Collection[T]
+}
+
+// GraphOf returns the graph of notes that are in memory.
+func GraphOf(notes []*Note) Graph[*Note] {
+	c := noteMap{named: map[string][]*Note{}, superseding: map[string][]*Note{}}
+	for _, n := range notes {
+		for _, key := range n.Keys() {
+			c.named[key] = append(c.named[key], n)
+		}
+		for _, key := range LinkKeys(n.Supersedes) {
+			c.superseding[key] = append(c.superseding[key], n)
+		}
+	}
+	return Graph[*Note]{c}
+}
+
+// supersededKeys returns the keys of the notes that n supersedes.
+func (n *Note) supersededKeys() []string {
+	if !n.Adopted() {
+		return nil
+	}
+	return LinkKeys(n.Supersedes)
+}
+
+func supersedes(newer, older *Note) bool {
+	if newer == nil || older == nil || newer.ID == older.ID {
+		return false
+	}
+	keys := older.Keys()
+	return slices.ContainsFunc(newer.supersededKeys(), func(key string) bool { return slices.Contains(keys, key) })
+}
+
+// Successors returns the notes that supersede n.
+func (g Graph[T]) Successors(n *Note) []T {
+	return slices.DeleteFunc(g.Superseding(n.Keys()...), func(other T) bool { return !supersedes(g.Note(other), n) })
+}
+
+// Predecessors returns the notes that n supersedes.
+func (g Graph[T]) Predecessors(n *Note) []T {
+	return slices.DeleteFunc(g.Named(n.supersededKeys()...), func(other T) bool { return !supersedes(n, g.Note(other)) })
+}
+
+// InForce reports whether n still holds.
+func (g Graph[T]) InForce(n *Note) bool {
+	return !n.Retired() && len(g.Successors(n)) == 0
+}
+
+// A Fork is notes in force that supersede the same one, as two branches can
+// without touching the same file.
+type Fork struct {
+	// Of is the id of the superseded note, which may have been removed.
+	Of     string
+	Rivals []*Note
+}
+
+// Forks returns the forks among notes, whose order the rivals keep.
+func (g Graph[T]) Forks(notes []*Note) []Fork {
+	var ids []string
+	successors := map[string][]*Note{}
+	for _, n := range notes {
+		if len(n.Supersedes) == 0 || !g.InForce(n) {
+			continue
+		}
+		for _, id := range g.lineage(n) {
+			if successors[id] == nil {
+				ids = append(ids, id)
+			}
+			successors[id] = append(successors[id], n)
+		}
+	}
+	var forks []Fork
+	for _, id := range ids {
+		if len(successors[id]) > 1 {
+			forks = append(forks, Fork{Of: id, Rivals: successors[id]})
+		}
+	}
+	return forks
+}
+
+// lineage returns the ids of all that n supersedes, nearest first. A note
+// written by hand may list its parent alone.
+func (g Graph[T]) lineage(n *Note) []string {
+	var ids []string
+	seen := map[string]bool{n.ID: true}
+	for queue := []*Note{n}; len(queue) > 0; queue = queue[1:] {
+		for _, id := range queue[0].supersededKeys() {
+			ancestor := g.find(id)
+			if ancestor != nil {
+				id = ancestor.ID
+			}
+			if seen[id] {
+				continue
+			}
+			seen[id] = true
+			ids = append(ids, id)
+			if ancestor != nil {
+				queue = append(queue, ancestor)
+			}
+		}
+	}
+	return ids
+}
+
+func (g Graph[T]) find(key string) *Note {
+	for _, handle := range g.Named(key) {
+		if n := g.Note(handle); n != nil && slices.Contains(n.Keys(), key) {
+			return n
+		}
+	}
+	return nil
+}
+
+// LinkKeys returns the LinkKey of each reference.
+func LinkKeys(references []string) []string {
+	keys := make([]string, len(references))
+	for i, reference := range references {
+		keys[i] = LinkKey(reference)
+	}
+	return keys
+}
+
+type noteMap struct {
+	named, superseding map[string][]*Note
+}
+
+func (noteMap) Note(n *Note) *Note                   { return n }
+func (c noteMap) Named(keys ...string) []*Note       { return under(c.named, keys) }
+func (c noteMap) Superseding(keys ...string) []*Note { return under(c.superseding, keys) }
+
+func under(notes map[string][]*Note, keys []string) []*Note {
+	var found []*Note
+	seen := map[*Note]bool{}
+	for _, key := range keys {
+		for _, n := range notes[key] {
+			if !seen[n] {
+				seen[n] = true
+				found = append(found, n)
+			}
+		}
+	}
+	return found
+}
