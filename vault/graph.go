@@ -1,7 +1,9 @@
 package vault
 
 import (
+	"path"
 	"slices"
+	"strings"
 )
 
 // A Collection finds notes for a Graph. T is its handle on one note.
@@ -50,6 +52,11 @@ func supersedes(newer, older *Note) bool {
 		return false
 	}
 	keys := older.Keys()
+	// Each folder numbers its records by itself.
+	number, isNumbered := RecordNumber(older.Name)
+	if _, isRecord := RecordNumber(newer.Name); isRecord && isNumbered && path.Dir(newer.Name) != path.Dir(older.Name) {
+		keys = slices.DeleteFunc(keys, func(key string) bool { return strings.EqualFold(key, RecordName(number)) })
+	}
 	return slices.ContainsFunc(newer.supersededKeys(), func(key string) bool { return slices.Contains(keys, key) })
 }
 
@@ -69,7 +76,7 @@ func (g Graph[T]) InForce(n *Note) bool {
 }
 
 // A Fork is notes in force that supersede the same one, as two branches can
-// without touching the same file.
+// without touching the same file. The successors that a note names itself are none.
 type Fork struct {
 	// Of is the id of the superseded note, which may have been removed.
 	Of     string
@@ -93,11 +100,38 @@ func (g Graph[T]) Forks(notes []*Note) []Fork {
 	}
 	var forks []Fork
 	for _, id := range ids {
-		if len(successors[id]) > 1 {
-			forks = append(forks, Fork{Of: id, Rivals: successors[id]})
+		heirs := successors[id]
+		rivals := slices.DeleteFunc(slices.Clone(heirs), func(n *Note) bool {
+			return !slices.ContainsFunc(heirs, func(other *Note) bool { return other != n && !g.isSplit(n, other) })
+		})
+		if len(rivals) > 1 {
+			forks = append(forks, Fork{Of: id, Rivals: rivals})
 		}
 	}
 	return forks
+}
+
+// isSplit reports whether a and b come from two of the successors that a common ancestor names itself.
+func (g Graph[T]) isSplit(a, b *Note) bool {
+	lineA, lineB := append(g.lineage(a), a.ID), append(g.lineage(b), b.ID)
+	for _, id := range lineA {
+		ancestor := g.find(LinkKey(id))
+		if ancestor == nil || !slices.Contains(lineB, id) {
+			continue
+		}
+		var onlyA, onlyB bool
+		for _, key := range LinkKeys(ancestor.Successors) {
+			if successor := g.find(key); successor != nil {
+				inA, inB := slices.Contains(lineA, successor.ID), slices.Contains(lineB, successor.ID)
+				onlyA = onlyA || inA && !inB
+				onlyB = onlyB || inB && !inA
+			}
+		}
+		if onlyA && onlyB {
+			return true
+		}
+	}
+	return false
 }
 
 // lineage returns the ids of all that n supersedes, nearest first. A note

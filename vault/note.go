@@ -92,6 +92,12 @@ type Note struct {
 	Locked bool `json:"locked,omitempty"`
 }
 
+// ByMachine reports whether an agent, a model or the rules wrote the note's words.
+func (n *Note) ByMachine() bool {
+	writer, _, hasKind := strings.Cut(n.Source, "/")
+	return n.Source == "agent" || hasKind && writer != "import" && !strings.HasSuffix(writer, ":")
+}
+
 // InInbox reports whether the note is one of this machine's, unseen by git.
 func (n *Note) InInbox() bool {
 	return strings.HasPrefix(n.Name, Inbox+"/")

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/unicode/norm"
 
+	"memvault/internal/redact"
 	"memvault/internal/textutil"
 )
 
@@ -77,6 +78,8 @@ func trimBlankLines(s string) string {
 
 func (n *Note) fillFromName() {
 	base := norm.NFC.String(strings.TrimSuffix(path.Base(n.Name), path.Ext(n.Name)))
+	// An id is shown unmasked, and has to work as it is shown.
+	n.ID = redact.Visible(n.ID)
 	if n.ID == "" {
 		n.ID, n.ImplicitID = DeriveID("path", norm.NFC.String(n.Name)), true
 	}

@@ -127,8 +127,8 @@ func firstPassage(lines []line, level int) []string {
 // mayBeRecord reports whether the body may state the note's status. In what an
 // agent or a pull request says, a section called "Status" is about the work.
 func (n *Note) mayBeRecord() bool {
-	byMachine := strings.Contains(n.Source, "/") && !strings.Contains(n.Source, "://") && n.Source != "import/markdown"
-	return !byMachine && (n.Type == "" || slices.Contains([]string{Untyped, Decision, "adr"}, strings.ToLower(n.Type)))
+	isImported := strings.HasPrefix(n.Source, "import/") && n.Source != "import/markdown"
+	return !n.ByMachine() && !isImported && (n.Type == "" || slices.Contains([]string{Untyped, Decision, "adr"}, strings.ToLower(n.Type)))
 }
 
 // readRecord fills in the title, the date, the status and the relations from
@@ -182,7 +182,7 @@ func (n *Note) readRelations(h *header) {
 		h.supersession = cmp.Or(h.supersession, inStatus.supersession)
 	}
 	for _, key := range sortedKeys(n.Properties) {
-		if labelOf(key) == successorsLabel {
+		if NamesSuccessors(key) {
 			for _, value := range Strings(n.Properties[key]) {
 				h.addSuccessor(value)
 			}
@@ -194,6 +194,9 @@ func (n *Note) readRelations(h *header) {
 		n.Supersedes = slices.Concat(inBody, h.predecessors)
 	}
 }
+
+// NamesSuccessors reports whether a property is superseded_by, in any of its spellings.
+func NamesSuccessors(key string) bool { return labelOf(key) == successorsLabel }
 
 // addSuccessor takes the value of a property such as superseded_by, which may also be an id or a title.
 func (h *header) addSuccessor(value string) {

@@ -152,6 +152,14 @@ func TestARecordsTitleDateAndOutcome(t *testing.T) {
 	}
 }
 
+func TestEachFolderNumbersItsRecords(t *testing.T) {
+	ours, theirs := Parse("shop/0001-a.md", []byte("# A")), Parse("mail/0001-b.md", []byte("# B"))
+	graph := GraphOf([]*Note{ours, theirs, Parse("shop/0002-c.md", []byte("# C\n\nSupersedes ADR 1"))})
+	if graph.InForce(ours) || !graph.InForce(theirs) {
+		t.Errorf("in force: ours %v, theirs %v", graph.InForce(ours), graph.InForce(theirs))
+	}
+}
+
 func TestIsTemplate(t *testing.T) {
 	for name, want := range map[string]bool{
 		"adr/ADR000-template.md": true, "adr/_template.md": true, "NNNN-adr.template.md": true, "a/Templates/Daily.md": true,

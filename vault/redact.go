@@ -36,6 +36,6 @@ func (n *Note) Redact(redactor *redact.Session) {
 func (n *Note) Redacted() *Note {
 	shown := *n
 	shown.Redact(new(redact.Session))
-	shown.ID = n.ID
+	shown.ID, shown.Path = n.ID, redact.Visible(n.Path)
 	return &shown
 }

@@ -47,10 +47,18 @@ func plausible(t time.Time) bool {
 	return t.Year() >= 1000 && t.Year() <= 9999
 }
 
-// Postdated reports whether the note's date is still to come, in every time zone and by any clock that is a little off.
-func (n *Note) Postdated(now time.Time) bool {
+// LatestDate returns the latest date that a note can have now, in any time zone and by a clock that is a little off.
+func LatestDate(now time.Time) time.Time {
 	const slack = 48 * time.Hour
-	return n.Created.After(now.Add(slack))
+	return now.Add(slack)
+}
+
+// DateFault says that the note is dated in the future, or returns "".
+func (n *Note) DateFault(now time.Time) string {
+	if !n.Created.After(LatestDate(now)) {
+		return ""
+	}
+	return "its date, " + n.Created.Format(time.DateOnly) + ", is in the future, so it sorts as the newest note; correct `created`"
 }
 
 // dateInName finds a date such as 2027-01-02 in a file's name.

@@ -38,9 +38,9 @@ func (a *app) printImport(report memory.ImportReport) error {
 		a.sayf("%s", warning)
 	}
 	var text strings.Builder
-	verb := "Imported"
+	verb, update := "Imported", "Updated"
 	if report.DryRun {
-		verb = "Would import"
+		verb, update = "Would import", "Would update"
 		for _, n := range report.Notes {
 			fmt.Fprintf(&text, "%s  %s\n", n.Name, n.Title)
 		}
@@ -50,6 +50,9 @@ func (a *app) printImport(report memory.ImportReport) error {
 		fmt.Fprintf(&text, ", %d into the inbox (see `memvault keep`)", report.Inbox)
 	}
 	text.WriteString(".\n")
+	for _, path := range report.Updated {
+		fmt.Fprintf(&text, "%s %s from its source.\n", update, path)
+	}
 	left := map[string]int{"already here": report.Present, "removed earlier": report.Removed}
 	maps.Copy(left, report.Skipped)
 	for _, reason := range slices.Sorted(maps.Keys(left)) {

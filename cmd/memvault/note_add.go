@@ -32,7 +32,7 @@ func newNoteAddCommand(app *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return app.print(n, n.ID)
+			return app.printWritten(n)
 		}),
 	}
 	flags := cmd.Flags()
@@ -47,4 +47,12 @@ func newNoteAddCommand(app *app) *cobra.Command {
 	flags.BoolVar(&request.Encrypt, "encrypt", false, "encrypt the note to the vault's keys")
 	flags.StringVar(&name, "project", "", "write to the local project with this `NAME`")
 	return cmd
+}
+
+// printWritten gives the id of a note, and says what redaction took out of it.
+func (a *app) printWritten(n *memory.Result) error {
+	if n.Notice != "" {
+		a.sayf("%s", n.Notice)
+	}
+	return a.print(n, n.ID)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,7 +47,7 @@ stay as they are. Without flags, open the note in $VISUAL or $EDITOR.`,
 		if err != nil {
 			return err
 		}
-		return app.print(n, n.ID)
+		return app.printWritten(n)
 	})
 	flags := cmd.Flags()
 	set := func(field **string, name, usage string) {
@@ -62,7 +61,7 @@ stay as they are. Without flags, open the note in $VISUAL or $EDITOR.`,
 	set(&changes.Description, "description", "set the description to `TEXT`")
 	flags.Func("status", "set the `STATUS`: "+statuses, func(status string) error {
 		n := vault.Note{Status: strings.ToLower(strings.TrimSpace(status))}
-		if !n.Retired() && !slices.Contains([]string{"", "proposed", "draft", "accepted", "active"}, n.Status) {
+		if !n.HasKnownStatus() {
 			return errors.New("use " + statuses)
 		}
 		changes.Status = &n.Status

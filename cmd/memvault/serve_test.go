@@ -202,3 +202,16 @@ func TestMCPStaysWithinItsTokens(t *testing.T) {
 		t.Errorf("an answer costs %d tokens", textutil.Tokens(answer))
 	}
 }
+
+func TestMCPSaysWhatItTookOut(t *testing.T) {
+	c := newShop(t).connect()
+	const personal = "first.last@acme.io, +44 20 7946 0958 and GB82 WEST 1234 5698 7654 32"
+	c.call("mem_store", `{"title": "Refunds failed", "body": "For `+personal+`, from git@github.com:acme/shop.git."}`,
+		"Redacted: e-mail address, phone number, IBAN.")
+	c.call("mem_summarize", `{"request": "Mend refunds", "learned": "One <private> two"}`, "All text after the opening tag was cut")
+	if answer := c.call("mem_store", "{\"title\": \"Guard routes\", \"body\": \"Use `<Private>` here.\"}"); strings.Contains(answer, "Redacted") {
+		t.Errorf("got %q", answer)
+	}
+	id := strings.Fields(c.call("mem_store", `{"title": "Mail bounced", "body": "To `+personal+`, by git@github.com:acme/shop.git"}`))[1]
+	c.call("get_observations", `{"ids": ["`+id+`"]}`, "To [REDACTED], [REDACTED] and [REDACTED], by git@github.com:acme/shop.git")
+}

@@ -1,9 +1,9 @@
 // Package importer turns knowledge that is kept elsewhere into notes: a
 // claude-mem database, folders of Markdown, commit messages and GitHub threads.
 //
-// An importer only reads. It gives each note an id derived from where the note
+// An importer only reads its source. It gives each note an id derived from where the note
 // came from, so that importing twice, or on two machines, doubles nothing.
-// Redacting and writing are the caller's job.
+// Batch.Into writes the notes.
 package importer
 
 import (
@@ -17,6 +17,8 @@ import (
 // A Batch is what an importer made of its source.
 type Batch struct {
 	Notes []*vault.Note
+	// Files names the source of each note whose source can change, by the note's id.
+	Files map[string]string
 	// Skipped counts the records that made no note, by reason.
 	Skipped map[string]int
 	// Warnings name the records that could not be read, or not wholly.

@@ -35,8 +35,23 @@ func DestinationOf(ctx context.Context, s *memory.Store) (*Destination, error) {
 
 // Into imports the batch, and accounts for its records that made no note too.
 func (b *Batch) Into(ctx context.Context, s *memory.Store, opts memory.ImportOptions) (memory.ImportReport, error) {
+	var updated []*vault.Note
+	if len(b.Files) > 0 {
+		b.stamp(s.Redactor())
+		err := s.Update(ctx, func(tx *memory.Tx) (err error) {
+			updated, err = b.revise(tx, opts.DryRun)
+			return err
+		})
+		if err != nil {
+			return memory.ImportReport{}, err
+		}
+	}
 	report, err := s.Import(ctx, b.Notes, opts)
 	report.Warnings = b.Warnings
+	for _, n := range updated {
+		report.Present--
+		report.Updated = append(report.Updated, n.Path)
+	}
 	for reason, count := range b.Skipped {
 		report.Skipped[reason] += count
 	}

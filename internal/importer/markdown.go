@@ -56,7 +56,8 @@ func MarkdownSources(root string) []string {
 // Markdown imports files and folders of Markdown, and leaves them as they are.
 // Links among the files lead to the new notes.
 func Markdown(sources []string, into *Destination) (*Batch, error) {
-	m := &markdownReader{into: into, batch: &Batch{}, byFile: map[string]*document{}, byID: map[string]*document{}}
+	m := &markdownReader{into: into, byFile: map[string]*document{}, byID: map[string]*document{}}
+	m.batch = &Batch{Files: map[string]string{}}
 	for _, source := range sources {
 		if err := m.walk(source); err != nil {
 			return nil, err
@@ -67,6 +68,7 @@ func Markdown(sources []string, into *Destination) (*Batch, error) {
 	for _, d := range m.documents {
 		links.rewrite(d)
 		m.batch.Notes = append(m.batch.Notes, d.note)
+		m.batch.Files[d.note.ID] = cmp.Or(property(d.note, originProperty), d.file)
 	}
 	return m.batch, nil
 }

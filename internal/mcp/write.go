@@ -71,7 +71,7 @@ func memStore(c call, args storeArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	answer := saved(n.Note)
+	answer := saved(n)
 	var duplicates, rivals []*memory.Result
 	err = store.Read(c.ctx, index.Hook, func(v *memory.View) error {
 		duplicates, rivals = v.Related(n.Note)
@@ -89,8 +89,8 @@ func memStore(c call, args storeArgs) (string, error) {
 	return answer, nil
 }
 
-func saved(n *vault.Note) string {
-	return "Saved " + n.ID + " as " + n.Path
+func saved(n *memory.Result) string {
+	return strings.TrimSpace("Saved " + n.ID + " as " + n.Path + "\n" + n.Notice)
 }
 
 // summaries lets a session amend its summary, instead of leaving one a call.
@@ -115,7 +115,7 @@ func (s *summaries) save(c call, progress vault.Progress) (string, error) {
 		s.last = map[*sdk.ServerSession]*vault.Note{}
 	}
 	if !c.env.Options.Audience.Guest { // over HTTP, no session outlives its request
-		s.last[c.request.Session] = n
+		s.last[c.request.Session] = n.Note
 	}
 	return saved(n), nil
 }

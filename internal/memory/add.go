@@ -9,6 +9,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/config"
+	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -47,7 +48,10 @@ func (s *Store) Add(ctx context.Context, request NewNote) (*Result, error) {
 	if err := attachFiles(s.Workspace, n, request.Files); err != nil {
 		return nil, err
 	}
+	var report *redact.Report
 	err := s.Update(ctx, func(tx *Tx) error {
+		tx.redactor.Personal = n.ByMachine()
+		report = tx.redactor.Report
 		replaced, err := tx.Find(request.Supersedes...)
 		if err != nil {
 			return err
@@ -70,7 +74,7 @@ func (s *Store) Add(ctx context.Context, request NewNote) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.writtenOne(ctx, n.Name)
+	return s.writtenOne(ctx, n.Name, report.Notice())
 }
 
 // A Summary is an agent's account of its session.
@@ -83,12 +87,15 @@ type Summary struct {
 }
 
 // Summarize saves a summary. It amends the earlier one while it can.
-func (s *Store) Summarize(ctx context.Context, summary Summary) (*vault.Note, error) {
+func (s *Store) Summarize(ctx context.Context, summary Summary) (*Result, error) {
 	n := &vault.Note{
 		Type: vault.Summary, Source: summary.Source, Encrypted: summary.Exposure.Encrypted,
 		Body: vault.SummaryBody(summary.Progress, s.Labels()),
 	}
-	return n, s.Update(ctx, func(tx *Tx) error {
+	var report *redact.Report
+	err := s.Update(ctx, func(tx *Tx) error {
+		tx.redactor.Personal = true
+		report = tx.redactor.Report
 		opening := tx.redactor.Text(cmp.Or(summary.Request, summary.Completed, summary.Learned))
 		headline, _, _ := strings.Cut(strings.TrimSpace(opening), "\n")
 		if headline == "" {
@@ -113,4 +120,8 @@ func (s *Store) Summarize(ctx context.Context, summary Summary) (*vault.Note, er
 		}
 		return tx.Put(n)
 	})
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Note: n, Notice: report.Notice()}, nil
 }

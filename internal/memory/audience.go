@@ -39,6 +39,8 @@ type Result struct {
 	Snippet   string   `json:"snippet,omitempty"`
 	Links     []string `json:"links,omitempty"`
 	Backlinks []string `json:"backlinks,omitempty"`
+	// Notice tells whoever has just written the note what redaction took out of it.
+	Notice string `json:"-"`
 	// Foreign says that the note is another project's.
 	Foreign bool `json:"-"`
 	// InForce says that nothing retires or supersedes the note, here or on the default branch.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/redact"
 	"memvault/vault"
 )
 
@@ -24,7 +25,9 @@ type Changes struct {
 // Edit changes a note, keeping every other byte of its file.
 func (s *Store) Edit(ctx context.Context, id string, changes Changes) (*Result, error) {
 	var name string
+	var report *redact.Report
 	err := s.Update(ctx, func(tx *Tx) error {
+		report = tx.redactor.Report
 		found, err := tx.Find(slices.Concat([]string{id}, changes.Supersedes)...)
 		if err != nil {
 			return err
@@ -48,7 +51,7 @@ func (s *Store) Edit(ctx context.Context, id string, changes Changes) (*Result, 
 	if err != nil {
 		return nil, err
 	}
-	return s.writtenOne(ctx, name)
+	return s.writtenOne(ctx, name, report.Notice())
 }
 
 func (c Changes) applyToText(n *vault.Note) error {

@@ -28,6 +28,8 @@ type ImportReport struct {
 	// Present were there already, and Removed had been removed.
 	Present int `json:"present"`
 	Removed int `json:"removed"`
+	// Updated are the paths of the notes that followed a change of their source.
+	Updated []string `json:"updated,omitempty"`
 	// Skipped counts the records that made no note, by reason.
 	Skipped map[string]int `json:"skipped"`
 	// Settings are those that were carried over from the source.

@@ -8,6 +8,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/fsutil"
+	"memvault/internal/redact"
 	"memvault/internal/state"
 	"memvault/internal/workspace"
 	"memvault/vault"
@@ -66,6 +67,7 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 	// A change reads the notes as they are, but only those that its audience could.
 	audience := Audience{Guest: s.Options.Audience.Guest, Decrypt: s.Options.Audience.Decrypt}
 	tx := &Tx{ctx: ctx, env: s.For(audience), redactor: s.Redactor(), prepared: map[*vault.Note]vault.Digest{}}
+	tx.redactor.Report = new(redact.Report)
 	tx.author = sync.OnceValue(func() string {
 		if s.Repo == nil {
 			return ""
@@ -88,9 +90,14 @@ func (s *Store) written(ctx context.Context, names ...string) ([]*Result, error)
 	})
 }
 
-func (s *Store) writtenOne(ctx context.Context, name string) (*Result, error) {
+// writtenOne is written for one note, whose writer gets the notice.
+func (s *Store) writtenOne(ctx context.Context, name, notice string) (*Result, error) {
 	results, err := s.written(ctx, name)
-	return results[0], err
+	if err != nil {
+		return nil, err
+	}
+	results[0].Notice = notice
+	return results[0], nil
 }
 
 func (v *View) loadFile(name string) (*Result, error) {

@@ -78,7 +78,9 @@ func (r *Recaller) latestSummary() (latest index.Doc, found bool) {
 	if r.Settings.Sessions == 0 {
 		return latest, false
 	}
-	for d := range r.View.Notes().Newest(r.candidates(vault.Summary)) {
+	summaries := r.candidates(vault.Summary)
+	summaries.Until = vault.LatestDate(r.Now)
+	for d := range r.View.Notes().Newest(summaries) {
 		if r.recallable(d) != nil {
 			return d, true
 		}
@@ -108,6 +110,7 @@ func (r *Recaller) lastSession(latest index.Doc, found bool) iter.Seq[item] {
 // overtaken reports whether another session has made a note since the summary.
 func (r *Recaller) overtaken(summary index.Doc) bool {
 	later := index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}, Since: summary.Created().Add(time.Millisecond)}
+	later.Until = vault.LatestDate(r.Now)
 	for d := range r.View.Notes().Newest(later) {
 		n := d.Note()
 		return n == nil || n.Session != summary.ID()
@@ -134,6 +137,7 @@ func summaryLines(body string, limit int) string {
 func (r *Recaller) recent(shown index.Doc) iter.Seq[item] {
 	filter := r.candidates()
 	filter.ExceptTypes = []string{vault.Decision, vault.Plan}
+	filter.Until = vault.LatestDate(r.Now)
 	return func(yield func(item) bool) {
 		sessions, observations := min(1, r.Settings.Sessions), 0
 		looked, enough := 0, 4*(r.Settings.Sessions+r.Settings.Observations)

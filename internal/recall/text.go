@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"memvault/internal/memory"
+	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/templates"
 	"memvault/vault"
@@ -24,7 +25,7 @@ const (
 
 // Wrap marks lines as reference material. No text in them can end the wrapper.
 func Wrap(labels templates.Labels, lines ...string) string {
-	return openTag + "\n" + labels.Reference + "\n" + defuse(strings.Join(lines, "\n")) + "\n" + closeTag
+	return openTag + "\n" + labels.Reference + "\n" + defuse(redact.Visible(strings.Join(lines, "\n"))) + "\n" + closeTag
 }
 
 // defuse spoils closing tags, and opening ones that speak for us or the client.

@@ -16,9 +16,9 @@ func TestPrivateTagsInCodeAreCode(t *testing.T) {
 		"<Private>\n  <Dashboard />\n</Private>",
 		"<Private path=\"/a\" /> and the rest",
 	} {
-		var s Session
-		if got := s.Text(text); got != text || s.Notice() != "" {
-			t.Errorf("%q became %q: %s", text, got, s.Notice())
+		s := Session{Report: new(Report)}
+		if got := s.Text(text); got != text || s.Report.Notice() != "" {
+			t.Errorf("%q became %q: %s", text, got, s.Report.Notice())
 		}
 	}
 }
@@ -45,10 +45,10 @@ func TestNoticeNamesWhatWasCut(t *testing.T) {
 		"a <private>b</private> pwd=" + "x1y2z3": "Redacted: private span, password.",
 		"mail first.last@acme.io\u202e":          "Redacted: invisible characters, e-mail address.",
 	} {
-		s := Session{Personal: true}
+		s := Session{Personal: true, Report: new(Report)}
 		s.Text(text)
-		if !strings.Contains(s.Notice(), want) {
-			t.Errorf("%q: got %q, want %q", text, s.Notice(), want)
+		if !strings.Contains(s.Report.Notice(), want) {
+			t.Errorf("%q: got %q, want %q", text, s.Report.Notice(), want)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -15,8 +14,9 @@ type Session struct {
 	// Personal masks personal data too. It is for text that a machine recorded or
 	// wrote, where nobody chose to publish an address.
 	Personal bool
+	// Report, if set, is told what is taken out.
+	Report *Report
 
-	removed []string // kinds, each once
 	hashes  map[valueHash]bool
 	probes  map[uint16][]probe // by tag
 	salt    [8]byte
@@ -45,7 +45,7 @@ func (s *Session) Text(text string) string {
 		uncoloured := textutil.WithoutColour(text)
 		plain := Visible(uncoloured)
 		if plain != uncoloured {
-			s.record(kindInvisible)
+			s.Report.add(kindInvisible)
 		}
 		found := scan(plain)
 		s.learn(plain, found)
@@ -57,29 +57,10 @@ func (s *Session) Text(text string) string {
 			return text
 		}
 		for _, secret := range found {
-			s.record(secret.kind)
+			s.Report.add(secret.kind)
 		}
 		text = mask(plain, found)
 	}
-}
-
-func (s *Session) record(kind string) {
-	if !slices.Contains(s.removed, kind) {
-		s.removed = append(s.removed, kind)
-	}
-}
-
-// Notice tells a writer what the session has taken out of its texts, without
-// the values. It is "" if they are whole.
-func (s *Session) Notice() string {
-	if len(s.removed) == 0 {
-		return ""
-	}
-	notice := "Redacted: " + strings.Join(s.removed, ", ") + "."
-	if slices.Contains(s.removed, kindUnclosedSpan) {
-		notice += " All text after the opening tag was cut. Close the tag, or put it in backticks if it is code."
-	}
-	return notice
 }
 
 func (s *Session) learn(text string, secrets []span) {

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,7 +26,7 @@ import (
 // note must be.
 //
 // The kinds of problem are frontmatter, conflict, secret, plain-text, unreadable,
-// settings, duplicate-id, fork, cycle, link and anchor.
+// settings, duplicate-id, fork, cycle, link, anchor, text and date.
 func Check(v *vault.Vault, shown string, encrypted bool) (problems []diag.Diagnostic, checked int, err error) {
 	var names []string
 	others := map[string]bool{}
@@ -89,8 +90,16 @@ func checkFile(v *vault.Vault, name, shown string, encrypted bool) (*vault.Note,
 		problems = append(problems, diag.Errorf("plain-text", "this note should be encrypted, and is not; run `memvault reencrypt`").At(shown, 0))
 	}
 	// A conflict in the frontmatter also breaks it, and is the one to fix.
-	if n.Fault != nil && !slices.ContainsFunc(problems, func(p diag.Diagnostic) bool { return p.Kind == "conflict" }) {
+	conflicted := slices.ContainsFunc(problems, func(p diag.Diagnostic) bool { return p.Kind == "conflict" })
+	switch {
+	case n.Fault == nil || conflicted:
+	case n.Fault.Minor:
+		problems = append(problems, diag.Warningf("text", "%s", n.Fault.Reason).At(shown, n.Fault.Line))
+	default:
 		problems = append(problems, diag.Errorf("frontmatter", "%s", n.Fault.Reason).At(shown, n.Fault.Line))
+	}
+	if fault := n.DateFault(time.Now()); fault != "" {
+		problems = append(problems, diag.Warningf("date", "%s", fault).At(shown, lineOf(data, n.Created.Format("2006"))))
 	}
 	for _, text := range n.Anchors {
 		if _, err := anchor.Parse(text); err != nil {
@@ -109,6 +118,10 @@ func checkText(shown string, data []byte) []diag.Diagnostic {
 			problem := diag.Errorf("secret", "looks like a secret (%s); remove it, and revoke it if it was pushed", secret.Kind)
 			problems = append(problems, problem.At(shown, secret.Line))
 		}
+	}
+	if visible := redact.Visible(text); visible != text {
+		line := 1 + strings.Count(text[:commonPrefix(text, visible)], "\n")
+		problems = append(problems, diag.Warningf("text", "it holds characters that a reviewer cannot see; remove them").At(shown, line))
 	}
 	number, fenced := 0, false
 	for line := range strings.Lines(text) {
@@ -129,6 +142,13 @@ func checkText(shown string, data []byte) []diag.Diagnostic {
 		}
 	}
 	return problems
+}
+
+func commonPrefix(a, b string) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
 }
 
 // lineOf returns the first line that holds text, in any letter case, or 0.

@@ -118,6 +118,7 @@ func checkIndex(ctx context.Context, e *memory.Env) []diag.Diagnostic {
 	const named = 3
 	var notes, faulty int
 	var causes []string
+	var found []diag.Diagnostic
 	err := e.Read(ctx, index.Verify, func(v *memory.View) error {
 		docs := v.Notes().Having(index.FieldState, index.StateFaulty)
 		notes, faulty = v.Notes().Count(), len(docs)
@@ -125,16 +126,21 @@ func checkIndex(ctx context.Context, e *memory.Env) []diag.Diagnostic {
 			fault := d.Note().Fault
 			causes = append(causes, e.Redactor().Text(fmt.Sprintf("%s:%d: %s", e.PathOf(d.Name()), fault.Line, fault.Reason)))
 		}
+		for d := range v.Notes().Newest(index.Filter{Since: vault.LatestDate(e.Now())}) {
+			if n := d.Note(); n != nil && len(found) < named {
+				found = append(found, diag.Warningf("date", "%s: %s", e.PathOf(d.Name()), n.DateFault(e.Now())))
+			}
+		}
 		return nil
 	})
 	switch {
 	case err != nil:
 		return one(diag.Errorf("index", "%v; run `memvault reindex`", err))
 	case faulty > 0:
-		return one(diag.Warningf("index", "%d of %d notes cannot be read in full (%s); `memvault check` names all but the inbox's",
+		return append(found, diag.Warningf("index", "%d of %d notes cannot be read in full (%s); `memvault check` names all but the inbox's",
 			faulty, notes, strings.Join(causes, ". ")))
 	}
-	return one(diag.Okf("index", "sound and up to date; notes: %d", notes))
+	return append(found, diag.Okf("index", "sound and up to date; notes: %d", notes))
 }
 
 // checkVectors says how far search by meaning is ready, and tries the model.

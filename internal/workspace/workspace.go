@@ -132,6 +132,10 @@ func (w Workspace) Journals() journal.Store {
 // without a value that a session under way has shown to be secret, and without
 // this machine's paths.
 type Redactor struct {
+	// Personal and Report are as in a redact.Session.
+	Personal bool
+	Report   *redact.Report
+
 	secrets []byte
 	tree    scrub.Tree
 }
@@ -142,7 +146,7 @@ func (w Workspace) Redactor() Redactor {
 }
 
 func (r Redactor) session() *redact.Session {
-	session := new(redact.Session)
+	session := &redact.Session{Personal: r.Personal, Report: r.Report}
 	session.Load(r.secrets)
 	return session
 }
