@@ -145,8 +145,8 @@ func (r *turnReader) readEdit(t *event.Tool) {
 func (r *turnReader) readCommand(t *event.Tool) {
 	reported := shell.CommitBranch(t.Output)
 	if !t.Failed || reported != "" { // a push may fail after its commit
-		for _, message := range shell.Commits(t.Input) {
-			r.readCommit(message, cmp.Or(reported, r.event.Branch))
+		for _, commit := range shell.Commits(t.Input) {
+			r.readCommit(commit, cmp.Or(reported, r.event.Branch))
 		}
 	}
 	if !t.Failed && strings.Contains(t.Input, "memvault note add") {
@@ -164,8 +164,11 @@ func (r *turnReader) readCommand(t *event.Tool) {
 	}
 }
 
-func (r *turnReader) readCommit(message, branch string) {
-	r.add(Commit, message, maxRemark).Branch = branch
+func (r *turnReader) readCommit(commit shell.Commit, branch string) {
+	if commit.Unverified {
+		commit.Message += "\n(made with --no-verify)"
+	}
+	r.add(Commit, commit.Message, maxRemark).Branch = branch
 	for i := range r.digest.Changes {
 		if change := &r.digest.Changes[i]; !change.Committed {
 			change.Branch, change.Committed = branch, true

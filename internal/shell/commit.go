@@ -8,19 +8,27 @@ import (
 	"memvault/internal/textutil"
 )
 
-// Commits returns the message of each `git commit` in a command line, or "" for
-// one whose message is not there to read.
-func Commits(line string) []string {
+// A Commit is one run of `git commit`.
+type Commit struct {
+	// Message is "" if it is not there to read.
+	Message string
+	// Unverified says that the repository's hooks were skipped.
+	Unverified bool
+}
+
+// Commits returns those of a command line.
+func Commits(line string) []Commit {
 	if !strings.Contains(line, "commit") {
 		return nil
 	}
-	var messages []string
+	var commits []Commit
 	for _, c := range commands(line) {
 		if args, ok := c.git("commit"); ok {
-			messages = append(messages, commitMessage(args, c.input))
+			unverified := slices.Contains(args, "--no-verify") || slices.Contains(args, "-n")
+			commits = append(commits, Commit{Message: commitMessage(args, c.input), Unverified: unverified})
 		}
 	}
-	return messages
+	return commits
 }
 
 var commitReport = textutil.LazyRegexp(`(?m)^\[(\S+) (?:\(root-commit\) )?[0-9a-f]{7,}\] `)

@@ -15,9 +15,20 @@ func TestCommits(t *testing.T) {
 		`git log --grep commit; echo git commit -m no; grep "git commit"`: nil,
 		`git commit -m "never closed`:                                     nil,
 	} {
-		if got := Commits(line); !slices.Equal(got, want) {
+		var got []string
+		for _, commit := range Commits(line) {
+			got = append(got, commit.Message)
+		}
+		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
+	}
+}
+
+func TestCommitsThatSkipHooks(t *testing.T) {
+	got := Commits("git commit -m a; git commit --no-verify -m b")
+	if !slices.Equal(got, []Commit{{Message: "a"}, {Message: "b", Unverified: true}}) {
+		t.Errorf("got %v", got)
 	}
 }
 
