@@ -124,7 +124,7 @@ func labelsOf(n *vault.Note, english bool) segment.Terms {
 	for _, tag := range n.Tags {
 		tags = append(append(tags, tag), parents(tag)...)
 	}
-	files := filesOf(n)
+	files := FilesOf(n)
 	for _, file := range files {
 		folders = append(append(folders, file[strings.LastIndexByte(file, '/')+1:]), parents(file)...)
 	}
@@ -151,8 +151,8 @@ func labelsOf(n *vault.Note, english bool) segment.Terms {
 	return labels
 }
 
-// filesOf returns the files that a note lists or is anchored in.
-func filesOf(n *vault.Note) []string {
+// FilesOf returns the files that a note lists or is anchored in.
+func FilesOf(n *vault.Note) []string {
 	files := append([]string(nil), n.Files...)
 	for _, anchor := range n.Anchors {
 		place, _, _ := strings.Cut(anchor, " v1:")

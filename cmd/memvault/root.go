@@ -25,6 +25,7 @@ func newRootCommand(app *app) *cobra.Command {
 		newWhyCommand(app),
 		app.addScopeFlags(newViewCommand(app)),
 		newContextCommand(app),
+		newLogCommand(app),
 		newCodeCommand(app),
 	)
 	addGroup(root, "Write notes:",

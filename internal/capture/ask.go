@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"memvault/internal/activity"
 	"memvault/internal/distill"
 	"memvault/internal/event"
 	"memvault/internal/extract"
@@ -101,6 +102,9 @@ func (c *Service) ask(ctx context.Context, j journal.Journal, urgency Urgency) e
 		}
 		result, failure := next.Ask(ctx, next.model)
 		err = c.update(ctx, j, func(s *session) error {
+			if spent := next.model.Spent(); spent.Calls > 0 {
+				c.record(s, activity.Entry{Writer: activity.WriterCost(spent)})
+			}
 			if failure == nil {
 				c.accept(ctx, s, next, result)
 			} else if errors.Is(failure, llm.ErrLater) || errors.Is(failure, llm.ErrLimit) {

@@ -18,6 +18,7 @@ import (
 	"slices"
 	"time"
 
+	"memvault/internal/activity"
 	"memvault/internal/journal"
 	"memvault/internal/memory"
 	"memvault/internal/state"
@@ -88,6 +89,18 @@ func (c *Service) load(j journal.Journal) (*session, error) {
 	}
 	s.migrate()
 	return s, nil
+}
+
+// record adds to what `memvault log` shows of a live session.
+func (c *Service) record(s *session, entry activity.Entry) {
+	if c.importing != nil {
+		return
+	}
+	entry.Time = c.store.Now()
+	entry.Agent, entry.Session, entry.Branch = s.Agent, s.ID, s.Branch
+	if err := activity.Record(c.store.State, entry); err != nil {
+		c.store.Log.Warn("cannot add to the session's log", "error", err)
+	}
 }
 
 func (c *Service) save(s *session) error {

@@ -3,6 +3,7 @@ package capture
 import (
 	"slices"
 
+	"memvault/internal/activity"
 	"memvault/internal/scrub"
 	"memvault/vault"
 )
@@ -93,13 +94,17 @@ func (r *reconciler) withdraw(n *vault.Note) error {
 // the news for the next hook that can show it.
 func (r *reconciler) report(writes []*plannedNote) {
 	c := r.service
-	var news []string
+	var news, saved []string
 	for _, p := range writes {
 		c.report.Notes = slices.DeleteFunc(c.report.Notes, func(n *vault.Note) bool { return n.ID == p.next.ID })
 		c.report.Notes = append(c.report.Notes, p.next)
+		saved = append(saved, p.next.ID)
 		if p != r.summary || !p.next.InInbox() {
 			news = append(news, p.next.ID)
 		}
+	}
+	if len(saved) > 0 {
+		c.record(r.session, activity.Entry{Saved: saved})
 	}
 	if c.importing != nil || !r.tree.Config.Recall.Notices {
 		return

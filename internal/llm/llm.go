@@ -59,6 +59,17 @@ type Client struct {
 	// program is nil if a server is called directly.
 	program *program
 	route   route
+	spent   Spend
+}
+
+// Spend is what some calls have used. Cost is Tokens as the function Cost weighs them.
+type Spend struct {
+	Calls, Tokens, Cost int
+}
+
+// Spent returns what this client's calls have used.
+func (c *Client) Spent() Spend {
+	return c.spent
 }
 
 // Name names the model, as a note's source does.
@@ -109,6 +120,7 @@ func (c *Client) Ask(ctx context.Context, request Request, answer any) error {
 	if got.tokens.total() == 0 && !refused {
 		got.tokens = tokenCounts{Input: reserved - request.MaxTokens, Output: textutil.Tokens(got.text)}
 	}
+	c.spent = Spend{c.spent.Calls + 1, c.spent.Tokens + got.tokens.total(), c.spent.Cost + got.tokens.cost()}
 	switch {
 	case err == nil:
 		err = decode(got.text, answer)

@@ -22,6 +22,7 @@ const (
 func (d Dir) Collect(now time.Time) error {
 	errs := []error{
 		expire(d.shared(injectedDir), now.Add(-sessionLifetime)),
+		expire(d.shared(activityDir), now.Add(-sessionLifetime)),
 		expire(d.shared(postponedDir), now.Add(-sessionLifetime)),
 		expire(d.GitCacheDir(), now.Add(-gitCacheLifetime)),
 	}

@@ -11,6 +11,7 @@
 //	recall-costs             a line for each injection
 //	journal/                 package journal's
 //	sessions/injected/KEY    what a session has been given; expires
+//	sessions/log/KEY         what memory did in a session, by ids; expires
 //	sessions/postponed/KEY   a session start that waits for a hook; expires
 //	vectors/MODEL/           package vectors'; a cache
 //	copies/ID/               a vault's uncommitted notes; outlives its work tree
@@ -29,8 +30,11 @@ package state
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"memvault/vault"
 )
@@ -43,6 +47,7 @@ const (
 	indexDir     = "index"
 	gitCacheDir  = "git"
 	injectedDir  = "sessions/injected"
+	activityDir  = "sessions/log"
 	postponedDir = "sessions/postponed"
 )
 
@@ -125,6 +130,25 @@ func (d Dir) RecallCostsFile() string { return d.shared("recall-costs") }
 // InjectedFile returns the record of what a session has been given.
 func (d Dir) InjectedFile(session string) string {
 	return d.shared(injectedDir, vault.DeriveID(session))
+}
+
+// ActivityFile returns the record of what memory did in a session.
+func (d Dir) ActivityFile(session string) string {
+	return d.shared(activityDir, vault.DeriveID(session))
+}
+
+// ActivityFiles returns those of all sessions, the latest to be written first.
+func (d Dir) ActivityFiles() []string {
+	written := map[string]time.Time{}
+	entries, _ := os.ReadDir(d.shared(activityDir))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			written[d.shared(activityDir, entry.Name())] = info.ModTime()
+		}
+	}
+	return slices.SortedFunc(maps.Keys(written), func(a, b string) int {
+		return cmp.Or(written[b].Compare(written[a]), cmp.Compare(a, b))
+	})
 }
 
 // PostponedFile returns where a session's start waits for a hook that can inject.
