@@ -44,9 +44,10 @@ func Links(source string) []Link {
 // LinksIn is Links for a text that has been parsed.
 func LinksIn(doc ast.Node, source string) []Link {
 	var links []Link
+	data := []byte(source)
 	_ = ast.Walk(doc, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
-			if link, found := linkOf(node, source); found {
+			if link, found := linkOf(node, source, data); found {
 				links = append(links, link)
 			}
 		}
@@ -57,7 +58,8 @@ func LinksIn(doc ast.Node, source string) []Link {
 	return links
 }
 
-func linkOf(node ast.Node, source string) (link Link, found bool) {
+// linkOf takes the text both ways, since a conversion for each link would copy it.
+func linkOf(node ast.Node, source string, data []byte) (link Link, found bool) {
 	var destination text.SingleLineValue
 	switch node := node.(type) {
 	case *ast.Link:
@@ -76,7 +78,7 @@ func linkOf(node ast.Node, source string) (link Link, found bool) {
 		return Link{}, false
 	}
 	at := destination.Index()
-	link.Target = destination.Value([]byte(source))
+	link.Target = destination.Value(data)
 	link.Destination = Span{at.Start, at.Stop}
 	link.Whole = link.Destination
 	labelEnd := strings.LastIndex(source[:at.Start], "](")
