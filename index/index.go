@@ -48,8 +48,8 @@ type Options struct {
 	// index made with another key is rebuilt.
 	Key string
 	// FirstCommit dates a note that has no date of its own. It may be slow, and
-	// returns the zero time if it cannot.
-	FirstCommit func(name string) time.Time
+	// returns the zero time if no commit has it. After an error it is asked again.
+	FirstCommit func(name string) (time.Time, error)
 	// Progress, if set, is told how many of the changed notes have been read.
 	Progress func(done, total int)
 

@@ -109,10 +109,13 @@ func (ix *Index) readNote(name string) (*vault.Note, fsutil.FileSig) {
 		n.Fault = &vault.SyntaxError{Line: 1, Reason: cmp.Or(errors.Unwrap(err), err).Error()}
 	}
 	if n.Created.IsZero() && ix.FirstCommit != nil {
-		if ix.Freshness == Hook {
-			s = fsutil.UnknownSig // a hook does not wait for git, so the note is read again later
-		} else {
-			n.Created = ix.FirstCommit(name).UTC()
+		dated := false
+		if ix.Freshness != Hook { // which does not wait for git
+			created, err := ix.FirstCommit(name)
+			n.Created, dated = created.UTC(), err == nil
+		}
+		if !dated {
+			s = fsutil.UnknownSig // so that the note is read again later
 		}
 	}
 	if n.Created.IsZero() {

@@ -6,6 +6,7 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -45,9 +46,9 @@ func main() {
 	right, rightByBlameAlone, wronglyCurrent := 0, 0, 0
 	for range *count {
 		s := pick(r.Root, commits[1:], random)
-		marker := gitstate.New(gitstate.Options{Root: r.Root, Repo: r})
-		place := marker.LocateAll(&vault.Note{Anchors: []string{s.anchor.String()}})[0]
-		marker.Close()
+		resolver := gitstate.New(context.Background(), gitstate.Options{Root: r.Root, Repo: r})
+		place := resolver.LocateAll(&vault.Note{Anchors: []string{s.anchor.String()}})[0]
+		resolver.Close()
 		byBlame, want := judge(r.Root, commits[0], s)
 		got[[2]string{want, place.State}]++
 		if place.State == byBlame {

@@ -35,7 +35,7 @@ rules, and Claude Code's memory of this repository.`,
 			if err != nil {
 				return err
 			}
-			batch, err := importer.Markdown(sources, into)
+			batch, err := importer.Markdown(ctx, sources, into)
 			if err != nil {
 				return err
 			}

@@ -19,7 +19,7 @@ func newReindexCommand(app *app) *cobra.Command {
 Both keep themselves up to date, so this is only for when you would rather wait.`,
 		Args: cobra.NoArgs,
 		RunE: app.withStore(func(ctx context.Context, store *memory.Store, _ []string) error {
-			count, err := store.Reindex()
+			count, err := store.Reindex(ctx)
 			if err != nil {
 				return err
 			}

@@ -17,6 +17,7 @@ var errEditedMeanwhile = errors.New("a note was edited while it was being amende
 // A reconciler brings one worktree's vault in step with a session's drafts. It
 // inspects the vault, plans the changes, and then applies them.
 type reconciler struct {
+	ctx     context.Context
 	service *Service
 	session *session
 	tree    *tree
@@ -60,7 +61,7 @@ func (c *Service) reconcile(ctx context.Context, s *session) error {
 			continue
 		}
 		done[d.Tree] = true
-		r := &reconciler{service: c, session: s, tree: c.tree(d.Tree), root: d.Tree}
+		r := &reconciler{ctx: ctx, service: c, session: s, tree: c.tree(d.Tree), root: d.Tree}
 		err := r.tree.Update(ctx, r.run)
 		if errors.Is(err, errEditedMeanwhile) {
 			err = r.tree.Update(ctx, r.run)

@@ -74,7 +74,7 @@ func (c *Service) RemoveOnly(ctx context.Context, ids ...string) ([]memory.Remov
 	if erased != nil {
 		erased = fmt.Errorf("the notes are removed, but their journals stay until they expire: %w", erased)
 	} else if len(c.report.Notes) > 0 {
-		erased = c.store.PurgeIndexes() // of the summaries as they were
+		erased = c.store.PurgeIndexes(ctx) // of the summaries as they were
 	}
 	return removals, errors.Join(err, erased)
 }

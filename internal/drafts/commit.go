@@ -74,7 +74,7 @@ func Commit(ctx context.Context, s *memory.Store, message string, all bool) (*Co
 // Stage is the work of the pre-commit hook. Unless it is to stand aside, it calls
 // capture, and then adds this branch's notes to the commit, but for the unfit.
 func Stage(ctx context.Context, s *memory.Store, capture func(context.Context) error) (staged int, unfit []diag.Diagnostic, err error) {
-	if s.TrackedDir() == "" || !s.Repo.Staging() {
+	if s.TrackedDir() == "" || !s.Repo.Staging(ctx) {
 		return 0, nil, nil
 	}
 	commit := s.Repo.PendingCommit(ctx)

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"memvault/internal/fsutil"
+	"memvault/internal/repo"
 	"memvault/internal/textutil"
 )
 
@@ -31,9 +32,8 @@ type Workspace struct {
 	Root string
 	// Dir is where relative paths start. Empty means Root.
 	Dir string
-	// ExcludeFiles hold ignore rules beyond the tree's own .gitignore files,
-	// weakest first.
-	ExcludeFiles []string
+	// Repo is the repository whose top is Root, or nil.
+	Repo *repo.Repo
 }
 
 // A Symbol is one declaration.
@@ -72,6 +72,9 @@ func (t Workspace) Outline(ctx context.Context, path string) (*Outline, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, ignored := t.rulesAbove(ctx, name, info.IsDir()); ignored && len(t.trackedIgnored(ctx, name)) == 0 {
+		return nil, errIgnored(path)
+	}
 	switch {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a file; name one source file, or search the folder", path)
@@ -105,7 +108,7 @@ func outline(ctx context.Context, name string, lang *language, data []byte) (*Ou
 }
 
 // locate resolves a path to its slash-separated name below the root, and
-// refuses one that leads outside the root or to something git ignores.
+// refuses one that leads outside the root.
 func (t Workspace) locate(path string) (string, fs.FileInfo, error) {
 	if !canParse {
 		return "", nil, ErrNoParser
@@ -126,11 +129,7 @@ func (t Workspace) locate(path string) (string, fs.FileInfo, error) {
 	if err != nil {
 		return "", nil, err
 	}
-	name = filepath.ToSlash(name)
-	if _, ignored := t.rulesAbove(name, info.IsDir()); ignored {
-		return "", nil, fmt.Errorf("%s is ignored by git, so it is not explored; read it as text", path)
-	}
-	return name, info, nil
+	return filepath.ToSlash(name), info, nil
 }
 
 // absolute also accepts a path from the root, which is how results name files.

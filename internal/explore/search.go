@@ -133,6 +133,11 @@ func (t Workspace) candidates(ctx context.Context, search Search, q *query) ([]c
 	if err != nil {
 		return nil, err
 	}
+	tracked := sync.OnceValue(func() []string { return t.trackedIgnored(ctx, start) })
+	rules, ignored := t.rulesAbove(ctx, start, info.IsDir())
+	if ignored && len(tracked()) == 0 {
+		return nil, errIgnored(search.Path)
+	}
 	names := make(chan string, 1024)
 	go func() {
 		defer close(names)
@@ -141,10 +146,15 @@ func (t Workspace) candidates(ctx context.Context, search Search, q *query) ([]c
 				names <- name
 			}
 		}
-		if rules, _ := t.rulesAbove(start, true); info.IsDir() {
+		switch {
+		case ignored:
+		case info.IsDir():
 			t.walk(strings.TrimPrefix(start+"/", "./"), rules, visit)
-		} else if info.Mode().IsRegular() {
+		case info.Mode().IsRegular():
 			visit(start)
+		}
+		for _, name := range tracked() {
+			visit(name)
 		}
 	}()
 	var mu sync.Mutex

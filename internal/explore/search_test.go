@@ -11,6 +11,9 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"memvault/internal/repo"
+	"memvault/internal/repo/repotest"
 )
 
 func TestSearchRanks(t *testing.T) {
@@ -81,6 +84,35 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 	}
 	for name := range files {
 		if _, err := tree.Outline(t.Context(), name); (err == nil) != slices.Contains(want, name) {
+			t.Errorf("outline of %s: %v", name, err)
+		}
+	}
+}
+
+func TestTrackedFilesAreExploredWhateverTheRulesSay(t *testing.T) {
+	tree := repotest.New(t)
+	tree.Write(".gitignore", "lib/\n*.gen.py\n")
+	for _, name := range []string{"src/lib/a.py", "src/lib/loose.py", "b.gen.py", "loose.gen.py"} {
+		tree.Write(name, "def f(): pass\n")
+	}
+	tree.Git("add", "--force", "src/lib/a.py", "b.gen.py")
+	r, err := repo.Find(tree.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	code := Workspace{Root: r.Root, Repo: r}
+	for path, want := range map[string]string{"": "b.gen.py src/lib/a.py", "src/lib": "src/lib/a.py", "b.gen.py": "b.gen.py"} {
+		found, err := code.Search(t.Context(), Search{Query: "f", Path: path})
+		var got []string
+		for _, s := range found {
+			got = append(got, s.Path)
+		}
+		if err != nil || strings.Join(got, " ") != want {
+			t.Errorf("in %q: got %q, %v", path, got, err)
+		}
+	}
+	for name, tracked := range map[string]bool{"src/lib/a.py": true, "src/lib/loose.py": false} {
+		if _, err := code.Outline(t.Context(), name); (err == nil) != tracked {
 			t.Errorf("outline of %s: %v", name, err)
 		}
 	}

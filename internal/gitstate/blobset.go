@@ -2,7 +2,6 @@ package gitstate
 
 import (
 	"bytes"
-	"context"
 	"encoding/binary"
 	"io"
 	"os"
@@ -23,28 +22,28 @@ type blobSet struct {
 
 const keySize = len(vault.Digest{})
 
-func (m *Resolver) blobsOf(commit string) (*blobSet, error) {
-	if set := m.blobs[commit]; set != nil {
+func (r *Resolver) blobsOf(commit string) (*blobSet, error) {
+	if set := r.blobs[commit]; set != nil {
 		return set, set.err
 	}
-	nameOf := func(commit string) string { return "blobs/" + vault.DeriveID(m.Vault) + "-" + commit }
-	set := openBlobSet(m.cache.path(nameOf(commit)))
+	nameOf := func(commit string) string { return "blobs/" + vault.DeriveID(r.Vault) + "-" + commit }
+	set := openBlobSet(r.cache.path(nameOf(commit)))
 	if set == nil {
-		objects := m.Repo.Objects(context.Background())
+		objects := r.Repo.Objects(r.ctx)
 		defer objects.Close()
-		files, err := objects.Files(commit, m.Vault)
+		files, err := objects.Files(commit, r.Vault)
 		if err != nil {
-			m.blobs[commit] = &blobSet{err: err}
+			r.blobs[commit] = &blobSet{err: err}
 			return nil, err
 		}
 		data := encodeBlobSet(files)
 		set = &blobSet{keys: bytes.NewReader(data), count: len(data) / keySize}
-		if m.At == "" {
-			m.cache.keepOnly("blobs", nameOf(m.tips.Head), nameOf(m.tips.Default))
-			m.cache.write(nameOf(commit), data)
+		if r.At == "" {
+			r.cache.keepOnly("blobs", nameOf(r.tips.Head), nameOf(r.tips.Default))
+			r.cache.write(nameOf(commit), data)
 		}
 	}
-	m.blobs[commit] = set
+	r.blobs[commit] = set
 	return set, nil
 }
 

@@ -1,7 +1,6 @@
 package gitstate
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -29,59 +28,60 @@ const (
 
 // Branch compares this branch with the default one. It is empty where there is
 // nothing to compare, as in a shallow clone that lacks their common commit.
-func (m *Resolver) Branch() (Branch, error) {
-	if m.branch != nil {
-		return *m.branch, nil
+func (r *Resolver) Branch() (Branch, error) {
+	if r.branch != nil {
+		return *r.branch, nil
 	}
-	b, err := m.compare()
-	m.branch = &b
+	b, err := r.compare()
+	r.branch = &b
 	return b, err
 }
 
-func (m *Resolver) compare() (Branch, error) {
-	if m.Repo == nil || m.At != "" {
+func (r *Resolver) compare() (Branch, error) {
+	if r.Repo == nil || r.At != "" {
 		return Branch{}, nil
 	}
-	tips, err := m.Tips()
-	if err != nil || tips.Head == "" || tips.Default == "" || tips.Head == tips.Default {
+	tips, err := r.Tips()
+	apart := tips.Head != "" && tips.Default != "" && tips.Head != tips.Default
+	if err != nil || !apart {
 		return Branch{}, err
 	}
-	return remember(m.cache, "branch", tips.Head+tips.Default+m.Vault+m.Repo.PacksSig(), func() (b Branch, err error) {
-		ctx := context.Background()
-		cut, err := m.Repo.MergeBase(ctx, tips.Head, tips.Default)
+	return cached(r.cache, "branch", tips.Head+tips.Default+r.Vault+r.Repo.PacksSig(), func() (b Branch, err error) {
+		cut, err := r.Repo.MergeBase(r.ctx, tips.Head, tips.Default)
 		if errors.Is(err, repo.ErrUnrelated) {
 			return b, nil
 		} else if err != nil {
 			return b, err
 		}
-		if b.Changed, err = m.changed(ctx, cut, tips.Head); err == nil && m.Vault != "" && cut != tips.Default {
-			b.Incoming, err = m.incoming(ctx, cut, tips.Default)
+		b.Changed, err = r.changed(cut, tips.Head)
+		if err == nil && r.Vault != "" && cut != tips.Default {
+			b.Incoming, err = r.incoming(cut, tips.Default)
 		}
 		return b, err
 	})
 }
 
-func (m *Resolver) changed(ctx context.Context, cut, head string) ([]string, error) {
-	diffs, err := m.Repo.Diff(ctx, cut, head)
+func (r *Resolver) changed(cut, head string) ([]string, error) {
+	diffs, err := r.Repo.Diff(r.ctx, cut, head)
 	var paths []string
 	for _, d := range diffs {
 		path := max(d.From.Path, d.To.Path)
-		if vault.NoteName(m.Vault, path) == "" && len(paths) < maxChanged {
+		if vault.NoteName(r.Vault, path) == "" && len(paths) < maxChanged {
 			paths = append(paths, path)
 		}
 	}
 	return paths, err
 }
 
-func (m *Resolver) incoming(ctx context.Context, cut, tip string) ([]*vault.Note, error) {
-	diffs, err := m.Repo.Diff(ctx, cut, tip, m.Vault)
+func (r *Resolver) incoming(cut, tip string) ([]*vault.Note, error) {
+	diffs, err := r.Repo.Diff(r.ctx, cut, tip, r.Vault)
 	if err != nil {
 		return nil, err
 	}
 	// Names start with their date, so going backwards takes the newest first.
 	var filed, others []repo.Entry
 	for i := len(diffs) - 1; i >= 0; i-- {
-		switch name := vault.NoteName(m.Vault, diffs[i].To.Path); {
+		switch name := vault.NoteName(r.Vault, diffs[i].To.Path); {
 		case name == "":
 		case strings.HasPrefix(name, "decisions/"):
 			filed = append(filed, diffs[i].To)
@@ -89,7 +89,7 @@ func (m *Resolver) incoming(ctx context.Context, cut, tip string) ([]*vault.Note
 			others = append(others, diffs[i].To)
 		}
 	}
-	objects := m.Repo.Objects(ctx)
+	objects := r.Repo.Objects(r.ctx)
 	defer objects.Close()
 	var incoming []*vault.Note
 	take := func(file repo.Entry, n *vault.Note) {
@@ -102,33 +102,36 @@ func (m *Resolver) incoming(ctx context.Context, cut, tip string) ([]*vault.Note
 	}
 	read := 0
 	err = objects.EachBlob(append(filed, others[:min(len(others), maxExamined)]...), func(file repo.Entry, data []byte) {
-		if read++; len(incoming) < maxIncoming && MayDecide(data) {
-			take(file, vault.Parse(vault.NoteName(m.Vault, file.Path), data))
+		read++
+		if len(incoming) < maxIncoming && MayDecide(data) {
+			take(file, vault.Parse(vault.NoteName(r.Vault, file.Path), data))
 		}
 	})
-	if err != nil && m.Repo.Partial() {
+	if err != nil && r.Repo.Partial() {
 		// Nothing may wait for the network, so what was not fetched goes by its name.
 		unread := filed[min(read, len(filed)):]
 		for _, file := range unread[:min(len(unread), maxIncoming)] {
-			name := vault.NoteName(m.Vault, file.Path)
+			name := vault.NoteName(r.Vault, file.Path)
 			if data, err := objects.Blob(file.Hash); err == nil {
 				take(file, vault.Parse(name, data))
-			} else if stem := vault.NameStem(name); stem != "" && !m.Committed(file.Path) {
-				take(file, decisionNamed(name, stem))
+			} else if stem := vault.NameStem(name); stem != "" && !r.Committed(file.Path) {
+				take(file, decisionFromName(name, stem))
 			}
 		}
-		err = nil
+		err = r.ctx.Err()
 	}
 	slices.SortStableFunc(incoming, func(a, b *vault.Note) int { return b.Created.Compare(a.Created) })
 	return incoming, err
 }
 
-// decisionNamed returns what a name such as 2027-01-02-ship-daily-k7f3q9.md tells.
-func decisionNamed(name, stem string) *vault.Note {
+// decisionFromName returns what a name such as 2027-01-02-ship-daily-k7f3q9.md tells.
+func decisionFromName(name, stem string) *vault.Note {
 	n := vault.Parse(name, nil)
 	at := strings.LastIndexByte(stem, '-')
 	words := strings.TrimSuffix(strings.TrimPrefix(n.Title, stem[:at]), stem[at:])
-	n.ID, n.Type, n.Title = stem[at+1:], vault.Decision, strings.TrimSpace(strings.ReplaceAll(words, "-", " "))
+	n.ID = stem[at+1:]
+	n.Type = vault.Decision
+	n.Title = strings.TrimSpace(strings.ReplaceAll(words, "-", " "))
 	return n
 }
 

@@ -37,19 +37,19 @@ func (c cache) write(name string, data []byte) {
 	}
 }
 
-// remember returns the answer stored under name if it was worked out for the
-// same stamp, and otherwise the one that work gives.
-func remember[T any](c cache, name, stamp string, work func() (T, error)) (T, error) {
+// cached returns the answer stored under name if it was worked out for the
+// same signature, and otherwise the one that work gives.
+func cached[T any](c cache, name, sig string, work func() (T, error)) (T, error) {
 	var entry struct {
-		Stamp  string
+		Sig    string
 		Answer T
 	}
-	if c.load(name, &entry) && entry.Stamp == stamp {
+	if c.load(name, &entry) && entry.Sig == sig {
 		return entry.Answer, nil
 	}
 	answer, err := work()
 	if err == nil {
-		entry.Stamp, entry.Answer = stamp, answer
+		entry.Sig, entry.Answer = sig, answer
 		c.store(name, entry)
 	}
 	return answer, err

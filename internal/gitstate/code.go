@@ -18,22 +18,22 @@ const maxFileSize = 16 << 20
 
 // Code says what has become of the note's code, or "" if it cannot be told. A
 // file that is cited without lines counts only once it is gone.
-func (m *Resolver) Code(n *vault.Note) string {
-	places := m.LocateAll(n)
-	state := anchor.State(places)
-	if state == vault.CodeCurrent && !slices.ContainsFunc(places, func(p anchor.Location) bool { return p.First > 0 }) {
+func (r *Resolver) Code(n *vault.Note) string {
+	locations := r.LocateAll(n)
+	state := anchor.State(locations)
+	if state == vault.CodeCurrent && !slices.ContainsFunc(locations, func(p anchor.Location) bool { return p.First > 0 }) {
 		return ""
 	}
 	return state
 }
 
 // LocateAll returns where each of Cites(n) is now, in the same order.
-func (m *Resolver) LocateAll(n *vault.Note) []anchor.Location {
-	var places []anchor.Location
+func (r *Resolver) LocateAll(n *vault.Note) []anchor.Location {
+	var locations []anchor.Location
 	for _, a := range Cites(n) {
-		places = append(places, m.Locate(a, n))
+		locations = append(locations, r.Locate(a, n))
 	}
-	return places
+	return locations
 }
 
 // Cites returns the note's anchors, and as anchors without lines the files
@@ -66,20 +66,20 @@ func Cites(n *vault.Note) []anchor.Anchor {
 
 // Prefetch looks for the lines of many anchors a file at a time. Asked for in
 // any other order, more files than the Resolver can hold are read over and over.
-func (m *Resolver) Prefetch(cites []anchor.Anchor) {
+func (r *Resolver) Prefetch(cites []anchor.Anchor) {
 	slices.SortFunc(cites, func(a, b anchor.Anchor) int { return strings.Compare(a.Path, b.Path) })
-	m.foreseen = make(map[string]anchor.Location, len(cites))
+	r.prefetched = make(map[string]anchor.Location, len(cites))
 	for _, a := range cites {
-		if place, exists := m.find(a, a.Path); exists {
-			m.foreseen[a.String()] = place
+		if loc, exists := r.findCached(a, a.Path); exists {
+			r.prefetched[a.String()] = loc
 		}
 	}
 }
 
-// Contains reports whether the file at path has any of a's lines. It asks git
+// MayContain reports whether the file at path has any of a's lines. It asks git
 // nothing, so it tells quickly where they cannot have moved.
-func (m *Resolver) Contains(path string, a anchor.Anchor) bool {
-	file := m.file(path)
+func (r *Resolver) MayContain(path string, a anchor.Anchor) bool {
+	file := r.file(path)
 	if file == nil || a.First == 0 {
 		return false
 	}
@@ -87,46 +87,46 @@ func (m *Resolver) Contains(path string, a anchor.Anchor) bool {
 }
 
 // Locate returns where one of the things that n cites is now.
-func (m *Resolver) Locate(a anchor.Anchor, n *vault.Note) anchor.Location {
-	place, exists := m.look(a, a.Path)
-	if now, renamed := m.renamed[a.Path]; renamed && !exists {
-		if moved, _ := m.look(a, now); moved.State != vault.CodeGone {
+func (r *Resolver) Locate(a anchor.Anchor, n *vault.Note) anchor.Location {
+	loc, exists := r.findAt(a, a.Path)
+	if now, renamed := r.renamed[a.Path]; renamed && !exists {
+		if moved, _ := r.findAt(a, now); moved.State != vault.CodeGone {
 			return moved
 		}
 	}
-	if !exists && m.unreadable(a.Path) {
+	if !exists && r.unreadable(a.Path) {
 		return anchor.Location{Path: a.Path}
 	}
 	// Where other lines stand in their place, only distinct ones are taken to have moved.
-	searchable := place.State == vault.CodeGone || place.Lost() && a.Distinct()
-	if m.Repo == nil || !searchable {
-		return place
+	searchable := loc.State == vault.CodeGone || loc.Lost() && a.Distinct()
+	if r.Repo == nil || !searchable {
+		return loc
 	}
-	traced, known := m.trace(a, n)
+	traced, known := r.trace(a, n)
 	switch {
 	case !known:
-		place.State = vault.CodeChanged // moved or deleted: there was no time, or no history, to tell
-		return place
-	case traced.State == vault.CodeGone && !m.exists(traced.Path) && m.ignored(traced.Path):
+		loc.State = vault.CodeChanged // moved or deleted: there was no time, or no history, to tell
+		return loc
+	case traced.State == vault.CodeGone && !r.exists(traced.Path) && r.ignored(traced.Path):
 		return anchor.Location{Path: traced.Path}
 	}
 	return traced
 }
 
-// look finds a in the file at path as it is now, and says if the file exists.
-func (m *Resolver) look(a anchor.Anchor, path string) (place anchor.Location, exists bool) {
+// findAt finds a in the file at path as it is now, and says if the file exists.
+func (r *Resolver) findAt(a anchor.Anchor, path string) (loc anchor.Location, exists bool) {
 	if a.First == 0 {
-		if m.exists(path) {
+		if r.exists(path) {
 			return anchor.Location{Path: path, State: vault.CodeCurrent}, true
 		}
 		return anchor.Location{Path: path, State: vault.CodeGone}, false
 	}
-	if m.foreseen != nil && path == a.Path {
-		if place, known := m.foreseen[a.String()]; known {
-			return place, true
+	if r.prefetched != nil && path == a.Path {
+		if loc, known := r.prefetched[a.String()]; known {
+			return loc, true
 		}
 	}
-	return m.find(a, path)
+	return r.findCached(a, path)
 }
 
 // Find is a.Find in the file at path, which is nil if it does not exist. An
@@ -142,43 +142,43 @@ func Find(a anchor.Anchor, path string, file *anchor.File) anchor.Location {
 	return a.Find(file)
 }
 
-func (m *Resolver) exists(path string) bool {
+func (r *Resolver) exists(path string) bool {
 	var err error
-	if m.At != "" {
-		_, err = m.history().Stat(m.At, path)
+	if r.At != "" {
+		_, err = r.objectReader().Stat(r.At, path)
 	} else {
-		_, err = os.Lstat(m.abs(path))
+		_, err = os.Lstat(r.abs(path))
 	}
 	return err == nil
 }
 
-func (m *Resolver) abs(path string) string {
-	return filepath.Join(m.Root, filepath.FromSlash(path))
+func (r *Resolver) abs(path string) string {
+	return filepath.Join(r.Root, filepath.FromSlash(path))
 }
 
 // file returns the file at path as it is now, or nil.
-func (m *Resolver) file(path string) *anchor.File {
-	file, known := m.files[path]
+func (r *Resolver) file(path string) *anchor.File {
+	file, known := r.files[path]
 	if !known {
-		if m.At != "" {
-			file, _ = m.committed(m.At, path)
-		} else if data, err := m.read(path); err == nil {
+		if r.At != "" {
+			file, _ = r.fileAt(r.At, path)
+		} else if data, err := r.read(path); err == nil {
 			file = anchor.Scan(data)
-			m.held += len(data)
-			if m.held > maxFileSize {
-				m.held = 0
-				clear(m.files) // an export may read every file of the repository
+			r.fileBytes += len(data)
+			if r.fileBytes > maxFileSize {
+				r.fileBytes = 0
+				clear(r.files) // an export may read every file of the repository
 			}
 		}
-		m.files[path] = file
+		r.files[path] = file
 	}
 	return file
 }
 
 // read is ReadCode for text that is only hashed, never shown, which spares a
 // hook the walk that rules out symlinks.
-func (m *Resolver) read(path string) ([]byte, error) {
-	return fsutil.ReadPlain(m.abs(path), maxFileSize>>20)
+func (r *Resolver) read(path string) ([]byte, error) {
+	return fsutil.ReadPlain(r.abs(path), maxFileSize>>20)
 }
 
 // ReadCode returns a file under root. A note may come from a stranger, so its

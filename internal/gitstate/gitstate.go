@@ -1,7 +1,7 @@
 // Package gitstate works out how far a note has come through git, and what has
 // become of the code that it is about. Nothing is ever written back to a note.
 //
-// Hooks show marks, so what git says is cached. Each entry is checked against
+// Hooks show both, so what git says is cached. Each entry is checked against
 // git's own files before it is used, and the usual path starts no process.
 package gitstate
 
@@ -16,8 +16,8 @@ import (
 // How long one Resolver may look for lines that have left their file. Those
 // that it has no time for are never called current, and are looked for next time.
 const (
-	hurriedSearch = 120 * time.Millisecond
-	patientSearch = 3 * time.Second
+	hookSearchTimeout    = 120 * time.Millisecond
+	commandSearchTimeout = 3 * time.Second
 )
 
 // Options say which files a Resolver judges by.
@@ -42,6 +42,7 @@ type Options struct {
 // It is not safe for concurrent use.
 type Resolver struct {
 	Options
+	ctx   context.Context // of the request
 	cache cache
 
 	tips    *repo.Tips
@@ -49,15 +50,15 @@ type Resolver struct {
 	trusts  map[string]string
 	blobs   map[string]*blobSet
 	files   map[string]*anchor.File
-	// held is how many bytes are in files.
-	held int
-	// foreseen has the lines that were looked for ahead of the questions.
-	foreseen map[string]anchor.Location
-	// cut is where At parts from the default branch.
-	cut    *string
-	branch *Branch
-	// ready is what was prepared, and preparing what is being.
-	ready, preparing *ready
+	// fileBytes is how many bytes are in files.
+	fileBytes int
+	// prefetched has the lines that were looked for ahead of the questions.
+	prefetched map[string]anchor.Location
+	// mergeBase is where the branch, or At, parts from the default branch.
+	mergeBase *string
+	branch    *Branch
+	// precomputed is what Prepare stored, and recording what it is gathering.
+	precomputed, recording *precomputed
 
 	// These are set once some lines have to be looked for.
 	search     context.Context
@@ -66,13 +67,14 @@ type Resolver struct {
 	touched    map[string]map[string]bool
 	logs       map[string][]repo.Revision
 	renamed    map[string]string
-	pending    *[]repo.FileStatus
+	status     *[]repo.FileStatus
 }
 
 // New returns a Resolver. It reads nothing until it is asked something.
-func New(o Options) *Resolver {
+func New(ctx context.Context, o Options) *Resolver {
 	return &Resolver{
 		Options: o,
+		ctx:     ctx,
 		cache:   cache(o.Cache),
 		trusts:  map[string]string{},
 		logs:    map[string][]repo.Revision{},
@@ -84,30 +86,30 @@ func New(o Options) *Resolver {
 }
 
 // Close frees the files and processes that the Resolver holds.
-func (m *Resolver) Close() {
-	for _, set := range m.blobs {
+func (r *Resolver) Close() {
+	for _, set := range r.blobs {
 		set.close()
 	}
-	if m.search != nil {
-		m.objects.Close()
-		m.stopSearch()
+	if r.search != nil {
+		r.objects.Close()
+		r.stopSearch()
 	}
 }
 
 // Tips returns the commit that is checked out, and that of the default branch.
-func (m *Resolver) Tips() (repo.Tips, error) {
-	if m.Repo == nil {
+func (r *Resolver) Tips() (repo.Tips, error) {
+	if r.Repo == nil {
 		return repo.Tips{}, repo.ErrNotFound
 	}
-	if m.tips == nil {
-		// The stamp comes first: if git moves a ref meanwhile, it will not match again.
-		tips, err := remember(m.cache, "tips", m.Repo.TipsSig(m.DefaultBranch), func() (repo.Tips, error) {
-			return m.Repo.Tips(context.Background(), m.DefaultBranch)
+	if r.tips == nil {
+		// The signature comes first: if git moves a ref meanwhile, it will not match again.
+		tips, err := cached(r.cache, "tips", r.Repo.TipsSig(r.DefaultBranch), func() (repo.Tips, error) {
+			return r.Repo.Tips(r.ctx, r.DefaultBranch)
 		})
-		if m.At != "" {
-			tips.Head = m.At
+		if r.At != "" {
+			tips.Head = r.At
 		}
-		m.tips, m.tipsErr = &tips, err
+		r.tips, r.tipsErr = &tips, err
 	}
-	return *m.tips, m.tipsErr
+	return *r.tips, r.tipsErr
 }

@@ -28,7 +28,7 @@ func ask[T any](t *testing.T, tree *repotest.Tree, question func(*Resolver) T) T
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := New(Options{Root: r.Root, Repo: r, Vault: ".memory", Cache: filepath.Join(r.GitDir, "cache")})
+	m := New(t.Context(), Options{Root: r.Root, Repo: r, Vault: ".memory", Cache: filepath.Join(r.GitDir, "cache")})
 	defer m.Close()
 	return question(m)
 }
@@ -99,8 +99,9 @@ func TestLinesAreFollowedAcrossFiles(t *testing.T) {
 
 func TestLinesThatMoveAndAreEditedAreFollowed(t *testing.T) {
 	const (
-		other  = "package shop\n\nfunc Count(items []Item) int {\n\tn := len(items)\n\treturn n\n}\n\n"
-		python = "import tax\n\ndef total(items, rate):\n    return sum(item.cents for item in items) * rate\n\ndef pay():\n    charge()\n"
+		other    = "package shop\n\nfunc Count(items []Item) int {\n\tn := len(items)\n\treturn n\n}\n\n"
+		function = "def total(items, rate):\n    return sum(item.cents for item in items) * rate\n"
+		pay      = "def pay():\n    charge()\n"
 	)
 	edit := func(old, with string) string { return strings.Replace(total, old, with, 1) }
 	for name, c := range map[string]struct {
@@ -108,12 +109,18 @@ func TestLinesThatMoveAndAreEditedAreFollowed(t *testing.T) {
 		first, last       int
 		want              string
 	}{
-		"one word":          {code, "package shop\n" + rest, other + edit("Cents", "Price"), 3, 9, "changed b:8-14"},
-		"its name":          {code, "package shop\n" + rest, other + edit("Total", "Sum") + rest[:1], 3, 9, "changed b:8-14"},
-		"a line more":       {code, "package shop\n" + rest, edit("\treturn", "\tsum++\n\treturn") + "\n" + other, 3, 9, "changed b:1-8"},
-		"another in place":  {code, "package shop\n\nvar limit = 3\n" + rest, other + total, 3, 9, "current b:8-14"},
-		"two lines":         {python, "import tax\n\ndef pay():\n    charge()\n", "X = 1\n\n" + strings.Replace(python[12:89], "cents", "price", 1), 3, 4, "changed b:3-4"},
-		"only a line alike": {code, "package shop\n" + rest, "func Age() int {\n\tsum := 0\n\tadd(&sum, years)\n\treturn sum\n}\n", 3, 9, "gone a"},
+		"one word":         {code, "package shop\n" + rest, other + edit("Cents", "Price"), 3, 9, "changed b:8-14"},
+		"its name":         {code, "package shop\n" + rest, other + edit("Total", "Sum"), 3, 9, "changed b:8-14"},
+		"a line more":      {code, "package shop\n" + rest, edit("\treturn", "\tsum++\n\treturn") + "\n" + other, 3, 9, "changed b:1-8"},
+		"another in place": {code, "package shop\n\nvar limit = 3\n" + rest, other + total, 3, 9, "current b:8-14"},
+		"two lines": {
+			"import tax\n\n" + function + pay, "import tax\n\n" + pay, "X = 1\n\n" + strings.Replace(function, "cents", "price", 1),
+			3, 4, "changed b:3-4",
+		},
+		"only a line alike": {
+			code, "package shop\n" + rest, "func Age() int {\n\tsum := 0\n\tadd(&sum, years)\n\treturn sum\n}\n",
+			3, 9, "gone a",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tree := repotest.New(t)

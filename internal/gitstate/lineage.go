@@ -13,25 +13,25 @@ type Lineage struct {
 }
 
 // Lineage follows a file back through its renames.
-func (m *Resolver) Lineage(path string) Lineage {
+func (r *Resolver) Lineage(path string) Lineage {
 	l := Lineage{Paths: []string{path}}
-	tips, err := m.Tips()
+	tips, err := r.Tips()
 	if err != nil || tips.Head == "" {
 		return l
 	}
-	commits, former, _ := m.Repo.History(m.searching(), tips.Head, path)
+	commits, former, _ := r.Repo.History(r.searchContext(), tips.Head, path)
 	l.Paths = append(l.Paths, former...)
-	if m.searching().Err() == nil { // or else they are not all
+	if r.searchContext().Err() == nil { // or else they are not all
 		l.commits = commits
 	}
 	return l
 }
 
 // AddLineage spares the Resolver the walk through history that another has made.
-func (m *Resolver) AddLineage(l Lineage) {
+func (r *Resolver) AddLineage(l Lineage) {
 	for _, old := range l.Paths[1:] {
-		if !m.exists(old) { // or else another file has taken the name
-			m.renamed[old] = l.Paths[0]
+		if !r.exists(old) { // or else another file has taken the name
+			r.renamed[old] = l.Paths[0]
 		}
 	}
 	logs := map[string][]repo.Revision{}
@@ -42,23 +42,23 @@ func (m *Resolver) AddLineage(l Lineage) {
 		logs[commit.Path] = append(logs[commit.Path], commit)
 	}
 	for path, log := range logs {
-		if path == l.Paths[0] || m.renamed[path] != "" {
-			m.logs[path] = append(log, repo.Revision{})
+		if path == l.Paths[0] || r.renamed[path] != "" {
+			r.logs[path] = append(log, repo.Revision{})
 		}
 	}
 }
 
 // Deleted returns the files that may have been renamed to path since the last
 // commit: those that the work tree lacks, if that commit lacks path.
-func (m *Resolver) Deleted(path string) []string {
-	tips, err := m.Tips()
+func (r *Resolver) Deleted(path string) []string {
+	tips, err := r.Tips()
 	if err != nil {
 		return nil
 	}
-	if _, err := m.history().Stat(tips.Head, path); err == nil {
+	if _, err := r.objectReader().Stat(tips.Head, path); err == nil {
 		return nil
 	}
-	pending, _ := m.uncommitted()
+	pending, _ := r.uncommitted()
 	var paths []string
 	for _, p := range pending {
 		if p.Deleted && len(paths) < maxCandidates {

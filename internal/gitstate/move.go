@@ -52,7 +52,10 @@ func MoveTarget(a anchor.Anchor, from Source, candidates []Candidate) string {
 			}
 		}
 		sameName := from.Removed && path.Base(c.Path) == path.Base(from.Path)
-		if sameName && namesake == "" && Find(a, c.Path, after).State != vault.CodeGone && c.Before() == nil {
+		if !sameName || namesake != "" {
+			continue
+		}
+		if Find(a, c.Path, after).State != vault.CodeGone && c.Before() == nil {
 			namesake = c.Path
 		}
 	}
@@ -82,9 +85,9 @@ func nearestFirst(from string, candidates []Candidate) []Candidate {
 	return candidates[:min(len(candidates), maxCandidates)]
 }
 
-// heir returns the file to which a commit moved a's lines, or "".
-func (m *Resolver) heir(a anchor.Anchor, from string, commit repo.Revision) (string, error) {
-	diffs, err := m.Repo.DiffRenames(m.searching(), commit.Parent, commit.Hash, false)
+// committedMoveTarget returns the file to which a commit moved a's lines, or "".
+func (r *Resolver) committedMoveTarget(a anchor.Anchor, from string, commit repo.Revision) (string, error) {
+	diffs, err := r.Repo.DiffRenames(r.searchContext(), commit.Parent, commit.Hash, false)
 	if err != nil {
 		return "", err
 	}
@@ -99,31 +102,31 @@ func (m *Resolver) heir(a anchor.Anchor, from string, commit repo.Revision) (str
 		if d.To.Path != "" {
 			candidates = append(candidates, Candidate{
 				Path:   d.To.Path,
-				Before: m.opener(commit.Parent, d.From.Path),
-				After:  m.opener(commit.Hash, d.To.Path),
+				Before: r.lazyFile(commit.Parent, d.From.Path),
+				After:  r.lazyFile(commit.Hash, d.To.Path),
 			})
 		}
 	}
-	if renamed != "" && !Find(a, renamed, m.opener(commit.Hash, renamed)()).Lost() {
+	if renamed != "" && !Find(a, renamed, r.lazyFile(commit.Hash, renamed)()).Lost() {
 		return renamed, nil
 	}
-	source := Source{Path: from, Before: m.opener(commit.Parent, from)(), Removed: removed}
-	return cmp.Or(MoveTarget(a, source, candidates), renamed), m.searching().Err()
+	source := Source{Path: from, Before: r.lazyFile(commit.Parent, from)(), Removed: removed}
+	return cmp.Or(MoveTarget(a, source, candidates), renamed), r.searchContext().Err()
 }
 
-func (m *Resolver) opener(commit, path string) func() *anchor.File {
+func (r *Resolver) lazyFile(commit, path string) func() *anchor.File {
 	return func() *anchor.File {
 		if path == "" {
 			return nil
 		}
-		file, _ := m.committed(commit, path)
+		file, _ := r.fileAt(commit, path)
 		return file
 	}
 }
 
-// amongPending looks for a's lines in the files changed since the commit head.
-func (m *Resolver) amongPending(a anchor.Anchor, from string, exists bool, head string) (anchor.Location, bool, error) {
-	pending, err := m.uncommitted()
+// findInUncommitted looks for a's lines in the files changed since the commit head.
+func (r *Resolver) findInUncommitted(a anchor.Anchor, from string, exists bool, head string) (anchor.Location, bool, error) {
+	pending, err := r.uncommitted()
 	if err != nil {
 		return anchor.Location{}, false, err
 	}
@@ -132,37 +135,37 @@ func (m *Resolver) amongPending(a anchor.Anchor, from string, exists bool, head 
 		if !p.Deleted {
 			candidates = append(candidates, Candidate{
 				Path:   p.Path,
-				Before: m.opener(head, p.Path),
-				After:  func() *anchor.File { return m.file(p.Path) },
+				Before: r.lazyFile(head, p.Path),
+				After:  func() *anchor.File { return r.file(p.Path) },
 			})
 		}
 	}
-	source := Source{Path: from, Before: m.opener(head, from)(), Removed: !exists}
-	heir := MoveTarget(a, source, candidates)
-	if heir == "" && !exists {
-		heir = lookalike(source.Before, candidates)
+	source := Source{Path: from, Before: r.lazyFile(head, from)(), Removed: !exists}
+	target := MoveTarget(a, source, candidates)
+	if target == "" && !exists {
+		target = similarNewFile(source.Before, candidates)
 	}
-	if heir == "" {
-		return anchor.Location{}, false, m.searching().Err()
+	if target == "" {
+		return anchor.Location{}, false, r.searchContext().Err()
 	}
-	place, _ := m.look(a, heir)
-	return place, true, nil
+	loc, _ := r.findAt(a, target)
+	return loc, true, nil
 }
 
-func (m *Resolver) uncommitted() ([]repo.FileStatus, error) {
-	if m.pending == nil {
-		pending, err := m.Repo.Status(m.searching())
+func (r *Resolver) uncommitted() ([]repo.FileStatus, error) {
+	if r.status == nil {
+		pending, err := r.Repo.Status(r.searchContext())
 		if err != nil {
 			return nil, err
 		}
-		m.pending = &pending
+		r.status = &pending
 	}
-	return *m.pending, nil
+	return *r.status, nil
 }
 
-// lookalike returns the new file that keeps most of old, as git would call it
+// similarNewFile returns the new file that keeps most of old, as git would call it
 // renamed once both are staged.
-func lookalike(old *anchor.File, candidates []Candidate) string {
+func similarNewFile(old *anchor.File, candidates []Candidate) string {
 	if old == nil {
 		return ""
 	}

@@ -18,15 +18,17 @@ const (
 
 // FormerPaths returns what the files, or those in the folders, were called
 // before a commit renamed them, unless another file has taken the name.
-func (m *Resolver) FormerPaths(paths []string) []string {
-	renames := m.renames()
+func (r *Resolver) FormerPaths(paths []string) []string {
+	renames := r.renames()
 	all, seen := slices.Clone(paths), map[string]bool{}
 	for i := 0; i < len(all); i++ {
 		for _, after := range strings.Split(renames, "\n"+all[i])[1:] {
 			line, _, _ := strings.Cut(after, "\n")
 			below, old, _ := strings.Cut(line, "\x00")
-			if (below == "" || below[0] == '/') && !seen[old] && !m.exists(old) {
-				all, seen[old] = append(all, old), true
+			isAtOrBelow := below == "" || below[0] == '/'
+			if isAtOrBelow && !seen[old] && !r.exists(old) {
+				all = append(all, old)
+				seen[old] = true
 			}
 		}
 	}
@@ -34,51 +36,54 @@ func (m *Resolver) FormerPaths(paths []string) []string {
 }
 
 // UncommittedRenames is FormerPaths for renames that no commit holds yet. It runs git.
-func (m *Resolver) UncommittedRenames(paths []string) []string {
+func (r *Resolver) UncommittedRenames(paths []string) []string {
 	var former []string
 	for _, path := range paths {
-		for _, old := range m.Deleted(path) {
-			if m.Locate(anchor.Anchor{Path: old}, new(vault.Note)).Path == path {
+		for _, old := range r.Deleted(path) {
+			if r.Locate(anchor.Anchor{Path: old}, new(vault.Note)).Path == path {
 				former = append(former, old)
 			}
 		}
 	}
-	return append(former, m.FormerPaths(former)...)
+	return append(former, r.FormerPaths(former)...)
 }
 
 // renames returns a line for each rename in history: the new path, a NUL and the
 // old one. It is one list, so that a hook need not ask git about each file, and
 // git is asked only about the commits that are new.
-func (m *Resolver) renames() string {
-	tips, err := m.Tips()
+func (r *Resolver) renames() string {
+	tips, err := r.Tips()
 	if err != nil || tips.Head == "" {
 		return ""
 	}
-	data, _ := os.ReadFile(m.cache.path(renamesName))
+	data, _ := os.ReadFile(r.cache.path(renamesName))
 	header, known, _ := strings.Cut(string(data), "\n")
 	since, extent, _ := strings.Cut(header, " ")
 	// What a hook had no time for is left to a caller that has.
-	const hurried = "hurried"
-	if whole := m.Repo.ShallowSig(); extent != whole && (extent != hurried || !m.NoWait) {
+	const partial = "partial"
+	if whole := r.Repo.ShallowSig(); extent != whole && (extent != partial || !r.NoWait) {
 		since, known, extent = "", "", whole
 	}
 	if since == tips.Head {
 		return "\n" + known
 	}
 	// Time that was spent on other searches must not pass for the end of history.
-	ctx, cancel := context.WithTimeout(context.Background(), m.patience())
+	ctx, cancel := context.WithTimeout(r.ctx, r.searchTimeout())
 	defer cancel()
 	var added strings.Builder
-	if err := m.Repo.Renames(ctx, since, tips.Head, func(from, to string) {
+	if err := r.Repo.Renames(ctx, since, tips.Head, func(from, to string) {
 		if added.Len() < maxRenamesSize {
 			added.WriteString(to + "\x00" + from + "\n")
 		}
-	}); err != nil && m.NoWait {
-		extent = hurried
+	}); err != nil && r.NoWait {
+		extent = partial
 	}
-	if known = added.String() + known; len(known) > maxRenamesSize {
+	known = added.String() + known
+	if len(known) > maxRenamesSize {
 		known = known[:strings.LastIndexByte(known[:maxRenamesSize], '\n')+1]
 	}
-	m.cache.write(renamesName, []byte(tips.Head+" "+extent+"\n"+known))
+	if r.ctx.Err() == nil {
+		r.cache.write(renamesName, []byte(tips.Head+" "+extent+"\n"+known))
+	}
 	return "\n" + known
 }

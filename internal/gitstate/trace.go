@@ -11,10 +11,10 @@ import (
 	"memvault/vault"
 )
 
-// A trail is what the commits up to Head did with an anchor's lines.
-type trail struct {
+// A moveHistory is what the commits up to Head did with an anchor's lines.
+type moveHistory struct {
 	Head, Shallow string
-	// Paths are all that were looked at: the trail holds until a commit changes one.
+	// Paths are all that were looked at: the history holds until a commit changes one.
 	Paths []string
 	// End is where Head has the lines, or where they were last seen.
 	End anchor.Location
@@ -32,99 +32,101 @@ type trail struct {
 
 // trace looks for lines that have left their file: through history, and then
 // among the changes that are not committed yet.
-func (m *Resolver) trace(a anchor.Anchor, n *vault.Note) (anchor.Location, bool) {
-	tips, err := m.Tips()
+func (r *Resolver) trace(a anchor.Anchor, n *vault.Note) (anchor.Location, bool) {
+	tips, err := r.Tips()
 	if err != nil {
 		return anchor.Location{}, false
 	}
 	name := "moves/" + vault.DigestOf([]byte(a.String())).String()
-	var t trail
-	cached := m.At == "" && m.cache.load(name, &t)
-	before := t
-	if !cached || !m.stillHolds(t, tips.Head) {
-		if t, err = m.follow(a, n, tips.Head); err != nil {
+	var h moveHistory
+	loaded := r.At == "" && r.cache.load(name, &h)
+	before := h
+	if !loaded || !r.isCurrent(h, tips.Head) {
+		if h, err = r.follow(a, n, tips.Head); err != nil {
 			return anchor.Location{}, false
 		}
-		cached = false
+		loaded = false
 	}
-	t.Head = tips.Head
-	place, err := m.finish(a, &t)
-	if m.At == "" && (!cached || !reflect.DeepEqual(t, before)) {
-		m.cache.store(name, t)
+	h.Head = tips.Head
+	loc, err := r.findInWorktree(a, &h)
+	if r.At == "" && (!loaded || !reflect.DeepEqual(h, before)) {
+		r.cache.store(name, h)
 	}
-	return place, err == nil
+	return loc, err == nil
 }
 
-func (m *Resolver) stillHolds(t trail, head string) bool {
-	if t.Shallow != m.Repo.ShallowSig() || t.Head != head && (t.Head == "" || head == "") {
+func (r *Resolver) isCurrent(h moveHistory, head string) bool {
+	switch {
+	case h.Shallow != r.Repo.ShallowSig():
+		return false
+	case h.Head == head:
+		return true
+	case h.Head == "" || head == "":
 		return false
 	}
-	if t.Head == head {
-		return true
-	}
-	touched, known := m.touched[t.Head]
+	touched, known := r.touched[h.Head]
 	if !known {
 		var err error
-		if touched, err = m.Repo.Touched(m.searching(), t.Head, head); err != nil {
+		if touched, err = r.Repo.Touched(r.searchContext(), h.Head, head); err != nil {
 			touched = nil
 		}
-		m.touched[t.Head] = touched
+		r.touched[h.Head] = touched
 	}
 	for changed := range touched {
 		// A cited folder is touched with any file in it.
-		if slices.ContainsFunc(t.Paths, func(p string) bool { return changed == p || strings.HasPrefix(changed, p+"/") }) {
+		if slices.ContainsFunc(h.Paths, func(p string) bool { return changed == p || strings.HasPrefix(changed, p+"/") }) {
 			return false
 		}
 	}
 	return touched != nil
 }
 
-// finish takes a trail from the last commit on to the work tree.
-func (m *Resolver) finish(a anchor.Anchor, t *trail) (anchor.Location, error) {
-	if t.Uncommitted && a.First == 0 {
+// findInWorktree takes a history from the last commit on to the work tree.
+func (r *Resolver) findInWorktree(a anchor.Anchor, h *moveHistory) (anchor.Location, error) {
+	if h.Uncommitted && a.First == 0 {
 		return anchor.Location{Path: a.Path}, nil // a planned file, or another repository's: nothing has gone
 	}
-	if m.At != "" {
-		return t.End, nil
+	if r.At != "" {
+		return h.End, nil
 	}
-	place, exists := m.look(a, t.End.Path)
-	if !place.Lost() || t.Lost && !t.Uncommitted {
-		return place, nil
+	loc, exists := r.findAt(a, h.End.Path)
+	if !loc.Lost() || h.Lost && !h.Uncommitted {
+		return loc, nil
 	}
-	if !exists && !t.Uncommitted && m.outsideSparseCheckout(t) {
-		return t.End, nil
+	if !exists && !h.Uncommitted && r.outsideSparseCheckout(h) {
+		return h.End, nil
 	}
 	// Code that was never committed is often gone for good, and hooks cannot
 	// run `git status` for it every time.
-	state := m.Repo.IndexSig() + fsutil.SigText(m.abs(path.Dir(place.Path))) + fsutil.SigText(m.abs(place.Path))
-	if !m.NoWait || !t.Uncommitted || t.Searched != state {
-		t.Searched = ""
-		moved, found, err := m.amongPending(a, place.Path, exists, t.Head)
+	state := r.Repo.IndexSig() + fsutil.SigText(r.abs(path.Dir(loc.Path))) + fsutil.SigText(r.abs(loc.Path))
+	if !r.NoWait || !h.Uncommitted || h.Searched != state {
+		h.Searched = ""
+		moved, found, err := r.findInUncommitted(a, loc.Path, exists, h.Head)
 		if found || err != nil {
 			return moved, err
 		}
-		t.OutOfSight = false
-		if t.Uncommitted {
-			if t.OutOfSight, err = m.heldElsewhere(a, t.Head); err != nil {
-				return place, err
+		h.OutOfSight = false
+		if h.Uncommitted {
+			if h.OutOfSight, err = r.existsElsewhere(a, h.Head); err != nil {
+				return loc, err
 			}
 		}
-		t.Searched = state
+		h.Searched = state
 	}
-	if t.OutOfSight && place.State == vault.CodeGone {
+	if h.OutOfSight && loc.State == vault.CodeGone {
 		return anchor.Location{Path: a.Path}, nil
 	}
-	return place, nil
+	return loc, nil
 }
 
-func (m *Resolver) outsideSparseCheckout(t *trail) bool {
-	index := m.Repo.IndexSig()
-	if t.Sparse != "" && t.Sparse == index {
+func (r *Resolver) outsideSparseCheckout(h *moveHistory) bool {
+	index := r.Repo.IndexSig()
+	if h.Sparse != "" && h.Sparse == index {
 		return true
 	}
-	outside, _ := m.Repo.OutsideCheckout(m.searching(), t.End.Path)
+	outside, _ := r.Repo.OutsideCheckout(r.searchContext(), h.End.Path)
 	if outside {
-		t.Sparse = index
+		h.Sparse = index
 	}
 	return outside
 }

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -55,11 +56,11 @@ func MarkdownSources(root string) []string {
 
 // Markdown imports files and folders of Markdown, and leaves them as they are.
 // Links among the files lead to the new notes.
-func Markdown(sources []string, into *Destination) (*Batch, error) {
+func Markdown(ctx context.Context, sources []string, into *Destination) (*Batch, error) {
 	m := &markdownReader{into: into, byFile: map[string]*document{}, byID: map[string]*document{}}
 	m.batch = &Batch{Files: map[string]string{}}
 	for _, source := range sources {
-		if err := m.walk(source); err != nil {
+		if err := m.walk(ctx, source); err != nil {
 			return nil, err
 		}
 	}
@@ -81,7 +82,7 @@ type markdownReader struct {
 	byID      map[string]*document
 }
 
-func (m *markdownReader) walk(source string) error {
+func (m *markdownReader) walk(ctx context.Context, source string) error {
 	root, err := filepath.Abs(source)
 	if err == nil {
 		root, err = fsutil.Resolve(root)
@@ -91,7 +92,7 @@ func (m *markdownReader) walk(source string) error {
 	} else if err != nil {
 		return err
 	}
-	committed := firstCommitTimes(root)
+	committed := firstCommitTimes(ctx, root)
 	found := false
 	err = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
 		name := filepath.Base(file)
@@ -123,14 +124,14 @@ func isMarkdown(name string) bool {
 }
 
 // firstCommitTimes dates the files at or below root, if git knows them.
-func firstCommitTimes(root string) map[string]time.Time {
+func firstCommitTimes(ctx context.Context, root string) map[string]time.Time {
 	times := map[string]time.Time{}
 	r, err := repo.Find(root)
 	if err != nil {
 		return times
 	}
 	rel, _ := r.Rel(root)
-	byPath, _ := r.FirstCommitTimes(rel) // without git, the file's own time will do
+	byPath, _ := r.FirstCommitTimes(ctx, rel) // without git, the file's own time will do
 	for path, when := range byPath {
 		times[r.Abs(path)] = when
 	}

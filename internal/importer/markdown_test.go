@@ -15,7 +15,7 @@ import (
 func importFolder(t *testing.T, files map[string]string) *Batch {
 	t.Helper()
 	dir := writeFiles(t, filepath.Join(t.TempDir(), "notes"), files)
-	return must(Markdown([]string{dir}, NewDestination(t.TempDir(), nil, nil)))
+	return must(Markdown(t.Context(), []string{dir}, NewDestination(t.TempDir(), nil, nil)))
 }
 
 func destination(tree *repotest.Tree, notes ...*vault.Note) *Destination {
@@ -83,7 +83,7 @@ func TestLinksLeadToTheNewNotes(t *testing.T) {
 		"[code](../../src/cart.go) [web](https://example.com/start.md)\n\n```\n[a](start.md) [[start]]\n```\n\n[r]: <../b/Cart rules.md>\n")
 	tree.Commit("Add a wiki", "--date=2025-02-03T04:05:06Z")
 	sources := []string{filepath.Join(tree.Dir, "wiki")}
-	batch := must(Markdown(sources, destination(tree)))
+	batch := must(Markdown(t.Context(), sources, destination(tree)))
 	start, near, far := find(t, batch, "Start"), find(t, batch, "Cart rules"), find(t, batch, "Other cart rules")
 	equal(t, time.Date(2025, 2, 3, 4, 5, 6, 0, time.UTC), start.Created)
 	equal(t, map[string]any{"up": "[[" + stem(near.Name) + "|Cart rules]]", "origin": "wiki/a/start.md"}, start.Properties)
@@ -94,7 +94,7 @@ func TestLinksLeadToTheNewNotes(t *testing.T) {
 	// A later file links to where the user has since moved the note.
 	far.Name = "mine/cart.md"
 	tree.Write("wiki/later.md", "---\ntype: plan\n---\n[[Other cart rules]]\n")
-	again := must(Markdown(sources, destination(tree, batch.Notes...)))
+	again := must(Markdown(t.Context(), sources, destination(tree, batch.Notes...)))
 	equal(t, "[Other cart rules](../mine/cart.md)", find(t, again, "Later").Body)
 	equal(t, start.ID, find(t, again, "Start").ID)
 }
@@ -130,7 +130,7 @@ func TestNoFileIsLostToAnotherWithItsID(t *testing.T) {
 	var held []*vault.Note
 	ids := map[string]bool{}
 	for _, folder := range []string{"a", "b", "a", "b"} {
-		for _, n := range must(Markdown([]string{filepath.Join(dir, folder)}, NewDestination(t.TempDir(), nil, held))).Notes {
+		for _, n := range must(Markdown(t.Context(), []string{filepath.Join(dir, folder)}, NewDestination(t.TempDir(), nil, held))).Notes {
 			if !ids[n.ID] {
 				ids[n.ID], held = true, append(held, n)
 			}
@@ -159,9 +159,9 @@ func TestNothingIsCutFromAPrivateSpan(t *testing.T) {
 
 func TestMarkdownNamesAWrongSource(t *testing.T) {
 	dir := writeFiles(t, t.TempDir(), map[string]string{"a.txt": "text"})
-	_, err := Markdown([]string{dir}, NewDestination(t.TempDir(), nil, nil))
+	_, err := Markdown(t.Context(), []string{dir}, NewDestination(t.TempDir(), nil, nil))
 	wantError(t, err, "holds no Markdown")
-	_, err = Markdown([]string{filepath.Join(dir, "gone")}, NewDestination(t.TempDir(), nil, nil))
+	_, err = Markdown(t.Context(), []string{filepath.Join(dir, "gone")}, NewDestination(t.TempDir(), nil, nil))
 	wantError(t, err, "gone does not exist")
 }
 
@@ -205,7 +205,7 @@ func TestClaudeCodesMemory(t *testing.T) {
 	for folder, index := range map[string]string{"projects/-home-dev-shop/memory": "other.txt", "copy": "MEMORY.md"} {
 		dir := writeFiles(t, filepath.Join(t.TempDir(), folder), files)
 		writeFiles(t, dir, map[string]string{index: "- [A](feedback_a.md)\n"})
-		notes := must(Markdown([]string{dir}, NewDestination(t.TempDir(), nil, nil))).Notes
+		notes := must(Markdown(t.Context(), []string{dir}, NewDestination(t.TempDir(), nil, nil))).Notes
 		for i, private := range []bool{true, false, false, true} {
 			equal(t, private, notes[i].InInbox())
 		}

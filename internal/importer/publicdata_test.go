@@ -28,7 +28,7 @@ func TestNotesInTheWild(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	batch := must(Markdown([]string{root}, NewDestination(t.TempDir(), nil, nil)))
+	batch := must(Markdown(t.Context(), []string{root}, NewDestination(t.TempDir(), nil, nil)))
 	equal(t, []string(nil), batch.Warnings)
 	equal(t, len(originals), len(batch.Notes)+batch.Skipped["templates"])
 

@@ -65,7 +65,7 @@ func confirm(ctx context.Context, e *Env, n *vault.Note, typed []string) error {
 			now.First, now.Last = old.First, old.Last
 		}
 		switch {
-		case !known:
+		case !known, now.State == vault.CodeChanged && now.First == 0: // git could not tell where they went
 			anchors = append(anchors, text)
 		case named[now.Path]:
 		case now.State == vault.CodeGone:

@@ -13,10 +13,8 @@ import (
 // Code returns the source code around the vault or, with neither a repository
 // nor a vault, in the working folder.
 func Code(e *Env) explore.Workspace {
-	code := explore.Workspace{Root: e.Root, Dir: e.Dir}
-	if e.Repo != nil {
-		code.ExcludeFiles = e.Repo.ExcludeFiles()
-	} else if _, inside := e.Rel(e.Dir); !inside {
+	code := explore.Workspace{Root: e.Root, Dir: e.Dir, Repo: e.Repo}
+	if _, inside := e.Rel(e.Dir); !inside && e.Repo == nil {
 		code.Root = e.Dir
 	}
 	return code

@@ -146,11 +146,11 @@ func (e *Env) Git(ctx context.Context) *gitstate.Resolver {
 	return e.git(ctx, gitstate.Options{})
 }
 
-func (e *Env) git(_ context.Context, o gitstate.Options) *gitstate.Resolver {
+func (e *Env) git(ctx context.Context, o gitstate.Options) *gitstate.Resolver {
 	o.Root, o.Repo, o.Vault = e.Root, e.Repo, e.TrackedDir()
 	o.Cache, o.DefaultBranch = e.State.GitCacheDir(), e.Config.DefaultBranch
 	if e.Private() { // one vault serves all work trees
 		o.Cache = filepath.Join(o.Cache, vault.DeriveID(filepath.Base(e.Repo.GitDir)))
 	}
-	return gitstate.New(o)
+	return gitstate.New(ctx, o)
 }

@@ -55,7 +55,7 @@ func (e *Env) read(ctx context.Context, sources []Source, freshness index.Freshn
 	open := func(mirrorFreshness index.Freshness) error {
 		options := make([]index.Options, len(sources))
 		for i, source := range sources {
-			options[i] = source.Env.indexOptions(freshness)
+			options[i] = source.Env.indexOptions(ctx, freshness)
 			if source.Mirrors != "" {
 				options[i].Freshness = mirrorFreshness
 			}
@@ -76,7 +76,7 @@ func (e *Env) read(ctx context.Context, sources []Source, freshness index.Freshn
 	return err
 }
 
-func (e *Env) indexOptions(freshness index.Freshness) index.Options {
+func (e *Env) indexOptions(ctx context.Context, freshness index.Freshness) index.Options {
 	options := index.Options{
 		Vault: e.Vault, Dir: e.State.IndexDir(), Vectors: e.State.VectorsDir(), Freshness: freshness,
 		Progress: func(done, total int) { e.Progress("indexing", done, total) },
@@ -87,10 +87,10 @@ func (e *Env) indexOptions(freshness index.Freshness) index.Options {
 	}
 	if e.Repo != nil {
 		firstCommits := sync.OnceValue(func() map[string]time.Time {
-			times, _ := e.Repo.FirstCommitTimes(e.PathOf("")) // without them, files' own times serve
+			times, _ := e.Repo.FirstCommitTimes(ctx, e.PathOf("")) // without them, files' own times serve
 			return times
 		})
-		options.FirstCommit = func(name string) time.Time { return firstCommits()[e.PathOf(name)] }
+		options.FirstCommit = func(name string) (time.Time, error) { return firstCommits()[e.PathOf(name)], ctx.Err() }
 	}
 	return options
 }
@@ -101,11 +101,11 @@ func (e *Env) Refresh(ctx context.Context, freshness index.Freshness) error {
 }
 
 // Reindex builds the index from nothing, and returns the number of notes.
-func (s *Store) Reindex() (int, error) {
+func (s *Store) Reindex(ctx context.Context) (int, error) {
 	if err := s.State.Collect(s.Now()); err != nil {
 		s.Log.Warn("cannot clear up the state folder", "error", err)
 	}
-	return index.Rebuild(s.indexOptions(index.Verify))
+	return index.Rebuild(s.indexOptions(ctx, index.Verify))
 }
 
 // CheckLocked says how many notes are locked and why, if any are.

@@ -52,10 +52,10 @@ func (s *Store) Remove(ctx context.Context, ids ...string) ([]Removal, error) {
 	if len(removals) == 0 {
 		return nil, err
 	}
-	return removals, errors.Join(err, s.PurgeIndexes(), s.State.Collect(s.Now()))
+	return removals, errors.Join(err, s.PurgeIndexes(ctx), s.State.Collect(s.Now()))
 }
 
 // PurgeIndexes takes the text of notes that have changed or gone out of the index of every work tree.
-func (s *Store) PurgeIndexes() error {
-	return errors.Join(index.Purge(s.indexOptions(index.Verify)), s.State.DropOtherIndexes())
+func (s *Store) PurgeIndexes(ctx context.Context) error {
+	return errors.Join(index.Purge(s.indexOptions(ctx, index.Verify)), s.State.DropOtherIndexes())
 }

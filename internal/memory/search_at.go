@@ -81,7 +81,7 @@ func openSnapshot(ctx context.Context, e *Env, revision string) (*snapshot, erro
 		}
 	}
 	s.firstCommits = sync.OnceValue(func() map[string]time.Time {
-		times, _ := e.Repo.FirstCommitTimesAt(commit, dir)
+		times, _ := e.Repo.FirstCommitTimesAt(ctx, commit, dir)
 		return times
 	})
 	return s, nil

@@ -72,7 +72,7 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 		if s.Repo == nil {
 			return ""
 		}
-		return s.Repo.UserName()
+		return s.Repo.UserName(ctx)
 	})
 	return change(tx)
 }

@@ -5,16 +5,23 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // ExcludeFiles returns the files whose ignore rules apply to the whole work
 // tree, weakest first. They need not exist.
-func (r *Repo) ExcludeFiles() []string {
-	global := r.line("config", "--path", "--get", "core.excludesFile")
+func (r *Repo) ExcludeFiles(ctx context.Context) []string {
+	global := r.line(ctx, "config", "--path", "--get", "core.excludesFile")
 	if global == "" {
 		global = filepath.Join(xdgConfigHome(), "git", "ignore")
 	}
 	return []string{global, filepath.Join(r.CommonDir, "info", "exclude")}
+}
+
+// TrackedIgnored returns the files at or below path that git tracks although a rule ignores them.
+func (r *Repo) TrackedIgnored(ctx context.Context, path string) ([]string, error) {
+	out, err := r.run(ctx, call{args: []string{"ls-files", "-z", "--cached", "--ignored", "--exclude-standard"}, paths: []string{path}})
+	return slices.Compact(fields(out)), err // a file in conflict is listed for each side
 }
 
 func xdgConfigHome() string {
@@ -26,7 +33,7 @@ func xdgConfigHome() string {
 // in this clone. With no command, it removes the driver.
 func (r *Repo) SetTextconv(ctx context.Context, driver, command string) error {
 	section := "diff." + driver
-	current := r.line("config", "--local", "--get", section+".textconv")
+	current := r.line(ctx, "config", "--local", "--get", section+".textconv")
 	if current == command {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -31,9 +32,9 @@ func (r *Repo) Exclude(paths ...string) error {
 
 // Unexclude undoes Exclude for the files that no work tree has any more, since
 // all of them share the rules.
-func (r *Repo) Unexclude() error {
+func (r *Repo) Unexclude(ctx context.Context) error {
 	roots := []string{r.Root}
-	for line := range strings.SplitSeq(r.line("worktree", "list", "--porcelain"), "\n") {
+	for line := range strings.SplitSeq(r.line(ctx, "worktree", "list", "--porcelain"), "\n") {
 		if root, ok := strings.CutPrefix(line, "worktree "); ok {
 			roots = append(roots, root)
 		}

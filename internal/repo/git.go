@@ -158,8 +158,8 @@ func redirectsGit(entry string) bool {
 }
 
 // line runs git for a one-line answer, and returns "" if git has none.
-func (r *Repo) line(args ...string) string {
-	out, err := r.git(context.Background(), args...)
+func (r *Repo) line(ctx context.Context, args ...string) string {
+	out, err := r.git(ctx, args...)
 	if err != nil {
 		return ""
 	}

@@ -46,7 +46,7 @@ func (r *Repo) PreCommit(ctx context.Context) (*PreCommit, error) {
 	dir := follow(r.Root, strings.TrimRight(out, "\r\n"))
 	h := &PreCommit{repo: r, Path: filepath.Join(dir, "pre-commit")}
 	_, inside := r.Rel(dir)
-	h.shared = !inside && dir != filepath.Join(r.CommonDir, "hooks") && r.line("config", "--local", "--get", "core.hooksPath") == ""
+	h.shared = !inside && dir != filepath.Join(r.CommonDir, "hooks") && r.line(ctx, "config", "--local", "--get", "core.hooksPath") == ""
 	switch {
 	case filepath.Base(dir) == "_" && (fsutil.Exists(filepath.Join(dir, "h")) || filepath.Base(filepath.Dir(dir)) == ".husky"):
 		h.Path, h.husky = filepath.Join(filepath.Dir(dir), "pre-commit"), true
@@ -57,8 +57,8 @@ func (r *Repo) PreCommit(ctx context.Context) (*PreCommit, error) {
 }
 
 // Staging reports whether the user has asked for notes to be staged in this clone.
-func (r *Repo) Staging() bool {
-	return r.line("config", "--type=bool", "--get", stageSetting) == "true"
+func (r *Repo) Staging(ctx context.Context) bool {
+	return r.line(ctx, "config", "--type=bool", "--get", stageSetting) == "true"
 }
 
 // Installed reports whether the script has memvault's line.
@@ -112,7 +112,7 @@ func (h *PreCommit) Install(ctx context.Context, binary string) error {
 
 // Uninstall undoes Install.
 func (h *PreCommit) Uninstall(ctx context.Context) error {
-	if h.repo.Staging() {
+	if h.repo.Staging(ctx) {
 		_, _ = h.repo.git(ctx, "config", "--local", "--unset", stageSetting) // it may be set for the user instead
 	}
 	if h.shared || !h.Installed() {

@@ -1,13 +1,16 @@
 package repo
 
-import "strings"
+import (
+	"context"
+	"strings"
+)
 
 // Branch returns the name of the branch that is checked out, or "" when HEAD
 // is detached. It starts git only in a reftable repository.
 func (r *Repo) Branch() string {
 	ref, _ := strings.CutPrefix(readLine(r.GitDir, "HEAD"), "ref: ")
 	if ref == "refs/heads/.invalid" { // what reftable leaves there for older gits
-		ref = r.line("symbolic-ref", "--quiet", "HEAD")
+		ref = r.line(context.Background(), "symbolic-ref", "--quiet", "HEAD")
 	}
 	if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok {
 		return branch
@@ -16,15 +19,15 @@ func (r *Repo) Branch() string {
 }
 
 // UserName asks git for user.name, and returns "" if there is none.
-func (r *Repo) UserName() string {
-	return r.line("config", "--get", "user.name")
+func (r *Repo) UserName(ctx context.Context) string {
+	return r.line(ctx, "config", "--get", "user.name")
 }
 
 // RemoteURL asks git for the address of origin, or else of the first remote,
 // and returns "" if there is none. The address may hold a password.
 func (r *Repo) RemoteURL() string {
 	var first string
-	for _, entry := range fields(r.line("config", "-z", "--get-regexp", `^remote\..*\.url$`)) {
+	for _, entry := range fields(r.line(context.Background(), "config", "-z", "--get-regexp", `^remote\..*\.url$`)) {
 		key, url, _ := strings.Cut(entry, "\n")
 		if key == "remote.origin.url" {
 			return url

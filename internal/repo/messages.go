@@ -21,7 +21,7 @@ type Message struct {
 // Messages returns those of the commits in revisions, such as "HEAD" or
 // "v1..main", newest first and without merges.
 func (r *Repo) Messages(ctx context.Context, revisions string) ([]Message, error) {
-	if revisions == "HEAD" && r.line("rev-parse", "--quiet", "--verify", "HEAD") == "" {
+	if revisions == "HEAD" && r.line(ctx, "rev-parse", "--quiet", "--verify", "HEAD") == "" {
 		return nil, nil
 	}
 	out, err := r.git(ctx, "log", "-z", "--no-merges", "--format=%H%n%aN%n%at%n%s%n%b", "--end-of-options", revisions, "--")

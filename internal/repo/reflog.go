@@ -66,11 +66,10 @@ func lastLogged(reflog, action string) time.Time {
 }
 
 // Stashes reports whether a stash holds an untracked file at path.
-func (r *Repo) Stashes(path string) bool {
+func (r *Repo) Stashes(ctx context.Context, path string) bool {
 	if !fsutil.Exists(filepath.Join(r.CommonDir, "logs", "refs", "stash")) && !fsutil.Exists(filepath.Join(r.CommonDir, "reftable")) {
 		return false
 	}
-	ctx := context.Background()
 	stashes, _ := r.git(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--")
 	objects := r.Objects(ctx)
 	defer objects.Close()

@@ -5,6 +5,9 @@
 // rest of the hook. Everything that writes goes through the git program, so
 // that its locks, hooks and settings apply.
 //
+// A method that starts git takes a context, but for those that only look up a
+// ref or the remote's address.
+//
 // Paths are slash-separated and start at the top of the work tree, unless a
 // function says otherwise.
 package repo

@@ -43,8 +43,8 @@ func TestUsersSettingsChangeNoAnswer(t *testing.T) {
 		add(r.Status(ctx, "v"))
 		add(r.DiffRenames(ctx, first, head, false))
 		add(r.Patches(ctx, []string{first}))
-		add(r.FirstCommitTimes("v"))
-		add(r.EverAdded("v"))
+		add(r.FirstCommitTimes(t.Context(), "v"))
+		add(r.EverAdded(t.Context(), "v"))
 		return all.String()
 	}
 	want := answers()

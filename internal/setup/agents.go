@@ -50,7 +50,7 @@ func (r *initRun) findAgents(site hooks.Site) {
 
 // keepPrivate leaves out the agents whose project settings git tracks, and
 // hides from git the files that wiring the others will create.
-func (r *initRun) keepPrivate(context.Context) error {
+func (r *initRun) keepPrivate(ctx context.Context) error {
 	w := r.workspace
 	if !w.Private() || r.Scope == hooks.User {
 		return nil
@@ -72,7 +72,7 @@ func (r *initRun) keepPrivate(context.Context) error {
 				fresh = append(fresh, path)
 			}
 		}
-		if tracked, err := w.Repo.Tracked(paths...); err != nil || len(tracked) > 0 {
+		if tracked, err := w.Repo.Tracked(ctx, paths...); err != nil || len(tracked) > 0 {
 			r.advise("git tracks %s's project settings, so it was not wired; run `memvault init --agent %s --scope user`", a.Title, a.Name)
 			return true
 		}

@@ -87,7 +87,7 @@ func checkVisibility(ctx context.Context, e *memory.Env) []diag.Diagnostic {
 
 // checkStaging finds a pre-commit hook that another tool has written over.
 func checkStaging(ctx context.Context, e *memory.Env) []diag.Diagnostic {
-	if e.TrackedDir() == "" || !e.Repo.Staging() {
+	if e.TrackedDir() == "" || !e.Repo.Staging(ctx) {
 		return nil
 	}
 	hook, err := e.Repo.PreCommit(ctx)

@@ -64,7 +64,7 @@ func (r *uninstallRun) undoGit(ctx context.Context) error {
 		return nil
 	}
 	if !r.dryRun {
-		if err := repo.Unexclude(); err != nil {
+		if err := repo.Unexclude(ctx); err != nil {
 			return err
 		}
 	}

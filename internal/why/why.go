@@ -178,7 +178,7 @@ func (s *search) bearing(n *vault.Note, former []string) string {
 	why := ""
 	for _, a := range gitstate.Cites(&vault.Note{Type: vault.Decision, Anchors: n.Anchors, Files: n.Files}) {
 		// Any other file's lines count only if they have moved here.
-		if a.Path != lines.Path && !slices.Contains(former, a.Path) && !git.Contains(lines.Path, a) {
+		if a.Path != lines.Path && !slices.Contains(former, a.Path) && !git.MayContain(lines.Path, a) {
 			continue
 		}
 		now := git.Locate(a, n)
