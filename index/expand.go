@@ -25,7 +25,8 @@ const notEnglish = "other"
 // of a word that is not English, and the correction of one that no note has.
 func (s Set) expand(terms []queryTerm, text string) []queryTerm {
 	guess := func(term string) {
-		if term != "" && !slices.ContainsFunc(terms, func(t queryTerm) bool { return t.value == term && !t.bonus }) {
+		counted := slices.ContainsFunc(terms, func(t queryTerm) bool { return t.value == term && t.weight >= guessWeight })
+		if term != "" && !counted {
 			terms = append(terms, queryTerm{value: term, weight: guessWeight, bonus: true})
 		}
 	}

@@ -51,10 +51,10 @@ func (d Dir) upgrade() error {
 		removeIfExists(d.shared("told.lock")),
 	}
 	for _, dir := range append(subfolders(d.shared(worktreesDir)), d.Root) {
-		errs = append(errs,
-			mergeInto(filepath.Join(dir, writtenFile), filepath.Join(dir, "imported")),
-			removeIfExists(filepath.Join(dir, gitCacheDir, "undeciding")),
-		)
+		errs = append(errs, mergeInto(filepath.Join(dir, writtenFile), filepath.Join(dir, "imported")))
+		for _, cache := range []string{"undeciding", "former", "ready", "trails"} {
+			errs = append(errs, fsutil.RemoveAll(filepath.Join(dir, gitCacheDir, cache)))
+		}
 	}
 	for _, dir := range subfolders(d.shared(copiesDir)) {
 		errs = append(errs, removeIfExists(filepath.Join(dir, ".released")))
