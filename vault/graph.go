@@ -67,6 +67,9 @@ func (g Graph[T]) Successors(n *Note) []T {
 
 // Predecessors returns the notes that n supersedes.
 func (g Graph[T]) Predecessors(n *Note) []T {
+	if len(n.Supersedes) == 0 {
+		return nil
+	}
 	return slices.DeleteFunc(g.Named(n.supersededKeys()...), func(other T) bool { return !supersedes(n, g.Note(other)) })
 }
 

@@ -47,8 +47,8 @@ Dangling links and damaged anchors are only warnings. The inbox is not checked.`
 				return err
 			}
 			if !app.json {
-				app.sayf("checked %s: %s, %s",
-					textutil.Plural(checked, "note"), textutil.Plural(failures, "error"), textutil.Plural(len(problems)-failures, "warning"))
+				app.sayf("checked %s: %s, %s", textutil.Plural(checked, "note"),
+					textutil.Plural(failures, "error"), textutil.Plural(len(problems)-failures, "warning"))
 			}
 			if failures > 0 {
 				return errProblems

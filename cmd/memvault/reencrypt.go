@@ -26,9 +26,11 @@ encrypted too if you name them, or if the setting encrypt is on.`,
 			if report.WerePlain > 0 {
 				app.sayf("%d had been in plain text, which stays in any commit that holds it", report.WerePlain)
 			}
-			err = app.print(report, "Encrypted "+textutil.Plural(report.Notes, "note")+" to "+textutil.Plural(len(report.Recipients), "key")+".")
+			notes, keys := textutil.Plural(report.Notes, "note"), textutil.Plural(len(report.Recipients), "key")
+			err = app.print(report, "Encrypted "+notes+" to "+keys+".")
 			if err == nil && len(report.Locked) > 0 {
-				err = fmt.Errorf("your keys do not open these, so another key holder must run this too:\n  %s", strings.Join(report.Locked, "\n  "))
+				err = fmt.Errorf("your keys do not open these, so another key holder must run this too:\n  %s",
+					strings.Join(report.Locked, "\n  "))
 			}
 			return err
 		}),

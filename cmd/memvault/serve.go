@@ -72,7 +72,8 @@ func serveHTTP(ctx context.Context, app *app, f serveFlags) error {
 		}
 		token = textutil.Decode(data)
 	}
-	if f.access.Token = strings.TrimSpace(token); f.access.Token == "" {
+	f.access.Token = strings.TrimSpace(token)
+	if f.access.Token == "" {
 		return usagef("--http needs a token in MEMVAULT_TOKEN or --token-file; `openssl rand -hex 32` makes one")
 	}
 	if f.syncEvery < 0 {

@@ -49,8 +49,8 @@ func newStatsCommand(app *app) *cobra.Command {
 				textutil.Plural(stats.Model.TotalCalls, "call"), stats.Model.TotalTokens)
 			for _, moment := range []recall.Moment{recall.Start, recall.Prompt, recall.File, recall.Failure} {
 				cost := stats.Recall[moment]
-				fmt.Fprintf(&text, "Recall at %-7s %s, %s, about %s\n", moment+":",
-					textutil.Plural(cost.Injections, "injection"), textutil.Plural(cost.Notes, "note"), textutil.Plural(cost.Tokens, "token"))
+				fmt.Fprintf(&text, "Recall at %-7s %s, %s, about %s\n", moment+":", textutil.Plural(cost.Injections, "injection"),
+					textutil.Plural(cost.Notes, "note"), textutil.Plural(cost.Tokens, "token"))
 			}
 			return app.print(stats, text.String())
 		}),

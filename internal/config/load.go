@@ -37,7 +37,8 @@ func Load(dir string) (*Config, error) {
 		err := c.loadFile(settings, filepath.Join(dir, FileName), "vault")
 		if c.Format > Format {
 			// Its other settings may be beyond this build too, and reading needs none.
-			c.ReadOnly = fmt.Errorf("the vault has format %d and this memvault writes format %d, so it is read-only; upgrade memvault", c.Format, Format)
+			c.ReadOnly = fmt.Errorf("the vault has format %d and this memvault writes format %d, so it is read-only; upgrade memvault",
+				c.Format, Format)
 		} else if err != nil {
 			return nil, err
 		}
@@ -67,7 +68,8 @@ func (c *Config) loadFile(settings []Setting, path, scope string) error {
 		s := find(settings, key)
 		switch {
 		case s == nil && scope == "vault" && guardsText(key):
-			c.ReadOnly = fmt.Errorf("%s: this memvault cannot honour %s, so the vault is read-only; correct it, or upgrade memvault", place, key)
+			c.ReadOnly = fmt.Errorf("%s: this memvault cannot honour %s, so the vault is read-only; correct it, or upgrade memvault",
+				place, key)
 		case s == nil:
 			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: unknown setting %s is ignored", place, key))
 		case s.scope != "" && s.scope != scope:

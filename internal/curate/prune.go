@@ -36,9 +36,9 @@ func Prunable(v *memory.View, before time.Time) []Stale {
 		if cited[d] || revives {
 			continue
 		}
-		r := v.Present(d, n)
-		if reason := staleness(r, branch, d.Created().Before(before)); reason != "" {
-			stale = append(stale, Stale{r, reason})
+		old := d.Created().Before(before)
+		if r := v.PresentIf(d, n, func(r *memory.Result) bool { return staleness(r, branch, old) != "" }); r != nil {
+			stale = append(stale, Stale{r, staleness(r, branch, old)})
 			going[d] = true
 		}
 	}

@@ -118,7 +118,7 @@ func accountedFor(ctx context.Context, e *memory.Env, lost []lostNote) (map[stri
 			return nil
 		})
 	}
-	if e.NoVault != nil {
+	if !fsutil.Exists(e.Vault.Dir) {
 		return ids, nil
 	}
 	return ids, e.Read(ctx, index.Stat, func(v *memory.View) error {

@@ -159,11 +159,13 @@ func (ids *Identities) Decrypt(stored []byte) ([]byte, error) {
 		if len(faults) > 0 {
 			return nil, faults[0]
 		}
-		return nil, fmt.Errorf("there is no key in %s; restore yours, or have a key holder add the one that `memvault key show` prints", DefaultFile())
+		return nil, fmt.Errorf("there is no key in %s; restore yours, or have a key holder add the one that `memvault key show` prints",
+			DefaultFile())
 	}
 	plain, err := age.Decrypt(armor.NewReader(strings.NewReader(textutil.Decode(stored))), usable...)
 	if _, wrong := errors.AsType[*age.NoIdentityMatchError](err); wrong {
-		return nil, errors.Join(append([]error{fmt.Errorf("it is not encrypted to your key (%s); have a key holder add yours and run `memvault reencrypt`",
+		return nil, errors.Join(append([]error{fmt.Errorf(
+			"it is not encrypted to your key (%s); have a key holder add yours and run `memvault reencrypt`",
 			strings.Join(textutil.Unique(files), ", "))}, faults...)...)
 	}
 	var out bytes.Buffer

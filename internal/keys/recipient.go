@@ -55,7 +55,8 @@ func ParseRecipients(data []byte) ([]Recipient, error) {
 		if r.Name == "" {
 			r.Name = name
 		}
-		if name = ""; !has(found, r.Key) {
+		name = ""
+		if !has(found, r.Key) {
 			found = append(found, r)
 		}
 	}

@@ -188,7 +188,8 @@ func (r *Ring) audience() ([]age.Recipient, error) {
 	var recipients []age.Recipient
 	for _, candidate := range listed {
 		if !candidate.Accepted {
-			r.Notify(fmt.Sprintf("not encrypted to %s, which you have not accepted; if you trust it, run `memvault key accept`, then `memvault reencrypt`", candidate))
+			r.Notify(fmt.Sprintf("not encrypted to %s, which you have not accepted; "+
+				"if you trust it, run `memvault key accept`, then `memvault reencrypt`", candidate))
 			continue
 		}
 		recipient, err := ageRecipient(candidate.Key)

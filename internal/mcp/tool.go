@@ -154,7 +154,8 @@ func (l *list) UnmarshalJSON(data []byte) error {
 		items = strings.Split(joined, ",")
 	}
 	for _, item := range items {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			*l = append(*l, item)
 		}
 	}

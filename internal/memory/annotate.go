@@ -28,7 +28,11 @@ func (a *annotator) annotate(d index.Doc, n *vault.Note) *Result {
 		n.Path = a.Env.PathOf(n.Name)
 		r.Code = a.git.Code(n)
 	}
-	here, upstream := d.Index().Graph().Successors(n), a.incoming().Successors(n)
+	here := d.Index().Graph().Successors(n)
+	var upstream []*vault.Note
+	if len(a.branch().Incoming) > 0 {
+		upstream = a.incoming().Successors(n)
+	}
 	r.SupersededBy = idsOf(here)
 	for _, successor := range upstream {
 		if !slices.Contains(r.SupersededBy, successor.ID) {

@@ -42,7 +42,8 @@ func (s *Store) Edit(ctx context.Context, id string, changes Changes) (*Result, 
 			}
 			for _, old := range found[1:] {
 				if slices.Contains(old.Supersedes, n.ID) {
-					return fmt.Errorf("%s supersedes %s, so this would hide both; to go back, add a note that supersedes %[1]s", old.ID, n.ID)
+					return fmt.Errorf("%s supersedes %s, so this would hide both; to go back, add a note that supersedes %[1]s",
+						old.ID, n.ID)
 				}
 			}
 			return tx.Supersede(n, NotesOf(found[1:])...)

@@ -41,7 +41,8 @@ func (v *View) Show(ids ...string) ([]*Result, error) {
 	for i, id := range ids {
 		d, err := v.Resolve(id)
 		if _, unknown := errors.AsType[*NotFoundError](err); unknown {
-			if results[i] = v.loadMerged(id); results[i] != nil {
+			if merged := v.loadMerged(id); merged != nil {
+				results[i] = merged
 				continue
 			}
 		}

@@ -110,6 +110,16 @@ func (v *View) Present(d index.Doc, n *vault.Note) *Result {
 	return v.gate.disclose(v.sourceOf(d).annotate(d, n))
 }
 
+// PresentIf is Present for a note that is wanted, and nil for any other, which
+// the audience then has not seen.
+func (v *View) PresentIf(d index.Doc, n *vault.Note, wanted func(*Result) bool) *Result {
+	r := v.sourceOf(d).annotate(d, n)
+	if !wanted(r) {
+		return nil
+	}
+	return v.gate.disclose(r)
+}
+
 // Header returns a note without its body, or nil if it has just been deleted.
 func (v *View) Header(d index.Doc) *Result {
 	n := d.Note()
@@ -139,11 +149,7 @@ func (v *View) Recall(d index.Doc) *Result {
 	if n == nil {
 		return nil
 	}
-	r := v.sourceOf(d).annotate(d, n)
-	if !r.Recallable {
-		return nil
-	}
-	return v.gate.disclose(r)
+	return v.PresentIf(d, n, func(r *Result) bool { return r.Recallable })
 }
 
 // Load returns a note with its body.

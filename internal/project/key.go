@@ -87,7 +87,8 @@ func keyOfRepo(r *repo.Repo, hops int) string {
 	case parseURL(remote) != nil && !strings.HasPrefix(remote, "file://"):
 		return KeyOfURL(remote)
 	default:
-		if remote = pathOf(remote); !filepath.IsAbs(remote) {
+		remote = pathOf(remote)
+		if !filepath.IsAbs(remote) {
 			remote = filepath.Join(r.Root, remote)
 		}
 		return keyOfPath(remote, hops+1)

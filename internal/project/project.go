@@ -140,7 +140,8 @@ func (l List) Find(name string) (*Project, error) {
 // of the key before it as sets it apart, as in "acme/shop".
 func (l List) FreeName(wanted, key string) string {
 	parts := strings.FieldsFunc(key, func(r rune) bool { return r == '/' || r == '\\' })
-	if wanted = cleanName(wanted); wanted == "" && len(parts) > 0 {
+	wanted = cleanName(wanted)
+	if wanted == "" && len(parts) > 0 {
 		wanted = cleanName(parts[len(parts)-1])
 	}
 	if last := len(parts) - 1; last >= 0 && strings.EqualFold(parts[last], wanted) {

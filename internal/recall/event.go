@@ -117,8 +117,9 @@ func record(env *memory.Env, injected Injected, c cue, injection Injection) erro
 }
 
 // Prepare asks git, at leisure, what the next session's first hook will need.
+// It takes the index as it is.
 func Prepare(ctx context.Context, env *memory.Env) error {
-	return env.For(memory.Audience{Unasked: true}).Read(ctx, index.Stat, func(v *memory.View) error {
+	return env.For(memory.Audience{Unasked: true}).Read(ctx, index.Cached, func(v *memory.View) error {
 		r := &Recaller{View: v, Settings: env.Config.Recall, Labels: env.Labels(), Now: env.Now()}
 		v.Git().Prepare(func() { r.AtStart() })
 		return nil

@@ -27,7 +27,8 @@ const (
 // Subject returns the part of a prompt to recall notes by, or "" if it is
 // small talk.
 func Subject(prompt string) string {
-	if prompt = textutil.Clip(prompt, promptBytes); index.HasSubject(prompt) {
+	prompt = textutil.Clip(prompt, promptBytes)
+	if index.HasSubject(prompt) {
 		return prompt
 	}
 	return ""
@@ -91,7 +92,8 @@ func (r *Recaller) whyAtPrompt(hit index.Hit, subject string) string {
 		why += fmt.Sprintf(", closeness in meaning %.2f", hit.Similarity)
 	}
 	if n := hit.Note(); n != nil {
-		text := strings.Join(slices.Concat([]string{n.Title, n.Description, index.WithoutLinkTargets(r.body(hit.Doc))}, n.Tags, n.Files), "\n")
+		prose := index.WithoutLinkTargets(r.body(hit.Doc))
+		text := strings.Join(slices.Concat([]string{n.Title, n.Description, prose}, n.Tags, n.Files), "\n")
 		why += ", words " + strings.Join(index.NewMatcher(subject).Words(text), " ")
 	}
 	return why

@@ -126,7 +126,8 @@ func summaryLines(body string, limit int) string {
 		if heading != "" {
 			heading = textutil.Clip(heading, 40) + ": "
 		}
-		if text = textutil.OneLine(text); text != "" {
+		text = textutil.OneLine(text)
+		if text != "" {
 			out.WriteString("\n  " + heading + textutil.Clip(text, limit))
 		}
 	}

@@ -87,7 +87,8 @@ func checkFile(v *vault.Vault, name, shown string, encrypted bool) (*vault.Note,
 	n.Path, n.Body = shown, ""
 	problems := checkText(shown, data)
 	if !n.Locked && vault.IsNote(name) && (encrypted || vault.IsEncrypted(name)) {
-		problems = append(problems, diag.Errorf("plain-text", "this note should be encrypted, and is not; run `memvault reencrypt`").At(shown, 0))
+		problem := diag.Errorf("plain-text", "this note should be encrypted, and is not; run `memvault reencrypt`")
+		problems = append(problems, problem.At(shown, 0))
 	}
 	// A conflict in the frontmatter also breaks it, and is the one to fix.
 	conflicted := slices.ContainsFunc(problems, func(p diag.Diagnostic) bool { return p.Kind == "conflict" })

@@ -31,7 +31,8 @@ func sections() []section {
 	return []section{
 		{
 			heading: "Decisions whose code this changes", kinds: []string{CodeChanged, CodeGone},
-			advice: "If a decision still holds, run `memvault note edit ID --confirm`. If not, replace it with `memvault note add --supersedes ID`.",
+			advice: "If a decision still holds, run `memvault note edit ID --confirm`. " +
+				"If not, replace it with `memvault note add --supersedes ID`.",
 		},
 		{
 			heading: "Notes whose commits this reverts", kinds: []string{Reverted},
@@ -57,7 +58,8 @@ func (r *Report) Markdown() string {
 	out.WriteString("## Memory review\n")
 	leftOut := 0
 	for _, s := range sections() {
-		part := &Report{Findings: slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return !slices.Contains(s.kinds, f.Kind) })}
+		elsewhere := func(f Finding) bool { return !slices.Contains(s.kinds, f.Kind) }
+		part := &Report{Findings: slices.DeleteFunc(slices.Clone(r.Findings), elsewhere)}
 		if len(part.Findings) == 0 {
 			continue
 		}
@@ -187,7 +189,8 @@ func cell(text string) string {
 }
 
 func codeSpan(text string) string {
-	if text = textutil.Clip(textutil.OneLine(text), maxCellBytes); strings.ContainsAny(text, "`|") {
+	text = textutil.Clip(textutil.OneLine(text), maxCellBytes)
+	if strings.ContainsAny(text, "`|") {
 		return "<code>" + cell(text) + "</code>"
 	}
 	return "`" + text + "`"

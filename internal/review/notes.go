@@ -7,14 +7,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
 
 // Notes reads those of a commit's files that are notes of the vault at
 // vaultPath. parse runs on several goroutines, and returns nil to skip a note.
-func Notes(objects *repo.Objects, vaultPath string, files []repo.Entry, parse func(name string, data []byte) *vault.Note) ([]*vault.Note, error) {
+func Notes(
+	objects *repo.Objects, vaultPath string, files []repo.Entry, parse func(name string, data []byte) *vault.Note,
+) ([]*vault.Note, error) {
 	files = slices.DeleteFunc(slices.Clone(files), func(file repo.Entry) bool { return vault.NoteName(vaultPath, file.Path) == "" })
 	notes := make([]*vault.Note, len(files))
 	var parsing errgroup.Group
@@ -22,9 +23,11 @@ func Notes(objects *repo.Objects, vaultPath string, files []repo.Entry, parse fu
 	next := 0
 	err := objects.EachBlob(files, func(file repo.Entry, data []byte) {
 		slot := &notes[next]
-		if next++; len(data) <= vault.MaxNoteSize {
+		next++
+		if len(data) <= vault.MaxNoteSize {
 			parsing.Go(func() error {
-				if *slot = parse(vault.NoteName(vaultPath, file.Path), data); *slot != nil {
+				*slot = parse(vault.NoteName(vaultPath, file.Path), data)
+				if *slot != nil {
 					(*slot).Path = file.Path
 				}
 				return nil
@@ -65,21 +68,4 @@ func byID(notes []*vault.Note) map[string]*vault.Note {
 		found[n.ID] = n
 	}
 	return found
-}
-
-// decisionNotes returns a commit's decisions, and its notes that supersede any.
-func decisionNotes(objects *repo.Objects, vaultPath, commit string) ([]*vault.Note, error) {
-	files, err := objects.Files(commit, vaultPath)
-	if err != nil {
-		return nil, err
-	}
-	return Notes(objects, vaultPath, files, func(name string, data []byte) *vault.Note {
-		if !gitstate.MayDecide(data) {
-			return nil
-		}
-		if n := vault.Parse(name, data); n.Type == vault.Decision || len(n.Supersedes) > 0 {
-			return n
-		}
-		return nil
-	})
 }

@@ -34,7 +34,8 @@ func cycles(notes []*vault.Note, graph vault.Graph[*vault.Note]) []diag.Diagnost
 	for _, n := range notes {
 		for _, other := range graph.Predecessors(n) {
 			if n.ID > other.ID && slices.Contains(graph.Predecessors(other), n) {
-				problem := diag.Errorf("cycle", "this note and %s supersede each other, which hides both; take one out of `supersedes`", other.Path)
+				problem := diag.Errorf("cycle",
+					"this note and %s supersede each other, which hides both; take one out of `supersedes`", other.Path)
 				problems = append(problems, problem.At(n.Path, 0))
 			}
 		}
@@ -54,7 +55,8 @@ func forks(notes []*vault.Note, graph vault.Graph[*vault.Note]) []diag.Diagnosti
 				continue
 			}
 			reported[pair] = true
-			problem := diag.Errorf("fork", "%q (%s) and %q (%s) both supersede %s; keep one by running `memvault note edit ID --supersedes OTHER`",
+			problem := diag.Errorf("fork",
+				"%q (%s) and %q (%s) both supersede %s; keep one by running `memvault note edit ID --supersedes OTHER`",
 				n.Title, n.ID, first.Title, first.ID, fork.Of)
 			problems = append(problems, problem.At(n.Path, 0))
 		}

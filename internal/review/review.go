@@ -85,6 +85,8 @@ type Request struct {
 	Vault string
 	// Base and Head are full hashes.
 	Base, Head string
+	// Cache is a file that makes the next review quicker, or "".
+	Cache string
 }
 
 // Run reviews what the head adds to the base, as a pull request would show it.
@@ -100,7 +102,7 @@ func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
 	}
 	c := &change{repo: r, objects: r.Objects(ctx).Online(), vault: request.Vault, base: base, head: head}
 	defer c.objects.Close()
-	if err := c.read(ctx); err != nil {
+	if err := c.read(ctx, request.Cache); err != nil {
 		return nil, err
 	}
 	reverted, err := c.reverted(ctx)
@@ -124,7 +126,7 @@ func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
 	return report, nil
 }
 
-func (c *change) read(ctx context.Context) (err error) {
+func (c *change) read(ctx context.Context, cache string) (err error) {
 	if c.diffs, err = c.repo.DiffRenames(ctx, c.base, c.head, true); err != nil {
 		return err
 	}
@@ -142,7 +144,7 @@ func (c *change) read(ctx context.Context) (err error) {
 	if c.after, err = Notes(c.objects, c.vault, after, vault.Parse); err != nil {
 		return err
 	}
-	c.decisions, err = decisionNotes(c.objects, c.vault, c.head)
+	c.decisions, err = decisionNotes(c.objects, c.vault, c.head, cache)
 	c.graph = vault.GraphOf(c.decisions)
 	return err
 }

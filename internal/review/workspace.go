@@ -31,7 +31,7 @@ func Revisions(ctx context.Context, w workspace.Workspace, defaultBranch, revisi
 	if err != nil {
 		return nil, err
 	}
-	return Run(ctx, w.Repo, Request{Vault: dir, Base: base, Head: head})
+	return Run(ctx, w.Repo, Request{Vault: dir, Base: base, Head: head, Cache: w.State.ReviewCacheFile()})
 }
 
 func defaultTip(ctx context.Context, w workspace.Workspace, defaultBranch string) (string, error) {

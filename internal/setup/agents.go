@@ -8,6 +8,10 @@ import (
 	"memvault/internal/wiring"
 )
 
+const scopeQuestion = `Wire the agents for all your repositories, in your own settings? Only that works when
+Claude Code or Gemini CLI starts in a subfolder. Otherwise this project's settings are
+edited, which you can commit for the team.`
+
 // chooseAgents settles the agents and the scope, where the user has not.
 func (r *initRun) chooseAgents(context.Context) error {
 	site, err := hooks.NewSite(hooks.Project, r.workspace)
@@ -22,9 +26,7 @@ func (r *initRun) chooseAgents(context.Context) error {
 	}
 	// A repeated init keeps to the scope that was chosen before.
 	r.Scope = hooks.Project
-	if !slices.ContainsFunc(r.Agents, site.Wired) && r.Confirm(`Wire the agents for all your repositories, in your own settings? Only that works when
-Claude Code or Gemini CLI starts in a subfolder. Otherwise this project's settings are
-edited, which you can commit for the team.`) {
+	if !slices.ContainsFunc(r.Agents, site.Wired) && r.Confirm(scopeQuestion) {
 		r.Scope = hooks.User
 	}
 	return nil
@@ -105,7 +107,8 @@ func (r *initRun) wireAgents(context.Context) error {
 		}
 	}
 	if site.Scope == hooks.Project && w.Dir != w.Root && len(changes) > 0 {
-		r.advise("these settings are in %s; Claude Code and Gemini CLI skip them when started in a subfolder, unless you add --scope user", w.Root)
+		r.advise("these settings are in %s; Claude Code and Gemini CLI skip them when started in a subfolder, unless you add --scope user",
+			w.Root)
 	}
 	if missing := site.CheckProgram(); missing != nil {
 		r.advise("%v", missing)

@@ -108,7 +108,8 @@ func (r *initRun) addWorkflows(context.Context) error {
 			return err
 		}
 		if r.Source == "" {
-			r.advise("the workflow builds memvault from the repository OWNER/memvault, where OWNER is this one's; name another with --ci-source")
+			r.advise("the workflow builds memvault from the repository OWNER/memvault, where OWNER is this one's; " +
+				"name another with --ci-source")
 		}
 	}
 	if r.Nightly {

@@ -22,7 +22,7 @@
 //	  workflows.json         what init did to workflows
 //	  shown-*                when agents last saw private notes
 //	  index/                 package index's; a cache
-//	  git/                   package gitstate's; a cache that expires
+//	  git/                   what git has said; a cache that expires
 //
 // Lock files lie beside what they guard. See Lock for their order.
 package state
@@ -161,6 +161,9 @@ func (d Dir) IndexDir() string { return filepath.Join(d.own, indexDir) }
 
 // GitCacheDir returns the folder of what git has said about the vault.
 func (d Dir) GitCacheDir() string { return filepath.Join(d.own, gitCacheDir) }
+
+// ReviewCacheFile returns the list of the blobs that review need not read.
+func (d Dir) ReviewCacheFile() string { return filepath.Join(d.GitCacheDir(), "not-decisions") }
 
 // SettingsCopy returns the copy of the team's settings.
 func (d Dir) SettingsCopy() string { return filepath.Join(d.own, "config.yaml") }

@@ -33,7 +33,8 @@ func truncate(text string, width int) string {
 	}
 	end := 0
 	for characters := uniseg.NewGraphemes(text); characters.Next(); {
-		if width -= widthOf(characters.Str()); width < 1 {
+		width -= widthOf(characters.Str())
+		if width < 1 {
 			break
 		}
 		_, end = characters.Positions()
@@ -59,7 +60,8 @@ func (s screen) wrap(spans []span, width int) []string {
 		for at := 0; at < len(line); {
 			end := min(at+len(spans[0].text)-offset, len(line))
 			painted.WriteString(s.paint(spans[0].style, line[min(at, visible):min(end, visible)]))
-			if offset += end - at; offset == len(spans[0].text) {
+			offset += end - at
+			if offset == len(spans[0].text) {
 				spans, offset = spans[1:], 0
 			}
 			at = end

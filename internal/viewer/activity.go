@@ -87,7 +87,8 @@ func activityPage(b *browser, _ *http.Request) (page, error) {
 			c.Types = append(c.Types, name)
 		}
 		for _, date := range dates[name] {
-			if c.Total++; c.Total == 1 || date.Before(c.First) {
+			c.Total++
+			if c.Total == 1 || date.Before(c.First) {
 				c.First = date
 			}
 			if date.After(last) {

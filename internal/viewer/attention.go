@@ -44,14 +44,16 @@ func attentionPage(b *browser, _ *http.Request) (page, error) {
 	decisions := []string{vault.Decision}
 	add("Unreadable", "The properties of these notes cannot be read. `memvault check` lists them all.",
 		selection{Filter: index.Filter{State: index.StateFaulty}}, nil)
-	add("Decisions in doubt", "Their code has been edited or deleted. If one no longer holds, run `memvault note edit ID --status deprecated`.",
+	add("Decisions in doubt",
+		"Their code has been edited or deleted. If one no longer holds, run `memvault note edit ID --status deprecated`.",
 		selection{Filter: index.Filter{Types: decisions}, Code: codeStale},
 		url.Values{"code": {codeStale}, "type": decisions})
 	add("Drafts", "Not committed yet. Commit them with the code, or by themselves with `memvault commit`.",
 		selection{Trust: vault.TrustDraft}, url.Values{"trust": {vault.TrustDraft}})
 	add("Inbox", "Only on this machine. Go through them with `memvault keep`, to share the good ones.",
 		selection{Trust: vault.TrustInbox}, url.Values{"trust": {vault.TrustInbox}})
-	add("Code changed", "These notes describe code that has since been edited or deleted. Agents are told so. Correct any that now mislead.",
+	add("Code changed",
+		"These notes describe code that has since been edited or deleted. Agents are told so. Correct any that now mislead.",
 		selection{Filter: index.Filter{ExceptTypes: []string{vault.Decision, vault.Summary}}, Code: codeStale},
 		url.Values{"code": {codeStale}})
 	return page{Title: "Needs attention", template: "attention", Content: struct {

@@ -75,7 +75,8 @@ func (g *graph) choose(b *browser, parameters url.Values) ([]*memory.Result, err
 	}
 	s.Limit = graphNotes
 	notes := b.Select(s)
-	if g.Shown = "the " + count(len(notes), "latest note"); len(parameters) > 0 {
+	g.Shown = "the " + count(len(notes), "latest note")
+	if len(parameters) > 0 {
 		g.Shown = count(len(notes), "matching note")
 	}
 	return notes, nil

@@ -37,7 +37,8 @@ func Listen(addr string) (net.Listener, error) {
 		host = "127.0.0.1"
 	}
 	if !isLoopback(host) {
-		return nil, fmt.Errorf("the viewer does not encrypt what it sends, so it will not listen on %s; use 127.0.0.1, and an SSH tunnel from another machine", host)
+		return nil, fmt.Errorf("the viewer does not encrypt what it sends, so it will not listen on %s; "+
+			"use 127.0.0.1, and an SSH tunnel from another machine", host)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {

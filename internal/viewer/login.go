@@ -37,7 +37,8 @@ func login(token string, next http.Handler) http.Handler {
 		// The token stays out of links, and out of an address that may be copied.
 		query.Del(tokenParameter)
 		r = r.Clone(r.Context())
-		if r.URL.RawQuery = query.Encode(); r.Header.Get("Sec-Fetch-Dest") == "document" {
+		r.URL.RawQuery = query.Encode()
+		if r.Header.Get("Sec-Fetch-Dest") == "document" {
 			http.Redirect(w, r, "http://"+r.Host+r.URL.RequestURI(), http.StatusSeeOther)
 			return
 		}

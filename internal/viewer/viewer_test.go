@@ -39,7 +39,8 @@ func TestEveryLinkLeadsSomewhereAndNothingIsWritten(t *testing.T) {
 		}
 		mustHave(t, page, `!class="dangling"`, "!ZgotmplZ", "!No note matches")
 		for _, address := range submatches(`(?:href|src)="(/[^"]*)"`, page) {
-			if address = html.UnescapeString(address); !slices.Contains(addresses, address) {
+			address = html.UnescapeString(address)
+			if !slices.Contains(addresses, address) {
 				addresses = append(addresses, address)
 			}
 		}
@@ -123,7 +124,8 @@ func TestNextSessionIsWhatAHookInjects(t *testing.T) {
 	s.check(err)
 	page := s.get("/context")
 	shown := strings.Join(submatches(`>([^<]*)`, submatches(`(?s)<pre class="told"(.*)</pre>`, page)[0]), "")
-	if shown = html.UnescapeString(shown); shown != want {
+	shown = html.UnescapeString(shown)
+	if shown != want {
 		t.Errorf("shows\n%s\nwant\n%s", shown, want)
 	}
 	mustHave(t, page, count(textutil.Tokens(want), "token"), `href="/note/`+cents)

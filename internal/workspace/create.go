@@ -138,7 +138,8 @@ func checkNothingIsHidden(ctx context.Context, w Workspace) error {
 		isNoteFolder := strings.HasSuffix(name, "/") && vault.IsNote(name+"any.md")
 		isText := name != "" && IsVaultFile(name) && !IsAttachment(name)
 		if isNoteFolder || isText {
-			return fmt.Errorf("git ignores %s, and a vault there would have it committed; choose a folder of its own, such as --dir memory", file)
+			return fmt.Errorf("git ignores %s, and a vault there would have it committed; "+
+				"choose a folder of its own, such as --dir memory", file)
 		}
 	}
 	return err
