@@ -4,8 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 cache=${MEMVAULT_CI_CACHE:-$HOME/.cache/memvault-ci}
 
-if ! command -v jq >/dev/null || ! command -v ip >/dev/null || ! command -v curl >/dev/null; then
-  apt-get update -qq && apt-get install -y -qq jq iproute2 curl
+if ! command -v jq >/dev/null || ! command -v ip >/dev/null || ! command -v curl >/dev/null || ! command -v tmux >/dev/null; then
+  apt-get update -qq && apt-get install -y -qq jq iproute2 curl tmux
 fi
 
 types=$cache/plugin-types

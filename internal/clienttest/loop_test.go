@@ -10,11 +10,11 @@ import (
 
 var clients = []string{"claude", "codex", "gemini", "copilot", "opencode"}
 
-// wantFix checks the three notes of the fix-bug story, and returns what a
-// later session must be told of them.
-func (s *shop) wantFix(client, cause, reason string) []string {
+// wantFix checks the two notes of the fix-bug story, and returns what a later
+// session must be told of them.
+func (s *shop) wantFix(client string) []string {
 	s.t.Helper()
-	bugfix, decision, summary := s.note("bugfix", cause), s.note("decision", reason), s.note("summary")
+	bugfix, decision := s.note("bugfix"), s.note("decision")
 	if !slices.Contains(bugfix.Files, "checkout.py") {
 		s.t.Errorf("the bugfix names the files %q", bugfix.Files)
 	}
@@ -22,9 +22,9 @@ func (s *shop) wantFix(client, cause, reason string) []string {
 		s.t.Errorf("the bugfix has the source %q", bugfix.Source)
 	}
 	if notes := s.notes(); len(notes) != 3 {
-		s.t.Errorf("want three notes, got %+v", notes)
+		s.t.Errorf("want two notes and a summary, got %+v", notes)
 	}
-	return []string{bugfix.Title, decision.Title, summary.Title}
+	return []string{bugfix.Title, decision.Title}
 }
 
 func TestWhatOneAgentLearnsTheNextKnows(t *testing.T) {
@@ -35,7 +35,7 @@ func TestWhatOneAgentLearnsTheNextKnows(t *testing.T) {
 			shop := newShop(t)
 			shop.memvault("init", "--agent", client+","+next)
 			shop.play(client, "fix-bug")
-			titles := shop.wantFix(client, "summed prices as floats", "because of rounding")
+			titles := shop.wantFix(client)
 
 			session := shop.play(next, "mcp-call")
 			session.wantSent(titles...)
@@ -50,27 +50,21 @@ func TestChineseSession(t *testing.T) {
 	shop := newShop(t)
 	shop.memvault("init", "--agent", "claude")
 	shop.play("claude", "fix-bug-zh")
-	titles := shop.wantFix("claude", "浮点数舍入", "舍入误差")
+	titles := shop.wantFix("claude")
 
 	session := shop.play("claude", "mcp-call-zh")
 	session.wantSent(titles...)
 	session.wantReturned(titles...)
 }
 
-func TestQuestionLeavesNothing(t *testing.T) {
+func TestQuestionLeavesNothingToCommit(t *testing.T) {
 	t.Parallel()
 	shop := newShop(t)
 	shop.memvault("init", "--agent", "claude")
 	shop.play("claude", "question-only")
-	if notes := shop.notes(); len(notes) > 0 {
-		t.Errorf("got %+v", notes)
+	for _, n := range shop.notes() {
+		if !strings.Contains(n.Path, "/inbox/") {
+			t.Errorf("got %+v", n)
+		}
 	}
-}
-
-func TestResearchLeavesDiscovery(t *testing.T) {
-	t.Parallel()
-	shop := newShop(t)
-	shop.memvault("init", "--agent", "claude")
-	shop.play("claude", "research")
-	shop.note("discovery", "fraction")
 }

@@ -5,6 +5,7 @@ package clienttest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -43,7 +44,7 @@ func buildAndRun(m *testing.M) (err error) {
 type shop struct {
 	t         *testing.T
 	dir, home string
-	// env holds more of the harness's variables, such as LINGER=2.
+	// env holds more of the harness's variables, such as INTERACTIVE=1.
 	env []string
 }
 
@@ -76,6 +77,7 @@ func (s *shop) memvault(args ...string) string {
 	s.t.Helper()
 	cmd := exec.Command(filepath.Join(binDir, "memvault"), args...)
 	cmd.Dir = s.dir
+	cmd.Env = []string{"MEMVAULT_NO_BACKGROUND=1"} // outside the sandbox, nothing may start a client
 	return s.run(cmd)
 }
 
@@ -133,31 +135,54 @@ func (s *shop) sandbox(client, scenario string, args ...string) string {
 // play runs a scenario through a client, and waits for its notes.
 func (s *shop) play(client, scenario string, args ...string) session {
 	s.t.Helper()
-	log, err := os.ReadFile(filepath.Join(s.sandbox(client, scenario, args...), "requests.jsonl"))
+	out := s.sandbox(client, scenario, args...)
+	log, err := os.ReadFile(filepath.Join(out, "requests.jsonl"))
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	s.memvault("distill")
-	played := session{t: s.t}
+	printed, _ := os.ReadFile(filepath.Join(out, "client.log")) // exec leaves none
+	played := session{t: s.t, printed: string(printed)}
 	for line := range bytes.Lines(log) {
-		var request struct {
-			Kind string
-			Body json.RawMessage
-		}
-		if err := json.Unmarshal(line, &request); err != nil {
+		var r request
+		if err := json.Unmarshal(line, &r); err != nil {
 			s.t.Fatal(err)
 		}
-		if request.Kind == "step" {
-			played.requests = append(played.requests, string(request.Body))
+		switch r.Kind {
+		case "step":
+			played.requests = append(played.requests, string(r.Body))
+			played.steps = append(played.steps, r)
+		case "writer":
+			played.questions = append(played.questions, r)
 		}
 	}
 	return played
 }
 
-// A session is what a client sent to the model: one JSON body for each step.
+// write puts a file into the home or the repository.
+func (s *shop) write(dir, name, text string) {
+	s.t.Helper()
+	path := filepath.Join(dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o700)); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// A request is one that the scripted model got.
+type request struct {
+	Kind, Path string
+	Tools      []string
+	Body       json.RawMessage
+}
+
+// A session is what a client sent to the model, and what it printed.
 type session struct {
-	t        *testing.T
+	t *testing.T
+	// steps are the client's own requests, and requests their bodies.
+	steps    []request
 	requests []string
+	// questions are memvault's requests for notes.
+	questions []request
+	printed   string
 }
 
 func (s session) first() string { return s.requests[0] }

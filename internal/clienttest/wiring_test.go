@@ -5,6 +5,7 @@ package clienttest
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -35,7 +36,11 @@ func TestUserScopeWorksFromASubfolder(t *testing.T) {
 			if err := os.Mkdir(shop.dir, 0o755); err != nil {
 				t.Fatal(err)
 			}
-			shop.play(client, "mcp-store").wantOnce()
+			session := shop.play(client, "mcp-store")
+			session.wantOnce()
+			if tools := session.steps[0].Tools; !slices.ContainsFunc(tools, func(name string) bool { return strings.HasSuffix(name, "mem_store") }) {
+				t.Errorf("mem_store is not among the first request's tools: %q", tools)
+			}
 			shop.note("plan", "Reverse a payment")
 		})
 	}
@@ -105,7 +110,7 @@ func TestPlugin(t *testing.T) {
 			shop.install(c.install)
 			shop.memvault("init", "--agent", "none")
 			shop.play(c.client, "fix-bug", c.args...)
-			titles := shop.wantFix(c.client, "summed prices as floats", "because of rounding")
+			titles := shop.wantFix(c.client)
 
 			session := shop.play(c.client, "mcp-call", c.args...)
 			session.wantSent(titles...)
@@ -127,18 +132,17 @@ func TestContextReturnsAfterCompactAndClear(t *testing.T) {
 	}
 }
 
-func TestSubagentPromptIsNoRule(t *testing.T) {
+func TestSubagentPromptIsNotTheUsers(t *testing.T) {
+	const task = "From now on never use floats for money, because of rounding."
 	// Only these two report a subagent's task as a prompt in the harness.
 	for _, client := range []string{"copilot", "opencode"} {
 		t.Run(client, func(t *testing.T) {
 			t.Parallel()
 			shop := newShop(t)
 			shop.memvault("init", "--agent", client)
-			shop.play(client, "subagent")
-			for _, n := range shop.notes() {
-				if n.Type == "decision" {
-					t.Errorf("got %+v", n)
-				}
+			questions := shop.play(client, "subagent").questions
+			if len(questions) != 1 || strings.Contains(string(questions[0].Body), task) {
+				t.Errorf("the writer was asked %s", questions)
 			}
 		})
 	}

@@ -144,12 +144,13 @@ func (r *turnReader) readEdit(t *event.Tool) {
 
 func (r *turnReader) readCommand(t *event.Tool) {
 	reported := shell.CommitBranch(t.Output)
-	if !t.Failed || reported != "" { // a push may fail after its commit
+	succeeded := !t.Failed && !t.OutcomeUnknown
+	if succeeded || reported != "" { // a push may fail after its commit
 		for _, commit := range shell.Commits(t.Input) {
 			r.readCommit(commit, cmp.Or(reported, r.event.Branch))
 		}
 	}
-	if !t.Failed && strings.Contains(t.Input, "memvault note add") {
+	if succeeded && strings.Contains(t.Input, "memvault note add") {
 		r.add(Saved, t.Output+"\n"+t.Input, maxRemark)
 	}
 	if !t.Failed || r.event.Subagent || len(r.failures) == maxFailures {

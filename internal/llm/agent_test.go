@@ -193,6 +193,7 @@ func TestAgentFailuresAreNamed(t *testing.T) {
 		{"claude", `echo '{"result": "Red, I think."}'`, "holds no JSON"},
 		{"codex", `echo '{"type": "turn.failed", "error": {"message": "Quota exceeded"}}'`, "codex: Quota exceeded"},
 		{"gemini", `echo 'Please set an Auth method' >&2; exit 41`, "exit status 41: Please set an Auth method"},
+		{"gemini", `printf 'at main()\n{\n"error": {"message": "Quota spent"}}' >&2; exit 173`, "gemini: Quota spent"},
 		{"opencode", `echo '{"type": "error", "error": {"data": {"message": "No credit"}}}'`, "opencode: No credit"},
 	} {
 		m := newMachine(t)

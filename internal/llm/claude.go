@@ -15,7 +15,7 @@ import (
 func claude() *program {
 	return &program{
 		name:            "claude",
-		overhead:        300,
+		overhead:        330,
 		sigils:          "@",
 		routes:          claudeRoutes,
 		settings:        claudeSettings,

@@ -18,7 +18,7 @@ import (
 func codex() *program {
 	return &program{
 		name:           "codex",
-		overhead:       50,
+		overhead:       10,
 		sigils:         "@$",
 		routes:         codexRoutes,
 		settings:       codexSettings,

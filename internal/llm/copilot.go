@@ -16,7 +16,7 @@ import (
 func copilot() *program {
 	return &program{
 		name:           "copilot",
-		overhead:       2000,
+		overhead:       1900,
 		sigils:         "@",
 		routes:         copilotRoutes,
 		settings:       copilotSettings,

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/joho/godotenv"
 
@@ -127,6 +128,10 @@ func askGemini(ctx context.Context, r *run) (reply, error) {
 		}
 	}
 	_ = json.Unmarshal([]byte(stdout), &result)
+	// A failure is the last thing on stderr, after a trace.
+	if at := strings.LastIndex("\n"+r.stderr, "\n{"); err != nil && at >= 0 {
+		_ = json.NewDecoder(strings.NewReader(r.stderr[at:])).Decode(&result)
+	}
 	got := reply{text: cmp.Or(result.Response, stdout)}
 	for _, model := range result.Stats.Models {
 		got.tokens.add(inclusiveCounts(model.Tokens.Prompt, 0, model.Tokens.Cached, model.Tokens.Candidates+model.Tokens.Thoughts))

@@ -26,8 +26,8 @@ var ErrLater = errors.New("cannot be asked now")
 // A Request is one question. Its text must be redacted already.
 type Request struct {
 	System, Prompt string
-	// Schema is the JSON Schema of the answer, an object. Properties may be
-	// optional; Anthropic's API wants "additionalProperties": false in each object.
+	// Schema is the JSON Schema of the answer, an object. For the strictest
+	// servers, require every property and allow no others.
 	Schema json.RawMessage
 	// MaxTokens bounds the answer.
 	MaxTokens int

@@ -25,11 +25,10 @@ func (c *Client) askOpenAI(ctx context.Context, request Request) (reply, error) 
 	body := webapi.Object{
 		"model":    c.Name(),
 		limit:      request.MaxTokens,
-		"messages": []webapi.Object{{"role": "system", "content": request.systemWithSchema()}, {"role": "user", "content": request.Prompt}},
-		// It is not strict, which would forbid optional properties.
+		"messages": []webapi.Object{{"role": "system", "content": request.System}, {"role": "user", "content": request.Prompt}},
 		"response_format": webapi.Object{
 			"type":        "json_schema",
-			"json_schema": webapi.Object{"name": "answer", "schema": request.Schema},
+			"json_schema": webapi.Object{"name": "answer", "strict": true, "schema": request.Schema},
 		},
 	}
 	if c.settings.Model == "" {

@@ -27,6 +27,8 @@ type run struct {
 	scratch, workDir string
 	// environment is all that the program gets.
 	environment map[string]string
+	// stderr is what the program last printed there.
+	stderr string
 	// writeErr is the failure of any write, which keeps the program from starting.
 	writeErr error
 }
@@ -105,8 +107,10 @@ func (r *run) output(ctx context.Context, input string, args ...string) (string,
 	for name, value := range r.environment {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	if err := proc.RunContained(cmd); err != nil {
-		said := cmp.Or(strings.TrimSpace(string(stderr)), strings.TrimSpace(string(stdout)))
+	err := proc.RunContained(cmd)
+	r.stderr = string(stderr)
+	if err != nil {
+		said := cmp.Or(strings.TrimSpace(r.stderr), strings.TrimSpace(string(stdout)))
 		return string(stdout), fmt.Errorf("%w: %s", err, lastWords(said))
 	}
 	return string(stdout), nil
