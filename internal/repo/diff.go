@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"memvault/internal/fsutil"
 )
 
 // A Diff is what became of one file between two commits. From is zero for a
@@ -112,15 +111,3 @@ func (r *Repo) OutsideCheckout(ctx context.Context, path string) (bool, error) {
 	return strings.HasPrefix(out, "S "), err
 }
 
-// InAbsentSubmodule reports, without starting git, whether path is inside a
-// submodule that has not been checked out.
-func (r *Repo) InAbsentSubmodule(path string) bool {
-	for line := range strings.Lines(readLine(r.Root, ".gitmodules")) {
-		key, dir, _ := strings.Cut(line, "=")
-		dir = strings.TrimSpace(dir)
-		if strings.TrimSpace(key) == "path" && strings.HasPrefix(path, dir+"/") {
-			return !fsutil.Exists(r.Abs(dir + "/.git"))
-		}
-	}
-	return false
-}

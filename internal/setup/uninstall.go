@@ -18,7 +18,7 @@ type uninstallRun struct {
 
 // Uninstall removes what Init wired, and keeps the vault.
 func Uninstall(ctx context.Context, opts Options) (Report, error) {
-	w, err := workspace.Locate(opts.Options)
+	w, err := workspace.LocateOwn(opts.Options)
 	// The vault may have been deleted first.
 	if err != nil && !errors.Is(err, workspace.ErrNoVault) {
 		return Report{}, err

@@ -83,7 +83,7 @@ func CheckCheckout(ctx context.Context, w Workspace) error {
 
 // choosePlace returns where the vault is to be, and whether it is yet to be made.
 func choosePlace(ctx context.Context, opts CreateOptions) (w Workspace, isNew bool, err error) {
-	w, err = Locate(opts.Options)
+	w, err = LocateOwn(opts.Options)
 	isNew = errors.Is(err, ErrNoVault)
 	switch {
 	case err != nil && !isNew:

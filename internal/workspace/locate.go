@@ -36,9 +36,27 @@ type Options struct {
 	Vault string
 }
 
-// Locate finds the vault without reading its settings or creating anything.
-// With ErrNoVault, the Workspace is where a new one would go.
+// Locate finds the vault without reading its settings or creating anything. A
+// submodule that has none uses its superproject's. With ErrNoVault, the
+// Workspace is where a new one would go.
 func Locate(opts Options) (Workspace, error) {
+	w, err := LocateOwn(opts)
+	// In one of git's hooks, git's variables would lead from the superproject back here.
+	inGitHook := os.Getenv("GIT_INDEX_FILE") != "" || os.Getenv("GIT_DIR") != ""
+	if !errors.Is(err, ErrNoVault) || w.Repo == nil || inGitHook {
+		return w, err
+	}
+	if parent := w.Repo.Superproject(); parent != nil && opts.Vault == "" {
+		if above, err := Locate(Options{Dir: parent.Root}); err == nil {
+			above.Dir = w.Dir
+			return above, nil
+		}
+	}
+	return w, err
+}
+
+// LocateOwn is Locate, but never leaves a submodule.
+func LocateOwn(opts Options) (Workspace, error) {
 	dir, err := filepath.Abs(opts.Dir)
 	if err == nil {
 		dir, err = fsutil.Resolve(dir)
