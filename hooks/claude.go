@@ -26,9 +26,8 @@ func claudeFolders(s Site) (project, user string) {
 }
 
 func claudeHooks(command string) []wiring.Entry {
-	return append(
-		groupedHooks(command, timeoutSeconds, "SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "PreCompact", "Stop"),
-		groupedHooks(command, sessionEndSeconds, "SessionEnd")...)
+	events := []string{"SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "PreCompact", "Stop"}
+	return append(groupedHooks(command, timeoutSeconds, events...), groupedHooks(command, sessionEndSeconds, "SessionEnd")...)
 }
 
 func claudeFiles(s Site) []wiring.File {

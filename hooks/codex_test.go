@@ -13,7 +13,8 @@ import (
 func TestCodexCommandIsCompletedFromTheTranscript(t *testing.T) {
 	record := func(id, steps, output, status string) string {
 		return `{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"` + id +
-			`","cwd":"file:///my%20shop/web","parsed_cmd":[` + steps + `],"aggregated_output":"` + output + `","exit_code":` + status + "}}}\n"
+			`","cwd":"file:///my%20shop/web","parsed_cmd":[` + steps + `],` +
+			`"aggregated_output":"` + output + `","exit_code":` + status + "}}}\n"
 	}
 	const read = `{"type":"read","path":"a.go"}`
 	transcript := filepath.Join(t.TempDir(), "rollout-1.jsonl")

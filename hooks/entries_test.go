@@ -33,7 +33,8 @@ func TestHookCommandInEachShell(t *testing.T) {
 	must(t, os.WriteFile(present, program, 0o700))
 
 	for shell, flags := range map[string]string{
-		"sh": "-c", "bash": "-c", "zsh": "-c", "pwsh": "-NoProfile -NonInteractive -Command", "powershell": "-NoProfile -NonInteractive -Command",
+		"sh": "-c", "bash": "-c", "zsh": "-c",
+		"pwsh": "-NoProfile -NonInteractive -Command", "powershell": "-NoProfile -NonInteractive -Command",
 	} {
 		t.Run(shell, func(t *testing.T) {
 			// On Windows, bash may be that of another system, in WSL.

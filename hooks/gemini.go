@@ -62,7 +62,8 @@ func translateGemini(name string, payload []byte) (call, error) {
 	err := decode(payload, &p)
 	c := call{Event: event.Event{Agent: "gemini", Session: p.Session, Dir: p.Dir, Transcript: p.Transcript}}
 	c.project = os.Getenv("GEMINI_PROJECT_DIR")
-	switch name = cmp.Or(p.Event, name); name {
+	name = cmp.Or(p.Event, name)
+	switch name {
 	case "SessionStart":
 		c.Kind, c.Cause = event.SessionStart, p.Source
 		// Gemini loses what this hook prints after /clear. On resuming, it drops

@@ -17,9 +17,12 @@ import (
 func newTestSite(t *testing.T, scope Scope) Site {
 	t.Helper()
 	base := filepath.Join(t.TempDir(), "Zoë's files")
-	s := Site{Scope: scope, Root: filepath.Join(base, "shop"), Home: filepath.Join(base, "home"), Binary: filepath.Join(base, "bín", "memvault")}
+	s := Site{Scope: scope, Root: filepath.Join(base, "shop"), Home: filepath.Join(base, "home")}
+	s.Binary = filepath.Join(base, "bín", "memvault")
 	s.Ledger = filepath.Join(s.pick(s.Root, s.Home), "state", "memvault", "wiring.json")
-	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "XDG_CONFIG_HOME", "OPENCLAW_STATE_DIR"} {
+	for _, name := range []string{
+		"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "XDG_CONFIG_HOME", "OPENCLAW_STATE_DIR",
+	} {
 		t.Setenv(name, "")
 	}
 	t.Setenv("HOME", s.Home)

@@ -48,7 +48,8 @@ func Sites(w workspace.Workspace) []Site {
 func NewSite(scope Scope, w workspace.Workspace) (Site, error) {
 	s := Site{Scope: scope, Root: w.Root, Ledger: w.State.WiringFile()}
 	var err error
-	if s.Home, err = os.UserHomeDir(); scope == Project {
+	s.Home, err = os.UserHomeDir()
+	if scope == Project {
 		return s, nil // a project can do without a home
 	}
 	if err == nil {

@@ -27,7 +27,8 @@ func TestOnlyAKnownOutcomeIsAPass(t *testing.T) {
 		return `{"input": {"tool": "bash", "args": ` + command + `}, "output": {"output": "", "metadata": {"exit": ` + exit + `}}}`
 	}
 	copilot := func(text string) string {
-		return `{"toolName": "bash", "toolArgs": ` + command + `, "toolResult": {"resultType": "success", "textResultForLlm": "` + text + `"}}`
+		return `{"toolName": "bash", "toolArgs": ` + command + `,
+			"toolResult": {"resultType": "success", "textResultForLlm": "` + text + `"}}`
 	}
 	for _, c := range []struct{ agent, event, payload, want string }{
 		{"openclaw", "after_tool_call", openclaw(`{"content": [{"text": "got 1998"}], "details": {"exitCode": 1}}`), "failed"},

@@ -97,8 +97,12 @@ func (s *session) take(turn event.Turn) {
 	s.Digest.Add(turn)
 	for _, e := range turn.Events {
 		if !e.Subagent {
-			s.Origin.Model = cmp.Or(e.Model, s.Origin.Model)
 			s.Due = s.Due || e.Kind == event.Compaction
+		}
+		// A hook names the model that was asked for. A transcript has the server's
+		// name for it, which Bedrock or a gateway may not take.
+		if !e.Subagent && (s.Origin.Model == "" || s.Origin.Endpoint == "") {
+			s.Origin.Model = cmp.Or(e.Model, s.Origin.Model)
 		}
 		if t := e.Tool; t != nil && t.Action == event.Memory && t.Name == "mem_summarize" && !t.Failed {
 			s.OwnSummary = t.Output

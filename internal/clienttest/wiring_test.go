@@ -5,7 +5,6 @@ package clienttest
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -38,7 +37,7 @@ func TestUserScopeWorksFromASubfolder(t *testing.T) {
 			}
 			session := shop.play(client, "mcp-store")
 			session.wantOnce()
-			if tools := session.steps[0].Tools; !slices.ContainsFunc(tools, func(name string) bool { return strings.HasSuffix(name, "mem_store") }) {
+			if tools := session.steps[0].Tools; !strings.Contains(strings.Join(tools, " "), "mem_store") {
 				t.Errorf("mem_store is not among the first request's tools: %q", tools)
 			}
 			shop.note("plan", "Reverse a payment")

@@ -115,6 +115,10 @@ func testOwnModel(t *testing.T, client string) {
 	if !strings.Contains(next.printed, "memvault: ") || !strings.Contains(next.printed, "Saved “") {
 		t.Error("the person was not told of the notes")
 	}
+	// Copilot can be known to have a screen only after a session's first prompt.
+	if client != "gemini" && client != "copilot" && !strings.Contains(next.printed, "own model writes") {
+		t.Error("the headless session used up the notice of what is spent")
+	}
 	for _, request := range append(first.requests, next.requests...) {
 		if strings.Contains(request, "Saved “") || strings.Contains(request, "shows the spend") {
 			t.Error("the model was sent a notice")
@@ -143,7 +147,7 @@ func ownTokens(body any) (tokens int) {
 			tokens += ownTokens(part)
 		}
 	case map[string]any:
-		for _, key := range []string{"system", "systemInstruction", "instructions", "messages", "input", "contents", "content", "parts", "text"} {
+		for _, key := range strings.Fields("system systemInstruction instructions messages input contents content parts text") {
 			tokens += ownTokens(body[key])
 		}
 	}
@@ -221,7 +225,8 @@ func TestCopilotWithAHiddenEndpointWaitsForThePerson(t *testing.T) {
 func TestClaudeOnBedrockWithAProjectsCredentials(t *testing.T) {
 	t.Parallel()
 	shop := newShop(t)
-	shop.write(shop.dir, "credentials.sh", `echo '{"Credentials": {"AccessKeyId": "dummy", "SecretAccessKey": "dummy", "SessionToken": "dummy"}}'`)
+	shop.write(shop.dir, "credentials.sh",
+		`echo '{"Credentials": {"AccessKeyId": "dummy", "SecretAccessKey": "dummy", "SessionToken": "dummy"}}'`)
 	shop.write(shop.dir, ".claude/settings.local.json", `{"awsCredentialExport": "sh ./credentials.sh", "env": {
 		"CLAUDE_CODE_USE_BEDROCK": "1", "AWS_REGION": "eu-west-1", "AWS_EC2_METADATA_DISABLED": "true",
 		"AWS_ENDPOINT_URL": "`+mockURL+`/aws", "ANTHROPIC_BEDROCK_BASE_URL": "`+mockURL+`/bedrock"}}`)

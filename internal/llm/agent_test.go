@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"memvault/internal/config"
 	"memvault/internal/event"
@@ -166,13 +167,15 @@ func TestTheTranscriptNamesTheProvider(t *testing.T) {
 		"one in a file": {
 			"copilot", `{"type":"session.start","data":{"selectedModel":"work/small"}}` + "\n" + usage + `true}}}`, "--model=work/small",
 		},
-		"the last model": {"gemini", `{"model":"first"}` + "\n" + `{"model":"second"}`, "--model=second"},
+		"a name that is none": {"gemini", `{"model":"a & b"}`, "is not a name"},
+		"the last model":      {"gemini", `{"model":"first"}` + "\n" + `{"model":"second"}`, "--model=second"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t)
 			m.echo(c.agent, "$*")
 			m.write(filepath.Join(m.home, ".codex", "office.config.toml"), "[model_providers.work]\nname = 'Work'")
-			m.write(filepath.Join(m.home, ".copilot", "providers.json"), `{"providers": [{"name": "work", "baseUrl": "http://127.0.0.1:1"}]}`)
+			m.write(filepath.Join(m.home, ".copilot", "providers.json"),
+				`{"providers": [{"name": "work", "baseUrl": "http://127.0.0.1:1"}]}`)
 			origin := m.session(c.agent, nil)
 			origin.Transcript = m.write(filepath.Join(m.home, "transcript"), c.transcript)
 			got, err := ask(t, origin, false)
@@ -220,5 +223,22 @@ printf '{"result": "{\\"colour\\": \\"%s off=%s\\"}", "usage": {"input_tokens": 
 	err = client.Ask(t.Context(), Request{Prompt: "/review @types/node"}, &got)
 	if usage := ReadUsage(); err != nil || got.Colour != "@types/node off=1" || usage.Tokens != 180 || usage.Cost != 100+50+3+50 {
 		t.Errorf("got %v, %v, %+v", got, err, usage)
+	}
+}
+
+func TestNoScratchFolderIsLeft(t *testing.T) {
+	m := newMachine(t)
+	m.echo("gemini", "red")
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	for name, age := range map[string]time.Duration{"killed": 48 * time.Hour, "running": time.Minute} {
+		dir := filepath.Dir(m.write(filepath.Join(temp, scratchPrefix+name, "oauth_creds.json"), "{}"))
+		if err := os.Chtimes(dir, time.Time{}, time.Now().Add(-age)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	_, err := ask(t, m.session("gemini", nil), false)
+	if left, _ := os.ReadDir(temp); err != nil || len(left) != 1 || left[0].Name() != scratchPrefix+"running" {
+		t.Errorf("got %v, and left %v", err, left)
 	}
 }

@@ -48,7 +48,8 @@ func geminiSettings(dir string) (user, project layer) {
 		if folder == geminiHome() {
 			break
 		}
-		if project.env = geminiEnv(folder); project.env != nil {
+		project.env = geminiEnv(folder)
+		if project.env != nil {
 			return user, project
 		}
 	}
@@ -115,6 +116,7 @@ func askGemini(ctx context.Context, r *run) (reply, error) {
 	r.workDir = filepath.Dir(r.write("work/.keep", nil))
 	r.environment["GEMINI_CLI_HOME"] = r.scratch
 	r.environment["GEMINI_CLI_TRUST_WORKSPACE"] = "true"
+	r.environment["GEMINI_SANDBOX"] = "false" // it runs no tool
 	r.environment["GEMINI_SYSTEM_MD"] = r.write("instructions.md", []byte(r.instructions))
 	stdout, err := r.answer(ctx, "--allowed-mcp-server-names", "none", "--extensions", "none", "--output-format", "json")
 

@@ -157,7 +157,8 @@ func (c *Client) call(ctx context.Context, request Request) (reply, error) {
 func stopped(reason string) error {
 	switch reason {
 	case "max_tokens", "length", "model_context_window_exceeded":
-		return errors.New("the answer was cut off; a model that reasons at length, or has a small context, may need other settings on its server")
+		return errors.New("the answer was cut off; " +
+			"a model that reasons at length, or has a small context, may need other settings on its server")
 	case "refusal", "content_filter", "schema_enforcement_failed":
 		return fmt.Errorf("the model gave no answer (%s)", reason)
 	}

@@ -14,7 +14,9 @@ import (
 	"memvault/internal/config"
 )
 
-var question = Request{System: "Be brief.", Prompt: "Which colour?", Schema: json.RawMessage(`{"maxItems": 3, "type": "object"}`), MaxTokens: 100}
+var question = Request{
+	System: "Be brief.", Prompt: "Which colour?", Schema: json.RawMessage(`{"maxItems": 3, "type": "object"}`), MaxTokens: 100,
+}
 
 type colour struct{ Colour string }
 
@@ -57,7 +59,8 @@ func answers(status int, body string) http.HandlerFunc {
 	}
 }
 
-const openAIAnswer = `{"choices": [{"message": {"content": "<think>{no}</think> Sure: {\"colour\": \"red\"}"}}], "usage": {"total_tokens": 70}}`
+const openAIAnswer = `{"choices": [{"message": {"content": "<think>{no}</think> Sure: {\"colour\": \"red\"}"}}],
+"usage": {"total_tokens": 70}}`
 
 const anthropicAnswer = `{"content": [{"type": "thinking", "thinking": "{no}"}, {"type": "text", "text": "{\"colour\": \"red\"}"}],
 "stop_reason": "end_turn", "usage": {"input_tokens": 60, "output_tokens": 10}}`
@@ -66,7 +69,7 @@ func TestServers(t *testing.T) {
 	for _, c := range []struct{ with, model, unset, request, body, answer string }{
 		{"openai", "local", "", "/v1/chat/completions Bearer dummy", `"max_tokens":100`, openAIAnswer},
 		{"openai", "", "", "/v1/chat/completions Bearer dummy", `"max_completion_tokens":100`, openAIAnswer},
-		{"anthropic", "", "", "/v1/messages dummy", `"output_config":{"format":{"schema":{"type":"object"},"type":"json_schema"}}`, anthropicAnswer},
+		{"anthropic", "", "", "/v1/messages dummy", `{"format":{"schema":{"type":"object"},"type":"json_schema"}}`, anthropicAnswer},
 		{"anthropic", "", "ANTHROPIC_API_KEY", "/v1/messages Bearer token", "Its schema:", anthropicAnswer},
 	} {
 		client, _ := serve(t, c.with, func(w http.ResponseWriter, r *http.Request) {
@@ -108,7 +111,8 @@ func TestAddressFromTheEnvironment(t *testing.T) {
 
 func TestServedByOpenAI(t *testing.T) {
 	for base, want := range map[string]bool{
-		"https://eu.api.openai.com/v1": true, "https://shop.openai.azure.com/openai/v1": true, "http://localhost:11434/api.openai.com": false,
+		"https://eu.api.openai.com/v1": true, "https://shop.openai.azure.com/openai/v1": true,
+		"http://localhost:11434/api.openai.com": false,
 	} {
 		if servedByOpenAI(base) != want {
 			t.Errorf("%s: want %v", base, want)

@@ -60,5 +60,8 @@ func (c *Client) askOpenAI(ctx context.Context, request Request) (reply, error) 
 // servedByOpenAI also holds for its regional hosts, and for Azure's.
 func servedByOpenAI(base string) bool {
 	address, err := url.Parse(base)
-	return err == nil && (strings.HasSuffix(address.Hostname(), ".openai.com") || strings.HasSuffix(address.Hostname(), ".openai.azure.com"))
+	if err != nil {
+		return false
+	}
+	return strings.HasSuffix(address.Hostname(), ".openai.com") || strings.HasSuffix(address.Hostname(), ".openai.azure.com")
 }

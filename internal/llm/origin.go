@@ -101,7 +101,7 @@ func (p *program) resolve(origin Origin) (route, error) {
 		r = configured
 		r.doubt = "its credentials or its local port have changed since the session"
 	default:
-		return r, errors.New("it would use another endpoint than the session did; run `memvault distill` where the session's settings apply")
+		return r, errors.New("the session used another endpoint; run `memvault distill` where its settings apply")
 	}
 	// A hook's environment shows that the agent took a project's variables. Nothing
 	// shows that it took the other settings, which may have come with a clone.
@@ -113,11 +113,18 @@ func (p *program) resolve(origin Origin) (route, error) {
 		r.dir = origin.Dir
 	}
 	r.model = origin.Model
-	if p.readTranscript == nil {
-		return r, nil
+	if p.readTranscript != nil {
+		if err := p.readTranscript(origin.Transcript, &r); err != nil {
+			return r, err
+		}
 	}
-	err := p.readTranscript(origin.Transcript, &r)
-	return r, err
+	// These become arguments, which on Windows pass through cmd.exe.
+	for _, name := range []string{r.model, r.provider} {
+		if strings.ContainsAny(name, "\"%&|<>^!\r\n") {
+			return r, fmt.Errorf("%q in its transcript is not a name", name)
+		}
+	}
+	return r, nil
 }
 
 func (r route) isExactly(origin Origin) bool {

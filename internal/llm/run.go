@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"memvault/internal/proc"
 	"memvault/internal/redact"
@@ -35,7 +36,8 @@ type run struct {
 
 func (c *Client) askAgent(ctx context.Context, request Request) (reply, error) {
 	p := c.program
-	scratch, err := os.MkdirTemp("", "memvault-model-")
+	removeAbandonedScratch()
+	scratch, err := os.MkdirTemp("", scratchPrefix)
 	if err != nil {
 		return reply{}, err
 	}
@@ -59,6 +61,22 @@ func (c *Client) askAgent(ctx context.Context, request Request) (reply, error) {
 	})
 	got.text = unescape.Replace(got.text)
 	return got, err
+}
+
+const scratchPrefix = "memvault-model-"
+
+// removeAbandonedScratch clears up after runs that were killed, whose folders
+// may hold a copy of the user's sign-in.
+func removeAbandonedScratch() {
+	entries, _ := os.ReadDir(os.TempDir())
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), scratchPrefix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
+			_ = os.RemoveAll(filepath.Join(os.TempDir(), entry.Name())) // it may be another user's
+		}
+	}
 }
 
 // escapers swap each sigil with its full-width form, which a model reads as the

@@ -47,7 +47,7 @@ func (j JSON) isSeed(text string) bool {
 }
 
 func (j JSON) add(d *draft) error {
-	if blank := withoutSpace(d.text) == ""; blank || j.isSeed(d.text) {
+	if withoutSpace(d.text) == "" || j.isSeed(d.text) {
 		if d.exists {
 			d.blanks[wholePath] = d.text
 		}

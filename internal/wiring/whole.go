@@ -9,14 +9,16 @@ const Mark = "Written by memvault init"
 type Whole string
 
 func (w Whole) add(d *draft) error {
-	if d.custom = d.exists && !strings.Contains(d.text, Mark); !d.custom {
+	d.custom = d.exists && !strings.Contains(d.text, Mark)
+	if !d.custom {
 		d.text, d.exists = d.lines(string(w)), true
 	}
 	return nil
 }
 
 func (w Whole) remove(d *draft) error {
-	if d.custom = !strings.Contains(d.text, Mark); !d.custom {
+	d.custom = !strings.Contains(d.text, Mark)
+	if !d.custom {
 		d.vacate()
 	}
 	return nil

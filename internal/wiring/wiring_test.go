@@ -92,7 +92,8 @@ func TestLaterEditsSurviveRemoval(t *testing.T) {
 		text, want string
 	}{
 		{settings("memvault"), `{"permissions": {"allow": ["a", "mcp__memvault", "b"]}}`, `{"permissions": {"allow": ["a", "b"]}}`},
-		{settings("memvault"), "{\"permissions\": {\"allow\": [\"a\", // c\n\"mcp__memvault\"]}}", "{\"permissions\": {\"allow\": [\"a\" // c\n]}}"},
+		{settings("memvault"), "{\"permissions\": {\"allow\": [\"a\", // c\n\"mcp__memvault\"]}}",
+			"{\"permissions\": {\"allow\": [\"a\" // c\n]}}"},
 		{table("memvault"), "a = 1\n\n" + table("/bin/memvault").text() + "\n[b]\n", "a = 1\n\n[b]\n"},
 	} {
 		d := &draft{text: c.text, exists: true}
