@@ -129,6 +129,12 @@ func (c *Service) update(ctx context.Context, j journal.Journal, change func(*se
 			return err
 		}
 		before := s.fingerprint()
+		// Its state was lost after its last turn, and no later one may come to make Distill read it again.
+		if s.Offset == 0 && j.Exists() {
+			if err := c.readTurns(s); err != nil {
+				return err
+			}
+		}
 		err = change(s)
 		if s.isDirty() || s.fingerprint() != before {
 			err = cmp.Or(c.reconcile(ctx, s), err)

@@ -174,6 +174,21 @@ func TestCaptureBringsNoRemovedNoteBack(t *testing.T) {
 	a.wantNowhere("one-cent")
 }
 
+func TestAStateThatIsDamagedBeforeTheModelIsAskedLosesNoNote(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.fixCents()
+	if err := a.service().Distill(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	a.Write(a.stateFile(), "{")
+	if err := a.service().Flush(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if notes := a.files(".memory/observations"); len(notes) != 1 {
+		t.Errorf("got %q", notes)
+	}
+}
+
 func TestCaptureFinishesAFailedWriteOnce(t *testing.T) {
 	a := newScriptedAgent(t, "")
 	a.Write(".memory/observations", "in the way")

@@ -36,8 +36,19 @@ func (c *Service) distill(ctx context.Context, j journal.Journal) error {
 	if err != nil {
 		return err
 	}
+	if err := c.readTurns(s); err != nil {
+		return err
+	}
+	if err := c.reconcile(ctx, s); err != nil {
+		return err
+	}
+	return j.Settle(s.Offset)
+}
+
+// readTurns takes in the finished turns that the session has not read.
+func (c *Service) readTurns(s *session) error {
 	from := s.Offset
-	for recorded, err := range j.Turns(from) {
+	for recorded, err := range s.journal.Turns(from) {
 		if err != nil {
 			return err
 		}
@@ -45,17 +56,12 @@ func (c *Service) distill(ctx context.Context, j journal.Journal) error {
 			return err
 		}
 	}
-	if s.Offset != from {
-		s.summarize(c.tree(s.Tree))
-		// The mark comes first, so that no kill leaves a digest without it.
-		if err := j.SetWaiting(true); err != nil {
-			return err
-		}
+	if s.Offset == from {
+		return nil
 	}
-	if err := c.reconcile(ctx, s); err != nil {
-		return err
-	}
-	return j.Settle(s.Offset)
+	s.summarize(c.tree(s.Tree))
+	// The mark comes before the digest is saved, so that no kill leaves one without it.
+	return s.journal.SetWaiting(true)
 }
 
 // readTurn completes a journal's turn from the transcript, and takes it in.
