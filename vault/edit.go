@@ -53,7 +53,7 @@ func Edit(data []byte, before, after *Note) ([]byte, error) {
 	case after.Status == "" && got.Status != "":
 		want.Status = "active" // or the body's would show through
 		return Edit(data, original, &want)
-	case got.Status != after.Status && len(got.Successors) > 0:
+	case got.Status != after.Status && got.Status == original.Status && got.Status != "" && !got.isBroken():
 		return nil, fmt.Errorf("the note's own text says %q; change that first", got.Status)
 	}
 	if got.isBroken() && !before.isBroken() || !got.hasTextOf(&want) {

@@ -77,8 +77,15 @@ var (
 	isoDate     = textutil.LazyRegexp(`\b\d{4}-\d\d-\d\d\b`)
 )
 
+func withoutLead(text string) string {
+	return text[len(bannerLead().FindString(text)):]
+}
+
 // A header is what has been read of a record's fields.
 type header struct {
+	// ofDecision says that the note is known to be a decision.
+	ofDecision bool
+
 	status        string
 	statusDate    string // ISO, if the status came with one
 	date          time.Time
@@ -117,11 +124,10 @@ func headerText(body string) string {
 
 func isHeaderSection(section label) bool { return section != noLabel && section <= metadataLabel }
 
-// readHeader reads the fields of a body. title is the index of its heading, or -1.
-func readHeader(lines []line, title int) header {
+// read takes the fields of a body. title is the index of its heading, or -1.
+func (h *header) read(lines []line, title int) {
 	// A note without sections is all preamble, but a banner is near its top.
 	const bannerReach = 20
-	var h header
 	section := metadataLabel
 	inPreamble, sectionLevel := true, 0
 	// Several statuses belong to the options or the decisions that the file lists.
@@ -151,13 +157,12 @@ func readHeader(lines []line, title int) header {
 			h.set(name, value)
 		case inPreamble && i-title > bannerReach:
 		case section == metadataLabel:
-			h.readBanner(l.text, inPreamble && (l.callout || i < title))
+			h.readBanner(l.text, inPreamble && (l.callout || i < title || i == title+1 && isShouted(l.text)))
 		case section == statusLabel && isDone(l.text):
 		default:
 			h.set(section, l.text)
 		}
 	}
-	return h
 }
 
 // isDone is true of a section that says that a decision was carried out, which does not retire it.
@@ -205,7 +210,7 @@ func (h *header) addDate(text string) {
 
 // addStatus takes a line of the status field, which may be a history or name other records.
 func (h *header) addStatus(text string) {
-	if h.addRelation(text) {
+	if h.addRelation(withoutLead(text)) {
 		return
 	}
 	for i, step := range strings.Split(strings.ReplaceAll(text, "->", "→"), "→") {
@@ -213,7 +218,7 @@ func (h *header) addStatus(text string) {
 		if word, _ := firstWord(step); word == "" && date != "" {
 			_, step, _ = strings.Cut(step, date)
 		}
-		step = strings.TrimLeftFunc(withoutLinks(step), func(r rune) bool { return !unicode.IsLetter(r) })
+		step = withoutLead(withoutLinks(step))
 		s, _, rest := readStatus(step)
 		current, _, _ := readStatus(h.status)
 		isLater := s > current || i > 0
@@ -226,10 +231,17 @@ func (h *header) addStatus(text string) {
 			h.status, h.statusDate = strings.TrimRight(step, ". "), date
 		}
 	}
-	for _, at := range clauseBreak().FindAllStringIndex(text, 8) {
-		if !isPartial(text) {
-			h.addRelation(text[at[1]:])
-		}
+	h.addRelations(text)
+}
+
+// addRelations takes the relation in each clause of a status.
+func (h *header) addRelations(status string) {
+	const mostClauses = 8
+	if h.addRelation(status) || isPartial(status) {
+		return
+	}
+	for _, at := range clauseBreak().FindAllStringIndex(status, mostClauses) {
+		h.addRelation(status[at[1]:])
 	}
 }
 
@@ -254,26 +266,32 @@ func (h *header) addRelation(text string) bool {
 	if s != superseded && word != "obsoleted" || !hasWord(agentWords, agent) {
 		return false
 	}
-	if value, _ := firstWord(rest); hasWord(noValue, value) || strings.Trim(rest, " :.-–—") == "" {
-		return true
-	}
+	rest = strings.Trim(rest, " :.")
 	successors := references(rest)
-	if len(successors) > 0 && s != unknown {
-		h.successors = append(h.successors, successors...)
-		h.supersession = word + " " + agent + " " + withoutLinks(strings.Trim(rest, " :."))
+	if len(successors) == 0 || s == unknown {
+		return isNoValue(rest)
 	}
-	return len(successors) > 0 && s != unknown
+	h.successors = append(h.successors, successors...)
+	h.supersession = word + " " + agent + " " + withoutLinks(rest)
+	return true
 }
 
 // readBanner takes a line of prose if it names another record. A prominent one may be a bare status: "> **Deprecated**".
 func (h *header) readBanner(text string, prominent bool) {
-	text = text[len(bannerLead().FindString(text)):]
+	text = withoutLead(text)
 	if h.addRelation(text) {
 		return
 	}
 	s, _, rest := readStatus(text)
-	isWarning := prominent && s > rejected && !isDone(text) && len(references(rest)) == 0
+	// Any other note may quote a program: "Deprecated: strlen() …".
+	isAboutNote := h.ofDecision || !strings.ContainsFunc(rest, unicode.IsLetter)
+	isWarning := prominent && isAboutNote && s > rejected && !isDone(text)
 	if isWarning || isPartlySuperseded(text) && namesRecord().MatchString(text) {
 		h.addStatus(text)
 	}
+}
+
+func isShouted(text string) bool {
+	word, _ := firstWord(text)
+	return strings.Contains(text, strings.ToUpper(word)) && word != strings.ToUpper(word)
 }

@@ -149,7 +149,12 @@ func (o *outline) inline(node ast.Node) string {
 			text.WriteString(tagText(child.Value.Value(o.source)))
 		case *ast.CodeSpan, *ast.AutoLink:
 			text.WriteString(markdown.Text(child, o.source))
-		case *ast.Image, *extast.Strikethrough:
+		case *ast.Image:
+			// Of images, only a badge says something.
+			if s, word, rest := readStatus(o.inline(child)); s != unknown && rest == "" && node.Kind() != ast.KindHeading {
+				text.WriteString(word)
+			}
+		case *extast.Strikethrough:
 		default:
 			text.WriteString(o.inline(child))
 		}

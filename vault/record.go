@@ -150,14 +150,20 @@ func (n *Note) readRecord(hasFrontmatter bool) {
 	}
 	var h header
 	if isRecord {
-		h = readHeader(lines, title)
+		_, isNumbered := RecordNumber(n.Name)
+		h.ofDecision = isNumbered || strings.EqualFold(n.Type, Decision)
+		h.read(lines, title)
 	}
 	n.readRelations(&h)
 	if n.Status == "" || !hasFrontmatter {
 		n.Status = cmp.Or(h.status, n.Status, n.statusInTitle())
 	}
-	if h.supersession != "" && !n.Retired() {
+	switch {
+	case n.Retired():
+	case h.supersession != "":
 		n.Status = h.supersession
+	case n.StatusMark() == "" && isPartlySuperseded(h.status):
+		n.Status = h.status
 	}
 	if n.Created.IsZero() {
 		n.Created = h.date
@@ -169,29 +175,31 @@ func (n *Note) readRecord(hasFrontmatter bool) {
 
 // readRelations adds the relations in the frontmatter to h, and gives the note all of them.
 func (n *Note) readRelations(h *header) {
-	// A note that memvault wrote has its `supersedes`, and its body only repeats them.
-	inBody := h.predecessors
-	if n.Source != "" {
-		inBody = nil
-	}
-	h.predecessors = nil
 	if strings.ContainsAny(n.Status, " _-") {
-		inStatus := header{status: n.Status}
-		inStatus.addStatus(n.Status)
-		h.successors, h.predecessors = append(h.successors, inStatus.successors...), inStatus.predecessors
-		h.supersession = cmp.Or(h.supersession, inStatus.supersession)
+		h.addRelations(n.Status)
 	}
 	for _, key := range sortedKeys(n.Properties) {
-		if NamesSuccessors(key) {
-			for _, value := range Strings(n.Properties[key]) {
+		name := labelOf(key)
+		if !isHeaderSection(name) {
+			continue
+		}
+		for _, value := range Strings(n.Properties[key]) {
+			switch {
+			case name == successorsLabel:
 				h.addSuccessor(value)
+			case name == predecessorsLabel:
+				h.set(name, value)
+			case name == statusLabel && stageOf(value) != unknown: // a state may be a place
+				h.set(name, value)
 			}
 		}
 	}
 	n.Successors = textutil.Unique(h.successors)
 	n.Supersedes = slices.DeleteFunc(n.Supersedes, isNoValue)
-	if len(n.Supersedes) == 0 {
-		n.Supersedes = slices.Concat(inBody, h.predecessors)
+	// In a note that memvault wrote, `supersedes` has all there is, and the text only repeats it.
+	isOurs := n.Source == "person" || strings.HasPrefix(n.Source, "import/") || n.ByMachine()
+	if len(n.Supersedes) == 0 && !isOurs {
+		n.Supersedes = h.predecessors
 	}
 }
 
@@ -211,7 +219,7 @@ func (h *header) addSuccessor(value string) {
 
 func isNoValue(text string) bool {
 	word, rest := firstWord(text)
-	isPlaceholder := strings.ContainsAny(text, "{<") || strings.Contains(strings.ToLower(text), "xxx")
+	isPlaceholder := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "<") || strings.Contains(strings.ToLower(text), "-xxx")
 	return isPlaceholder || word == "" && rest == "" || hasWord(noValue, word) && (rest == "" || rest[0] == ' ' || rest[0] == '/')
 }
 

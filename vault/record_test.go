@@ -72,6 +72,12 @@ func TestHistoriesBannersAndRelations(t *testing.T) {
 		"## Status\n\nAccepted. It is for now not\nsuperseded by ADR-4.":    "shown",
 		"## Status\n\nAccepted\n\nPartly superseded by ADR-4":               "shown",
 		"## A\n\n## B\n\nStatus\n------\n\nObsolete\n\n## C":                "retired",
+		"## Status\n\nThis decision is deprecated.":                         "retired",
+		"## Status\n\n![Obsolete](badge.svg)":                               "retired",
+		"**⚠️ SUPERSEDED**: see the new design.":                            "retired",
+		"## Status\n\nAccepted (2024), deprecated in 2025":                  "shown",
+		"Replaces [the cron page](https://example.com/0002)":                "stands",
+		"## Status\n\nSuperseded by [No ORM](0004-no-orm.md)":               "retired < 0004-no-orm.md",
 		"## Status\n\nDone": "stands",
 		"## A\n\n### Status\n\nRejected\n\n## B\n\n### Status\n\nAccepted":          "stands",
 		"```\nStatus: deprecated\n```":                                              "stands",
@@ -90,20 +96,24 @@ func TestHistoriesBannersAndRelations(t *testing.T) {
 		"## Status\n\nAccepted\n\nSupersedes [1. A](0001-a.md) and ADR 2":           "stands > 0001-a.md ADR-0002",
 		"## Status\n\nProposed\n\n## Links\n\n* Replaces ADR-2: Use cron":           "proposed > ADR-0002",
 	} {
-		if got := relations(Parse("a.md", []byte("# T\n\n"+text+"\n"))); got != want {
+		if got := relations(Parse("0009-t.md", []byte("# T\n\n"+text+"\n"))); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
 	for properties, want := range map[string]string{
-		"title: T\n---\n## Option A\n\nStatus: rejected\n": "stands",
-		"superseded_by: none":                              "stands",
-		"superseded-by: N/A\nsupersedes: none":             "stands",
-		"supersededBy: []\nstatus: accepted":               "stands",
-		"superseded_by: not yet":                           "stands",
-		"superseded_by: ADR-XXXX":                          "stands",
-		"superseded_by: [4, 5]\nstatus: accepted":          "retired < ADR-0004 ADR-0005",
-		"superseded_by: use-postgres":                      "retired < use-postgres",
-		"title: 'ADR1: [superseded] Use node-fetch'":       "retired",
+		"title: T\n---\n## Option A\n\nStatus: rejected\n":    "stands",
+		"status: accepted\n---\nPartly superseded by ADR 8\n": "shown",
+		"statut: Remplacé par ADR-4":                          "retired < ADR-0004",
+		"state: Texas\nreplaces: ADR-2":                       "stands > ADR-0002",
+		"superseded_by: n4xxx8w2j6\nsupersedes: n7xxx9d2mx":   "retired < n4xxx8w2j6 > n7xxx9d2mx",
+		"superseded_by: none":                                 "stands",
+		"superseded-by: N/A\nsupersedes: none":                "stands",
+		"supersededBy: []\nstatus: accepted":                  "stands",
+		"superseded_by: not yet":                              "stands",
+		"superseded_by: ADR-XXXX":                             "stands",
+		"superseded_by: [4, 5]\nstatus: accepted":             "retired < ADR-0004 ADR-0005",
+		"superseded_by: use-postgres":                         "retired < use-postgres",
+		"title: 'ADR1: [superseded] Use node-fetch'":          "retired",
 	} {
 		if got := relations(Parse("adr1-a.md", []byte("---\n"+properties+"\n---\n"))); got != want {
 			t.Errorf("%q: got %q, want %q", properties, got, want)
@@ -127,6 +137,12 @@ func TestTheStatusOfWorkIsNotThatOfItsNote(t *testing.T) {
 		if n := Parse("a.md", []byte("---\n"+properties+"\n---\n## Status\n\nCancelled\n")); n.Status != "" {
 			t.Errorf("%q has the status %q", properties, n.Status)
 		}
+	}
+}
+
+func TestAQuotedWarningRetiresNothing(t *testing.T) {
+	if n := Parse("php.md", []byte("# Upgrading PHP\n\n> Deprecated: strlen(): Passing null\n")); n.Status != "" {
+		t.Errorf("the status is %q", n.Status)
 	}
 }
 

@@ -50,7 +50,8 @@ func references(text string) []string {
 		if number, err := strconv.Atoi(m[5]); err == nil {
 			reference = RecordName(number)
 		}
-		if reference != "" && !strings.HasPrefix(reference, "#") {
+		isWebPage := strings.Contains(reference, "://") && !strings.HasSuffix(reference, ".md")
+		if reference != "" && !strings.HasPrefix(reference, "#") && !isWebPage {
 			found = append(found, reference)
 		}
 		if separator == "" {

@@ -79,10 +79,17 @@ func (n *Note) StatusMark() string {
 func stageOf(status string) stage {
 	s, _, rest := readStatus(status)
 	// "Accepted, superseded by ADR-4" and "Accepted, amended by ADR-4" say more than "accepted".
-	if s == accepted && strings.TrimSpace(rest) != "" && namesRecord().MatchString(rest) {
+	if s == accepted && rest != "" && (namesRecord().MatchString(rest) || hasRetiringWord(rest)) {
 		return unknown
 	}
 	return s
+}
+
+func hasRetiringWord(text string) bool {
+	return slices.ContainsFunc(strings.Fields(text), func(word string) bool {
+		s, _, _ := readStatus(word)
+		return s >= rejected
+	})
 }
 
 // readStatus returns the stage of the word that text starts with, that word, and the rest.

@@ -245,3 +245,11 @@ func TestClaudeMemSettingsMoveTheDatabase(t *testing.T) {
 	t.Setenv("CLAUDE_MEM_DATA_DIR", "")
 	equal(t, filepath.Join(home, "sync", "claude-mem.db"), ClaudeMemDatabase(""))
 }
+
+func TestClaudeMemsNotesLosePersonalData(t *testing.T) {
+	batch := &Batch{}
+	n := &vault.Note{Title: "Mail to first.last@acme.io bounced", Body: "Call +44 20 7946 0958."}
+	ClaudeMem{}.add(batch, n, row{"id": "1", "created_at_epoch": "1700000000000"}, nil, routine)
+	equal(t, []string{"Mail to [REDACTED] bounced", "Call [REDACTED]."}, []string{batch.Notes[0].Title, batch.Notes[0].Body})
+	equal(t, false, strings.Contains(n.Name, "acme"))
+}
