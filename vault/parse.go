@@ -28,16 +28,17 @@ func Parse(name string, data []byte) *Note {
 	text := textutil.Decode(data)
 	body, broken := text, false
 	b, hasFrontmatter := findBlock(text)
-	if hasFrontmatter {
+	switch {
+	case hasFrontmatter:
 		body = text[b.body:]
 		n.Fault, broken = b.fault, b.fault != nil
 		n.setProperties(b.properties)
 		if n.Fault != nil {
 			n.Fault.Line += strings.Count(text[:b.start], "\n")
 		}
-	} else if unclosed(text) {
+	case unclosed(text):
 		n.Fault = &SyntaxError{Line: 1, Reason: "the frontmatter has no closing ---"}
-	} else {
+	default:
 		n.setProperties(headerLines(text))
 		n.Fault = nil // prose that only looks like a property is no fault
 	}

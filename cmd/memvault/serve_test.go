@@ -209,7 +209,8 @@ func TestMCPSaysWhatItTookOut(t *testing.T) {
 	c.call("mem_store", `{"title": "Refunds failed", "body": "For `+personal+`, from git@github.com:acme/shop.git."}`,
 		"Redacted: e-mail address, phone number, IBAN.")
 	c.call("mem_summarize", `{"request": "Mend refunds", "learned": "One <private> two"}`, "All text after the opening tag was cut")
-	if answer := c.call("mem_store", "{\"title\": \"Guard routes\", \"body\": \"Use `<Private>` here.\"}"); strings.Contains(answer, "Redacted") {
+	answer := c.call("mem_store", "{\"title\": \"Guard routes\", \"body\": \"Use `<Private>` here.\"}")
+	if strings.Contains(answer, "Redacted") {
 		t.Errorf("got %q", answer)
 	}
 	id := strings.Fields(c.call("mem_store", `{"title": "Mail bounced", "body": "To `+personal+`, by git@github.com:acme/shop.git"}`))[1]

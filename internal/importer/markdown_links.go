@@ -29,7 +29,8 @@ type recordKey struct {
 
 func newLinker(documents []*document, into *Destination) *linker {
 	l := &linker{
-		documents: documents, into: into, byFile: map[string]*document{}, byKey: map[string][]*document{}, records: map[recordKey]*document{},
+		documents: documents, into: into,
+		byFile: map[string]*document{}, byKey: map[string][]*document{}, records: map[recordKey]*document{},
 	}
 	for _, d := range documents {
 		l.byFile[d.file] = d

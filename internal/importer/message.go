@@ -122,7 +122,7 @@ func explanation(text string) string {
 	// A line such as "Changes:" only introduces a list.
 	prose = slices.DeleteFunc(prose, func(p string) bool { return strings.HasSuffix(p, ":") && countWords(p) < minItemWords })
 	items = slices.DeleteFunc(items, func(item string) bool { return countWords(item) < minItemWords })
-	all := append(prose, items...)
+	all := slices.Concat(prose, items)
 	if countWords(all...) < minProseWords {
 		return ""
 	}

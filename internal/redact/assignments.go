@@ -122,6 +122,9 @@ func findValue(s, lower string, start, end int) (int, link) {
 	case strings.HasPrefix(rest, "\n") && strings.HasPrefix(lower[skip(s, at+1, isBlank):], "value:"):
 		return skip(s, skip(s, at+1, isBlank)+len("value:"), isBlank), spaced
 	case closed > end && strings.HasPrefix(rest, ",") && !some(s[start:end], isLower):
+		if strings.ContainsAny(s[end:closed], "`]") {
+			return len(s), spoken // a list of names
+		}
 		return skip(s, at+1, isBlank), spaced // Setenv("PASSWORD", "value")
 	case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "://"):
 		return len(s), spoken
@@ -139,7 +142,9 @@ func findValue(s, lower string, start, end int) (int, link) {
 		}
 		return pastType(s, value), spaced
 	}
-	if strings.HasPrefix(s[start:end], "-") && at > closed || strings.HasSuffix(s[:start], "ENV ") {
+	// A flag in backticks is spoken of, and not used.
+	isFlag := s[start] == '-' && at > closed && s[end] != '`'
+	if isFlag || strings.HasSuffix(s[:start], "ENV ") {
 		return at, flag
 	}
 	if value := pastType(s, at); value > at {

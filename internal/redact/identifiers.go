@@ -64,7 +64,7 @@ var idFormats = [...]idFormat{
 	{"999.999.999-99", isCPF},
 	{"99999999A", isSpanishID}, {"99999999-A", isSpanishID}, {"A9999999A", isSpanishID}, {"A-9999999-A", isSpanishID},
 	{"AA999999A", isNINO}, {"AA 99 99 99 A", isNINO},
-	{"AAAAAA99A99A999A", func(id string) bool { return strings.Contains("ABCDEHLMPRST", id[8:9]) }}, // Italy: the month
+	{"AAAAAA99A99A999A", func(id string) bool { return oneOf("ABCDEHLMPRST")(id[8]) }}, // Italy: the month
 	{"9 99 99 99 999 999 99", isNIR}, {"999999999999999", isNIR},
 	{"999999-9999", func(id string) bool { return isDate("060102", id[:6]) && passesLuhn(id) }},          // Sweden
 	{"999999-9999999", func(id string) bool { return isDate("060102", id[:6]) && oneOf("1234")(id[6]) }}, // South Korea

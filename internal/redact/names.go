@@ -110,5 +110,5 @@ func isPlaceholder(value string) bool {
 	case value[0] == '{':
 		return value[1] == '{' || value[len(value)-1] == '}'
 	}
-	return containsAny(lower, "${", "{{", "#{", "xxxx", "****", "...", "…", "your_", "your-", "your ", "placeholder", "_here", "-here")
+	return containsAny(lower, "${", "{{", "#{", "@{", "xxxx", "****", "...", "…", "your_", "your-", "your ", "placeholder", "_here", "-here")
 }

@@ -74,4 +74,45 @@ The [API key guide](https://docs.google.com/document/d/1aB3dE5fG7hJ9kL1mN3pQ5rS7
 <assemblyIdentity name="Newtonsoft.Json" publicKeyToken="30ad4fe6b2a6aeed"/>
 <entry key="messageKey" value="errors.login2.failed"/>
 xmlns:auth="urn:acme:auth:2024"
+[https://example.com](mailto:help@example.com)
+[docs](https://example.com),[mail](mailto:help@example.com)
+[a](http://localhost:3000)/[b](https://example.com/@shop)
+[https://example.com](https://example.com/@shop/post)
+<url>http://localhost:8080</url><mail>dev@example.com</mail>
+http://localhost:3000,dev@example.com
+[Reset password](/account/reset2)
+[Forgot your password?](help/Forgot2024)
+Read [Password rules](PasswordRules2024) before you log in.
+See the login flow in [[Login2024]] and [[auth/token|the token]].
+password: [policy][1]
+[secret]: /ops/Secrets2024
+[password]: https://example.com/reset "Reset"
+The token [spec](https://www.rfc-editor.org/rfc/rfc7519#section-4.1) has it.
+<a href="/password">reset2024</a>
+<password>required</password>
+<password type="hash"/>
+<secret ref="db2Secret"/>
+<Param path="--password" type="string">
+<auth>Container</auth>
+<token>IDENTIFIER</token>
+<artifactId>spring-security-oauth2-token</artifactId><version>6.2.0-M1</version>
+<label for="password">Passwort</label>
+<key>NSPasswordUsageDescription</key><string>Unlock</string>
+<property name="password" value="${db.password}"/>
+<property name="password" ref="dbPassword2"/>
+<PackageReference Include="Acme.Auth" Version="8.0.0-preview.7"/>
+<password>@db.password@</password>
+<Password>$(DbPassword)</Password>
+android:hint="@string/password" app:password="@{model.password}"
+"node_modules/js-tokens": {⏎"integrity": "sha512-aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW1xY3zA5bC7dE9f/aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW1xY3zA5b=="
+"next-auth@npm:5.0.0-beta.25":
+"passport": "0.7.0", "passport-jwt": "4.0.1", "cookie": "0.7", "@inquirer/password": "^4", "csrf-token": "1.x", "keytar-password": "*"
+"@inquirer/password": "next", "@acme/secret": "canary", "@acme/password": "4"
+"next-auth": "0.0.0-pr.11562.ed0fce23"
+"next-auth": "nextauthjs/next-auth#8f3a2c1"
+gem "devise-password", "~> 4.9"
+ansible-vault-password>=1.2
+password-strength = "0.0.3.post2"
+golang.org/x/oauth2/token v0.21.0 h1:aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW1xY3zA5bC7dE9f=
+"symfony/password": "7.1.*", "firebase/php-token": "dev-main#a1b2c3d"
 `

@@ -77,13 +77,14 @@ func urlPasswords(s string) []span {
 		user, password, _ := strings.Cut(s[start:end], ":")
 		port := skip(password, 0, isDigit)
 		hasPort := port > 0 && port < len(password) && oneOf("/?#,")(password[port])
-		if password != "" && !hasPort && !strings.ContainsAny(user, "/[?#") && !isPlaceholder(password) {
+		if password != "" && !hasPort && !strings.ContainsAny(user, "/[?#)") && !isPlaceholder(password) {
 			spans = append(spans, span{end - len(password), end, "URL password"})
 		}
 	}
 	for at := range occurrences(s, "://") {
 		rest := s[at+3 : min(len(s), at+longest)]
 		rest, _, _ = strings.Cut(rest[:skip(rest, 0, inURL)], "://")
+		rest, _, _ = strings.Cut(rest, "](") // the end of a link's label
 		if first := strings.IndexByte(rest, '@'); first >= 0 {
 			// A query, or a path such as /@scope/name, has an @ of its own.
 			host, _, _ := strings.Cut(rest[first:], "?")

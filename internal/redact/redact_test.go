@@ -69,7 +69,7 @@ func TestValuesAreMaskedByTheirPlace(t *testing.T) {
 			"postgres://app:§@db/shop", "redis://:§@cache", "app:§@tcp(db)/shop", "curl -u app:§ x.test",
 			"mysql -u app -p§ shop", "CREATE USER a IDENTIFIED BY '§';", "The password for staging is §.",
 			"**Password:** §", "数据库密码是§，谢谢", "パスワード：§",
-			"log in with admin / §",
+			"log in with admin / §", `[["DB_PASSWORD", "§"]]`, `run "--password" "§"`,
 		},
 		"Winter" + "2031!": {
 			"use § as the password", "the creds are deploy:§.", "I reset the password (it's now `§`)", "user ci, pass §",
@@ -108,6 +108,8 @@ func TestOrdinaryTextSurvives(t *testing.T) {
 		"the password bug came with 9fceb02d",
 		"log in as admin with password authentication", "sign in with admin / editor roles", "password rules: see k7f3q9d2mx",
 		"the tests pass with react18", "a signed integer, as in vpx16ger2s",
+		"Set `API_KEY`, `TENANT_ID` and `--password` explicitly.", `["GEMINI_API_KEY"], "config"`, "API_KEY=xai-...",
+		"the [`Set-Cookie` attribute][rfc-6265-5.2.5]",
 		"git@example.com:team/shop.git", "s.handleIncomingConnection(c)", "ssh -i <private key> host",
 		"if block == \"" + pem("BEGIN") + "\" {\n\treturn parse(block)\n}",
 	} {

@@ -18,9 +18,28 @@ const referenceSchemes = " npm jsr workspace catalog file link portal patch gith
 // link's target. Packages and pages are often called auth, token or password.
 func (v value) isReference() bool {
 	scheme, _, hasScheme := strings.Cut(v.text, ":")
-	isLinkDefinition := strings.HasSuffix(v.before, "[") && strings.HasPrefix(v.between, "]:") && v.text[0] == '#'
-	return hasScheme && listed(referenceSchemes, scheme) ||
-		isLinkDefinition || strings.Contains(v.text, "](") || isFileName(v.text) || isVersion(v.text)
+	isLinkDefinition := strings.HasSuffix(v.before, "[") && strings.HasPrefix(v.between, "]:") && oneOf("#/")(v.text[0])
+	switch {
+	case hasScheme && listed(referenceSchemes, scheme), isLinkDefinition, containsAny(v.text, "](", "]["):
+		return true
+	case isScope(v.before) && all(v.text, isLower):
+		return true // a tag such as next
+	}
+	return isFileName(v.text) || isVersion(v.text) || isGitRevision(v.text)
+}
+
+// isScope reports whether before ends with the "@scope/" of an npm package's name.
+func isScope(before string) bool {
+	scope, ends := strings.CutSuffix(before, "/")
+	start := skipBack(scope, len(scope), func(c byte) bool { return isWord(c) || c == '-' })
+	return ends && strings.HasSuffix(scope[:start], `"@`)
+}
+
+// isGitRevision reports whether text is npm's owner/repo#commit or Composer's dev-branch#commit.
+func isGitRevision(text string) bool {
+	const shortestHash = 7
+	source, commit, _ := strings.Cut(text, "#")
+	return len(commit) >= shortestHash && all(commit, isHex) && (strings.Contains(source, "/") || strings.HasPrefix(source, "dev-"))
 }
 
 func isVersion(text string) bool {

@@ -48,7 +48,8 @@ func readValue(s string, at int, link link) value {
 }
 
 func (v value) isSecret(class class) bool {
-	if isPlaceholder(v.text) || listed(plainWords, lowerASCII(v.text)) || v.isCode() || v.isReference() {
+	isPrefix := oneOf("-_")(byteAt(v.text, len(v.text)-1)) && strings.HasPrefix(v.rest, "...") // sk-...
+	if isPlaceholder(v.text) || isPrefix || listed(plainWords, lowerASCII(v.text)) || v.isCode() || v.isReference() {
 		return false
 	}
 	oneWord := !strings.Contains(v.text, " ")
@@ -102,6 +103,9 @@ func (v value) isCode() bool {
 	if v.quoted {
 		// The quote closed a string that held the name: "password=" + value + "&".
 		return oneOf(" ,)\\")(text[0]) || text[0] == '+' && text[len(text)-1] == '+'
+	}
+	if name, isAttribute := strings.CutSuffix(text, "="); isAttribute && all(name, isLower) && oneOf(`"'`)(byteAt(v.rest, 0)) {
+		return true
 	}
 	if v.link == spaced && text[0] == '&' && all(text[1:], isLetter) && !looksRandom(text) {
 		return true // the address of a variable
