@@ -17,7 +17,7 @@ type field struct {
 
 // fields returns our properties in the order of a file. Created, the one that
 // is not text, stands after the description.
-func (n *Note) fields() [16]field {
+func (n *Note) fields() [17]field {
 	return [...]field{
 		{key: "id", text: &n.ID},
 		{key: "type", text: &n.Type},
@@ -30,6 +30,7 @@ func (n *Note) fields() [16]field {
 		{key: "files", list: &n.Files},
 		{key: "anchors", list: &n.Anchors},
 		{key: "supersedes", list: &n.Supersedes},
+		{key: "holds_with", list: &n.HoldsWith},
 		{key: "relearnt", list: &n.Relearnt},
 		{key: "session", text: &n.Session},
 		{key: "author", text: &n.Author},

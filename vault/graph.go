@@ -78,8 +78,19 @@ func (g Graph[T]) InForce(n *Note) bool {
 	return !n.Retired() && len(g.Successors(n)) == 0
 }
 
+// Compatible reports whether either note says, in `holds_with`, that both hold.
+func (n *Note) Compatible(other *Note) bool {
+	return slices.ContainsFunc(n.HoldsWith, other.IsCalled) || slices.ContainsFunc(other.HoldsWith, n.IsCalled)
+}
+
+// IsCalled reports whether a reference names the note.
+func (n *Note) IsCalled(reference string) bool {
+	return slices.Contains(n.Keys(), LinkKey(reference))
+}
+
 // A Fork is notes in force that supersede the same one, as two branches can
-// without touching the same file. The successors that a note names itself are none.
+// without touching the same file. The successors that a note names itself are
+// none, and nor are those that are Compatible.
 type Fork struct {
 	// Of is the id of the superseded note, which may have been removed.
 	Of     string
@@ -105,7 +116,7 @@ func (g Graph[T]) Forks(notes []*Note) []Fork {
 	for _, id := range ids {
 		heirs := successors[id]
 		rivals := slices.DeleteFunc(slices.Clone(heirs), func(n *Note) bool {
-			return !slices.ContainsFunc(heirs, func(other *Note) bool { return other != n && !g.isSplit(n, other) })
+			return !slices.ContainsFunc(heirs, func(other *Note) bool { return other != n && !n.Compatible(other) && !g.isSplit(n, other) })
 		})
 		if len(rivals) > 1 {
 			forks = append(forks, Fork{Of: id, Rivals: rivals})

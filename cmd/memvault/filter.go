@@ -9,8 +9,7 @@ import (
 
 // filterFlags are the flags that select notes.
 type filterFlags struct {
-	index.Filter
-	since, until string
+	memory.Criteria
 }
 
 func (f *filterFlags) addTo(cmd *cobra.Command) {
@@ -18,16 +17,18 @@ func (f *filterFlags) addTo(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.Types, "type", nil, "only notes of this `TYPE`, or of any of several")
 	flags.StringSliceVar(&f.Tags, "tag", nil, "only notes with this `TAG`, or with all of several")
 	flags.StringArrayVar(&f.Files, "file", nil, "only notes on this file or folder `PATH`")
-	flags.StringVar(&f.since, "since", "", "only notes from this `DATE` on")
-	flags.StringVar(&f.until, "until", "", "only notes up to and including this `DATE`")
+	flags.StringVar(&f.Since, "since", "", "only notes from this `DATE` on")
+	flags.StringVar(&f.Until, "until", "", "only notes up to and including this `DATE`")
 }
 
 func (f *filterFlags) filter(v *memory.View) (index.Filter, error) {
-	filter := f.Filter
-	filter.Files = v.FilesOrNames(f.Files)
-	var err error
-	if filter.Since, filter.Until, err = memory.Period(f.since, f.until); err != nil {
+	filter, err := v.Filter(f.Criteria)
+	if err != nil {
 		return filter, usageError{err}
 	}
 	return filter, nil
+}
+
+func (f *filterFlags) given() bool {
+	return len(f.Types)+len(f.Tags)+len(f.Files) > 0 || f.Since != "" || f.Until != ""
 }

@@ -74,6 +74,7 @@ stay as they are. Without flags, open the note in $VISUAL or $EDITOR.`,
 	flags.StringArrayVar(&changes.AddFiles, "file", nil, "add a file, as `PATH[:A[-B]]`")
 	flags.StringArrayVar(&changes.RemoveFiles, "remove-file", nil, "remove a file's `PATH` and its anchors")
 	flags.StringSliceVar(&changes.Supersedes, "supersedes", nil, "the `ID` of a note that this one replaces")
+	flags.StringSliceVar(&changes.HoldsWith, "holds-with", nil, "the `ID` of a note that only seems to repeat or contradict this one")
 	flags.BoolVar(&changes.Confirm, "confirm", false, "the note is still true: anchor it to its code as that is now")
 	return cmd
 }

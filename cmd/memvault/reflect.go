@@ -40,7 +40,7 @@ it. That note is a new, uncommitted file: review it, or remove it to undo.`,
 			if len(overlaps) == 0 {
 				app.sayf("no notes repeat or contradict each other")
 			} else if !model.use {
-				defer app.sayf("settle each with `memvault note edit ID --supersedes ID`, or let a model propose notes with --model")
+				defer app.sayf("settle each with `memvault note edit ID --supersedes ID` or `--holds-with ID`, or let a model propose notes with --model")
 			}
 			return errors.Join(app.print(overlaps, overlapsText(overlaps)), err)
 		}),

@@ -32,7 +32,7 @@ or all since a date.`,
 		case len(args) == 1:
 			span.Anchor = args[0]
 		case cmd.Flags().Changed("before"):
-		case filter.since != "":
+		case filter.Since != "":
 			span.Before = 0
 		default:
 			span.Before = memory.DefaultLimit

@@ -1,6 +1,7 @@
 package curate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,6 +53,7 @@ func Overlaps(v *memory.View, filter index.Filter) []Overlap {
 	)
 	add := func(kind, reason string, group []int) {
 		group = slices.DeleteFunc(group, func(i int) bool { return taken[i] })
+		group = atOdds(sketches, group)
 		if len(group) < 2 {
 			return
 		}
@@ -85,6 +87,20 @@ func Overlaps(v *memory.View, filter index.Filter) []Overlap {
 	return overlaps
 }
 
+// atOdds leaves out of a group the notes that are said to hold with all the others.
+func atOdds(sketches []*sketch, group []int) []int {
+	if !slices.ContainsFunc(group, func(i int) bool { return sketches[i].holdsWith }) {
+		return group
+	}
+	notes := map[int]*vault.Note{}
+	for _, i := range group {
+		notes[i] = cmp.Or(sketches[i].Note(), &vault.Note{})
+	}
+	return slices.DeleteFunc(slices.Clone(group), func(i int) bool {
+		return !slices.ContainsFunc(group, func(j int) bool { return i != j && !notes[i].Compatible(notes[j]) })
+	})
+}
+
 // A sketch is the little that is kept of a note while all are compared.
 type sketch struct {
 	index.Doc
@@ -92,6 +108,7 @@ type sketch struct {
 	subject    index.Words // of a decision
 	claims     string
 	supersedes bool
+	holdsWith  bool
 }
 
 // sketchesInForce reads the notes that are in force, oldest first.
@@ -105,7 +122,7 @@ func sketchesInForce(notes index.Set, filter index.Filter) (sketches []*sketch) 
 			return nil
 		}
 		n.Body = d.Index().Vault.Body(n.Name)
-		s := &sketch{Doc: d, text: memory.OwnWords(n), claims: claims(n), supersedes: len(n.Supersedes) > 0}
+		s := &sketch{Doc: d, text: memory.OwnWords(n), claims: claims(n), supersedes: len(n.Supersedes) > 0, holdsWith: len(n.HoldsWith) > 0}
 		if n.Type == vault.Decision {
 			s.subject = memory.TitleWords(n).Without(choosing)
 		}

@@ -32,6 +32,30 @@ type Committed struct {
 // Commit commits this branch's notes, or with all every draft, and nothing else.
 // It holds no lock, since git's pre-commit hook may call Stage.
 func Commit(ctx context.Context, s *memory.Store, message string, all bool) (*Committed, error) {
+	return commitChosen(ctx, s, message, func(c *changes) {
+		if all {
+			c.drafts, c.otherBranches = append(c.drafts, c.otherBranches...), nil
+		}
+	})
+}
+
+// CommitOnly is Commit for those of the vault's uncommitted files that are at the paths.
+func CommitOnly(ctx context.Context, s *memory.Store, message string, paths []string) (*Committed, error) {
+	chosen := map[string]bool{}
+	for _, path := range paths {
+		chosen[path] = true
+	}
+	isOther := func(path string) bool { return !chosen[path] }
+	return commitChosen(ctx, s, message, func(c *changes) {
+		c.drafts = slices.DeleteFunc(append(c.drafts, c.otherBranches...), func(n *vault.Note) bool { return isOther(n.Path) })
+		c.deleted = slices.DeleteFunc(c.deleted, isOther)
+		c.files = slices.DeleteFunc(c.files, isOther)
+		c.otherBranches = nil
+		c.partial = true
+	})
+}
+
+func commitChosen(ctx context.Context, s *memory.Store, message string, choose func(*changes)) (*Committed, error) {
 	if s.Config.ReadOnly != nil {
 		return nil, s.Config.ReadOnly
 	}
@@ -42,9 +66,7 @@ func Commit(ctx context.Context, s *memory.Store, message string, all bool) (*Co
 	if err != nil {
 		return nil, err
 	}
-	if all {
-		c.drafts, c.otherBranches = append(c.drafts, c.otherBranches...), nil
-	}
+	choose(&c)
 	pathspec, unfit := c.pathspec(s.Env)
 	if len(unfit) > 0 {
 		var errs []error
@@ -119,6 +141,9 @@ func (c changes) pathspec(e *memory.Env) (pathspec repo.Pathspec, unfit []diag.D
 	} else {
 		taken = append(taken, c.files...)
 		pathspec.Except = append(pathspec.Except, c.foreign...)
+		if c.partial {
+			pathspec.Only = slices.Concat(c.deleted, taken)
+		}
 	}
 	// A file that was written in an editor has not been redacted.
 	for _, path := range taken {

@@ -79,6 +79,8 @@ type changes struct {
 	deleted, files        []string
 	// foreign are changed files in the vault's folder that are no part of it.
 	foreign []string
+	// partial says that these are only some of the changes.
+	partial bool
 }
 
 func readChanges(ctx context.Context, e *memory.Env) (changes, error) {

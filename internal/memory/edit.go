@@ -18,6 +18,8 @@ type Changes struct {
 	AddTags, RemoveTags   []string
 	AddFiles, RemoveFiles []string
 	Supersedes            []string
+	// HoldsWith are ids of notes that this one neither repeats nor contradicts.
+	HoldsWith []string
 	// Confirm says that the note is still true of its code as that is now.
 	Confirm bool
 }
@@ -32,12 +34,19 @@ func (s *Store) Edit(ctx context.Context, id string, changes Changes) (*Result, 
 		if err != nil {
 			return err
 		}
+		compatible, err := tx.Find(changes.HoldsWith...)
+		if err != nil {
+			return err
+		}
 		name = found[0].Name
 		return tx.Rewrite(found[0].Note, func(n *vault.Note) error {
 			if err := changes.applyToText(n); err != nil {
 				return err
 			}
 			if err := changes.applyToFiles(ctx, s.Env, n); err != nil {
+				return err
+			}
+			if err := tx.HoldWith(n, NotesOf(compatible)...); err != nil {
 				return err
 			}
 			for _, old := range found[1:] {

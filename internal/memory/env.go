@@ -30,6 +30,8 @@ import (
 type Options struct {
 	workspace.Options
 	Audience Audience
+	// Undo, if set, guards and records every change.
+	Undo *Undo
 	// OnProgress, if set, is told how far long work has come. It may be called
 	// from several goroutines.
 	OnProgress func(task string, done, total int)
@@ -40,6 +42,7 @@ type Options struct {
 // In returns the options for another vault, with the same audience and listeners.
 func (o Options) In(dir, vaultDir string) Options {
 	o.Options = workspace.Options{Dir: dir, Vault: vaultDir}
+	o.Undo = nil
 	return o
 }
 

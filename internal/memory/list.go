@@ -60,9 +60,8 @@ func beside(anchor index.Doc, docs iter.Seq[index.Doc], side, count int) []index
 }
 
 // Inbox returns the notes in the inbox, oldest first, without their bodies.
-// With types, it returns only those.
-func (v *View) Inbox(types ...string) []*Result {
-	return v.Headers(v.notes.Oldest(index.Filter{State: index.StateInbox, Types: types}), 0)
+func (v *View) Inbox() []*Result {
+	return v.Headers(v.notes.Oldest(index.Filter{State: index.StateInbox}), 0)
 }
 
 // Export calls visit with every note that passes the filter, whole, oldest

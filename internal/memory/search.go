@@ -147,6 +147,22 @@ func successorsFirst(hits iter.Seq[index.Hit], filter index.Filter) iter.Seq[ind
 	}
 }
 
+// Criteria select notes, in a user's own spelling.
+type Criteria struct {
+	Types, Tags, Files     []string
+	Author, Agent, Session string
+	Since, Until           string
+}
+
+// Filter returns what selects the notes that meet the criteria.
+func (v *View) Filter(c Criteria) (index.Filter, error) {
+	since, until, err := Period(c.Since, c.Until)
+	return index.Filter{
+		Types: c.Types, Tags: c.Tags, Files: v.FilesOrNames(c.Files),
+		Author: c.Author, Agent: c.Agent, Session: c.Session, Since: since, Until: until,
+	}, err
+}
+
 // FilesOrNames returns the paths that a user typed as notes spell them, and
 // those that they had before a rename. What is not a path in the repository may
 // still be a file's base name.

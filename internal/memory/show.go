@@ -102,10 +102,16 @@ func named(notes index.Set, reference string) []index.Doc {
 		n := d.Note()
 		return n == nil || !slices.Contains(n.Keys(), key)
 	})
+	// Of a.md and inbox/a.md, the path inbox/a.md means the second.
+	var best []index.Doc
 	for _, d := range docs {
-		if strings.Contains(reference, "/") && strings.HasSuffix("/"+vault.CleanPath(reference), "/"+d.Name()) {
-			return []index.Doc{d}
+		matches := strings.Contains(reference, "/") && strings.HasSuffix("/"+vault.CleanPath(reference), "/"+d.Name())
+		if matches && (best == nil || len(d.Name()) > len(best[0].Name())) {
+			best = []index.Doc{d}
 		}
+	}
+	if best != nil {
+		return best
 	}
 	return docs
 }

@@ -74,6 +74,10 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 		}
 		return s.Repo.UserName(ctx)
 	})
+	if err := s.Options.Undo.verify(s.Env); err != nil {
+		return err
+	}
+	defer s.Options.Undo.settle(s.Env)
 	return change(tx)
 }
 

@@ -96,11 +96,8 @@ func (tx *Tx) Supersede(n *vault.Note, replaced ...*vault.Note) error {
 		if slices.Contains(n.Supersedes, old.ID) {
 			continue
 		}
-		// An id that comes from a path would be lost with a rename.
-		if old.ImplicitID {
-			if err := tx.Rewrite(old, func(*vault.Note) error { return nil }); err != nil {
-				return err
-			}
+		if err := tx.pinID(old); err != nil {
+			return err
 		}
 		n.Supersedes = textutil.Unique(slices.Concat(n.Supersedes, []string{old.ID}, old.Supersedes))
 		if n.InInbox() || !old.InInbox() {
@@ -108,6 +105,31 @@ func (tx *Tx) Supersede(n *vault.Note, replaced ...*vault.Note) error {
 		}
 	}
 	return nil
+}
+
+// HoldWith makes a note say that it and the others all hold.
+func (tx *Tx) HoldWith(n *vault.Note, others ...*vault.Note) error {
+	for _, other := range others {
+		if other.ID == n.ID {
+			return fmt.Errorf("%s is the note itself; name the other one", n.ID)
+		}
+		if n.Compatible(other) {
+			continue
+		}
+		if err := tx.pinID(other); err != nil {
+			return err
+		}
+		n.HoldsWith = append(n.HoldsWith, other.ID)
+	}
+	return nil
+}
+
+// pinID writes into a note an id that comes from its path, and so would be lost with a rename.
+func (tx *Tx) pinID(n *vault.Note) error {
+	if !n.ImplicitID {
+		return nil
+	}
+	return tx.Rewrite(n, func(*vault.Note) error { return nil })
 }
 
 // Put redacts notes and writes them whole, each under its Name if it has one
@@ -189,6 +211,7 @@ func (tx *Tx) write(files ...vault.File) error {
 			return err
 		}
 	}
+	e.Options.Undo.touch(e, names...)
 	if err := e.Vault.Write(files...); err != nil {
 		return err
 	}
@@ -210,6 +233,7 @@ func (e *Env) SaveCopies(names ...string) {
 
 // Rename moves a note's file, and its local copy with it.
 func (tx *Tx) Rename(from, to string) error {
+	tx.env.Options.Undo.touchMove(tx.env, from, to)
 	if err := tx.env.Vault.Move(from, to); err != nil {
 		return err
 	}
@@ -255,6 +279,7 @@ func (tx *Tx) Move(notes []*vault.Note, moves map[string]string) error {
 
 // Delete deletes a note's file and its local copy.
 func (tx *Tx) Delete(name string) error {
+	tx.env.Options.Undo.touch(tx.env, name)
 	if err := tx.env.Vault.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -1,8 +1,10 @@
 package state
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,6 +32,19 @@ func (l IDList) Add(notes ...*vault.Note) error {
 		lines = append(append(lines, '\n'), n.ID...)
 	}
 	return AppendFile(string(l), lines)
+}
+
+// Remove takes ids off the list.
+func (l IDList) Remove(ids ...string) error {
+	listed := l.IDs()
+	count := len(listed)
+	for _, id := range ids {
+		delete(listed, id)
+	}
+	if len(listed) == count {
+		return nil
+	}
+	return WriteFile(string(l), []byte(strings.Join(slices.Sorted(maps.Keys(listed)), "\n")))
 }
 
 // IDs returns what is listed.
