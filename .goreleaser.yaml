@@ -1,33 +1,50 @@
-# docs/install.md says how to run this, and what it needs.
+# packaging/release runs this, and then makes what GoReleaser does not.
 version: 2
 project_name: memvault
+
+env:
+  - CGO_ENABLED=1
+  - CGO_CFLAGS=-O2 -g0
+
+snapshot:
+  version_template: "{{ .Env.MEMVAULT_VERSION }}"
 
 before:
   hooks:
     - env CGO_ENABLED=0 go test ./cmd/memvault -count=1 -run TestManual -manual ../../build
     - .ci/notices.sh build/THIRD-PARTY-NOTICES.txt
+    - packaging/macos-stubs.sh build/macos
 
+# cgo brings in tree-sitter, for `code`, and zig compiles it for each system.
+# zig strips a binary only if -s comes after the -g that Go gives it.
 builds:
-  # cgo brings in tree-sitter, for `code`. Linked statically, the binary starts
-  # sooner and runs on any distribution.
-  - id: linux
+  # Linked statically, the binary starts sooner and runs on any distribution.
+  - &build
+    id: linux
     main: ./cmd/memvault
-    goos: [linux]
-    goarch: [amd64, arm64]
+    targets: [linux_amd64, linux_arm64]
     env:
-      - CGO_ENABLED=1
-      - CC={{ if eq .Arch "arm64" }}aarch64{{ else }}x86_64{{ end }}-linux-gnu-gcc
+      - CC=zig cc -target {{ if eq .Arch "arm64" }}aarch64{{ else }}x86_64{{ end }}-linux-musl
     tags: [netgo, osusergo]
     flags: [-trimpath]
-    ldflags: ["-s -w -X main.release={{ .Version }} -linkmode external -extldflags -static"]
+    ldflags:
+      - &stamp -s -w -X main.release={{ .Version }} -X memvault/templates.releasedAction={{ .Env.MEMVAULT_REPOSITORY }}@v{{ .Version }}
+      - -linkmode external -extldflags "-static -s"
     mod_timestamp: "{{ .CommitTimestamp }}"
-  - id: others
-    main: ./cmd/memvault
-    targets: [darwin_amd64, darwin_arm64, windows_amd64]
-    env: [CGO_ENABLED=0]
-    flags: [-trimpath]
-    ldflags: ["-s -w -X main.release={{ .Version }}"]
-    mod_timestamp: "{{ .CommitTimestamp }}"
+  - <<: *build
+    id: macos
+    targets: [darwin_amd64, darwin_arm64]
+    env:
+      - CC=zig cc -target {{ if eq .Arch "arm64" }}aarch64{{ else }}x86_64{{ end }}-macos.12.0
+      - CGO_LDFLAGS=-L{{ .Env.PWD }}/build/macos -F{{ .Env.PWD }}/build/macos
+    tags: []
+    ldflags: [*stamp]
+  - <<: *build
+    id: windows
+    targets: [windows_amd64]
+    env: [CC=zig cc -target x86_64-windows-gnu]
+    tags: []
+    ldflags: [*stamp, -extldflags -s]
 
 archives:
   - wrap_in_directory: true
@@ -67,9 +84,3 @@ nfpms:
 
 checksum:
   name_template: checksums.txt
-
-changelog:
-  disable: true
-
-release:
-  draft: true

@@ -16,12 +16,11 @@ notice() {
 }
 
 modules() {
-  go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/memvault
+  CGO_ENABLED=1 go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/memvault
 }
 
 echo "memvault contains the following work of others. Each Go module's source is at"
-echo "https://pkg.go.dev/MODULE@VERSION. Only the Linux builds contain tree-sitter,"
-echo "its grammars and the GNU C Library."
+echo "https://pkg.go.dev/MODULE@VERSION."
 
 notice "The Go standard library, $(go env GOVERSION)" <"$(go env GOROOT)/LICENSE"
 sed -n '/^MIT License/,/^SOFTWARE\.$/p' internal/redact/gitleaks.go | notice "The rules of gitleaks"
@@ -30,7 +29,7 @@ for file in internal/viewer/static/third-party/*.LICENSE; do
   notice "$name, in the viewer" <"$file"
 done
 
-list=$(GOOS=linux CGO_ENABLED=1 modules && GOOS=darwin modules && GOOS=windows modules)
+list=$(GOOS=linux modules && GOOS=darwin modules && GOOS=windows modules)
 sort -u <<<"$list" | while read -r module dir; do
   files=$(find "$dir" -mindepth 1 \( -name '.*' -o -name cmd -o -name testdata \) -prune -o -type f ! -name '*.go' \
     \( -iname 'licen[sc]e*' -o -iname 'copying*' -o -name 'NOTICE*' -o -name PATENTS \) -printf '%P\n' | sort)
@@ -43,9 +42,7 @@ sort -u <<<"$list" | while read -r module dir; do
   done <<<"$files"
 done
 
-{
-  echo "Its source is the glibc package of $(sed -n 's/^PRETTY_NAME=//p' /etc/os-release)."
-  dpkg-query --show 'libc6-dev*' | grep '[0-9]$'
-  printf 'To link memvault with another version, build it from its source.\n\n'
-  cat /usr/share/doc/libc6/copyright /usr/share/common-licenses/LGPL-2.1
-} | notice "The GNU C Library"
+zig=$(packaging/zig.sh)
+notice "The runtime libraries of Zig $("$zig/zig" version)" <"$zig/LICENSE"
+notice "musl, in the Linux builds" <"$zig/lib/libc/musl/COPYRIGHT"
+notice "MinGW-w64, in the Windows build" <"$zig/lib/libc/mingw/COPYING"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Checks the release settings, the licence notices and our own workflows. It
-# builds no release, which takes minutes: docs/install.md has that command.
+# Checks the release settings and scripts, the licence notices, the workflows
+# and the action. It builds no release: CONTRIBUTING.md has that command.
 set -euo pipefail
 prefix=$MEMVAULT_CI_CACHE/release
 [[ -x $prefix/bin/goreleaser ]] || micromamba create -y -q -p "$prefix" -c conda-forge goreleaser actionlint shellcheck
@@ -14,11 +14,13 @@ git -C "$scratch" remote add origin https://example.com/example/memvault.git
 cp .goreleaser.yaml "$scratch"
 (cd "$scratch" && goreleaser check)
 
-shellcheck .ci/notices.sh
+shellcheck .ci/notices.sh packaging/{*.sh,release,check}
+shellcheck --shell sh packaging/npm/bin/memvault.exe
+actionlint .github/workflows/*.yml
+
 .ci/notices.sh "$scratch/notices"
-for name in 'Zachary Rice' 'Ivan Sagalaev' 'SIL Open Font' tree-sitter-kotlin blugelabs/bluge mousetrap 'LESSER GENERAL'; do
+for name in 'Zachary Rice' 'Ivan Sagalaev' 'SIL Open Font' tree-sitter-kotlin blugelabs/bluge mousetrap 'Rich Felker' mingw-w64; do
   grep -q "$name" "$scratch/notices" || { echo "the notices lack $name" >&2 && exit 1; }
 done
 
-actionlint .github/workflows/*.yml
-sed 's/SOURCE_REPOSITORY/example\/memvault/; s/SOURCE_REF/main/' templates/github/import.yml | actionlint -
+go test -count=1 -tags tools ./packaging

@@ -10,7 +10,7 @@ permissions:
 jobs:
   release:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
         with:
@@ -21,12 +21,18 @@ jobs:
           # go.mod names the oldest Go that will do, and a release needs the latest fixes.
           go-version: "1.26"
           check-latest: true
-      - name: Install the C compiler for Arm
-        run: sudo apt-get update && sudo apt-get install -y gcc-aarch64-linux-gnu
-      - name: Build, and draft the release
-        uses: goreleaser/goreleaser-action@v7
+      - uses: goreleaser/goreleaser-action@v7
         with:
           version: "~> v2"
-          args: release --clean
+          install-only: true
+      - name: Build
+        run: packaging/release "$GITHUB_REPOSITORY" "$GITHUB_REF_NAME"
+      - name: Try each way to install
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y --no-install-recommends wine wine64 qemu-user-static ruby
+          packaging/check
+      - name: Draft the release
         env:
-          GITHUB_TOKEN: ${{ github.token }}
+          GH_TOKEN: ${{ github.token }}
+        run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --notes "See CHANGELOG.md." dist/release/*

@@ -42,7 +42,7 @@ repository is memvault's own list of your projects, unless --scope is user.`,
 	flags.StringVar(&f.ci, "ci", "", "write a workflow that runs review and check, for `github`")
 	flags.BoolVar(&f.nightly, "nightly", false,
 		"with --ci, also write a workflow that imports from GitHub, prunes and opens a pull request")
-	flags.StringVar(&f.ciSource, "ci-source", "", "have the workflow build memvault from `OWNER/NAME[@REF]`")
+	flags.StringVar(&f.ciSource, "ci-source", "", "have the workflow get memvault from `OWNER/NAME[@REF]`")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "list the changes without making them")
 	return cmd
 }

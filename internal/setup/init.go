@@ -107,8 +107,8 @@ func (r *initRun) addWorkflows(context.Context) error {
 		if err := add(reviewWorkflow, templates.ReviewWorkflow); err != nil {
 			return err
 		}
-		if r.Source == "" {
-			r.advise("the workflow builds memvault from the repository OWNER/memvault, where OWNER is this one's; " +
+		if templates.ActionSource(r.Source) == "" {
+			r.advise("the workflow gets memvault from the repository OWNER/memvault, where OWNER is this one's; " +
 				"name another with --ci-source")
 		}
 	}

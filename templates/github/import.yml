@@ -23,20 +23,9 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - name: Get memvault
-        uses: actions/checkout@v6
+      - uses: OWNER/NAME@REF
         with:
-          repository: SOURCE_REPOSITORY
-          ref: SOURCE_REF
-          path: memvault
-          persist-credentials: false
-      - uses: actions/setup-go@v6
-        with:
-          go-version-file: memvault/go.mod
-          cache-dependency-path: memvault/go.sum
-      - name: Build memvault
-        working-directory: memvault
-        run: CGO_ENABLED=0 go install ./cmd/memvault
+          install-only: true
       # The history tells which notes were removed on purpose.
       - uses: actions/checkout@v6
         with:
