@@ -18,6 +18,10 @@ shellcheck .ci/notices.sh packaging/{*.sh,release,check}
 shellcheck --shell sh packaging/npm/bin/memvault.exe
 actionlint .github/workflows/*.yml
 
+[[ -x $prefix/npm/node_modules/.bin/tsc ]] || npm install --silent --prefix "$prefix/npm" typescript@7.1.2 @types/node@20.19.43
+cp packaging/npm/install.js "$prefix/npm"
+(cd "$prefix/npm" && node_modules/.bin/tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --types node install.js)
+
 .ci/notices.sh "$scratch/notices"
 for name in 'Zachary Rice' 'Ivan Sagalaev' 'SIL Open Font' tree-sitter-kotlin blugelabs/bluge mousetrap 'Rich Felker' mingw-w64; do
   grep -q "$name" "$scratch/notices" || { echo "the notices lack $name" >&2 && exit 1; }

@@ -5,10 +5,10 @@ on:
     tags: ["v*"]
 
 permissions:
-  contents: write
+  contents: read
 
 jobs:
-  release:
+  build:
     runs-on: ubuntu-latest
     timeout-minutes: 90
     steps:
@@ -32,7 +32,44 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends wine wine64 qemu-user-static ruby
           packaging/check
-      - name: Draft the release
-        env:
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release
+          path: dist/release
+
+  # These binaries were linked on Linux, so each first runs on its own system.
+  run:
+    needs: build
+    strategy:
+      matrix:
+        include:
+          - { os: macos-latest, platform: darwin_arm64, unpack: tar -xzf }
+          - { os: macos-15-intel, platform: darwin_amd64, unpack: tar -xzf }
+          - { os: windows-latest, platform: windows_amd64, unpack: unzip -q }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 10
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: release
+      - shell: bash
+        run: |
+          ${{ matrix.unpack }} memvault_*_${{ matrix.platform }}.*
+          echo 'def total(): pass' >checkout.py
+          cp memvault_*/memvault* .
+          ./memvault code outline checkout.py | grep 'def total'
+
+  draft:
+    needs: run
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: release
+      - env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --notes "See CHANGELOG.md." dist/release/*
+          GH_REPO: ${{ github.repository }}
+        run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --notes "See CHANGELOG.md." ./*
