@@ -115,8 +115,7 @@ func testOwnModel(t *testing.T, client string) {
 	if !strings.Contains(next.printed, "memvault: ") || !strings.Contains(next.printed, "Saved “") {
 		t.Error("the person was not told of the notes")
 	}
-	// Copilot can be known to have a screen only after a session's first prompt.
-	if client != "gemini" && client != "copilot" && !strings.Contains(next.printed, "own model writes") {
+	if client != "gemini" && !strings.Contains(next.printed, "own model writes") {
 		t.Error("the headless session used up the notice of what is spent")
 	}
 	for _, request := range append(first.requests, next.requests...) {

@@ -42,7 +42,7 @@ func (n *notifier) line() string {
 // have come with a clone, and the person may never have run init.
 func (n *notifier) spending() string {
 	e := n.event
-	if n.env.Config.Extract.With != "auto" || e.Kind != event.SessionStart && e.Kind != event.Prompt {
+	if n.env.Config.Extract.With != "auto" || e.Tool != nil {
 		return ""
 	}
 	told, err := state.SpendingNoticeFile()
