@@ -132,7 +132,13 @@ func (h *Hook) open(c call) (*memory.Store, error) {
 		return nil, err
 	}
 	h.Options = options // so that what fails from here on is logged in this vault
-	return memory.OpenIn(w, memory.Options{})
+	store, err := memory.OpenIn(w, memory.Options{})
+	if err == nil {
+		return store, nil
+	}
+	// A hook cannot ask anyone to mend the settings, and what it does not record is lost.
+	h.Report(err)
+	return memory.OpenIn(w, memory.Options{LastGood: true})
 }
 
 // sessionDir returns the agent's working folder if that is in a worktree of the

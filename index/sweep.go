@@ -40,7 +40,7 @@ func (ix *Index) sweep() (changes, error) {
 			known[folderOf(folder)] = append(known[folderOf(folder)], folder)
 		}
 	}
-	if err := ix.visitFolder("", known, &c); err != nil {
+	if err := ix.visitFolder(ix.Folder, known, &c); err != nil {
 		return c, err
 	}
 	c.foldersDiffer = len(c.listed) > 0 || !maps.Equal(c.folders, ix.folders)

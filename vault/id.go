@@ -35,6 +35,11 @@ func DeriveID(origin ...string) string {
 	return string(id)
 }
 
+// IsGeneratedID reports whether an id has the form of those that memvault makes.
+func IsGeneratedID(id string) bool {
+	return len(id) == idLength && strings.Trim(id, idAlphabet) == ""
+}
+
 // A Digest identifies the bytes of a file. It is the start of their hash in
 // git, so a commit that holds a note is known without reading either.
 type Digest [16]byte

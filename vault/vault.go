@@ -82,13 +82,16 @@ func (v *Vault) Exists(name string) bool {
 type File struct {
 	Name string
 	Data []byte
+	// Replaces, unless it is zero, is the digest of the only text that may be
+	// overwritten. With any other there, the write fails with fsutil.ErrChanged.
+	Replaces Digest
 }
 
 // Write creates or replaces the files. Each is written whole or not at all.
 func (v *Vault) Write(files ...File) error {
 	folders := map[string]bool{}
-	batch := make([]fsutil.File, len(files))
-	for i, f := range files {
+	var batch []fsutil.File
+	for _, f := range files {
 		data, err := v.encode(f)
 		if err != nil {
 			return fmt.Errorf("%s: %w", f.Name, err)
@@ -96,10 +99,24 @@ func (v *Vault) Write(files ...File) error {
 		if !filepath.IsLocal(f.Name) || !IsNote(f.Name) {
 			return fmt.Errorf("%q is not the name of a note inside the vault", f.Name)
 		}
-		folders[path.Dir(f.Name)] = true
-		batch[i] = fsutil.File{Path: v.Path(f.Name), Data: data}
+		if f.Replaces == (Digest{}) {
+			folders[path.Dir(f.Name)] = true
+			batch = append(batch, fsutil.File{Path: v.Path(f.Name), Data: data})
+		} else if err := v.swap(f, data); err != nil {
+			return err
+		}
+	}
+	if len(batch) == 0 {
+		return nil
 	}
 	return v.inFolders(folders, func() error { return fsutil.WriteFiles(batch, 0o644) })
+}
+
+func (v *Vault) swap(f File, data []byte) error {
+	return fsutil.Swap(v.Path(f.Name), data, func(stored []byte) bool {
+		text, err := v.Decode(f.Name, stored)
+		return err == nil && DigestOf(text) == f.Replaces
+	})
 }
 
 // inFolders makes the folders and then calls write. It tries again if one has
@@ -128,10 +145,14 @@ func (v *Vault) inFolders(folders map[string]bool, write func() error) error {
 // `git clean` if it was never committed, while the inbox stays.
 func (v *Vault) hideInbox(folder string) error {
 	const name = Inbox + "/.gitignore"
-	if top, _, _ := strings.Cut(folder, "/"); top != Inbox || v.Exists(name) {
+	const everything = "*\n"
+	if top, _, _ := strings.Cut(folder, "/"); top != Inbox {
 		return nil
 	}
-	return fsutil.WriteFile(v.Path(name), []byte("*\n"), 0o644)
+	if rules, _ := v.ReadStored(name); string(rules) == everything {
+		return nil
+	}
+	return fsutil.WriteFile(v.Path(name), []byte(everything), 0o644)
 }
 
 // Move renames a note, in one step, to a name that is not in use.

@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -69,15 +70,27 @@ func (a *actor) between(turn string) {
 	case 1:
 		a.try("", commandLife, "search", "root cause "+turn)
 	case 2:
-		// The session has nothing due, so the summary is not being amended.
 		a.staging.RLock()
 		defer a.staging.RUnlock()
 		a.must(a.program, "distill")
-		summaries, _ := filepath.Glob(a.repo(".memory", "inbox", "*session*"+turn+"*.md"))
-		for _, summary := range summaries {
-			a.record(marker, fsutil.Append(summary, []byte("\nI add "+marker+".\n")) == nil)
-			break
+	}
+}
+
+// editCaptured adds to one of the newest summaries, which its session may be amending.
+func (a *actor) editCaptured() {
+	time.Sleep(time.Duration(a.IntN(100)) * time.Millisecond)
+	var newest string
+	var written time.Time
+	summaries, _ := filepath.Glob(a.repo(".memory", "inbox", "20*.md"))
+	for _, summary := range summaries {
+		if info, err := os.Stat(summary); err == nil && info.ModTime().After(written) {
+			newest, written = summary, info.ModTime()
 		}
+	}
+	marker := a.word()
+	if file, err := os.OpenFile(newest, os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		_, err = file.WriteString("\nI add " + marker + ".\n")
+		a.record(marker, errors.Join(err, file.Close()) == nil)
 	}
 }
 

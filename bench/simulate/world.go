@@ -52,7 +52,7 @@ func (w *world) simulate() error {
 	w.git("branch", "other")
 
 	var actors sync.WaitGroup
-	steps := []func(*actor){(*actor).editByHand, (*actor).checkOut, (*actor).damage}
+	steps := []func(*actor){(*actor).editByHand, (*actor).editCaptured, (*actor).checkOut, (*actor).damage}
 	for range 8 {
 		steps = append(steps, (*actor).session)
 	}

@@ -17,17 +17,18 @@ func newCheckCommand(app *app) *cobra.Command {
 		Use:   "check",
 		Short: "Check the notes before they are merged",
 		Long: `Find frontmatter that cannot be parsed, duplicate ids, two notes in force that
-supersede the same one, conflict markers and secrets, and exit 3 if there are any.
+supersede the same one, conflict markers, secrets and an inbox that git would take,
+and exit 3 if there are any.
 Dangling links and damaged anchors are only warnings. The inbox is not checked.`,
 		Example: "  memvault check",
 		Args:    cobra.NoArgs,
 		PreRunE: func(*cobra.Command, []string) error { return app.checkFormat(format, "text") },
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			w, err := workspace.Locate(app.options)
 			if err != nil {
 				return err
 			}
-			problems, checked, err := review.CheckWorkspace(w)
+			problems, checked, err := review.CheckWorkspace(cmd.Context(), w)
 			if err != nil {
 				return err
 			}

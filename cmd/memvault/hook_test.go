@@ -51,7 +51,7 @@ func TestNoFaultBlocksAnyAgent(t *testing.T) {
 		"cut payload":     {mangle: func(p string) string { return p[:len(p)/2] }, logged: "not a JSON object"},
 		"list":            {mangle: func(p string) string { return "[" + p + "]" }, logged: "not a JSON object"},
 		"unknown flag":    {flag: "--frobnicate", logged: "unknown flag"},
-		"broken settings": {prepare: replace(".memory/config.yaml", "recall: [\n"), logged: "config.yaml"},
+		"broken settings": {prepare: replace(".memory/config.yaml", "recall: [\n"), logged: "config.yaml", recalls: true},
 		"read-only vault": {prepare: replace(".memory/config.yaml", "format: 2\n"), logged: "read-only", recalls: true},
 		"no vault":        {prepare: replace(".memory", "")},
 		"no state folder": {prepare: replace(".git/memvault", "in the way"), recalls: true},

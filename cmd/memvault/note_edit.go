@@ -85,7 +85,7 @@ func (a *app) editByHand(ctx context.Context, store *memory.Store, id string) er
 		return usagef("say what to change, such as --title or --body")
 	}
 	name, err := read(ctx, store, func(v *memory.View) (string, error) {
-		d, err := v.Resolve(id)
+		d, err := v.ResolveTarget(id)
 		if err != nil {
 			return "", err
 		}

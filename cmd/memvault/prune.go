@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memvault/internal/capture"
 	"memvault/internal/curate"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
@@ -58,8 +57,9 @@ An old note stays while the lines that it is anchored to are unchanged.`,
 			case dryRun || !yes:
 				app.sayf("removed nothing; --yes removes %s", count)
 			default:
-				if _, err = capture.New(store).RemoveOnly(ctx, paths...); err == nil {
-					app.sayf("removed %s", count)
+				err = store.Discard(ctx, paths...)
+				if err == nil {
+					app.sayf("removed %s; for 30 days, `memvault restore` brings back those that git does not hold", count)
 				}
 			}
 			return err

@@ -16,15 +16,16 @@ func newRestoreCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "restore [ID...]",
 		Short: "Bring back notes that git clean, a reset or a removed worktree took",
-		Long: `List the uncommitted and inbox notes that have vanished, then bring them back from
-their local copies. On a terminal it asks first, unless ids are given. It skips
-notes that were removed with ` + "`memvault note remove`" + `, and those that a branch, a tag,
-a stash or Obsidian's trash holds.`,
+		Long: `List the notes that have vanished, then bring them back from their local copies, or
+from commits that a reset or a rebase left behind. If none is lost, it takes those
+that were pruned in the last 30 days. On a terminal it asks first, unless ids are
+given. It skips notes that were removed with ` + "`memvault note remove`" + `, and those
+that a branch, a tag, a stash or Obsidian's trash holds.`,
 		Example: `  memvault restore --dry-run
   memvault restore k7f3
   memvault restore --forget m2x8`,
 		RunE: app.withEnv(func(ctx context.Context, env *memory.Env, ids []string) error {
-			notes, err := drafts.Lost(ctx, env, ids...)
+			notes, err := drafts.Restorable(ctx, env, ids...)
 			if err != nil {
 				return err
 			}
@@ -44,7 +45,7 @@ a stash or Obsidian's trash holds.`,
 				}
 			}
 			if forget {
-				err = drafts.Forget(env, notes)
+				err = env.Forget(memory.NotesOf(notes))
 			} else {
 				err = drafts.Restore(ctx, env, notes)
 			}

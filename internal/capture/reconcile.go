@@ -12,8 +12,6 @@ import (
 	"memvault/vault"
 )
 
-var errEditedMeanwhile = errors.New("a note was edited while it was being amended")
-
 // A reconciler brings one worktree's vault in step with a session's drafts. It
 // inspects the vault, plans the changes, and then applies them.
 type reconciler struct {
@@ -63,7 +61,7 @@ func (c *Service) reconcile(ctx context.Context, s *session) error {
 		done[d.Tree] = true
 		r := &reconciler{ctx: ctx, service: c, session: s, tree: c.tree(d.Tree), root: d.Tree}
 		err := r.tree.Update(ctx, r.run)
-		if errors.Is(err, errEditedMeanwhile) {
+		if errors.Is(err, fsutil.ErrChanged) {
 			err = r.tree.Update(ctx, r.run)
 		}
 		errs = append(errs, err)

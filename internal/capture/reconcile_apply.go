@@ -48,38 +48,42 @@ func (r *reconciler) apply() error {
 }
 
 func (r *reconciler) write(writes []*plannedNote) error {
-	if len(writes) == 0 {
-		return nil
-	}
-	// Planning takes a while, and a person's editor takes no lock.
+	var fresh []*vault.Note
 	for _, p := range writes {
-		if p.amendable && !r.tx.Unchanged(p.onDisk) {
-			return errEditedMeanwhile
-		}
-	}
-	var notes, fresh []*vault.Note
-	for _, p := range writes {
-		notes = append(notes, p.next)
 		if !p.amendable {
 			fresh = append(fresh, p.next)
-		} else if p.onDisk.Name != p.next.Name {
-			if err := r.tx.Rename(p.onDisk.Name, p.next.Name); err != nil {
+		}
+	}
+	if len(fresh) > 0 {
+		if err := r.tx.Put(fresh...); err != nil {
+			return err
+		}
+		// So that a note deleted by hand stays deleted, even if its session's state is lost.
+		if err := r.tree.State.Written().Add(fresh...); err != nil {
+			r.tree.Log.Warn("cannot record a captured note", "error", err)
+		}
+	}
+	for i, p := range writes {
+		if p.amendable {
+			if err := r.tx.Amend(p.onDisk, p.next); err != nil {
+				forgetAmendments(writes[i:])
 				return err
 			}
 		}
-	}
-	if err := r.tx.Put(notes...); err != nil {
-		return err
-	}
-	// So that a note deleted by hand stays deleted, even if its session's state is lost.
-	if err := r.tree.State.Written().Add(fresh...); err != nil {
-		r.tree.Log.Warn("cannot record a captured note", "error", err)
-	}
-	for _, p := range writes {
 		p.record(*p.Writing)
 		p.Writing = nil
 	}
 	return nil
+}
+
+// forgetAmendments records that they were not made, or the next run would take
+// a person's edit for one.
+func forgetAmendments(writes []*plannedNote) {
+	for _, p := range writes {
+		if p.amendable {
+			p.Writing = nil
+		}
+	}
 }
 
 // withdraw deletes a note that its session has taken back.

@@ -22,9 +22,10 @@ import (
 // capture wrote of their sessions, and what journals and digests hold of them.
 func (c *Service) Remove(ctx context.Context, ids ...string) ([]memory.Removal, error) {
 	all := slices.Clone(ids)
+	sessions := map[string]bool{}
 	err := c.store.Read(ctx, index.Stat, func(v *memory.View) error {
 		for _, id := range ids {
-			d, err := v.Resolve(id)
+			d, err := v.ResolveTarget(id)
 			if err != nil {
 				return err
 			}
@@ -32,6 +33,7 @@ func (c *Service) Remove(ctx context.Context, ids ...string) ([]memory.Removal, 
 			if session == "" {
 				continue
 			}
+			sessions[session] = true
 			for _, sibling := range v.Notes().Having(index.FieldSession, session) {
 				if isCapturedSummary(sibling.Note()) {
 					all = append(all, sibling.ID())
@@ -43,7 +45,15 @@ func (c *Service) Remove(ctx context.Context, ids ...string) ([]memory.Removal, 
 	if err != nil {
 		return nil, err
 	}
-	return c.RemoveOnly(ctx, all...)
+	// A summary may have been cleaned away or pruned, and could be restored.
+	var copied []*vault.Note
+	if len(sessions) > 0 {
+		state, v := c.store.State, c.store.Vault
+		copied = slices.DeleteFunc(slices.Concat(state.Copies(v).Vanished(), state.Discarded(v).Vanished()), func(n *vault.Note) bool {
+			return !sessions[n.Session] || !isCapturedSummary(n)
+		})
+	}
+	return c.remove(ctx, all, copied)
 }
 
 // isCapturedSummary tells by the source, which is AGENT/rules or AGENT/MODEL.
@@ -52,14 +62,25 @@ func isCapturedSummary(n *vault.Note) bool {
 	return n.Type == vault.Summary && writer != "" && writer != "agent" && agent != "import"
 }
 
-// RemoveOnly is Remove for notes that are merely of no use, and leaves their
+// RemoveOnly is Remove for notes that are merely of no use to keep, and leaves their
 // sessions' summaries.
 func (c *Service) RemoveOnly(ctx context.Context, ids ...string) ([]memory.Removal, error) {
+	return c.remove(ctx, ids, nil)
+}
+
+// remove also forgets the copied notes, which the vault no longer has.
+func (c *Service) remove(ctx context.Context, ids []string, copied []*vault.Note) ([]memory.Removal, error) {
 	removals, err := c.store.Remove(ctx, ids...)
+	if err == nil && len(copied) > 0 {
+		err = c.store.Forget(copied)
+	}
 	if len(removals) == 0 || !fsutil.Exists(c.journals.Dir) {
 		return removals, err
 	}
 	removed := removedNotes{}
+	for _, n := range copied {
+		removed[n.ID] = n
+	}
 	for _, removal := range removals {
 		removed[removal.ID] = removal.Note
 	}

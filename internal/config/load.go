@@ -31,19 +31,40 @@ func UserPath(name string) string {
 // Load returns the settings for the vault in dir, or the user's alone if dir
 // is "". An error names the file, the line and the cause.
 func Load(dir string) (*Config, error) {
+	if dir == "" {
+		return LoadTeam(Team{})
+	}
+	work, err := ReadVault(dir)
+	if err != nil {
+		return nil, err
+	}
+	return LoadTeam(Team{Work: work})
+}
+
+// ReadVault returns the settings file of the vault in dir.
+func ReadVault(dir string) (Version, error) {
+	path := filepath.Join(dir, FileName)
+	text, err := readText(path, "vault")
+	return Version{Name: path, Text: text}, err
+}
+
+// LoadTeam is Load for a vault's file that git has other versions of.
+func LoadTeam(team Team) (*Config, error) {
 	c := Default()
 	settings := c.Settings()
-	if dir != "" {
-		err := c.loadFile(settings, filepath.Join(dir, FileName), "vault")
-		if c.Format > Format {
-			// Its other settings may be beyond this build too, and reading needs none.
-			c.ReadOnly = fmt.Errorf("the vault has format %d and this memvault writes format %d, so it is read-only; upgrade memvault",
-				c.Format, Format)
-		} else if err != nil {
-			return nil, err
-		}
+	err := c.loadTeam(settings, team)
+	if c.Format > Format {
+		// Its other settings may be beyond this build too, and reading needs none.
+		c.ReadOnly = fmt.Errorf("the vault has format %d and this memvault writes format %d, so it is read-only; upgrade memvault",
+			c.Format, Format)
+	} else if err != nil {
+		return nil, err
 	}
-	if err := c.loadFile(settings, UserFile(), "user"); err != nil {
+	user, err := readFile(UserFile(), "user")
+	if err != nil {
+		return nil, err
+	}
+	if err := c.apply(settings, entriesOf(user, UserFile()), "user"); err != nil {
 		return nil, err
 	}
 	for _, s := range settings {
@@ -57,14 +78,10 @@ func Load(dir string) (*Config, error) {
 	return c, nil
 }
 
-func (c *Config) loadFile(settings []Setting, path, scope string) error {
-	root, err := readFile(path, scope)
-	if err != nil {
-		return err
-	}
+func (c *Config) apply(settings []Setting, entries []entry, scope string) error {
 	var errs []error
-	walk(root, "", func(key string, line int, value *yaml.Node) {
-		place := fmt.Sprintf("%s:%d", path, line)
+	for _, e := range entries {
+		key, place := e.key, fmt.Sprintf("%s:%d", e.file, e.line)
 		s := find(settings, key)
 		switch {
 		case s == nil && scope == "vault" && guardsText(key):
@@ -75,12 +92,12 @@ func (c *Config) loadFile(settings []Setting, path, scope string) error {
 		case s.scope != "" && s.scope != scope:
 			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %s is ignored, since only the %s's file may set it", place, key, s.scope))
 		default:
-			if err := s.setNode(value); err != nil {
+			if err := s.setNode(e.value); err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", place, err))
 			}
-			c.sources[s.Key] = path
+			c.sources[s.Key] = e.file
 		}
-	})
+	}
 	return errors.Join(errs...)
 }
 
@@ -93,6 +110,15 @@ func guardsText(key string) bool {
 // readFile returns the mapping in a settings file, which is empty if there is
 // no file.
 func readFile(path, scope string) (*yaml.Node, error) {
+	text, err := readText(path, scope)
+	if err != nil {
+		return nil, err
+	}
+	return parse(path, text)
+}
+
+// readText returns nil if there is no file.
+func readText(path, scope string) ([]byte, error) {
 	stat := os.Stat
 	if scope == "vault" {
 		stat = os.Lstat
@@ -100,17 +126,13 @@ func readFile(path, scope string) (*yaml.Node, error) {
 	info, err := stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return &yaml.Node{Kind: yaml.MappingNode}, nil
+		return nil, nil
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular() || info.Size() > maxFileSize:
 		return nil, fmt.Errorf("%s must be a plain file of at most 1 MiB", path)
 	}
-	data, err := fsutil.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return parse(path, data)
+	return fsutil.ReadFile(path)
 }
 
 // parse returns the mapping in the text of a settings file.
@@ -160,36 +182,4 @@ func (s Setting) setNode(value *yaml.Node) error {
 		return fmt.Errorf("%s must be a value or a list of values", s.Key)
 	}
 	return s.setList(items)
-}
-
-// MarksVault reports whether dir holds a vault's settings, and not another
-// program's file of the same name.
-func MarksVault(dir string) bool {
-	root, err := readFile(filepath.Join(dir, FileName), "vault")
-	return err == nil && marksVault(root)
-}
-
-// IsVaultSettings is MarksVault for the text of a settings file.
-func IsVaultSettings(data []byte) bool {
-	if len(data) > maxFileSize {
-		return false
-	}
-	root, err := parse(FileName, data)
-	return err == nil && marksVault(root)
-}
-
-func marksVault(root *yaml.Node) bool {
-	if len(root.Content) == 0 {
-		return false
-	}
-	settings, hasFormat, balance := Default().Settings(), false, 0
-	walk(root, "", func(key string, _ int, value *yaml.Node) {
-		if s := find(settings, key); s == nil {
-			balance--
-		} else if s.setNode(value) == nil {
-			balance++
-			hasFormat = hasFormat || key == "format"
-		}
-	})
-	return hasFormat && balance > 0
 }

@@ -115,7 +115,7 @@ func Stage(ctx context.Context, s *memory.Store, capture func(context.Context) e
 		var pathspec repo.Pathspec
 		pathspec, unfit = c.pathspec(s.Env)
 		// `git commit -a` or `git add -A` may have staged these already.
-		var unfitPaths []string
+		unfitPaths := slices.Clone(c.inbox)
 		for _, d := range unfit {
 			unfitPaths = append(unfitPaths, d.Path)
 		}
@@ -140,7 +140,7 @@ func (c changes) pathspec(e *memory.Env) (pathspec repo.Pathspec, unfit []diag.D
 		pathspec.Only = slices.Concat(c.deleted, taken)
 	} else {
 		taken = append(taken, c.files...)
-		pathspec.Except = append(pathspec.Except, c.foreign...)
+		pathspec.Except = slices.Concat(pathspec.Except, c.foreign, c.inbox)
 		if c.partial {
 			pathspec.Only = slices.Concat(c.deleted, taken)
 		}

@@ -29,7 +29,8 @@ func releaseCopies(ctx context.Context, e *memory.Env) {
 	defer git.Close()
 	isCommitted := func(stored []byte) bool {
 		trust, _ := git.Trust(stored)
-		return len(stored) > 0 && (trust == vault.TrustMerged || trust == vault.TrustBranch)
+		// A commit on no branch is known only to this work tree's reflog.
+		return len(stored) > 0 && (trust == vault.TrustMerged || trust == vault.TrustBranch && e.Repo.Branch() != "")
 	}
 	own := e.State.Copies(e.Vault)
 	for _, copies := range append(own.Orphans(), own) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"memvault/index"
@@ -81,6 +82,8 @@ type changes struct {
 	foreign []string
 	// partial says that these are only some of the changes.
 	partial bool
+	// inbox are those of its files that git would take, having lost its ignore rules.
+	inbox []string
 }
 
 func readChanges(ctx context.Context, e *memory.Env) (changes, error) {
@@ -102,6 +105,9 @@ func readChanges(ctx context.Context, e *memory.Env) (changes, error) {
 			continue
 		case file.Deleted && vault.IsNote(name):
 			c.deleted = append(c.deleted, file.Path)
+			continue
+		case strings.HasPrefix(name, vault.Inbox+"/"):
+			c.inbox = append(c.inbox, file.Path)
 			continue
 		case !workspace.IsVaultFile(name):
 			c.foreign = append(c.foreign, file.Path)

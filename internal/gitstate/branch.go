@@ -13,8 +13,8 @@ import (
 type Branch struct {
 	// Changed are the files that its commits have changed.
 	Changed []string
-	// Incoming are the decisions that were merged or edited on the default
-	// branch since it was cut, and the notes merged since that supersede any.
+	// Incoming are the decisions, and the notes that supersede any, that the default
+	// branch has and this one lacks or has otherwise, whichever of the two changed.
 	// They are newest first, and hold only what a line about them needs.
 	Incoming []*vault.Note
 }
@@ -46,7 +46,7 @@ func (r *Resolver) compare() (Branch, error) {
 	if err != nil || !apart {
 		return Branch{}, err
 	}
-	return cached(r.cache, "branch", tips.Head+tips.Default+r.Vault+r.Repo.PacksSig(), func() (b Branch, err error) {
+	return cached(r.cache, "branch", tips.Head+tips.Default+r.Repo.Branch()+r.Vault+r.Repo.PacksSig(), func() (b Branch, err error) {
 		cut, err := r.Repo.MergeBase(r.ctx, tips.Head, tips.Default)
 		if errors.Is(err, repo.ErrUnrelated) {
 			return b, nil
@@ -54,8 +54,13 @@ func (r *Resolver) compare() (Branch, error) {
 			return b, err
 		}
 		b.Changed, err = r.changed(cut, tips.Head)
-		if err == nil && r.Vault != "" && cut != tips.Default {
-			b.Incoming, err = r.incoming(cut, tips.Default)
+		// What is committed to the default branch itself only waits for a push.
+		from := tips.Head
+		if r.Repo.Branch() == tips.DefaultName {
+			from = cut
+		}
+		if err == nil && r.Vault != "" && from != tips.Default {
+			b.Incoming, err = r.incoming(from, tips.Default)
 		}
 		return b, err
 	})
@@ -73,8 +78,8 @@ func (r *Resolver) changed(cut, head string) ([]string, error) {
 	return paths, err
 }
 
-func (r *Resolver) incoming(cut, tip string) ([]*vault.Note, error) {
-	diffs, err := r.Repo.Diff(r.ctx, cut, tip, r.Vault)
+func (r *Resolver) incoming(from, tip string) ([]*vault.Note, error) {
+	diffs, err := r.Repo.Diff(r.ctx, from, tip, r.Vault)
 	if err != nil {
 		return nil, err
 	}

@@ -59,6 +59,12 @@ func (j Journal) Silence() time.Duration {
 
 // Ended reports whether the session is over: its agent has said so, or is gone.
 func (j Journal) Ended() bool {
+	entries := j.lastEntries()
+	return len(entries) > 0 && (entries[len(entries)-1].Kind == event.SessionEnd || callerGone(entries))
+}
+
+// lastEntries returns the newest that the agent reported.
+func (j Journal) lastEntries() []Entry {
 	var entries []Entry
 	for data := range bytes.Lines(readTail(j.file(eventsFile))) {
 		var e Entry
@@ -66,5 +72,5 @@ func (j Journal) Ended() bool {
 			entries = append(entries, e)
 		}
 	}
-	return len(entries) > 0 && (entries[len(entries)-1].Kind == event.SessionEnd || callerGone(entries))
+	return entries
 }

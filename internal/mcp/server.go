@@ -127,6 +127,9 @@ func (s *Server) run(ctx context.Context, t tool, request *sdk.CallToolRequest) 
 	if err != nil {
 		return "", err
 	}
+	if !s.audience.Guest && s.options.Vault == "" {
+		env = whereTheWorkIs(env, arguments)
+	}
 	c := call{env: env, request: request, arguments: arguments, ctx: ctx}
 	if !s.audience.Guest {
 		c.exposure = env.ExposureSince(s.started)

@@ -9,15 +9,20 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"memvault/internal/textutil"
 )
 
 // grace is how long the requests in progress get when a server is to stop.
 const grace = 5 * time.Second
+
+var errTooLong = errors.New("a request may be at most 16 MiB") // the SDK's limit
 
 // ServeStdio serves one client on standard input and output until it leaves.
 func (s *Server) ServeStdio(ctx context.Context) error {
@@ -38,22 +43,59 @@ type stdio struct {
 
 // relay passes on each line that is a message, and answers the others itself.
 func (s *stdio) relay(client io.Reader, server io.Writer) error {
-	lines := bufio.NewScanner(client)
-	lines.Buffer(nil, sdk.DefaultMaxLineLength)
-	for lines.Scan() {
-		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
-		if len(line) == 0 || !s.accept(line) {
-			continue
+	lines := bufio.NewReaderSize(client, 64<<10)
+	for {
+		line, tooLong, err := readLine(lines)
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+		switch {
+		case tooLong:
+			s.refuse(idOf(line), jsonrpc.CodeInvalidRequest, errTooLong.Error())
+		case len(line) > 0 && s.accept(line):
+			if _, err := fmt.Fprintf(server, "%s\n", line); err != nil {
+				return err
+			}
 		}
-		if _, err := fmt.Fprintf(server, "%s\n", line); err != nil {
+		if errors.Is(err, io.EOF) {
+			return s.awaitAnswers()
+		} else if err != nil {
 			return err
 		}
 	}
-	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return fmt.Errorf("a request may be at most %d MiB; start the server again", sdk.DefaultMaxLineLength>>20)
-	} else if err != nil {
-		return err
+}
+
+// readLine returns the next line or, if that is too long for the SDK, its two ends.
+func readLine(r *bufio.Reader) (line []byte, tooLong bool, err error) {
+	const end, endless = 256, 256 << 20
+	for length := 0; ; length += r.Size() {
+		if length > endless {
+			return nil, false, fmt.Errorf("%w, and this one seems to have no end", errTooLong)
+		}
+		chunk, err := r.ReadSlice('\n')
+		line = append(line, chunk...)
+		if len(line) >= sdk.DefaultMaxLineLength || tooLong {
+			line, tooLong = slices.Concat(line[:end], line[len(line)-end:]), true
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, tooLong, err
+		}
 	}
+}
+
+// Clients put a request's id before its parameters, or after them.
+var requestID = textutil.LazyRegexp(`^\{[^{]*?"id"\s*:\s*(-?\d+|"[^"\\]*")|"id"\s*:\s*(-?\d+|"[^"\\]*")[^{}]*\}$`)
+
+func idOf(ends []byte) string {
+	if match := requestID().FindSubmatch(ends); match != nil {
+		return string(match[1]) + string(match[2])
+	}
+	return "null"
+}
+
+func (s *stdio) refuse(id string, code int64, message string) {
+	_, _ = fmt.Fprintf(s.File, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", id, code, message)
+}
+
+func (s *stdio) awaitAnswers() error {
 	for deadline := time.After(grace); s.owed.Load() > 0; {
 		select {
 		case <-s.answered:
@@ -65,14 +107,13 @@ func (s *stdio) relay(client io.Reader, server io.Writer) error {
 }
 
 func (s *stdio) accept(line []byte) bool {
-	const refusal = `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}` + "\n"
 	message, err := jsonrpc.DecodeMessage(line)
 	switch {
 	case !json.Valid(line):
-		_, _ = fmt.Fprintf(s.File, refusal, jsonrpc.CodeParseError, "a line must be JSON")
+		s.refuse("null", jsonrpc.CodeParseError, "a line must be JSON")
 		return false
 	case err != nil && line[0] != '[': // the SDK knows which versions allow a batch
-		_, _ = fmt.Fprintf(s.File, refusal, jsonrpc.CodeInvalidRequest, "a line must be a JSON-RPC 2.0 message")
+		s.refuse("null", jsonrpc.CodeInvalidRequest, "a line must be a JSON-RPC 2.0 message")
 		return false
 	}
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {

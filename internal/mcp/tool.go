@@ -11,6 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -98,7 +99,39 @@ func (t tool) arguments(sent json.RawMessage) ([]byte, error) {
 	if err := t.checkNames(given); err != nil {
 		return nil, err
 	}
+	if err := t.checkMarkup(given); err != nil {
+		return nil, err
+	}
 	return json.Marshal(given)
+}
+
+var callMarkup = textutil.LazyRegexp(`</([\w:]+)>\s*(?:</?(?:\w+:)?(?:parameter|invoke)\b|<(\w+)>|$)`)
+
+// checkMarkup refuses text into which the rest of the call has run, as it does
+// when a model closes a parameter with the wrong tag. Markup in code is text.
+func (t tool) checkMarkup(given map[string]json.RawMessage) error {
+	isParam := func(name string) bool {
+		return slices.ContainsFunc(t.params, func(p param) bool { return p.name == name })
+	}
+	for name, raw := range given {
+		var value string
+		if t.effect != adds || json.Unmarshal(raw, &value) != nil {
+			continue
+		}
+		inCode := false
+		for piece := range strings.SplitSeq(value, "`") {
+			for _, match := range callMarkup().FindAllStringSubmatch(piece, -1) {
+				closed, next := match[1], match[2]
+				isOurs := closed == name && !strings.Contains(value, "<"+name) || strings.HasSuffix(closed, "parameter")
+				if !inCode && isOurs && (next == "" || isParam(next)) {
+					return fmt.Errorf("%s holds markup of the call itself (%s), so nothing was saved; call %s again with each parameter apart",
+						name, textutil.OneLine(match[0]), t.name)
+				}
+			}
+			inCode = !inCode
+		}
+	}
+	return nil
 }
 
 // unlisted are parameters that work, but are not worth their tokens in the list.

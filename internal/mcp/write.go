@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -128,6 +129,9 @@ func memForget(c call, args struct{ ID list }) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if err := store.Read(c.ctx, index.Stat, func(v *memory.View) error { return mayForget(v, args.ID) }); err != nil {
+		return "", err
+	}
 	removals, err := capture.New(store).Remove(c.ctx, args.ID...)
 	lines := make([]string, len(removals))
 	for i, removal := range removals {
@@ -137,4 +141,19 @@ func memForget(c call, args struct{ ID list }) (string, error) {
 		}
 	}
 	return strings.Join(lines, "\n"), err
+}
+
+// mayForget refuses to let an agent delete what the team has decided.
+func mayForget(v *memory.View, ids []string) error {
+	for _, id := range ids {
+		d, err := v.ResolveTarget(id)
+		if err != nil {
+			return err
+		}
+		if n := v.Header(d); n != nil && n.Type == vault.Decision && v.Git().OnDefault(n.Path) {
+			return fmt.Errorf("%s is a decision that the team has merged, so nothing was removed. "+
+				"If it no longer holds, call mem_store with what does, and with supersedes: [%[1]q]", n.ID)
+		}
+	}
+	return nil
 }

@@ -117,7 +117,7 @@ func (s *Store) Reencrypt(ctx context.Context, ids ...string) (report Reencrypti
 func toEncrypt(v *View, ids []string) (notes []*vault.Note, locked []string, err error) {
 	chosen := map[index.Doc]bool{}
 	for _, id := range ids {
-		d, err := v.Resolve(id)
+		d, err := v.ResolveTarget(id)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -32,6 +32,8 @@ type Options struct {
 	Audience Audience
 	// Undo, if set, guards and records every change.
 	Undo *Undo
+	// LastGood has the last good settings stand in for the vault's broken ones.
+	LastGood bool
 	// OnProgress, if set, is told how far long work has come. It may be called
 	// from several goroutines.
 	OnProgress func(task string, done, total int)
@@ -70,7 +72,11 @@ func Load(opts Options) (*Env, error) {
 }
 
 func load(w workspace.Workspace, opts Options, noVault error) (*Env, error) {
-	settings, err := workspace.LoadSettings(w)
+	loadSettings := workspace.LoadSettings
+	if opts.LastGood {
+		loadSettings = workspace.LastGoodSettings
+	}
+	settings, err := loadSettings(w)
 	if err != nil {
 		return nil, err
 	}

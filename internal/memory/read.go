@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
 	"memvault/index"
+	"memvault/internal/state"
 	"memvault/vault"
 )
 
@@ -22,11 +24,32 @@ type Source struct {
 	Foreign bool
 	// Mirrors is the folder of a remote repository that it is a copy of, if it is one.
 	Mirrors string
+	// InboxOnly says that it is another work tree's, of which git brings all the rest.
+	InboxOnly bool
 }
 
 // Source returns the Env's own vault as a source.
 func (e *Env) Source() Source {
 	return Source{Env: e, Project: e.Project()}
+}
+
+// OtherInboxes returns the inboxes of the clone's other work trees. Their notes
+// are the same user's, and would otherwise be out of reach.
+func (e *Env) OtherInboxes() []Source {
+	dir, audience := e.TrackedDir(), e.Options.Audience
+	if dir == "" || audience.Guest || audience.Unasked {
+		return nil
+	}
+	var sources []Source
+	for _, root := range e.Repo.OtherWorktrees() {
+		other := *e
+		other.Vault = &vault.Vault{Dir: filepath.Join(root, dir), Cipher: e.Keys}
+		other.State = state.InRepo(e.Repo.CommonDir, other.Vault.Dir)
+		if other.Vault.Exists(vault.Inbox) {
+			sources = append(sources, Source{Env: &other, InboxOnly: true})
+		}
+	}
+	return sources
 }
 
 // Read calls use with a view of this vault, which ends when use returns.
@@ -56,6 +79,9 @@ func (e *Env) read(ctx context.Context, sources []Source, freshness index.Freshn
 		options := make([]index.Options, len(sources))
 		for i, source := range sources {
 			options[i] = source.Env.indexOptions(ctx, freshness)
+			if source.InboxOnly {
+				options[i].Folder, options[i].Dir = vault.Inbox, source.Env.State.InboxIndexDir()
+			}
 			if source.Mirrors != "" {
 				options[i].Freshness = mirrorFreshness
 			}

@@ -7,6 +7,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/semantic"
+	"memvault/vault"
 )
 
 // A Removal is a note that has been removed.
@@ -33,7 +34,7 @@ func (s *Store) Remove(ctx context.Context, ids ...string) ([]Removal, error) {
 			s.Log.Warn("cannot record a removal", "error", err)
 		}
 		// The copies go first, so that a failure midway leaves none of a removed note.
-		if err := s.State.Copies(s.Vault).Wipe(NotesOf(found)); err != nil {
+		if err := s.wipeCopies(NotesOf(found)); err != nil {
 			return err
 		}
 		history := tx.EverCommitted()
@@ -58,4 +59,13 @@ func (s *Store) Remove(ctx context.Context, ids ...string) ([]Removal, error) {
 // PurgeIndexes takes the text of notes that have changed or gone out of the index of every work tree.
 func (s *Store) PurgeIndexes(ctx context.Context) error {
 	return errors.Join(index.Purge(s.indexOptions(ctx, index.Verify)), s.State.DropOtherIndexes())
+}
+
+// Forget removes notes that only copies or abandoned commits hold.
+func (e *Env) Forget(notes []*vault.Note) error {
+	return errors.Join(e.State.Removed().Add(notes...), e.wipeCopies(notes))
+}
+
+func (e *Env) wipeCopies(notes []*vault.Note) error {
+	return errors.Join(e.State.Copies(e.Vault).Wipe(notes), e.State.Discarded(e.Vault).Wipe(notes))
 }

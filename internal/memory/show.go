@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -92,6 +93,29 @@ func (v *View) Resolve(id string) (index.Doc, error) {
 		ambiguous.Candidates = append(ambiguous.Candidates, r.ID+"  "+r.Path)
 	}
 	return index.Doc{}, ambiguous
+}
+
+// ResolveTarget is Resolve for a note that is to be changed or removed, so it does
+// not guess: what names one note that is gone must not come to mean another.
+func (v *View) ResolveTarget(id string) (index.Doc, error) {
+	id = strings.TrimSpace(id)
+	d, err := v.Resolve(id)
+	if err != nil || strings.EqualFold(d.ID(), id) {
+		return d, err
+	}
+	// Ids that people choose run in series, as adr-1 and adr-12 do. Random ones do not.
+	isGuess := !vault.IsGeneratedID(d.ID()) && !slices.Contains(named(v.notes, id), d) && !slices.Contains(named(v.notes, "#"+id), d)
+	isElsewhere := vault.IsNote(path.Base(vault.CleanPath(id))) && !sameFile(id, d.Name())
+	if isGuess || isElsewhere || v.env.State.Removed().IDs()[strings.ToLower(id)] {
+		return index.Doc{}, fmt.Errorf("%w (to change %s, give its whole id)", &NotFoundError{id}, d.ID())
+	}
+	return d, nil
+}
+
+// sameFile reports whether a typed path and a note's name can be the same file.
+func sameFile(typed, name string) bool {
+	typed, name = "/"+strings.ToLower(vault.CleanPath(typed)), "/"+strings.ToLower(name)
+	return strings.HasSuffix(typed, name) || strings.HasSuffix(name, typed)
 }
 
 // named returns the notes with an alias or a file name. A title is not enough

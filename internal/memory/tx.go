@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/textutil"
 	"memvault/internal/workspace"
 	"memvault/vault"
@@ -27,6 +28,8 @@ type Tx struct {
 	author   func() string
 	// prepared has what notes were when they were redacted, which need not be done twice.
 	prepared map[*vault.Note]vault.Digest
+	// replacing has the files that notes are to overwrite.
+	replacing map[*vault.Note]vault.Digest
 }
 
 // Author returns the name that new notes are signed with.
@@ -141,7 +144,7 @@ func (tx *Tx) Put(notes ...*vault.Note) error {
 		if n.Name == "" || tx.prepared[n] != vault.DigestOf(data) {
 			data = tx.prepare(n, false)
 		}
-		files[i] = vault.File{Name: n.Name, Data: data}
+		files[i] = vault.File{Name: n.Name, Data: data, Replaces: tx.replacing[n]}
 	}
 	if err := tx.write(files...); err != nil {
 		return err
@@ -150,6 +153,23 @@ func (tx *Tx) Put(notes ...*vault.Note) error {
 		n.Digest, n.ImplicitID, n.Path = tx.prepared[n], false, tx.env.PathOf(n.Name)
 	}
 	return nil
+}
+
+// Amend is Put for a note that takes the place of old, which Amendable has
+// returned. If someone saves an edit of old meanwhile, that stays, and the error
+// is fsutil.ErrChanged.
+func (tx *Tx) Amend(old, n *vault.Note) error {
+	if !tx.Unchanged(old) {
+		return fmt.Errorf("%s: %w", tx.env.PathOf(old.Name), fsutil.ErrChanged)
+	}
+	if old.Name != n.Name {
+		if err := tx.Rename(old.Name, n.Name); err != nil {
+			return err
+		}
+	}
+	tx.replacing = map[*vault.Note]vault.Digest{n: old.Digest}
+	defer clear(tx.replacing)
+	return tx.Put(n)
 }
 
 // Rewrite applies change to the file of a note, redacts what that adds, and
@@ -188,7 +208,7 @@ func (tx *Tx) Rewrite(n *vault.Note, change func(*vault.Note) error) error {
 	if bytes.Equal(edited, data) {
 		return nil
 	}
-	return tx.write(vault.File{Name: n.Name, Data: edited})
+	return tx.write(vault.File{Name: n.Name, Data: edited, Replaces: vault.DigestOf(data)})
 }
 
 // PutStored writes files without redacting them. It is only for text that the

@@ -21,7 +21,7 @@ func (tx *Tx) Find(ids ...string) ([]*Result, error) {
 	}
 	return results, tx.Read(index.Stat, func(v *View) error {
 		for i, id := range ids {
-			d, err := v.Resolve(id)
+			d, err := v.ResolveTarget(id)
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func (tx *Tx) findHeaders(ids ...string) (results []*Result, err error) {
 	err = tx.Read(index.Stat, func(v *View) error {
 		seen := map[index.Doc]bool{}
 		for _, id := range ids {
-			d, err := v.Resolve(id)
+			d, err := v.ResolveTarget(id)
 			if err != nil {
 				return err
 			}

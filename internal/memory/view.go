@@ -74,7 +74,11 @@ func (v *View) hidePrivate() {
 			// Another project's work in progress is not this session's to continue.
 			hide(source.notes.Having(index.FieldType, vault.Summary, vault.Plan))
 		}
-		if local := first[source.Project]; local != nil {
+		if local := first[source.Project]; local != nil && source.InboxOnly {
+			hide(slices.DeleteFunc(slices.Collect(source.notes.All(index.Filter{})), func(d index.Doc) bool {
+				return len(local.notes.Having(index.FieldID, d.ID())) == 0
+			}))
+		} else if local != nil {
 			hide(source.notes.Having(index.FieldID, idsOf(slices.Collect(local.notes.All(index.Filter{})))...))
 		} else {
 			first[source.Project] = source

@@ -28,6 +28,12 @@ func (s Scope) Read(ctx context.Context, e *memory.Env, freshness index.Freshnes
 	if err != nil {
 		return err
 	}
+	if sources[0].Env == e {
+		for _, inbox := range e.OtherInboxes() {
+			inbox.Project = sources[0].Project
+			sources = append(sources, inbox)
+		}
+	}
 	return e.ReadAcross(ctx, sources, freshness, use)
 }
 

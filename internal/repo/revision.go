@@ -102,23 +102,39 @@ type Tips struct {
 	Head string
 	// Default is the tip of the branch that pull requests are merged into.
 	Default string
+	// DefaultName is that branch's name, without its remote.
+	DefaultName string
 }
 
 // Tips asks git for the tips. The default branch is the one named, if any,
 // else the remote's HEAD, else main or master.
 func (r *Repo) Tips(ctx context.Context, defaultBranch string) (Tips, error) {
-	commits, err := r.resolve(ctx, append([]string{"HEAD"}, r.defaultRefs(defaultBranch)...)...)
+	refs := r.defaultRefs(defaultBranch)
+	commits, err := r.resolve(ctx, append([]string{"HEAD"}, refs...)...)
 	if err != nil {
 		return Tips{}, err
 	}
 	tips := Tips{Head: commits[0]}
-	for _, commit := range commits[1:] {
-		tips.Default = commit
-		if commit != "" {
-			break
-		}
+	if i := slices.IndexFunc(commits[1:], func(commit string) bool { return commit != "" }); i >= 0 {
+		tips.Default, tips.DefaultName = commits[1+i], r.branchOf(ctx, refs[i])
 	}
 	return tips, nil
+}
+
+// branchOf returns the name of the branch that a ref is, or is a remote's copy of.
+func (r *Repo) branchOf(ctx context.Context, ref string) string {
+	if strings.HasSuffix(ref, "/HEAD") {
+		target, isFile := strings.CutPrefix(readLine(r.CommonDir, ref), "ref: ")
+		if !isFile {
+			target, _ = r.git(ctx, "symbolic-ref", "--quiet", ref)
+		}
+		ref = strings.TrimSpace(target)
+	}
+	if remote, ok := strings.CutPrefix(ref, "refs/remotes/"); ok {
+		_, name, _ := strings.Cut(remote, "/")
+		return name
+	}
+	return strings.TrimPrefix(ref, "refs/heads/")
 }
 
 // TipsSig changes whenever the answer of Tips may have. It is made of every

@@ -26,7 +26,7 @@ import (
 // note must be.
 //
 // The kinds of problem are frontmatter, conflict, secret, plain-text, unreadable,
-// settings, duplicate-id, fork, cycle, link, anchor, text and date.
+// settings, inbox, duplicate-id, fork, cycle, link, anchor, text and date.
 func Check(v *vault.Vault, shown string, encrypted bool) (problems []diag.Diagnostic, checked int, err error) {
 	var names []string
 	others := map[string]bool{}

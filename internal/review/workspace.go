@@ -10,6 +10,7 @@ import (
 	"memvault/internal/config"
 	"memvault/internal/diag"
 	"memvault/internal/workspace"
+	"memvault/vault"
 )
 
 // Revisions reports what the commits of BASE..HEAD do to a workspace's notes.
@@ -43,12 +44,32 @@ func defaultTip(ctx context.Context, w workspace.Workspace, defaultBranch string
 }
 
 // CheckWorkspace is Check for a workspace's vault and its settings, which need not be valid.
-func CheckWorkspace(w workspace.Workspace) (problems []diag.Diagnostic, checked int, err error) {
-	settings, unreadable := config.Load(w.Vault.Dir)
+func CheckWorkspace(ctx context.Context, w workspace.Workspace) (problems []diag.Diagnostic, checked int, err error) {
+	settings, unreadable := workspace.LoadSettings(w)
 	problems, checked, err = Check(w.Vault, w.PathOf(""), unreadable == nil && settings.Encrypt)
+	problems = append(checkInbox(ctx, w), problems...)
 	if unreadable != nil {
 		problem := diag.Errorf("settings", "%s", w.Redactor().Text(unreadable.Error()))
 		problems = slices.Insert(problems, 0, problem.At(w.PathOf(config.FileName), 0))
 	}
 	return problems, checked, err
+}
+
+// checkInbox finds an inbox that git holds, or that `git add` would take.
+func checkInbox(ctx context.Context, w workspace.Workspace) []diag.Diagnostic {
+	if w.TrackedDir() == "" {
+		return nil
+	}
+	inbox := w.PathOf(vault.Inbox)
+	var problems []diag.Diagnostic
+	rule, err := w.Repo.IgnoredBy(ctx, inbox+"/")
+	if err == nil && rule == "" && (w.Vault.Exists(".gitignore") || w.Vault.Exists(config.FileName) && w.Vault.Exists(vault.Inbox)) {
+		problem := diag.Errorf("inbox", "git is not told to ignore the inbox; add the line /%s/", vault.Inbox)
+		problems = append(problems, problem.At(w.PathOf(".gitignore"), 0))
+	}
+	if tracked, _ := w.Repo.Tracked(ctx, inbox); len(tracked) > 0 {
+		problem := diag.Errorf("inbox", "git holds notes of the inbox, which is for one machine; run `git rm -r --cached` on it")
+		problems = append(problems, problem.At(inbox, 0))
+	}
+	return problems
 }

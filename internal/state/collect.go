@@ -13,6 +13,8 @@ import (
 const (
 	// sessionLifetime is how long after its last hook a session may be resumed.
 	sessionLifetime = 60 * 24 * time.Hour
+	// discardedLifetime is how long a pruned note can be restored.
+	discardedLifetime = 30 * 24 * time.Hour
 	// gitCacheLifetime is how long an answer from git is kept before it is asked for again.
 	gitCacheLifetime = 30 * 24 * time.Hour
 )
@@ -24,6 +26,7 @@ func (d Dir) Collect(now time.Time) error {
 		expire(d.shared(injectedDir), now.Add(-sessionLifetime)),
 		expire(d.shared(activityDir), now.Add(-sessionLifetime)),
 		expire(d.shared(postponedDir), now.Add(-sessionLifetime)),
+		expire(d.shared(discardedDir), now.Add(-discardedLifetime)),
 		expire(d.GitCacheDir(), now.Add(-gitCacheLifetime)),
 	}
 	for _, dir := range d.otherVaults() {
@@ -47,9 +50,9 @@ func (d Dir) Collect(now time.Time) error {
 // may hold the text of a note that has been removed. Each is built again when
 // it is next needed.
 func (d Dir) DropOtherIndexes() error {
-	var errs []error
+	errs := []error{fsutil.RemoveAll(d.InboxIndexDir())}
 	for _, dir := range d.otherVaults() {
-		errs = append(errs, fsutil.RemoveAll(filepath.Join(dir, indexDir)))
+		errs = append(errs, fsutil.RemoveAll(filepath.Join(dir, indexDir)), fsutil.RemoveAll(filepath.Join(dir, inboxIndexDir)))
 	}
 	return errors.Join(errs...)
 }
@@ -67,7 +70,7 @@ func (d Dir) otherVaults() []string {
 // expire deletes the files below dir that were last written before a time.
 func expire(dir string, before time.Time) error {
 	return filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil || entry.IsDir() || entry.Name() == originFile {
 			return nil //nolint:nilerr // What cannot be listed waits for the next time.
 		}
 		if info, err := entry.Info(); err == nil && info.ModTime().Before(before) {

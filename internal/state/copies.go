@@ -20,11 +20,18 @@ type Copies struct {
 	// Vault is where they come from.
 	Vault *vault.Vault
 	dir   string
+	// linksInbox says that the inbox's copies may be links, which keep their files' times.
+	linksInbox bool
 }
 
 // Copies returns those of the vault that d serves.
 func (d Dir) Copies(v *vault.Vault) Copies {
-	return Copies{Vault: v, dir: d.shared(copiesDir, filepath.Base(d.own))}
+	return Copies{Vault: v, dir: d.shared(copiesDir, filepath.Base(d.own)), linksInbox: true}
+}
+
+// Discarded returns the copies of the notes that were pruned, which expire.
+func (d Dir) Discarded(v *vault.Vault) Copies {
+	return Copies{Vault: v, dir: d.shared(discardedDir, filepath.Base(d.own))}
 }
 
 // Others returns the copies of the repository's other vaults.
@@ -90,7 +97,7 @@ func (c Copies) save(name string) error {
 	}
 	// The inbox is never committed and may be large, so it is linked where the
 	// system allows. A link to a tracked file would upset git's record of it.
-	if strings.HasPrefix(name, vault.Inbox+"/") && os.Link(c.Vault.Path(name), c.Path(name)) == nil {
+	if c.linksInbox && strings.HasPrefix(name, vault.Inbox+"/") && os.Link(c.Vault.Path(name), c.Path(name)) == nil {
 		return nil
 	}
 	data, err := c.Vault.ReadStored(name)
@@ -103,6 +110,19 @@ func (c Copies) save(name string) error {
 // Drop deletes the copy of a note, if there is one.
 func (c Copies) Drop(name string) error {
 	return removeIfExists(c.Path(name))
+}
+
+// Vanished returns the notes, in every work tree, that only their copies hold.
+func (c Copies) Vanished() []*vault.Note {
+	var notes []*vault.Note
+	for _, copies := range append(c.Others(), c) {
+		for _, name := range copies.List(true) {
+			if !copies.Vault.Exists(name) {
+				notes = append(notes, c.Vault.Open(name, copies.Read(name)))
+			}
+		}
+	}
+	return notes
 }
 
 // Wipe deletes the copies of notes in every work tree, under any name.

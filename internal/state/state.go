@@ -15,6 +15,7 @@
 //	sessions/postponed/KEY   a session start that waits for a hook; expires
 //	vectors/MODEL/           package vectors'; a cache
 //	copies/ID/               a vault's uncommitted notes; outlives its work tree
+//	discarded/ID/            those that prune took; expires
 //	worktrees/ID/            one vault's; deleted with its work tree
 //	  .origin                where that work tree is
 //	  written                ids that capture and imports wrote
@@ -22,6 +23,7 @@
 //	  workflows.json         what init did to workflows
 //	  shown-*                when agents last saw private notes
 //	  index/                 package index's; a cache
+//	  inbox-index/           the same of the inbox alone, for other work trees
 //	  git/                   what git has said; a cache that expires
 //
 // Lock files lie beside what they guard. See Lock for their order.
@@ -40,15 +42,17 @@ import (
 )
 
 const (
-	program      = "memvault"
-	worktreesDir = "worktrees"
-	wiringFile   = "wiring.json"
-	copiesDir    = "copies"
-	indexDir     = "index"
-	gitCacheDir  = "git"
-	injectedDir  = "sessions/injected"
-	activityDir  = "sessions/log"
-	postponedDir = "sessions/postponed"
+	program       = "memvault"
+	worktreesDir  = "worktrees"
+	wiringFile    = "wiring.json"
+	copiesDir     = "copies"
+	indexDir      = "index"
+	gitCacheDir   = "git"
+	inboxIndexDir = "inbox-index"
+	discardedDir  = "discarded"
+	injectedDir   = "sessions/injected"
+	activityDir   = "sessions/log"
+	postponedDir  = "sessions/postponed"
 )
 
 // A Dir is a state folder, as one vault uses it. Asking for a path creates nothing.
@@ -167,6 +171,15 @@ func (d Dir) ReviewCacheFile() string { return filepath.Join(d.GitCacheDir(), "n
 
 // SettingsCopy returns the copy of the team's settings.
 func (d Dir) SettingsCopy() string { return filepath.Join(d.own, "config.yaml") }
+
+// CommittedSettingsFile returns the cache of the team's settings as git has them,
+// for a default branch of that name.
+func (d Dir) CommittedSettingsFile(defaultBranch string) string {
+	return filepath.Join(d.GitCacheDir(), "settings-"+vault.DeriveID(defaultBranch))
+}
+
+// InboxIndexDir returns the folder of the index through which other work trees search the vault's inbox.
+func (d Dir) InboxIndexDir() string { return filepath.Join(d.own, inboxIndexDir) }
 
 // WorkflowsFile returns the record of what init did to workflows.
 func (d Dir) WorkflowsFile() string { return filepath.Join(d.own, "workflows.json") }
