@@ -11,22 +11,26 @@ import (
 
 // How many of each thing an answer may have. More are dropped.
 const (
-	maxNewNotes = 3
-	maxWhen     = 4
-	maxTags     = 4
-	maxFiles    = 8
+	maxNotes = 10
+	maxWhen  = 4
+	maxTags  = 4
+	maxFiles = 8
 )
+
+// maxTracked is how many new notes one answer may put before a reviewer. More go to the inbox.
+const maxTracked = 3
 
 // accept takes of an answer's files, keys and ids only those that are real.
 func (q Question) accept(got answer) Result {
 	var result Result
-	added := 0
-	for _, note := range got.Notes {
+	tracked := 0
+	for _, note := range got.Notes[:min(len(got.Notes), maxNotes)] {
 		draft, isNew := q.draft(note)
-		if isNew {
-			added++
+		if isNew && draft.Keep {
+			tracked++
+			draft.Keep = tracked <= maxTracked
 		}
-		if (!isNew || added <= maxNewNotes) && !hasKey(result.Drafts, draft.Key) {
+		if !hasKey(result.Drafts, draft.Key) {
 			result.Drafts = append(result.Drafts, draft)
 		}
 	}

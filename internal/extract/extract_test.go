@@ -63,6 +63,16 @@ func TestAGuessSupersedesNoTrackedNote(t *testing.T) {
 	}
 }
 
+func TestNotesBeyondThreeGoToTheInbox(t *testing.T) {
+	var notes []string
+	for _, title := range strings.Fields("a b c d") {
+		notes = append(notes, `{"type": "bugfix", "keep": true, "title": "`+title+`"}`)
+	}
+	if drafts := accepted(t, `{"notes": [`+strings.Join(notes, ",")+`]}`).Drafts; len(drafts) != 4 || !drafts[2].Keep || drafts[3].Keep {
+		t.Errorf("got %+v", drafts)
+	}
+}
+
 func TestValidate(t *testing.T) {
 	for text, valid := range map[string]bool{
 		`{"notes": []}`:     true,

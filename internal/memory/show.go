@@ -105,15 +105,15 @@ func (v *View) ResolveTarget(id string) (index.Doc, error) {
 	}
 	// Ids that people choose run in series, as adr-1 and adr-12 do. Random ones do not.
 	isGuess := !vault.IsGeneratedID(d.ID()) && !slices.Contains(named(v.notes, id), d) && !slices.Contains(named(v.notes, "#"+id), d)
-	isElsewhere := vault.IsNote(path.Base(vault.CleanPath(id))) && !sameFile(id, d.Name())
+	isElsewhere := vault.IsNote(path.Base(vault.CleanPath(id))) && !canName(id, d.Name())
 	if isGuess || isElsewhere || v.env.State.Removed().IDs()[strings.ToLower(id)] {
 		return index.Doc{}, fmt.Errorf("%w (to change %s, give its whole id)", &NotFoundError{id}, d.ID())
 	}
 	return d, nil
 }
 
-// sameFile reports whether a typed path and a note's name can be the same file.
-func sameFile(typed, name string) bool {
+// canName reports whether a typed path and a note's name can be the same file.
+func canName(typed, name string) bool {
 	typed, name = "/"+strings.ToLower(vault.CleanPath(typed)), "/"+strings.ToLower(name)
 	return strings.HasSuffix(typed, name) || strings.HasSuffix(name, typed)
 }
