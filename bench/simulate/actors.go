@@ -37,8 +37,7 @@ func (a *actor) session() {
 		return hook("PostToolUse", object{"tool_name": name, "tool_use_id": a.word(), "tool_input": input, "tool_response": object{"stdout": output}})
 	}
 	hook("SessionStart", object{"source": "startup"})
-	// All may come in one question, and an answer adds at most three notes.
-	for range 1 + a.IntN(3) {
+	for range 1 + a.IntN(4) {
 		marker, file, code := a.word(), filepath.Join(a.word(), a.word()+".txt"), a.words(5)
 		subject := "Fix " + marker + " " + a.words(3)
 		a.write(file, code+"\n")

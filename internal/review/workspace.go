@@ -63,7 +63,7 @@ func checkInbox(ctx context.Context, w workspace.Workspace) []diag.Diagnostic {
 	inbox := w.PathOf(vault.Inbox)
 	var problems []diag.Diagnostic
 	rule, err := w.Repo.IgnoredBy(ctx, inbox+"/")
-	if err == nil && rule == "" && (w.Vault.Exists(".gitignore") || w.Vault.Exists(config.FileName) && w.Vault.Exists(vault.Inbox)) {
+	if err == nil && rule == "" && hasHadIgnoreFile(ctx, w) {
 		problem := diag.Errorf("inbox", "git is not told to ignore the inbox; add the line /%s/", vault.Inbox)
 		problems = append(problems, problem.At(w.PathOf(".gitignore"), 0))
 	}
@@ -72,4 +72,10 @@ func checkInbox(ctx context.Context, w workspace.Workspace) []diag.Diagnostic {
 		problems = append(problems, problem.At(inbox, 0))
 	}
 	return problems
+}
+
+// hasHadIgnoreFile is false for a folder of notes that init has never seen.
+func hasHadIgnoreFile(ctx context.Context, w workspace.Workspace) bool {
+	added, _ := w.Repo.EverAdded(ctx, w.PathOf(".gitignore"))
+	return len(added) > 0 || w.Vault.Exists(".gitignore")
 }
