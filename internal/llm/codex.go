@@ -21,6 +21,7 @@ func codex() *program {
 		overhead:       10,
 		sigils:         "@$",
 		routes:         codexRoutes,
+		namesEndpoint:  overridesCodexEndpoint,
 		settings:       codexSettings,
 		readTranscript: readCodexTranscript,
 		ask:            askCodex,
@@ -29,6 +30,13 @@ func codex() *program {
 
 func codexRoutes(name string, _ map[string]string) bool {
 	return hasPrefix(name, "OPENAI_", "AZURE_OPENAI_", "CODEX_HOME", "CODEX_API_KEY", "CODEX_OSS_", "AWS_BEARER_TOKEN_BEDROCK")
+}
+
+// overridesCodexEndpoint recognises the value of -c, as in openai_base_url=….
+func overridesCodexEndpoint(arg string) bool {
+	key, _, isSetting := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(arg, "--config="), "-c"), "=")
+	key = strings.TrimSpace(key)
+	return isSetting && !strings.Contains(key, " ") && (strings.HasSuffix(key, "base_url") || strings.HasPrefix(key, "model_providers"))
 }
 
 func codexFile(name string) string {

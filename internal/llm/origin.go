@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"memvault/internal/event"
+	"memvault/internal/proc"
 	"memvault/internal/textutil"
 )
 
@@ -39,6 +41,9 @@ func OriginOf(e event.Event) Origin {
 	origin.Dir = cmp.Or(os.Getenv(p.projectVariable), e.Dir)
 	user, project := p.settings(origin.Dir)
 	origin.Endpoint, origin.Account = p.inherited(user, project).hashes()
+	if p.namesEndpoint != nil && slices.ContainsFunc(proc.Caller().Args(), p.namesEndpoint) {
+		origin.Endpoint = "given on the command line" // which no later process has
+	}
 	return origin
 }
 

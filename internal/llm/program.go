@@ -11,6 +11,8 @@ import (
 // with no hooks and no tools, and keep no record.
 type program struct {
 	name string
+	// namesEndpoint, if set, reports whether an argument of the program chooses its endpoint.
+	namesEndpoint func(arg string) bool
 	// overhead is the tokens that it adds to a request, as the client tests measure them.
 	overhead int
 	// sigils are the characters with which a prompt makes it read a file.

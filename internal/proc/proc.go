@@ -52,6 +52,14 @@ func Caller() ID {
 	return ID{}
 }
 
+// Args returns the process's command line, or nil if that cannot be read.
+func (id ID) Args() []string {
+	if id.PID == 0 {
+		return nil
+	}
+	return commandLine(id.PID)
+}
+
 // Gone reports whether the process is known to have ended.
 func (id ID) Gone() bool {
 	if id.PID == 0 || id.Space != space() {

@@ -1,7 +1,9 @@
 package proc
 
 import (
+	"encoding/binary"
 	"errors"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -15,4 +17,15 @@ func describe(pid int) (name string, parent int, running bool) {
 		return "", 0, !errors.Is(unix.Kill(pid, 0), unix.ESRCH)
 	}
 	return unix.ByteSliceToString(info.Proc.P_comm[:]), int(info.Eproc.Ppid), info.Proc.P_stat != zombie
+}
+
+// commandLine reads a count, the program's path, padding, and then the arguments.
+func commandLine(pid int) []string {
+	data, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(data) < 4 {
+		return nil
+	}
+	_, rest, _ := strings.Cut(string(data[4:]), "\x00")
+	args := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
+	return args[:min(len(args), int(binary.NativeEndian.Uint32(data)))]
 }

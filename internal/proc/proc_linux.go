@@ -61,3 +61,8 @@ func children() []int {
 	}
 	return pids
 }
+
+func commandLine(pid int) []string {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
+	return strings.Split(string(data), "\x00")
+}

@@ -6,3 +6,5 @@ package proc
 func describe(int) (name string, parent int, running bool) {
 	return "", 0, false
 }
+
+func commandLine(int) []string { return nil }

@@ -34,3 +34,21 @@ func parentPID() int {
 	_, parent, _ := describe(int(windows.GetCurrentProcessId()))
 	return parent
 }
+
+func commandLine(pid int) []string {
+	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	if err != nil {
+		return nil
+	}
+	defer windows.CloseHandle(process) //nolint:errcheck // the handle is valid
+	var info struct {
+		line windows.NTUnicodeString
+		_    [32 << 10]uint16 // which line points into
+	}
+	size := uint32(unsafe.Sizeof(info))
+	if windows.NtQueryInformationProcess(process, windows.ProcessCommandLineInformation, unsafe.Pointer(&info), size, nil) != nil {
+		return nil
+	}
+	args, _ := windows.DecomposeCommandLine(info.line.String())
+	return args
+}
