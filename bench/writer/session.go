@@ -108,7 +108,7 @@ func (s *session) run(input, program string, args ...string) []byte {
 // answer counts a call as the session's own agent would be asked it.
 func (s *session) answer(request llm.Request) string {
 	s.calls++
-	question := request.System + "\n\n" + request.Prompt
+	question := request.Instructions() + "\n\n" + request.Prompt
 	answer, tokens := writertest.Literal(request), usualAnswer
 	if s.answers != "" {
 		answer = await(filepath.Join(s.answers, fmt.Sprint(s.name(), ".", s.calls)), question)

@@ -22,7 +22,7 @@ func (c *Client) askAnthropic(ctx context.Context, request Request) (reply, erro
 	}
 	base, system := cmp.Or(c.settings.BaseURL, os.Getenv("ANTHROPIC_BASE_URL")), request.System
 	if base != "" {
-		system = request.systemWithSchema() // Ollama, for one, ignores the format
+		system = request.Instructions() // Ollama, for one, ignores the format
 	} else if len(header) == 0 {
 		return reply{}, errors.New("ANTHROPIC_API_KEY is not set where the agent runs")
 	}

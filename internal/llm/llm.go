@@ -41,8 +41,8 @@ func (r Request) Cost() int {
 	return textutil.Tokens(r.System) + textutil.Tokens(r.Prompt) + textutil.Tokens(string(r.Schema)) + r.MaxTokens
 }
 
-// systemWithSchema is the instructions for a model that cannot be held to a schema.
-func (r Request) systemWithSchema() string {
+// Instructions returns the system prompt for a model that cannot be held to a schema.
+func (r Request) Instructions() string {
 	return r.System + "\n\nAnswer with one JSON object and nothing else. Its schema:\n" + string(r.Schema)
 }
 

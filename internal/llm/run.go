@@ -56,7 +56,7 @@ func (c *Client) askAgent(ctx context.Context, request Request) (reply, error) {
 	}
 	got, err := p.ask(ctx, &run{
 		route: c.route, program: p.name, scratch: scratch, workDir: scratch, environment: env,
-		instructions: request.systemWithSchema(),
+		instructions: request.Instructions(),
 		prompt:       prompt,
 	})
 	got.text = unescape.Replace(got.text)

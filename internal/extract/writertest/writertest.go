@@ -47,7 +47,12 @@ func (m *Model) Prompts() []string {
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var request struct{ Messages []struct{ Content string } }
+	var request struct {
+		Messages []struct{ Content string }
+		Format   struct {
+			Spec struct{ Schema json.RawMessage } `json:"json_schema"`
+		} `json:"response_format"`
+	}
 	if json.NewDecoder(r.Body).Decode(&request) != nil || len(request.Messages) != 2 {
 		http.Error(w, "want a system message and a prompt", http.StatusBadRequest)
 		return
@@ -56,7 +61,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	m.prompts = append(m.prompts, prompt)
 	m.mu.Unlock()
-	answer := m.answer(llm.Request{System: system, Prompt: prompt})
+	answer := m.answer(llm.Request{System: system, Prompt: prompt, Schema: request.Format.Spec.Schema})
 	if answer == "" {
 		http.Error(w, "overloaded", http.StatusTooManyRequests)
 		return
