@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"strings"
@@ -30,6 +31,7 @@ const (
 	FieldAuthor     Field = "author"
 	FieldAgent      Field = "agent"
 	FieldSession    Field = "session"
+	fieldBranch     Field = "branch"
 	FieldState      Field = "state"
 	fieldLanguage   Field = "language"
 )
@@ -66,7 +68,12 @@ const (
 	StateFaulty    = "faulty"
 	StateEncrypted = "encrypted"
 	StateLocked    = "locked"
+	StateRaw       = "raw"     // see vault.Note.IsRaw
+	StateGeneral   = "general" // it cites no file
 )
+
+// noBranch is the term for a note that names none. Git allows no such name.
+const noBranch = "-"
 
 // A header is what the index stores of a note: all but the body, which would
 // double its size.
@@ -144,6 +151,7 @@ func labelsOf(n *vault.Note, english bool) segment.Terms {
 	add(FieldAuthor, n.Author)
 	add(FieldAgent, agent)
 	add(FieldSession, n.Session)
+	add(fieldBranch, cmp.Or(n.Branch, noBranch))
 	add(FieldState, statesOf(n)...)
 	if !english {
 		add(fieldLanguage, notEnglish)
@@ -176,6 +184,12 @@ func statesOf(n *vault.Note) []string {
 	}
 	if n.Locked {
 		states = append(states, StateLocked)
+	}
+	if n.IsRaw() {
+		states = append(states, StateRaw)
+	}
+	if len(n.Files)+len(n.Anchors) == 0 {
+		states = append(states, StateGeneral)
 	}
 	if n.Fault != nil {
 		states = append(states, StateFaulty)

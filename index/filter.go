@@ -21,8 +21,11 @@ type Filter struct {
 	Author      string
 	Agent       string
 	Session     string
-	// State and ExceptState are terms of FieldState.
+	// Branch selects the notes that were written on it, or name none.
+	Branch string
+	// State, ExceptState and ExceptStates are terms of FieldState.
 	State, ExceptState string
+	ExceptStates       []string
 	Since, Until       time.Time // both inclusive
 }
 
@@ -66,6 +69,7 @@ func (seg *liveSegment) filterByTerms(f Filter) *roaring.Bitmap {
 	require(FieldAuthor, f.Author)
 	require(FieldAgent, f.Agent)
 	require(FieldSession, f.Session)
+	require(fieldBranch, f.Branch, noBranch)
 	require(FieldState, f.State)
 	for _, tag := range f.Tags {
 		require(FieldTag, vault.CleanTag(tag))
@@ -74,6 +78,7 @@ func (seg *liveSegment) filterByTerms(f Filter) *roaring.Bitmap {
 		notes.And(seg.having(append(FieldFile.terms(f.Files), FieldFolder.terms(f.Files)...)))
 	}
 	notes.AndNot(seg.having(FieldType.terms(f.ExceptTypes)))
+	notes.AndNot(seg.having(FieldState.terms(f.ExceptStates)))
 	if f.ExceptState != "" {
 		notes.AndNot(seg.having(FieldState.terms([]string{f.ExceptState})))
 	}
@@ -101,6 +106,17 @@ func (s Set) All(f Filter) iter.Seq[Doc] {
 // Passes reports whether the note passes the filter.
 func (d Doc) Passes(f Filter) bool {
 	return d.segment.filter(f).Contains(d.number)
+}
+
+// Among returns those of the Set's notes that pass the filter, in their order.
+func (s Set) Among(docs []Doc, f Filter) []Doc {
+	selected := map[*liveSegment]*roaring.Bitmap{}
+	return slices.DeleteFunc(slices.Clone(docs), func(d Doc) bool {
+		if selected[d.segment] == nil {
+			selected[d.segment] = d.segment.filter(f)
+		}
+		return !selected[d.segment].Contains(d.number)
+	})
 }
 
 // Having returns the notes with any of the values in a field, oldest first.

@@ -35,11 +35,7 @@ const (
 // root of the query's own weight: the whole of it would let a single word match
 // perfectly, and none of it would let a long text match anything.
 func keywordScores(segments []*liveSegment, terms []queryTerm) [][]float32 {
-	var notes, words float64
-	for _, seg := range segments {
-		notes += float64(seg.LiveCount())
-		words += float64(seg.Words())
-	}
+	notes, perWord := sizeOf(segments)
 	lists := make([][]segment.Postings, len(segments))
 	eachSegment(segments, func(i int, seg *liveSegment) {
 		dictionary := seg.dictionary(fieldText)
@@ -48,7 +44,6 @@ func keywordScores(segments []*liveSegment, terms []queryTerm) [][]float32 {
 		}
 	})
 
-	idf := func(matches float64) float64 { return math.Log((notes + unseenNotes + 1) / (matches + 0.5)) }
 	queryWeight := float64(minQueryWeight)
 	weights := make([]float64, len(terms))
 	for j, t := range terms {
@@ -56,31 +51,54 @@ func keywordScores(segments []*liveSegment, terms []queryTerm) [][]float32 {
 		for i := range segments {
 			matches += float64(lists[i][j].Count)
 		}
-		weights[j] = t.weight * idf(max(matches, 1)) / idf(1)
-		switch {
-		case t.bonus:
-		case matches == 0:
-			queryWeight += absentTermShare * weights[j]
-		default:
-			queryWeight += weights[j]
-		}
+		weights[j] = t.weight * idf(notes, max(matches, 1)) / idf(notes, 1)
+		queryWeight += t.shareOfQuery(matches) * weights[j]
 	}
 	chance := math.Pow(math.Log(notes+unseenNotes)/math.Log(usualNotes+unseenNotes), chanceEffect)
 	scale := 1 / (chance * math.Sqrt(queryWeight))
-	perWord := b * max(notes, 1) / max(words, 1)
 
 	scores := make([][]float32, len(segments))
 	eachSegment(segments, func(i int, seg *liveSegment) {
 		scores[i] = make([]float32, seg.Count())
 		for j, list := range lists[i] {
-			list.Each(func(number uint32, packed int32) {
-				f := frequency(packed)
-				count := f.inTitle() + f.inText()/(1-b+perWord*float64(seg.Length(number)))
-				scores[i][number] += float32(scale * weights[j] * (floor + (1-floor)*count/(count+k1)))
-			})
+			addMatches(scores[i], seg, list, scale*weights[j], perWord)
 		}
 	})
 	return scores
+}
+
+// sizeOf returns the number of notes, and what a word adds to BM25's measure of length.
+func sizeOf(segments []*liveSegment) (notes, perWord float64) {
+	words := 0.0
+	for _, seg := range segments {
+		notes += float64(seg.LiveCount())
+		words += float64(seg.Words())
+	}
+	return notes, b * max(notes, 1) / max(words, 1)
+}
+
+func idf(notes, matches float64) float64 {
+	return math.Log((notes + unseenNotes + 1) / (matches + 0.5))
+}
+
+// shareOfQuery returns how much of the term's weight counts as the query's own.
+func (t queryTerm) shareOfQuery(matches float64) float64 {
+	switch {
+	case t.bonus:
+		return 0
+	case matches == 0:
+		return absentTermShare
+	}
+	return 1
+}
+
+// addMatches adds a term's BM25 to the scores of a segment's notes.
+func addMatches(scores []float32, seg *liveSegment, list segment.Postings, weight, perWord float64) {
+	list.Each(func(number uint32, packed int32) {
+		f := frequency(packed)
+		count := f.inTitle() + f.inText()/(1-b+perWord*float64(seg.Length(number)))
+		scores[number] += float32(weight * (floor + (1-floor)*count/(count+k1)))
+	})
 }
 
 // eachSegment shares the segments among cores, if they are large enough to repay it.

@@ -52,37 +52,8 @@ type Query struct {
 // Search returns the notes that pass the filter and share a word with text,
 // such as a prompt or another note, best first, ties by id.
 func (s Set) Search(text string, f Filter) iter.Seq[Hit] {
-	type match struct {
-		Doc
-		keywords float32
-	}
 	segments := s.segments()
-	scores := keywordScores(segments, newAnalyzer().queryTerms(text, everydayInTalk))
-	// Hooks want a few of thousands, so the rest are never gathered.
-	matches := func(yield func(match) bool) {
-		for i, seg := range segments {
-			selected := seg.filter(f)
-			everyNote := selected.GetCardinality() == uint64(seg.Count())
-			for number, keywords := range scores[i] {
-				if keywords == 0 || !everyNote && !selected.Contains(uint32(number)) {
-					continue
-				}
-				if !yield(match{Doc{seg, uint32(number)}, keywords}) {
-					return
-				}
-			}
-		}
-	}
-	return func(yield func(Hit) bool) {
-		lazySort(matches, func(a, b match) int {
-			if a.keywords != b.keywords {
-				return cmp.Compare(b.keywords, a.keywords)
-			}
-			return a.compareIDs(b.Doc)
-		})(func(m match) bool {
-			return yield(Hit{Doc: m.Doc, Score: score(float64(m.keywords)), Keywords: m.keywords})
-		})
-	}
+	return Evidence{segments, keywordScores(segments, newAnalyzer().queryTerms(text, everydayInTalk))}.Best(f)
 }
 
 // Rank is Search that also forgives typos and inflections, and weighs similarity,
@@ -92,7 +63,7 @@ func (s Set) Rank(q Query) iter.Seq[Hit] {
 	onlyTime := when != nil && !HasSubject(rest)
 	terms := newAnalyzer().searchTerms(q.Text)
 	hits := s.match(s.expand(terms, rest), q.Filter, func(h *Hit) bool {
-		h.Score = h.evidence(q.Similarity)
+		h.Score = h.Evidence(q.Similarity)
 		found := h.Keywords > 0 || float64(h.Similarity) >= minSimilarity
 		if when == nil {
 			return found
@@ -111,17 +82,9 @@ func (s Set) Rank(q Query) iter.Seq[Hit] {
 		best[group] = max(best[group], h.Score)
 	}
 	for i, h := range hits {
-		hits[i].Score = score(h.Score * math.Pow(best[h.segment.SessionGroup(h.number)]/h.Score, sessionPull))
+		hits[i].Score = Score(h.Score * math.Pow(best[h.segment.SessionGroup(h.number)]/h.Score, sessionPull))
 	}
 	return bestFirst(hits)
-}
-
-// Rescore scores a few hits of Search again, with their similarity, and sorts them.
-func Rescore(hits []Hit, similar Similarity) {
-	for i := range hits {
-		hits[i].Score = score(hits[i].evidence(similar))
-	}
-	slices.SortFunc(hits, compareHits)
 }
 
 // match returns the notes that pass the filter and that keep accepts.
@@ -142,9 +105,9 @@ func (s Set) match(terms []queryTerm, f Filter, keep func(*Hit) bool) []Hit {
 	return hits
 }
 
-// evidence fills in the hit's similarity and joins it with its keywords. A note
+// Evidence fills in the hit's similarity and joins it with its keywords. A note
 // without a vector is judged by its keywords, on the same scale.
-func (h *Hit) evidence(similar Similarity) float64 {
+func (h *Hit) Evidence(similar Similarity) float64 {
 	keywords := float64(h.Keywords)
 	if similar == nil {
 		return keywords
@@ -157,8 +120,8 @@ func (h *Hit) evidence(similar Similarity) float64 {
 	return keywordShare*keywords + similarityShare*max(similarity, 0)
 }
 
-// score maps evidence, which has no upper bound, onto 0 to 1.
-func score(evidence float64) float64 {
+// Score maps evidence, which has no upper bound, onto 0 to 1.
+func Score(evidence float64) float64 {
 	return evidence * evidence / (evidence*evidence + halfEvidence*halfEvidence)
 }
 

@@ -8,7 +8,8 @@ import (
 // How much a term of a query counts, beside 1 for an ordinary word.
 const (
 	compoundWeight = 0.5 // its parts count too
-	pairWeight     = 0.3
+	// Two words that follow each other, as they do in a title.
+	pairWeightInSearch, pairWeightInTalk = 0.3, 0.5
 	// Whoever types a search means each word more than whoever talks.
 	everydayInSearch, everydayInTalk = 0.5, 0.25
 )
@@ -48,10 +49,13 @@ func (a *analyzer) queryTerms(text string, everydayWeight float64) []queryTerm {
 	return terms
 }
 
-// searchTerms is queryTerms for a typed search, with its pairs of words. In
-// talk, those are too often turns of phrase.
+// searchTerms is queryTerms for a typed search, with its pairs of words.
 func (a *analyzer) searchTerms(text string) []queryTerm {
-	terms, seen := a.queryTerms(text, everydayInSearch), map[string]bool{}
+	return withPairs(a.queryTerms(text, everydayInSearch), text, pairWeightInSearch)
+}
+
+func withPairs(terms []queryTerm, text string, pairWeight float64) []queryTerm {
+	seen := map[string]bool{}
 	for _, t := range terms {
 		seen[t.value] = true
 	}
@@ -71,14 +75,22 @@ func HasSubject(text string) bool {
 }
 
 func isEveryday(stem string) bool {
+	if stem == "" {
+		return false
+	}
 	// Stemming keeps a word's start, so only a few words need stemming here.
 	start := stem[:min(len(stem), 2)]
-	for word := range strings.FieldsSeq(everydayWords) {
-		if strings.HasPrefix(word, start) && (word == stem || stemOf(word) == stem) {
+	for rest := everydayWords; ; {
+		at := strings.Index(rest, start)
+		if at < 0 {
+			return false
+		}
+		end := at + strings.IndexAny(rest[at:], " \n")
+		if word := rest[at:end]; at > 0 && rest[at-1] <= ' ' && (word == stem || stemOf(word) == stem) {
 			return true
 		}
+		rest = rest[end:]
 	}
-	return false
 }
 
 // everydayWords turn up in talk about any program. A small vault is too little
@@ -99,4 +111,5 @@ support sure take tell test thank thing think three through time today try turn 
 up update use user value want way well whether whole without won work worked write wrong yeah yes
 yet
 一下 一个 为什 什么 怎么 如何 这个 那个 我们 帮我 可以 不能 是否 没有 问题 代码 继续 好的 谢谢
-する して した しま ます です くだ ださ さい この その これ それ なぜ ない ある いる てい`
+する して した しま ます です くだ ださ さい この その これ それ なぜ ない ある いる てい
+`

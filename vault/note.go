@@ -105,6 +105,14 @@ func (n *Note) InInbox() bool {
 	return strings.HasPrefix(n.Name, Inbox+"/")
 }
 
+// IsRaw reports whether a program copied the note's words from a session or from
+// history, and nobody has judged them. Moving one out of the inbox is a judgement,
+// unless it is a summary, which a setting may have put there.
+func (n *Note) IsRaw() bool {
+	copied := strings.HasSuffix(n.Source, "/rules") || n.Source == "import/git-log" || n.Source == "import/github"
+	return copied && (n.InInbox() || n.Type == Summary)
+}
+
 // Icon returns the emoji that stands for the note's type.
 func (n *Note) Icon() string {
 	switch n.Type {

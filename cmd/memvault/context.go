@@ -45,7 +45,7 @@ note is injected twice.`,
 			}
 			e = event.Event{Kind: event.ToolEnd, Tool: &event.Tool{Action: event.Read, Paths: []string{filepath.Join(store.Root, path)}}}
 		}
-		injection, err := recall.At(ctx, store.Env, recall.Request{Event: e, Explain: true})
+		injection, err := recall.At(ctx, store.Env, recall.Request{Event: e, Explain: explain})
 		if err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ note is injected twice.`,
 	cmd.Flags().StringVar(&prompt, "prompt", "", "show what the prompt `TEXT` recalls")
 	cmd.Flags().StringVar(&file, "file", "", "show what reading or editing `PATH` recalls")
 	cmd.Flags().StringVar(&failure, "error", "", "show what a command that fails with `OUTPUT` recalls")
-	cmd.Flags().BoolVar(&explain, "explain", false, "also say why each note was chosen")
+	cmd.Flags().BoolVar(&explain, "explain", false, "also say why each note was chosen or left out")
 	cmd.MarkFlagsMutuallyExclusive("prompt", "file", "error")
 	return cmd
 }

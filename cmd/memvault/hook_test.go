@@ -137,7 +137,7 @@ func TestStartAndPromptShareTheClientsLimit(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	s.env = append(s.env, "MEMVAULT_NO_BACKGROUND=1", "MEMVAULT_RECALL_MAX_MEMORY_TOKENS=100000", "MEMVAULT_RECALL_OBSERVATIONS=0")
+	s.env = append(s.env, "MEMVAULT_NO_BACKGROUND=1", "MEMVAULT_RECALL_MAX_MEMORY_TOKENS=100000", "MEMVAULT_RECALL_OBSERVATIONS=100")
 	s.run("memvault", "reindex")
 	var reply struct{ Context string }
 	for _, name := range []string{"session.created", "chat.message"} {

@@ -10,9 +10,11 @@ import (
 )
 
 func newNoteCommand(app *app) *cobra.Command {
-	return parent("note", "Add, edit or remove a note",
+	return parent("note", "Add, edit or remove a note, or say that it is wrong or unhelpful",
 		newNoteAddCommand(app),
 		newNoteEditCommand(app),
+		newNoteWrongCommand(app),
+		newNoteUnhelpfulCommand(app),
 		newNoteRemoveCommand(app),
 	)
 }

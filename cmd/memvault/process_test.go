@@ -105,7 +105,7 @@ func TestInjectionStaysUnderTheClientsLimit(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	s.env = append(s.env, "MEMVAULT_RECALL_MAX_MEMORY_TOKENS=1000000")
+	s.env = append(s.env, "MEMVAULT_RECALL_MAX_MEMORY_TOKENS=1000000", "MEMVAULT_RECALL_OBSERVATIONS=1000")
 	text := s.run("memvault", "context")
 	if len(text) >= 10_000 || len(text) < 8_000 || !strings.HasSuffix(text, " more not shown.\n</memvault-context>") {
 		t.Errorf("%d bytes:\n%s", len(text), text)

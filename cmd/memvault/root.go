@@ -26,6 +26,7 @@ func newRootCommand(app *app) *cobra.Command {
 		app.addScopeFlags(newViewCommand(app)),
 		newContextCommand(app),
 		newLogCommand(app),
+		newReplayCommand(app),
 		newCodeCommand(app),
 	)
 	addGroup(root, "Write notes:",

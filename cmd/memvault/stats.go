@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/activity"
 	"memvault/internal/llm"
 	"memvault/internal/memory"
 	"memvault/internal/recall"
@@ -21,7 +22,7 @@ type statsReport struct {
 	// Model is what models have cost this user, in all repositories.
 	Model llm.Usage `json:"model"`
 	// Recall is what hooks have injected in this clone.
-	Recall map[recall.Moment]recall.Cost `json:"recall"`
+	Recall map[activity.Moment]recall.Cost `json:"recall"`
 }
 
 func newStatsCommand(app *app) *cobra.Command {
@@ -47,9 +48,9 @@ func newStatsCommand(app *app) *cobra.Command {
 			fmt.Fprintf(&text, "Model: %s and %d of %d tokens today; %s and %d tokens in all\n",
 				textutil.Plural(stats.Model.Calls, "call"), stats.Model.Tokens, store.Config.Extract.DailyTokens,
 				textutil.Plural(stats.Model.TotalCalls, "call"), stats.Model.TotalTokens)
-			for _, moment := range []recall.Moment{recall.Start, recall.Prompt, recall.File, recall.Failure} {
+			for _, moment := range activity.Moments() {
 				cost := stats.Recall[moment]
-				fmt.Fprintf(&text, "Recall at %-7s %s, %s, about %s\n", moment+":", textutil.Plural(cost.Injections, "injection"),
+				fmt.Fprintf(&text, "Recall at %-8s %s, %s, about %s\n", moment+":", textutil.Plural(cost.Injections, "injection"),
 					textutil.Plural(cost.Notes, "note"), textutil.Plural(cost.Tokens, "token"))
 			}
 			return app.print(stats, text.String())

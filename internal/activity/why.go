@@ -24,6 +24,7 @@ const (
 	Request     Rule = "request"
 	Subject     Rule = "subject"
 	Cites       Rule = "file"
+	Names       Rule = "command"
 	SameError   Rule = "error"
 )
 
@@ -34,7 +35,7 @@ func (r Rule) describe() string {
 	case Relearnt:
 		return "its lesson was learnt more than once"
 	case MergedSince:
-		return "merged since this branch was cut"
+		return "the default branch has it, and this branch does not"
 	case OpenPlan:
 		return "an open plan"
 	case LastSession:
@@ -47,6 +48,8 @@ func (r Rule) describe() string {
 		return "it is near the session's subject"
 	case Cites:
 		return "it cites a file in use"
+	case Names:
+		return "it names the command"
 	case SameError:
 		return "it has the same error"
 	}

@@ -102,8 +102,8 @@ func Default() *Config {
 		Recall: Recall{
 			Mode:            RecallAuto,
 			MaxMemoryTokens: 1200,
-			Sessions:        10,
-			Observations:    50,
+			Sessions:        1,
+			Observations:    5,
 			MaxAgeDays:      90,
 			MinScore:        0.5,
 			Notices:         true,

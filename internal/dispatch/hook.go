@@ -5,11 +5,14 @@ package dispatch
 import (
 	"context"
 	"errors"
+	"strings"
 
+	"memvault/internal/activity"
 	"memvault/internal/capture"
 	"memvault/internal/event"
 	"memvault/internal/memory"
 	"memvault/internal/recall"
+	"memvault/vault"
 )
 
 // A Reply is what a hook hands back to the agent.
@@ -40,6 +43,7 @@ func Hook(ctx context.Context, store *memory.Store, e event.Event, open Channels
 	}
 
 	reply := Reply{NeedsBackground: service.HasWork(e)}
+	var told []*memory.Result
 	var recalled error
 	// Without the channel, recall would count its notes as told, though nobody heard them.
 	if open.Context {
@@ -47,14 +51,38 @@ func Hook(ctx context.Context, store *memory.Store, e event.Event, open Channels
 		if len(injection.IDs) > 0 && observed == nil {
 			observed = service.ObserveRecall(e, injection.IDs)
 		}
-		reply.Context, recalled = injection.Text, err
+		reply.Context, told, recalled = injection.Text, injection.Told, err
 		reply.NeedsBackground = reply.NeedsBackground || injection.NeedsUpkeep
 	}
+	stored := storedBy(e)
+	if stored != "" {
+		entry := activity.Entry{Time: store.Now(), Agent: e.Agent, Session: e.Session, Saved: []string{stored}}
+		recalled = errors.Join(recalled, activity.Record(store.State, entry))
+	}
 	if open.Notice && !e.Subagent {
-		n := notifier{ctx: ctx, env: store.Env, event: e}
+		n := notifier{ctx: ctx, env: store.Env, event: e, told: told, stored: stored}
 		reply.Notice = n.line()
 		// The person's own commit is a moment to ask the model too.
 		reply.NeedsBackground = reply.NeedsBackground || n.committed && e.Kind == event.Prompt
 	}
 	return reply, errors.Join(observed, recalled)
+}
+
+// storedBy returns the id of the note that the agent has just saved itself, or "".
+func storedBy(e event.Event) string {
+	t := e.Tool
+	if t == nil || t.Failed {
+		return ""
+	}
+	var id string
+	switch {
+	case t.Action == event.Memory && strings.HasPrefix(t.Name, "mem_") && t.Name != "mem_query":
+		_, id, _ = strings.Cut(t.Output, "Saved ")
+	case t.Action == event.Shell && strings.Contains(t.Input, "memvault note add"):
+		id = t.Output
+	}
+	if words := strings.Fields(id); len(words) > 0 && vault.IsGeneratedID(words[0]) {
+		return words[0]
+	}
+	return ""
 }

@@ -11,6 +11,7 @@ import (
 	"memvault/internal/fsutil"
 	"memvault/internal/llm"
 	"memvault/internal/memory"
+	"memvault/internal/redact"
 	"memvault/internal/scrub"
 	"memvault/internal/state"
 	"memvault/internal/textutil"
@@ -22,6 +23,9 @@ type notifier struct {
 	ctx   context.Context
 	env   *memory.Env
 	event event.Event
+	// told are the notes that the agent is given, and stored is the id of one that it has saved.
+	told   []*memory.Result
+	stored string
 	// committed is set if the worktree has had a commit or a push since a hook last looked.
 	committed bool
 }
@@ -30,7 +34,7 @@ type notifier struct {
 func (n *notifier) line() string {
 	parts := []string{n.spending()}
 	if n.env.Config.Recall.Notices {
-		parts = append(parts, n.saved(), n.leftBehind())
+		parts = append(parts, n.recalled(), n.saved(), n.leftBehind())
 	}
 	if parts = textutil.Unique(parts); len(parts) == 0 {
 		return ""
@@ -63,12 +67,23 @@ const Spending = "Your agent's own model writes the notes, in the background and
 	"once or twice a session, for about 3% of its tokens. " +
 	"`memvault stats` shows the spend, and `memvault config set --user extract.with rules` turns it off."
 
+// recalled names the notes that the agent is given.
+func (n *notifier) recalled() string {
+	if n.event.Kind == event.SessionStart && len(n.told) > 1 {
+		return fmt.Sprintf("Recalled %d notes; `memvault log` lists them.", len(n.told))
+	}
+	named := make([]string, len(n.told))
+	for i, r := range n.told {
+		named[i] = nameOf(r.Title, r.ID)
+	}
+	return sentence("Recalled", named, 2)
+}
+
 // saved names the notes that were written since the person last heard.
 func (n *notifier) saved() string {
-	const mostNamed, titleLength = 3, 80
 	ids := n.env.Journals().TakeNews(scrub.Tilde(n.env.Root))
-	if t := n.event.Tool; t != nil && t.Action == event.Memory && t.Name == "mem_store" && !t.Failed {
-		ids = append(ids, savedID(t.Output))
+	if n.stored != "" {
+		ids = append(ids, n.stored)
 	}
 	if len(ids) == 0 {
 		return ""
@@ -77,7 +92,7 @@ func (n *notifier) saved() string {
 	err := n.env.For(memory.Audience{Masked: true}).Read(n.ctx, index.Hook, func(v *memory.View) error {
 		for _, id := range textutil.Unique(ids) {
 			if r := v.ByID(id); r != nil {
-				named = append(named, fmt.Sprintf("“%s” (%s)", textutil.Clip(r.Title, titleLength), placeOf(r.Note)))
+				named = append(named, nameOf(r.Title, placeOf(r.Note)))
 			}
 		}
 		return nil
@@ -85,20 +100,22 @@ func (n *notifier) saved() string {
 	if err != nil {
 		n.env.Log.Info("cannot read the new notes", "error", err)
 	}
+	return sentence("Saved", named, 3)
+}
+
+func nameOf(title, id string) string {
+	const longest = 80
+	return redact.Visible(fmt.Sprintf("“%s” (%s)", textutil.Clip(title, longest), textutil.Clip(id, longest)))
+}
+
+func sentence(verb string, named []string, most int) string {
 	switch {
 	case len(named) == 0:
 		return ""
-	case len(named) > mostNamed:
-		return fmt.Sprintf("Saved %s and %d more.", strings.Join(named[:mostNamed], ", "), len(named)-mostNamed)
+	case len(named) > most:
+		return fmt.Sprintf("%s %s and %d more.", verb, strings.Join(named[:most], ", "), len(named)-most)
 	}
-	return "Saved " + strings.Join(named, ", ") + "."
-}
-
-// savedID returns the id in mem_store's answer.
-func savedID(answer string) string {
-	_, rest, _ := strings.Cut(answer, "Saved ")
-	id, _, _ := strings.Cut(rest, " ")
-	return id
+	return verb + " " + strings.Join(named, ", ") + "."
 }
 
 func placeOf(note *vault.Note) string {

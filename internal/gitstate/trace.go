@@ -33,9 +33,14 @@ type moveHistory struct {
 // trace looks for lines that have left their file: through history, and then
 // among the changes that are not committed yet.
 func (r *Resolver) trace(a anchor.Anchor, n *vault.Note) (anchor.Location, bool) {
+	loc, _, known := r.traceHistory(a, n)
+	return loc, known
+}
+
+func (r *Resolver) traceHistory(a anchor.Anchor, n *vault.Note) (anchor.Location, moveHistory, bool) {
 	tips, err := r.Tips()
 	if err != nil {
-		return anchor.Location{}, false
+		return anchor.Location{}, moveHistory{}, false
 	}
 	name := "moves/" + vault.DigestOf([]byte(a.String())).String()
 	var h moveHistory
@@ -43,7 +48,7 @@ func (r *Resolver) trace(a anchor.Anchor, n *vault.Note) (anchor.Location, bool)
 	before := h
 	if !loaded || !r.isCurrent(h, tips.Head) {
 		if h, err = r.follow(a, n, tips.Head); err != nil {
-			return anchor.Location{}, false
+			return anchor.Location{}, h, false
 		}
 		loaded = false
 	}
@@ -52,7 +57,7 @@ func (r *Resolver) trace(a anchor.Anchor, n *vault.Note) (anchor.Location, bool)
 	if r.At == "" && (!loaded || !reflect.DeepEqual(h, before)) {
 		r.cache.store(name, h)
 	}
-	return loc, err == nil
+	return loc, h, err == nil
 }
 
 func (r *Resolver) isCurrent(h moveHistory, head string) bool {

@@ -12,7 +12,7 @@ func codeTools() []tool {
 	file := param{name: "file_path", kind: text, required: true}
 	return []tool{{
 		name:        "smart_search",
-		description: "Find functions and types in the source code by name.",
+		description: "Source code, not memory: find declarations by name.",
 		params: []param{
 			{name: "query", kind: text, required: true},
 			{name: "path", kind: text},
@@ -22,7 +22,7 @@ func codeTools() []tool {
 		run: with(smartSearch),
 	}, {
 		name:        "smart_outline",
-		description: "A source file's declarations and their notes, for a tenth of the tokens.",
+		description: "A source file's declarations, without bodies.",
 		params:      []param{file},
 		run:         with(smartOutline),
 	}, {

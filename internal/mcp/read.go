@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"memvault/index"
 	"memvault/internal/memory"
 	"memvault/internal/recall"
 	"memvault/internal/textutil"
@@ -18,14 +19,14 @@ import (
 const (
 	maxRows = 200
 	// maxRowTokens keeps the first layer cheap, however long a title is.
-	maxRowTokens = 36
+	maxRowTokens = 38
 	noMatch      = "No note matches."
 )
 
 func readTools() []tool {
 	return []tool{{
 		name:        "search",
-		description: "Step 1: find notes from earlier sessions, one line each. Read the promising ones with get_observations.",
+		description: "List or filter memory notes: id, title and snippet.",
 		params: []param{
 			{name: "query", kind: text},
 			{name: "limit", kind: number},
@@ -39,7 +40,7 @@ func readTools() []tool {
 		run: with(search),
 	}, {
 		name:        "timeline",
-		description: "Step 2: what happened around a note (anchor id, or the best hit for query), or lately.",
+		description: "Notes in date order, around an anchor id or a query, or the latest.",
 		params: []param{
 			{name: "anchor", kind: text},
 			{name: "query", kind: text},
@@ -49,12 +50,12 @@ func readTools() []tool {
 		run: with(timeline),
 	}, {
 		name:        "get_observations",
-		description: "Step 3: read whole notes by id.",
+		description: "Read whole notes by id.",
 		params:      []param{{name: "ids", kind: textList, required: true}},
 		run:         with(getObservations),
 	}, {
 		name:        "mem_query",
-		description: "The best notes for a question, whole, in one call.",
+		description: "Ask memory a question: the best notes, whole. Start here.",
 		params: []param{
 			{name: "query", kind: text, required: true},
 			{name: "max_tokens", kind: number},
@@ -97,8 +98,9 @@ func search(c call, args searchArgs) (_ string, err error) {
 	case "date_asc":
 		q.Order = memory.OldestFirst
 	}
+	q.Snippets = true
 	notes, err := c.view.Search(q)
-	return c.rows(notes), err
+	return c.rowsMatching(notes, args.Query), err
 }
 
 type timelineArgs struct {
@@ -167,16 +169,40 @@ func memQuery(c call, args queryArgs) (string, error) {
 
 // rows returns one short line a note.
 func (c call) rows(notes []*memory.Result) string {
+	return c.rowsMatching(notes, "")
+}
+
+// rowsMatching is rows with each note's snippet, as far as its title leaves room.
+func (c call) rowsMatching(notes []*memory.Result, query string) string {
+	const leastTitle, leastSnippet = 10, 10
 	if len(notes) == 0 {
 		return noMatch
 	}
+	matcher := index.NewMatcher(query)
 	lines := make([]string, len(notes))
 	for i, n := range notes {
-		start, end := n.ID+" "+n.Created.Format(time.DateOnly)+" "+n.Type+" ", ""
-		if marks := recall.Marks(n, c.env.Labels()); len(marks) > 0 {
-			end = " [" + strings.Join(marks, "; ") + "]"
+		start, marks := n.ID+" "+n.Created.Format(time.DateOnly)+" "+n.Type+" ", ""
+		if all := recall.Marks(n, c.env.Labels()); len(all) > 0 {
+			marks = " [" + strings.Join(all, "; ") + "]"
 		}
-		lines[i] = start + textutil.ClipTokens(n.Title, max(maxRowTokens-textutil.Tokens(start+end), 10)) + end
+		room := maxRowTokens - textutil.Tokens(start+marks)
+		if n.Snippet != "" {
+			room -= leastSnippet
+		}
+		lines[i] = start + textutil.ClipTokens(n.Title, max(room, leastTitle)) + marks
+		if left := maxRowTokens - textutil.Tokens(lines[i]+" — "); n.Snippet != "" && left >= leastSnippet/2 {
+			lines[i] += " — " + aroundMatch(matcher, textutil.OneLine(n.Snippet), left)
+		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// aroundMatch shortens a snippet, from its start too if its first match would be lost.
+func aroundMatch(matcher *index.Matcher, snippet string, tokens int) string {
+	ranges := matcher.Ranges(snippet)
+	if textutil.Tokens(snippet) > tokens && len(ranges) > 0 && textutil.Tokens(snippet[:ranges[0][1]]) > tokens/2 {
+		before := strings.TrimRight(snippet[:ranges[0][0]], " ")
+		snippet = "…" + snippet[strings.LastIndexByte(before, ' ')+1:]
+	}
+	return textutil.ClipTokens(snippet, tokens)
 }

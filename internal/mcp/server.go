@@ -17,7 +17,7 @@ import (
 )
 
 const instructions = "memvault is this repository's memory: decisions, fixes and findings from earlier sessions. " +
-	"Ask mem_query before you decide or debug, or use search, then timeline or get_observations. " +
+	"Ask mem_query before you decide or debug. To browse, use search, then get_observations. " +
 	"Save each decision and root cause with mem_store."
 
 // Options say which vault a server is for, and what it is.
@@ -43,7 +43,7 @@ type Server struct {
 // New returns a server with every tool.
 func New(options Options) *Server {
 	s := newServer(options, memory.Audience{Masked: true, Agent: true})
-	s.offer(append(s.noteTools(), codeTools()...))
+	s.offer(slices.Concat(s.noteTools(), []tool{feedbackTool()}, codeTools()))
 	return s
 }
 

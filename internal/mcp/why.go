@@ -11,7 +11,7 @@ import (
 func whyTool() tool {
 	return tool{
 		name:        "why",
-		description: "Notes behind a file or line. Ask before changing odd code.",
+		description: "Memory notes on a file or line. Ask before changing odd code.",
 		params:      []param{{name: "path", kind: text, required: true}, {name: "line", kind: number}},
 		run:         with(notesBehind),
 	}

@@ -33,7 +33,7 @@ func (s *Server) writeTools() []tool {
 		run: with(memStore),
 	}, {
 		name:        "mem_summarize",
-		description: "Save this session's progress summary.",
+		description: "Save where this session's work stands.",
 		effect:      adds,
 		params: []param{
 			{name: "request", kind: text},
@@ -46,7 +46,7 @@ func (s *Server) writeTools() []tool {
 		run: with(s.summaries.save),
 	}, {
 		name:        "mem_forget",
-		description: "Delete a note. To replace one, use mem_store with supersedes.",
+		description: "Delete a note saved by mistake.",
 		effect:      deletes,
 		params:      []param{{name: "id", kind: text, required: true}},
 		run:         with(memForget),
@@ -67,7 +67,7 @@ func memStore(c call, args storeArgs) (string, error) {
 	n, err := store.Add(c.ctx, memory.NewNote{
 		Title: args.Title, Body: args.Body, Type: args.Type, Description: args.Description,
 		Tags: args.Tags, When: args.When, Files: args.Files, Supersedes: args.Supersedes,
-		Source: c.source(), Inbox: store.Config.Capture.Keep == config.KeepNever || c.exposure.Any(), Encrypt: c.exposure.Encrypted,
+		Source: c.source(), Inbox: c.writesToInbox(), Encrypt: c.exposure.Encrypted,
 	})
 	if err != nil {
 		return "", err
@@ -82,12 +82,17 @@ func memStore(c call, args storeArgs) (string, error) {
 		store.Log.Warn("cannot look for related notes", "error", err)
 	}
 	if len(duplicates) > 0 {
-		answer += "\nNear-duplicates; mem_forget the new note if it adds nothing:\n" + c.rows(duplicates)
+		answer += fmt.Sprintf("\nNear-duplicates are below. If yours adds nothing, call mem_forget with id %q.\n%s", n.ID, c.rows(duplicates))
 	}
 	if len(rivals) > 0 {
-		answer += "\nIt may supersede these. If so, mem_forget it and save it again with supersedes:\n" + c.rows(rivals)
+		answer += fmt.Sprintf("\nIt may supersede those below. If so, call mem_forget with id %q, then mem_store again with "+
+			"supersedes: [%q], or whichever it replaces.\n%s", n.ID, rivals[0].ID, c.rows(rivals))
 	}
 	return answer, nil
+}
+
+func (c call) writesToInbox() bool {
+	return c.env.Config.Capture.Keep == config.KeepNever || c.exposure.Any()
 }
 
 func saved(n *memory.Result) string {

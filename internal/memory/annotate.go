@@ -27,6 +27,7 @@ func (a *annotator) annotate(d index.Doc, n *vault.Note) *Result {
 	} else {
 		n.Path = a.Env.PathOf(n.Name)
 		r.Code = a.git.Code(n)
+		r.Unlanded = r.Code != vault.CodeCurrent && a.git.NeverLanded(n, r.Trust == vault.TrustMerged)
 	}
 	here := d.Index().Graph().Successors(n)
 	var upstream []*vault.Note

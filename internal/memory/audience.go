@@ -34,6 +34,10 @@ type Result struct {
 	Trust        string   `json:"trust,omitempty"`
 	Code         string   `json:"code,omitempty"`
 	Score        float64  `json:"score,omitempty"`
+	// Unlanded says that the note's code was tried on its Branch, and never merged.
+	Unlanded bool `json:"unlanded,omitempty"`
+	// TimesLearnt is set by Show, if later sessions had to learn the note's lesson again.
+	TimesLearnt int `json:"times_learnt,omitempty"`
 	// Why is how the note bears on the code that `why` was asked about.
 	Why       string   `json:"why,omitempty"`
 	Snippet   string   `json:"snippet,omitempty"`

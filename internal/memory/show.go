@@ -65,7 +65,17 @@ func (v *View) loadLinked(d index.Doc) (*Result, error) {
 	outgoing, incoming := Links(d, n)
 	r := v.Present(d, n)
 	r.Links, r.Backlinks = idsOf(outgoing), idsOf(incoming)
+	r.TimesLearnt = TimesLearnt(d)
 	return r, nil
+}
+
+// TimesLearnt counts the session that wrote a note and each that had to learn its
+// lesson again, or returns 0 if none had to.
+func TimesLearnt(d index.Doc) int {
+	if again := len(index.Set{d.Index()}.Having(index.FieldRelearnt, d.ID())); again > 0 {
+		return 1 + again
+	}
+	return 0
 }
 
 // Resolve finds the one note that a user means: by its id, else by an alias or

@@ -1,103 +1,137 @@
 package recall
 
 import (
-	"fmt"
+	"iter"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"memvault/index"
+	"memvault/internal/activity"
 	"memvault/internal/memory"
 	"memvault/vault"
 )
 
-// A choice is a note that is worth telling in the middle of a session.
+// mostLookedAt bounds the notes that one moment passes over.
+const mostLookedAt = 48
+
+// A choice is a note that is worth telling.
 type choice struct {
 	note *memory.Result
-	why  string
+	// doc is the zero Doc for a note that only the default branch has.
+	doc index.Doc
+	why activity.Why
 }
 
-// tell words the choices that the session has not been told, as far as they
-// fit. More is how many others there were no room for.
-func (r *Recaller) tell(heading string, chosen []choice, more int) Injection {
-	left := budget{r.Settings.MaxMemoryTokens, maxBytes}
-	if len(chosen) == 0 || !left.spend(Wrap(r.Labels, heading, fmt.Sprintf(r.Labels.LeftOut, more+len(chosen)))) {
-		return Injection{}
-	}
-	var injection Injection
-	lines := []string{heading}
-	for _, c := range chosen {
-		if r.Injected.Has(c.note.ID) {
-			continue
-		}
-		forms := r.item(c.note, true).forms
-		fitting := slices.IndexFunc(forms, left.spend)
-		if fitting < 0 {
-			more++
-			continue
-		}
-		lines = append(lines, forms[fitting])
-		injection.IDs = append(injection.IDs, c.note.ID)
-		injection.Reasons = append(injection.Reasons, c.note.ID+": "+c.why)
-	}
-	if more > 0 {
-		lines = append(lines, fmt.Sprintf(r.Labels.LeftOut, more))
-	}
-	if len(injection.IDs) > 0 {
-		injection.Text = Wrap(r.Labels, lines...)
-	}
-	return injection
+// isAmong reports whether a choice adds nothing to those before it.
+func isAmong(chosen []choice, c choice) bool {
+	return slices.ContainsFunc(chosen, func(earlier choice) bool {
+		return c.note.ID == earlier.note.ID || c.note.Type == vault.Summary && c.note.ID == earlier.note.Session
+	})
 }
 
-// current returns the note in force that stands for d: itself, or the newest
-// that replaces it. A note without a description gets the start of its body.
-func (r *Recaller) current(d index.Doc) *memory.Result {
-	n := r.recallable(d)
-	if n == nil {
-		d, n = r.newestSuccessor(d)
-	}
-	if n == nil || n.Type == vault.Plan && !d.Passes(index.Filter{ExceptState: index.StateRetired}) {
-		return nil
-	}
-	if n.Description == "" {
-		n.Description = r.opening(n.Title, r.body(d))
-	}
-	return n
+// pushable spares a moment the notes that choose would refuse as raw.
+func pushable(types ...string) index.Filter {
+	return index.Filter{Types: types, ExceptStates: []string{index.StateRaw}}
 }
 
-func (r *Recaller) newestSuccessor(d index.Doc) (index.Doc, *memory.Result) {
+// choose returns the note to push for d, if there is one: d itself, or the newest that replaces it.
+func (r *recaller) choose(d index.Doc, why activity.Why) (choice, bool) {
+	c := choice{note: r.view.Recall(d), doc: d, why: why}
+	if c.note == nil {
+		c.doc, c.note = r.newestSuccessor(d)
+		c.why.Replaces = d.ID()
+	}
+	if c.note == nil {
+		r.leaveOut(d.ID(), "it is retired, superseded or locked")
+		return c, false
+	}
+	if cause := r.withheld(c); cause != "" {
+		r.leaveOut(c.note.ID, cause)
+		return c, false
+	}
+	return c, true
+}
+
+func (r *recaller) newestSuccessor(d index.Doc) (index.Doc, *memory.Result) {
 	old := d.Note()
 	if old == nil {
 		return d, nil
 	}
 	for _, successor := range slices.Backward(d.Index().Graph().Successors(old)) {
-		if n := r.recallable(successor); n != nil {
+		if n := r.view.Recall(successor); n != nil {
 			return successor, n
 		}
 	}
 	return d, nil
 }
 
-// agedOut reports whether a note is too old for automatic recall, as a
-// standing decision never is.
-func (r *Recaller) agedOut(d index.Doc) bool {
-	return d.Created().Before(r.candidates().Since) &&
-		!d.Passes(index.Filter{Types: []string{vault.Decision}, ExceptState: index.StateInbox})
+// withheld says why a note in force is not pushed unasked, or returns "".
+func (r *recaller) withheld(c choice) string {
+	switch n := c.note; {
+	case n.IsRaw() && c.why.Rule != activity.LastSession:
+		return "nobody has judged it (its source is " + n.Source + "), so only a search finds it"
+	case n.Type == vault.Plan && !c.doc.Passes(index.Filter{ExceptState: index.StateRetired}):
+		return "the plan is finished"
+	case n.Unlanded && n.Branch != r.branch:
+		return "it was tried on " + n.Branch + ", and never merged"
+	case r.isStaleInInbox(c.doc):
+		return "it is in the inbox, and older than recall.max_age_days"
+	case n.Code == vault.CodeGone && n.Type != vault.Decision && n.Created.Before(r.horizon()):
+		return "its code is gone, and it is older than recall.max_age_days"
+	}
+	return ""
 }
 
-// opening returns the start of a body, without its headings, its title said
-// again, or the lines that give the titles of its summary and of what it replaces.
-func (r *Recaller) opening(title, body string) string {
-	text := ""
-	fromSession, _, _ := strings.Cut(r.Labels.FromSession, "%s")
-	skipped := []string{"#", "```", r.Labels.Replaces + " [", fromSession + "["}
-	for line := range strings.Lines(index.WithoutLinkTargets(body)) {
-		if len(text) > maxDescriptionBytes {
+// horizon returns the time before which a note is old.
+func (r *recaller) horizon() time.Time {
+	if r.settings.MaxAgeDays == 0 {
+		return time.Time{}
+	}
+	return r.now.AddDate(0, 0, -r.settings.MaxAgeDays)
+}
+
+func (r *recaller) isStaleInInbox(d index.Doc) bool {
+	return d.Created().Before(r.horizon()) && strings.HasPrefix(d.Name(), vault.Inbox+"/")
+}
+
+// discount returns the share of its evidence that a note keeps.
+func (r *recaller) discount(d index.Doc) float64 {
+	const perComplaint = 1.0 / 3
+	return math.Pow(perComplaint, float64(r.unhelpful[d.ID()]))
+}
+
+// isUnhelpful is for the rules that have no score to lower.
+func (r *recaller) isUnhelpful(d index.Doc) bool {
+	if r.unhelpful[d.ID()] == 0 {
+		return false
+	}
+	r.leaveOut(d.ID(), "it was said to be no help")
+	return true
+}
+
+// leaveOut notes, for an explanation, the first cause for which a note is not told.
+func (r *recaller) leaveOut(id, cause string) {
+	const most = 20
+	if !r.explain || len(r.leftOut) == most {
+		return
+	}
+	start := leftOutPrefix(id)
+	if !slices.ContainsFunc(r.leftOut, func(line string) bool { return strings.HasPrefix(line, start) }) {
+		r.leftOut = append(r.leftOut, start+cause)
+	}
+}
+
+func leftOutPrefix(id string) string { return id + " left out: " }
+
+func first[T any](all iter.Seq[T], count int) []T {
+	var some []T
+	for item := range all {
+		if len(some) == count {
 			break
 		}
-		isSkipped := slices.ContainsFunc(skipped, func(start string) bool { return strings.HasPrefix(line, start) })
-		if !isSkipped && strings.TrimRight(line, ".。\n") != title {
-			text += line
-		}
+		some = append(some, item)
 	}
-	return strings.TrimSpace(text)
+	return some
 }

@@ -5,20 +5,10 @@ import (
 	"os"
 	"strings"
 
+	"memvault/internal/activity"
 	"memvault/internal/fsutil"
 	"memvault/internal/state"
 	"memvault/internal/textutil"
-)
-
-// A Moment is when notes are recalled.
-type Moment string
-
-// The moments.
-const (
-	Start   Moment = "start"
-	Prompt  Moment = "prompt"
-	File    Moment = "file"
-	Failure Moment = "error"
 )
 
 // A Cost is what recall has put into sessions. Tokens is an estimate.
@@ -35,17 +25,17 @@ type Costs string
 func CostsIn(d state.Dir) Costs { return Costs(d.RecallCostsFile()) }
 
 // Add records an injection.
-func (c Costs) Add(moment Moment, injection Injection) error {
-	return fsutil.Append(string(c), fmt.Appendln(nil, moment, len(injection.IDs), textutil.Tokens(injection.Text)))
+func (c Costs) Add(injection Injection) error {
+	return fsutil.Append(string(c), fmt.Appendln(nil, injection.Moment, len(injection.IDs), textutil.Tokens(injection.Text)))
 }
 
 // Totals adds up the injections of each moment.
-func (c Costs) Totals() map[Moment]Cost {
-	totals := map[Moment]Cost{}
+func (c Costs) Totals() map[activity.Moment]Cost {
+	totals := map[activity.Moment]Cost{}
 	data, _ := os.ReadFile(string(c))
 	for line := range strings.Lines(string(data)) {
 		var (
-			moment        Moment
+			moment        activity.Moment
 			notes, tokens int
 		)
 		if _, err := fmt.Sscan(line, &moment, &notes, &tokens); err == nil {

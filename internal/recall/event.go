@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"memvault/index"
+	"memvault/internal/activity"
 	"memvault/internal/config"
 	"memvault/internal/event"
 	"memvault/internal/memory"
 	"memvault/internal/project"
 	"memvault/internal/semantic"
-	"memvault/internal/shell"
 	"memvault/internal/state"
+	"memvault/internal/textutil"
 )
 
 // injectWait is how long a hook waits for those of parallel tool calls.
@@ -26,145 +27,138 @@ type Request struct {
 	Event event.Event
 	// MaxTokens, if it is not 0, lowers the limit of the settings.
 	MaxTokens int
-	// Explain asks for Reasons that take work to give.
+	// Explain asks for Reasons.
 	Explain bool
 }
 
 // At returns what to inject, which is usually nothing.
 func At(ctx context.Context, env *memory.Env, request Request) (Injection, error) {
-	e, settings := request.Event, env.Config.Recall
-	c := cueOf(env, e)
-	if c.moment == "" || settings.Mode == config.RecallManual || settings.Mode == config.RecallSemiAuto && c.moment != Start {
+	e := request.Event
+	mode := env.Config.Recall.Mode
+	if mode == config.RecallManual || mode == config.RecallSemiAuto && e.Kind != event.SessionStart {
 		return Injection{}, nil
 	}
-	settings.MaxMemoryTokens = min(settings.MaxMemoryTokens, cmp.Or(request.MaxTokens, settings.MaxMemoryTokens))
-	r := &Recaller{Settings: settings, Labels: env.Labels(), Now: env.Now(), Explain: request.Explain}
+	c := liveCue(env, e)
+	if c.moment() == "" {
+		return Injection{}, nil
+	}
 	if e.Session == "" {
-		return r.read(ctx, env.For(memory.Audience{Masked: true, Unasked: true}), index.Stat, c)
+		return read(ctx, env.For(memory.Audience{Masked: true, Unasked: true}), index.Stat, request, newSession(), c)
 	}
 
-	if e.Tool != nil {
-		if unlock, err := env.State.Lock(state.InjectLock, injectWait); err == nil {
-			defer unlock()
-		}
-	}
 	listener := e.Session
 	if e.Subagent {
 		listener += " subagents" // what they are given never reaches the agent that started them
 	}
-	r.Injected = OpenInjected(env.State.InjectedFile(listener))
-	// Only a resumed session still has what it was given.
-	if c.moment == Start && e.Cause != "resume" {
-		r.Injected.Forget()
+	injectedFile, subjectFile := env.State.InjectedFile(listener), env.State.SubjectFile(listener)
+	if e.Tool != nil {
+		// Most calls bring nothing new, and need no lock to find that out.
+		if readInjected(injectedFile).unvisited(c).moment() == "" {
+			return Injection{}, nil
+		}
+		if unlock, err := env.State.Lock(state.InjectLock, injectWait); err == nil {
+			defer unlock()
+		}
 	}
-	c.files = r.Injected.Unvisited(c.files)
-	if c.moment == File && len(c.files) == 0 {
+	s := &session{injected: readInjected(injectedFile), subject: readSubject(subjectFile)}
+	if c = s.enter(e, c); c.moment() == "" {
 		return Injection{}, nil
 	}
-	injection, err := r.read(ctx, env.For(memory.Audience{Masked: true, Unasked: true, Agent: true}), index.Hook, c)
+	injection, err := read(ctx, env.For(memory.Audience{Masked: true, Unasked: true, Agent: true}), index.Hook, request, s, c)
 	if err != nil {
 		return Injection{}, err
 	}
-	if err := record(env, r.Injected, c, injection); err != nil {
+	if err := errors.Join(s.injected.save(injectedFile), s.subject.save(subjectFile), record(env, e, injection)); err != nil {
 		env.Log.Warn("cannot record what was injected", "error", err)
 	}
 	return injection, nil
 }
 
-// read opens a view, and chooses from it.
-func (r *Recaller) read(ctx context.Context, env *memory.Env, freshness index.Freshness, c cue) (injection Injection, err error) {
-	var vector *semantic.Query
-	if c.moment == Prompt {
-		vector = semantic.PromptQuery(env.Vectors(), c.prompt)
-		defer vector.Close()
-	}
-	sources, err := project.Scope{}.Sources(env)
-	if err != nil {
-		env.Log.Warn("cannot read other projects", "error", err)
-		sources = []memory.Source{env.Source()}
-	}
-	if c.moment == File {
-		sources = sources[:1] // a path means another file in another project
-	}
-	err = env.ReadAcross(ctx, sources, freshness, func(v *memory.View) error {
-		r.View = v
-		switch c.moment {
-		case Start:
-			injection = r.AtStart()
-		case Prompt:
-			injection = r.AtPrompt(c.prompt, vector.Similarity())
-		case File:
-			injection = r.AtFiles(c.files, v.Git().FormerPaths(c.files))
-		case Failure:
-			injection = r.AtError(c.errors)
+func liveCue(env *memory.Env, e event.Event) cue {
+	e.Dir = cmp.Or(e.Dir, env.Dir)
+	tree := env.Around(e)
+	return cueOf(e, tree.Root, func(dir, file string) (string, bool) {
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(dir, file)
 		}
-		injection.NeedsUpkeep = v.NeedsUpkeep()
+		return tree.Rel(file)
+	})
+}
+
+// enter forgets what a start has taken from the agent, and returns what is new in the cue.
+func (s *session) enter(e event.Event, c cue) cue {
+	// A resumed session still has what it was given, and a compacted one its subject.
+	if c.start && e.Cause != "resume" {
+		s.injected.forget()
+		if e.Cause != "compact" {
+			s.subject.forget()
+		}
+	}
+	return s.injected.unvisited(c)
+}
+
+// read opens a view, and chooses from it.
+func read(ctx context.Context, env *memory.Env, freshness index.Freshness, request Request, s *session, c cue) (Injection, error) {
+	vector := meaningOf(env, c)
+	defer vector.Close()
+	var injection Injection
+	err := env.ReadAcross(ctx, sourcesFor(env, c), freshness, func(v *memory.View) error {
+		r := newRecaller(v, s)
+		r.explain = request.Explain
+		if request.MaxTokens != 0 {
+			r.settings.MaxMemoryTokens = min(r.settings.MaxMemoryTokens, request.MaxTokens)
+		}
+		injection = r.answer(c, vector.Similarity())
 		return nil
 	})
 	return injection, err
 }
 
-func record(env *memory.Env, injected Injected, c cue, injection Injection) error {
-	var errs []error
-	// An index that is still catching up may know more of the files next time.
-	if c.moment == File && !injection.NeedsUpkeep {
-		errs = append(errs, injected.Visit(c.files))
+// meaningOf returns nil unless the cue is a short prompt. A hook has time to embed
+// only the first words, and those of a plan say little about it.
+func meaningOf(env *memory.Env, c cue) *semantic.Query {
+	if c.prompt == "" || len(index.Passages(c.prompt)) > 1 {
+		return nil
 	}
-	if injection.Text != "" {
-		errs = append(errs, injected.Add(injection), CostsIn(env.State).Add(c.moment, injection))
+	return semantic.PromptQuery(env.Vectors(), c.prompt)
+}
+
+func sourcesFor(env *memory.Env, c cue) []memory.Source {
+	own := []memory.Source{env.Source()}
+	if moment := c.moment(); moment == activity.File || moment == activity.Command {
+		return own
 	}
-	return errors.Join(errs...)
+	sources, err := project.Scope{}.Sources(env)
+	if err != nil {
+		env.Log.Warn("cannot read other projects", "error", err)
+		return own
+	}
+	return sources
+}
+
+func record(env *memory.Env, e event.Event, injection Injection) error {
+	if injection.Text == "" {
+		return nil
+	}
+	e.Time = env.Now()
+	if env.Repo != nil {
+		e.Branch = env.Repo.Branch()
+	}
+	return errors.Join(activity.Record(env.State, entryOf(e, injection)), CostsIn(env.State).Add(injection))
+}
+
+func entryOf(e event.Event, injection Injection) activity.Entry {
+	return activity.Entry{
+		Time: e.Time, Agent: e.Agent, Session: e.Session, Branch: e.Branch, Subagent: e.Subagent,
+		Moment: injection.Moment, Told: injection.Choices, Tokens: textutil.Tokens(injection.Text),
+	}
 }
 
 // Prepare asks git, at leisure, what the next session's first hook will need.
 // It takes the index as it is.
 func Prepare(ctx context.Context, env *memory.Env) error {
 	return env.For(memory.Audience{Unasked: true}).Read(ctx, index.Cached, func(v *memory.View) error {
-		r := &Recaller{View: v, Settings: env.Config.Recall, Labels: env.Labels(), Now: env.Now()}
-		v.Git().Prepare(func() { r.AtStart() })
+		v.Git().Prepare(func() { newRecaller(v, newSession()).atStart() })
 		return nil
 	})
-}
-
-// A cue is what an event gives to recall notes by. The zero cue is nothing.
-type cue struct {
-	moment Moment
-	prompt string
-	files  []string
-	errors []string
-}
-
-func cueOf(env *memory.Env, e event.Event) cue {
-	switch {
-	case e.Kind == event.SessionStart:
-		return cue{moment: Start}
-	case e.Kind == event.Prompt && !e.Subagent:
-		if subject := Subject(event.UserText(e.Text)); subject != "" {
-			return cue{moment: Prompt, prompt: subject}
-		}
-	case e.Tool == nil:
-	case e.Tool.Action == event.Shell && e.Kind == event.ToolEnd:
-		if lines := shell.ErrorLines(e.Tool.Output, e.Tool.Failed); len(lines) > 0 {
-			return cue{moment: Failure, errors: lines}
-		}
-	case !e.Tool.Failed && (e.Tool.Action == event.Read || e.Tool.Action == event.Edit):
-		return cue{moment: File, files: filesOf(env, e)}
-	}
-	return cue{}
-}
-
-// filesOf returns the paths of a tool's files from the top of their work tree.
-func filesOf(env *memory.Env, e event.Event) []string {
-	e.Dir = cmp.Or(e.Dir, env.Dir)
-	tree := env.Around(e)
-	var files []string
-	for _, path := range e.Tool.Paths {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(e.Dir, path)
-		}
-		if file, inside := tree.Rel(path); inside {
-			files = append(files, file)
-		}
-	}
-	return files
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"memvault/index"
+	"memvault/internal/activity"
 	"memvault/internal/markdown"
 	"memvault/internal/shell"
 	"memvault/internal/textutil"
@@ -12,63 +12,65 @@ import (
 )
 
 // candidatesAtError is how many of the best notes by keywords are read.
-const candidatesAtError = 6
+const candidatesAtError = 8
 
-// AtError returns the note that tells of one of the lines that ErrorLines
+// withSameError returns the note that tells of one of the lines that ErrorLines
 // found. Sharing words is not enough: the note must hold the same message.
-func (r *Recaller) AtError(lines []string) Injection {
-	var best choice
-	read, looked := 0, 0
-	for hit := range r.View.Notes().Search(strings.Join(lines, "\n"), index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}}) {
-		if looked++; looked > mostLookedAt || read == candidatesAtError {
-			break
-		}
-		if r.agedOut(hit.Doc) {
+func (r *recaller) withSameError(lines []string) (best choice, found bool) {
+	if len(lines) == 0 {
+		return best, false
+	}
+	filter := pushable()
+	filter.ExceptTypes = []string{vault.Summary, vault.Plan}
+	matches := r.view.Notes().Search(strings.Join(lines, "\n"), filter)
+	messages := messagesOf(lines)
+	for _, hit := range first(matches, candidatesAtError) {
+		n := hit.Note()
+		if n == nil {
 			continue
 		}
-		read++
-		header := hit.Note()
-		if header == nil {
+		n.Body = textutil.Clip(hit.Index().Vault.Body(hit.Name()), maxComparedBytes) // compared, and never shown
+		if !hasError(n, messages) {
 			continue
 		}
-		line := sameError(lines, header.Title+"\n"+header.Description+"\n"+r.View.Body(hit.Doc))
-		if line == "" {
+		c, ok := r.choose(hit.Doc, activity.Why{Rule: activity.SameError})
+		// The same error is worth one more try.
+		if !ok || r.unhelpful[c.note.ID] > 1 && r.isUnhelpful(c.doc) {
 			continue
 		}
 		// A fix beats a note that only mentions the error.
-		if n := r.current(hit.Doc); n != nil && (best.note == nil || n.Type == vault.Bugfix) {
-			best = choice{n, "it has the error " + textutil.Clip(line, maxTitleBytes)}
-			if n.Type == vault.Bugfix {
-				break
-			}
+		if c.note.Type == vault.Bugfix {
+			return c, true
+		}
+		if !found {
+			best, found = c, true
 		}
 	}
-	if best.note == nil {
-		return Injection{}
-	}
-	return r.tell(r.Labels.AtError, []choice{best}, 0)
+	return best, found
 }
 
-// sameError returns the line whose message text holds, or that holds an error
-// which text quotes, or "".
-func sameError(lines []string, text string) string {
-	whole := shell.ErrorSignature(text)
-	var quoted []string
-	for _, quote := range quotations(text) {
-		if s := shell.ErrorSignature(quote); shell.IsTelling(s) && shell.HasErrorWord(quote) {
-			quoted = append(quoted, s)
-		}
+const maxComparedBytes = 64 << 10
+
+func messagesOf(lines []string) []shell.Message {
+	messages := make([]shell.Message, len(lines))
+	for i, line := range lines {
+		messages[i] = shell.MessageOf(line)
 	}
-	for _, line := range lines {
-		s := shell.ErrorSignature(line)
-		if strings.Contains(whole, s) || slices.ContainsFunc(quoted, func(quote string) bool { return strings.Contains(s, quote) }) {
-			return line
-		}
-	}
-	return ""
+	return messages
 }
 
-// quotations returns the code spans of Markdown, and the lines of its code blocks.
+// hasError reports whether a note holds one of the messages whole, or quotes enough of it.
+func hasError(n *vault.Note, messages []shell.Message) bool {
+	text := strings.Join(slices.Concat([]string{n.Title, n.Description}, n.When, []string{n.Body}), "\n")
+	whole := shell.MessageOf(text)
+	quotes := messagesOf(slices.Concat(quotations(text), n.When, []string{n.Title}))
+	return slices.ContainsFunc(messages, func(m shell.Message) bool {
+		return m.In(whole) || slices.ContainsFunc(quotes, m.QuotedBy)
+	})
+}
+
+// quotations returns the code spans of Markdown, what is in double quotes, and the
+// lines of its code blocks and block quotes.
 func quotations(text string) []string {
 	var quotes []string
 	fenced := false
@@ -76,12 +78,14 @@ func quotations(text string) []string {
 		switch {
 		case markdown.IsFence(line):
 			fenced = !fenced
-		case fenced, strings.HasPrefix(line, "    "):
+		case fenced, strings.HasPrefix(line, "    "), strings.HasPrefix(line, ">"):
 			quotes = append(quotes, line)
 		default:
-			for i, span := range strings.Split(line, "`") {
-				if i%2 == 1 {
-					quotes = append(quotes, span)
+			for _, delimiter := range []string{"`", `"`} {
+				for i, span := range strings.Split(line, delimiter) {
+					if i%2 == 1 {
+						quotes = append(quotes, span)
+					}
 				}
 			}
 		}

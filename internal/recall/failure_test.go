@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"memvault/internal/shell"
+	"memvault/vault"
 )
 
 func TestSameError(t *testing.T) {
@@ -29,9 +30,21 @@ func TestSameError(t *testing.T) {
 		{"Checked with `go test ./... -run Checkout`.", "$ go test ./... -run Checkout\nerror: missing go.sum entry", false},
 		{"Run `python3 -m unittest` first.", "python3 -m unittest\nImportError: cannot import name total", false},
 		{"It ends with `exit status 1`.", "exit status 1\nCommand failed with exit code 1", false},
+		{"`fatal: unable to read <hash>`", "fatal: unable to read 4b825dc642cb6eb9a060e54bf8d69288fbee4904", true},
+		{"`fatal: unable to read 9c01d27f3a`", "Exit code 128\nfatal: unable to read 4b825dc642cb", true},
+		{"`fatal: unable to read 9c01d27f3a`", "fatal: unable to read config.yaml", false},
+		{"`fatal: bad object HEAD`", "fatal: bad object HEAD", true},
+		{"It raised `KeyError: 'sku'`.", "Traceback (most recent call last):\n  File \"a.py\", line 3\nKeyError: 'sku'", true},
+		{"It raised `KeyError: 'sku'`.", "KeyError: 'price'", false},
+		{"`relation <name> does not exist`", "ERROR: relation \"order_lines\" does not exist", true},
+		{`It says "la clé publique est introuvable".`, "Démarrage\ngpg: la clé publique est introuvable\nFin", true},
+		{"`command not found`", "bash: jq: command not found", false},
+		{"Use `money.FromCentsRounded`.", "./cart.go:1:2: undefined: money.FromCentsRounded", false},
+		{"`Command failed with exit code 1`", "Command failed with exit code 1", false},
+		{"`error: permission denied`", "error: permission denied", false},
 		{"报错 `错误：无法连接到数据库`", "错误：无法连接到数据库", true},
 	} {
-		if got := sameError(shell.ErrorLines(c.output, true), c.note) != ""; got != c.same {
+		if got := hasError(&vault.Note{Body: c.note}, messagesOf(shell.ErrorLines(c.output, true))); got != c.same {
 			t.Errorf("note %q and output %q: same is %v", c.note, c.output, got)
 		}
 	}
@@ -42,7 +55,7 @@ func TestErrorLinesOfCommandsThatSucceed(t *testing.T) {
 		t.Errorf("source code gave %q", lines)
 	}
 	output := strings.Repeat("ok  shop/web\n", 100_000) + "panic: cannot renew the lease\n"
-	if lines := shell.ErrorLines(output, false); len(lines) != 1 {
+	if lines := shell.ErrorLines(output, false); len(lines) == 0 || lines[0] != "panic: cannot renew the lease" {
 		t.Errorf("a failure behind a pipe gave %q", lines)
 	}
 }
@@ -51,7 +64,7 @@ func FuzzErrorLines(f *testing.F) {
 	f.Add("a.go:1:2: \x1b[31merror at 127.0.0.1:80 (x.ts(1,2):")
 	f.Fuzz(func(t *testing.T, output string) {
 		for _, line := range shell.ErrorLines(output, true) {
-			if sameError([]string{line}, "Before. "+line) == "" && !strings.ContainsAny(line, "0123456789") {
+			if !hasError(&vault.Note{When: []string{line}}, messagesOf([]string{line})) && !strings.ContainsAny(line, "<%.…") {
 				t.Errorf("%q is not found in itself", line)
 			}
 		}

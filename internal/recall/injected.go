@@ -5,73 +5,92 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/index"
+	"memvault/internal/fsutil"
 	"memvault/internal/state"
 	"memvault/vault"
 )
 
-// Injected is the notes that a session has in its context already. The zero Injected
-// has none and records nothing.
-type Injected struct {
-	path string
-	ids  map[string]bool
+// maxRecordMiB is far more than any session's record. A larger file is damaged.
+const maxRecordMiB = 4
+
+// injected is what a session has in its context already: the ids of the notes
+// whose reasons it was given, and the keys below. Its file has one a line.
+type injected struct {
+	keys map[string]bool
+	// unsaved are the keys that the file lacks, and emptied says that it is out of date.
+	unsaved []string
+	emptied bool
 }
 
-// OpenInjected reads a session's record.
-func OpenInjected(path string) Injected {
-	in := Injected{path: path, ids: map[string]bool{}}
-	data, _ := os.ReadFile(in.path)
-	for id := range strings.Lines(string(data)) {
-		in.ids[strings.TrimSuffix(id, "\n")] = true
+// The keys that are not ids. A name is hashed, since it can be a secret.
+const (
+	prefaceKey = "preface given"
+	hintKey    = "hint given"
+)
+
+func listedKey(id string) string    { return "listed " + id }
+func markKey(kind string) string    { return "mark " + kind }
+func fileKey(file string) string    { return "file " + vault.DeriveID(file) }
+func programKey(name string) string { return "program " + vault.DeriveID(name) }
+
+func readInjected(file string) injected {
+	in := injected{keys: map[string]bool{}}
+	data, err := fsutil.ReadPlain(file, maxRecordMiB)
+	in.emptied = err != nil && !os.IsNotExist(err)
+	for key := range strings.SplitSeq(string(data), "\n") {
+		if key != "" {
+			in.keys[key] = true
+		}
 	}
 	return in
 }
 
-// Has reports whether the session has been told of a note.
-func (in Injected) Has(id string) bool {
-	return in.ids[id]
+func (in injected) has(key string) bool {
+	return in.keys[key]
 }
 
-// Any reports whether the session has been told anything.
-func (in Injected) Any() bool {
-	return len(in.ids) > 0
-}
-
-// Add records an injection.
-func (in Injected) Add(injection Injection) error {
-	if injection.Text == "" {
-		return nil
+func (in *injected) add(key string) {
+	if !in.keys[key] {
+		in.keys[key] = true
+		in.unsaved = append(in.unsaved, key)
 	}
-	return in.append(injection.IDs...)
 }
 
-// Unvisited returns the files that the session has not touched before.
-func (in Injected) Unvisited(files []string) []string {
-	return slices.DeleteFunc(files, func(file string) bool { return in.ids[fileMark(file)] })
+// unvisited returns a cue without the files and programs that the session has
+// used before, and without programs whose names are everyday words.
+func (in injected) unvisited(c cue) cue {
+	c.files = slices.DeleteFunc(slices.Clone(c.files), func(file string) bool { return in.has(fileKey(file)) })
+	c.programs = slices.DeleteFunc(slices.Clone(c.programs), func(name string) bool {
+		return in.has(programKey(name)) || !index.HasSubject(name)
+	})
+	return c
 }
 
-// Visit records that the session has been told all there is about files.
-func (in Injected) Visit(files []string) error {
-	marks := make([]string, len(files))
-	for i, file := range files {
-		marks[i] = fileMark(file)
+func (in *injected) visit(c cue) {
+	for _, file := range c.files {
+		in.add(fileKey(file))
 	}
-	return in.append(marks...)
+	for _, name := range c.programs {
+		in.add(programKey(name))
+	}
 }
 
-// fileMark is a hash, since the name of a file can be a secret.
-func fileMark(file string) string { return "file " + vault.DeriveID(file) }
-
-func (in Injected) append(lines ...string) error {
-	if in.path == "" {
-		return nil
-	}
-	return state.AppendFile(in.path, []byte(strings.Join(lines, "\n")+"\n"))
+// forget is for a session whose context has been emptied.
+func (in *injected) forget() {
+	in.emptied = in.emptied || len(in.keys) > 0
+	in.unsaved = nil
+	clear(in.keys)
 }
 
-// Forget empties the record, for a session whose context has been emptied.
-func (in Injected) Forget() {
-	if in.Any() {
-		clear(in.ids)
-		_ = os.Remove(in.path)
+func (in injected) save(file string) error {
+	// The line break comes first, so that a torn write spoils no later key.
+	lines := []byte("\n" + strings.Join(in.unsaved, "\n"))
+	switch {
+	case in.emptied:
+		return state.WriteFile(file, lines)
+	case len(in.unsaved) > 0:
+		return state.AppendFile(file, lines)
 	}
+	return nil
 }

@@ -1,100 +1,88 @@
 package recall
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"memvault/index"
-	"memvault/internal/memory"
-	"memvault/internal/textutil"
-	"memvault/vault"
+	"memvault/internal/activity"
 )
 
+// The constants of recall at a prompt. docs/recall.md says how they were chosen.
 const (
 	notesAtPrompt = 3
-	// A note must also come this near the best one's score.
-	scoreSpread = 0.15
-	// A pasted plan or log says what it is about near its start.
-	promptBytes = 1500
-	// Meaning is asked about this many of the best by keywords, if they reach
-	// this share of the least score. It cannot lift a note from lower down.
+	// Meaning is asked about this many of the best by keywords. It cannot lift a note from lower down.
 	candidatesAtPrompt = 12
-	hopefulShare       = 0.25
-	mostLookedAt       = 200
+	// What the note of this rank has, any note may have by chance, and that share of it is taken off.
+	chanceRank, chanceShare = 10, 0.9
+	// The best note gains this share of its lead over the next, or over what one shared word gives.
+	leadShare, oneWord = 0.5, 0.28
+	// The others must have this share of the best one's evidence.
+	bestShare = 0.75
+	// meaningGain makes up for what chanceShare takes: even unrelated texts are a little alike.
+	meaningGain = 1.15
 )
 
-// Subject returns the part of a prompt to recall notes by, or "" if it is
-// small talk.
-func Subject(prompt string) string {
-	prompt = textutil.Clip(prompt, promptBytes)
-	if index.HasSubject(prompt) {
-		return prompt
-	}
-	return ""
+// A candidate is a note with its evidence.
+type candidate struct {
+	index.Doc
+	evidence float64
 }
 
-// AtPrompt returns the notes that clearly bear on a prompt's Subject, which is
-// usually none. Meaning may be nil.
-func (r *Recaller) AtPrompt(subject string, meaning index.Similarity) Injection {
-	var hits []index.Hit
-	looked := 0
-	for hit := range r.View.Notes().Search(subject, index.Filter{}) {
-		if looked++; looked > mostLookedAt || len(hits) == candidatesAtPrompt || hit.Score < hopefulShare*r.Settings.MinScore {
-			break
-		}
-		if !r.agedOut(hit.Doc) {
-			hits = append(hits, hit)
+// atPrompt returns the notes that stand out as bearing on a prompt, which is usually none.
+func (r *recaller) atPrompt(prompt string, meaning index.Similarity) Injection {
+	bearing := r.view.Notes().Bearing(prompt)
+	var ranked []candidate
+	for _, hit := range first(bearing.Best(pushable()), mostLookedAt) {
+		if !r.isStaleInInbox(hit.Doc) && len(ranked) < candidatesAtPrompt {
+			evidence := hit.Evidence(meaning)
+			if hit.Similarity != 0 {
+				evidence *= meaningGain
+			}
+			ranked = append(ranked, candidate{hit.Doc, evidence})
 		}
 	}
-	index.Rescore(hits, meaning)
+	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Compare(b.evidence, a.evidence) })
+	evidenceAt := func(rank int) float64 {
+		if rank > len(ranked) {
+			return 0
+		}
+		return ranked[rank-1].evidence
+	}
 
-	var (
-		chosen  []choice
-		reasons []string
-		best    float64
-	)
-	for _, hit := range hits {
-		if len(chosen) == notesAtPrompt || hit.Score < max(r.Settings.MinScore, best-scoreSpread) {
-			isChosen := slices.ContainsFunc(chosen, func(c choice) bool { return c.note.ID == hit.ID() })
-			if r.Explain && len(reasons) < notesAtPrompt && !isChosen {
-				reasons = append(reasons, fmt.Sprintf("%s left out: %s", hit.ID(), r.whyAtPrompt(hit, subject)))
+	var chosen []choice
+	for i, note := range ranked {
+		lead := note.evidence - chanceShare*evidenceAt(chanceRank)
+		if i == 0 {
+			lead += leadShare * max(0, note.evidence-max(evidenceAt(2), oneWord))
+		}
+		score := index.Score(max(lead, 0) * r.discount(note.Doc))
+		if score < r.settings.MinScore || note.evidence < bestShare*evidenceAt(1) || len(chosen) == notesAtPrompt {
+			if i < notesAtPrompt {
+				r.leaveOut(note.ID(), r.shortfall(note.Doc, score))
 			}
 			continue
 		}
-		n := r.current(hit.Doc)
-		if n == nil || slices.ContainsFunc(chosen, func(c choice) bool { return repeats(n, c.note) }) {
-			continue
+		if c, ok := r.choose(note.Doc, activity.Why{Rule: activity.Request, Score: score}); ok && !isAmong(chosen, c) {
+			chosen = append(chosen, c)
 		}
-		c := choice{note: n}
-		if r.Explain {
-			c.why = r.whyAtPrompt(hit, subject)
-			if n.Name != hit.Name() {
-				c.why = "replaces " + hit.ID() + ", which has " + c.why
-			}
-		}
-		chosen = append(chosen, c)
-		best = max(best, hit.Score)
 	}
-	injection := r.tell(r.Labels.AtPrompt, chosen, 0)
-	injection.Reasons = append(injection.Reasons, reasons...)
-	return injection
+	if r.explain {
+		for _, hit := range first(bearing.Best(index.Filter{}), notesAtPrompt) {
+			r.choose(hit.Doc, activity.Why{}) // which names what keeps it from being pushed at all
+		}
+	}
+	return r.tell(r.labels.AtPrompt, chosen)
 }
 
-// repeats reports whether n adds nothing to a note that was chosen before it.
-func repeats(n, chosen *memory.Result) bool {
-	return n.ID == chosen.ID || n.Type == vault.Summary && n.ID == chosen.Session
-}
-
-func (r *Recaller) whyAtPrompt(hit index.Hit, subject string) string {
-	why := fmt.Sprintf("score %.2f", hit.Score)
-	if hit.Similarity != 0 {
-		why += fmt.Sprintf(", closeness in meaning %.2f", hit.Similarity)
+// shortfall says why a match was not enough.
+func (r *recaller) shortfall(d index.Doc, score float64) string {
+	switch {
+	case r.discount(d) < 1:
+		return fmt.Sprintf("score %.2f, lowered because it was said to be no help", score)
+	case score < r.settings.MinScore:
+		return fmt.Sprintf("score %.2f, under recall.min_score", score)
 	}
-	if n := hit.Note(); n != nil {
-		prose := index.WithoutLinkTargets(r.body(hit.Doc))
-		text := strings.Join(slices.Concat([]string{n.Title, n.Description, prose}, n.Tags, n.Files), "\n")
-		why += ", words " + strings.Join(index.NewMatcher(subject).Words(text), " ")
-	}
-	return why
+	return fmt.Sprintf("score %.2f, but others match better", score)
 }

@@ -1,119 +1,158 @@
 package recall
 
 import (
-	"iter"
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
-	"time"
 
 	"memvault/index"
+	"memvault/internal/activity"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
-// How many notes of a section may come with their description.
+// The most notes of each section.
 const (
-	describedDecisions = 8
-	describedRecent    = 4
+	maxMerged  = 8
+	maxLessons = 5
+	maxRules   = 8
+	maxPlans   = 5
 )
 
-// decisions returns the standing decisions, which never age out, and then the
-// recent ones in the inbox, which nobody has vouched for.
-func (r *Recaller) decisions(focus []string) iter.Seq[item] {
-	standing := index.Filter{Types: []string{vault.Decision}, ExceptState: index.StateInbox}
-	inFocus, unreviewed := standing, r.candidates(vault.Decision)
-	inFocus.Files, unreviewed.State = focus, index.StateInbox
-	filters := []index.Filter{inFocus, standing, unreviewed}
-	if len(focus) == 0 {
-		filters = filters[1:]
-	}
-	return func(yield func(item) bool) {
-		seen := map[index.Doc]bool{}
-		count := 0
-		for _, filter := range filters {
-			for d := range r.View.Notes().Newest(filter) {
-				if seen[d] {
-					continue
-				}
-				seen[d] = true
-				if n := r.recallable(d); n != nil {
-					if count++; !yield(r.item(n, count <= describedDecisions)) {
-						return
-					}
-				}
-			}
-		}
-	}
+// A picker chooses the notes of a session's start, each for one section.
+type picker struct {
+	*recaller
+	// taken has the notes that no later section may have, some with a cause.
+	taken map[string]string
 }
 
-func (r *Recaller) item(n *memory.Result, described bool) item {
-	it := item{id: n.ID, title: n.Title, session: n.Session}
-	if described && n.Description != "" {
-		it.forms = append(it.forms, Line(n, n.Description, r.Labels))
+// pick returns up to most choices among docs, in their order.
+func (p picker) pick(docs []index.Doc, rule activity.Rule, most int) []choice {
+	var chosen []choice
+	for _, d := range docs {
+		if len(chosen) == most {
+			p.leaveOut(d.ID(), "a session starts with only a few of its kind")
+			continue
+		}
+		c, ok := p.choose(d, activity.Why{Rule: rule})
+		// Of a successor, only a lesson says that it belongs here.
+		if !ok || c.doc != d && rule != activity.Relearnt || p.isUnhelpful(c.doc) {
+			continue
+		}
+		if cause, taken := p.taken[c.note.ID]; !taken {
+			p.taken[c.note.ID] = ""
+			chosen = append(chosen, c)
+		} else if cause != "" {
+			p.leaveOut(c.note.ID, cause)
+		}
 	}
-	it.forms = append(it.forms, Line(n, "", r.Labels))
-	return it
+	return chosen
 }
 
-func (r *Recaller) plans() iter.Seq[item] {
-	return func(yield func(item) bool) {
-		for d := range r.View.Notes().Newest(r.candidates(vault.Plan)) {
-			n := r.recallable(d)
-			if n == nil {
-				continue
-			}
-			n.Body = r.View.Body(d) // whole, for any phase may be the next
-			phase, open := n.NextPhase()
-			if phase != "" {
-				n.Description = r.Labels.Next + ": " + phase
-			}
-			if open && !yield(r.item(n, true)) {
-				return
-			}
+// newest returns the latest notes that pass a filter, and are neither raw nor retired.
+func (p picker) newest(f index.Filter, count int) []index.Doc {
+	f.Until = vault.LatestDate(p.now)
+	unfiltered := f
+	f.ExceptStates = append(f.ExceptStates, index.StateRaw, index.StateRetired)
+	docs := first(p.view.Notes().Newest(f), count)
+	if p.explain {
+		for _, d := range first(p.view.Notes().Newest(unfiltered), count) {
+			p.choose(d, activity.Why{}) // which names what keeps it from being pushed at all
 		}
 	}
+	return docs
 }
 
-func (r *Recaller) latestSummary() (latest index.Doc, found bool) {
-	if r.Settings.Sessions == 0 {
-		return latest, false
+func (p picker) describeAll(chosen []choice) []item {
+	items := make([]item, len(chosen))
+	for i, c := range chosen {
+		items[i] = p.described(c)
 	}
-	summaries := r.candidates(vault.Summary)
-	summaries.Until = vault.LatestDate(r.Now)
-	for d := range r.View.Notes().Newest(summaries) {
-		if r.recallable(d) != nil {
-			return d, true
-		}
-	}
-	return latest, false
+	return items
 }
 
-// lastSession gives the latest summary whole, unless work has gone on since.
-func (r *Recaller) lastSession(latest index.Doc, found bool) iter.Seq[item] {
-	return func(yield func(item) bool) {
-		if !found {
-			return
-		}
-		n := r.recallable(latest)
-		if n == nil {
-			return
-		}
-		it := r.item(n, true)
-		if !r.overtaken(latest) {
-			line, text := Line(n, "", r.Labels), index.WithoutLinkTargets(r.body(latest))
-			it.forms = append([]string{line + summaryLines(text, 1200), line + summaryLines(text, 160)}, it.forms...)
-		}
-		yield(it)
+// merged returns the decisions that the default branch has, and this one lacks or has altered.
+func (p picker) merged(notes []*memory.Result) []item {
+	var chosen []choice
+	for _, n := range notes[:min(len(notes), maxMerged)] {
+		p.taken[n.ID] = ""
+		chosen = append(chosen, choice{note: n, why: activity.Why{Rule: activity.MergedSince}})
 	}
+	return p.describeAll(chosen)
 }
 
-// overtaken reports whether another session has made a note since the summary.
-func (r *Recaller) overtaken(summary index.Doc) bool {
-	later := index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}, Since: summary.Created().Add(time.Millisecond)}
-	later.Until = vault.LatestDate(r.Now)
-	for d := range r.View.Notes().Newest(later) {
+// lessons returns what sessions had to learn again, the most often first.
+func (p picker) lessons() []item {
+	again := p.home().Values(index.FieldRelearnt, "")
+	ids := slices.SortedFunc(maps.Keys(again), func(a, b string) int { return cmp.Or(again[b]-again[a], cmp.Compare(a, b)) })
+	docs := p.home().Having(index.FieldID, ids[:min(len(ids), mostLookedAt)]...)
+	slices.Reverse(docs)
+	slices.SortStableFunc(docs, func(a, b index.Doc) int { return again[strings.ToLower(b.ID())] - again[strings.ToLower(a.ID())] })
+	chosen := p.pick(docs, activity.Relearnt, maxLessons)
+	for _, c := range chosen {
+		c.note.TimesLearnt = memory.TimesLearnt(c.doc)
+	}
+	return p.describeAll(chosen)
+}
+
+// rules returns the decisions that name no file. Merged ones come first, so that
+// no branch can crowd them out.
+func (p picker) rules() []item {
+	docs := p.newest(index.Filter{Types: []string{vault.Decision}, State: index.StateGeneral}, mostLookedAt)
+	var merged, others []index.Doc
+	for _, d := range docs {
+		if len(merged) < 2*maxRules && p.view.Trust(d) == vault.TrustMerged {
+			merged = append(merged, d)
+		} else {
+			others = append(others, d)
+		}
+	}
+	// The latest that are not merged yet are the likeliest to be about this branch's work.
+	const unmergedRules = 3
+	chosen := p.pick(merged, activity.Everywhere, maxRules-min(len(others), unmergedRules))
+	return p.describeAll(append(chosen, p.pick(others, activity.Everywhere, maxRules-len(chosen))...))
+}
+
+func (p picker) plans() []item {
+	chosen := p.pick(p.newest(index.Filter{Types: []string{vault.Plan}}, mostLookedAt), activity.OpenPlan, maxPlans)
+	for _, c := range chosen {
+		c.note.Body = p.view.Body(c.doc) // whole, for any phase may be the next
+		if phase, _ := c.note.NextPhase(); phase != "" {
+			c.note.Description = p.labels.Next + ": " + phase
+		}
+	}
+	return p.describeAll(chosen)
+}
+
+// lastSession returns the latest summary of this branch, whole unless work has gone on since.
+func (p picker) lastSession() []item {
+	if p.settings.Sessions == 0 {
+		return nil
+	}
+	filter := index.Filter{Types: []string{vault.Summary}, Branch: p.branch, Since: p.horizon(), Until: vault.LatestDate(p.now)}
+	var chosen []choice
+	for _, d := range first(p.home().Newest(filter), 3) {
+		if len(chosen) == 0 {
+			chosen = p.pick([]index.Doc{d}, activity.LastSession, 1)
+		}
+	}
+	items := p.describeAll(chosen)
+	if len(items) > 0 && !p.isOvertaken(items[0].doc) {
+		it := &items[0]
+		line, text := Line(it.note, "", p.labels), index.WithoutLinkTargets(p.body(it.doc))
+		it.forms = append([]string{line + summaryLines(text, 500), line + summaryLines(text, 160)}, it.forms...)
+	}
+	return items
+}
+
+// isOvertaken reports whether another session has made a note on the branch since the summary.
+func (p picker) isOvertaken(summary index.Doc) bool {
+	later := index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}, Branch: p.branch, Until: vault.LatestDate(p.now)}
+	for d := range p.home().Newest(later) {
 		n := d.Note()
-		return n == nil || n.Session != summary.ID()
+		return d.Created().After(summary.Created()) && (n == nil || n.Session != summary.ID())
 	}
 	return false
 }
@@ -126,42 +165,30 @@ func summaryLines(body string, limit int) string {
 		if heading != "" {
 			heading = textutil.Clip(heading, 40) + ": "
 		}
-		text = textutil.OneLine(text)
-		if text != "" {
+		if text = textutil.OneLine(text); text != "" {
 			out.WriteString("\n  " + heading + textutil.Clip(text, limit))
 		}
 	}
 	return out.String()
 }
 
-// recent returns sessions and observations, newest first, under their days.
-func (r *Recaller) recent(shown index.Doc) iter.Seq[item] {
-	filter := r.candidates()
-	filter.ExceptTypes = []string{vault.Decision, vault.Plan}
-	filter.Until = vault.LatestDate(r.Now)
-	return func(yield func(item) bool) {
-		sessions, observations := min(1, r.Settings.Sessions), 0
-		looked, enough := 0, 4*(r.Settings.Sessions+r.Settings.Observations)
-		for d := range r.View.Notes().Newest(filter) {
-			if looked++; looked > enough || sessions >= r.Settings.Sessions && observations >= r.Settings.Observations {
-				return
-			}
-			n := r.recallable(d)
-			if n == nil || d == shown {
-				continue
-			}
-			count, limit := &observations, r.Settings.Observations
-			if n.Type == vault.Summary {
-				count, limit = &sessions, r.Settings.Sessions
-			}
-			if *count++; *count > limit {
-				continue
-			}
-			it := r.item(n, n.Type != vault.Summary && observations <= describedRecent)
-			it.day = n.Created.Format(time.DateOnly)
-			if !yield(it) {
-				return
-			}
-		}
+// titles lists a few more notes, which does not count as telling them: the
+// decisions on the files in focus, the newest notes, and earlier summaries.
+func (p picker) titles(focus []string) []item {
+	most := p.settings.Observations
+	var docs []index.Doc
+	if len(focus) > 0 {
+		docs = p.newest(index.Filter{Types: []string{vault.Decision}, Files: focus}, 2*most)
 	}
+	docs = append(docs, p.newest(index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}}, 2*most+len(p.taken))...)
+	chosen := p.pick(docs, activity.Listed, most)
+	if earlier := p.settings.Sessions - 1; earlier > 0 {
+		summaries := p.newest(index.Filter{Types: []string{vault.Summary}, Since: p.horizon()}, 2*earlier+1)
+		chosen = append(chosen, p.pick(summaries, activity.Listed, earlier)...)
+	}
+	items := make([]item, len(chosen))
+	for i, c := range chosen {
+		items[i] = item{choice: c, forms: []string{Line(c.note, "", p.labels)}}
+	}
+	return items
 }

@@ -2,143 +2,101 @@ package recall
 
 import (
 	"fmt"
-	"iter"
 	"slices"
-	"strings"
 
+	"memvault/internal/activity"
 	"memvault/internal/config"
+	"memvault/internal/memory"
 )
-
-// An item is one note as it may be injected.
-type item struct {
-	id, title, session string
-	// forms are its wordings, fullest first.
-	forms []string
-	// day, if set, heads the item and those after it that share it.
-	day string
-}
-
-// repeats reports whether the item is a summary that is named after its note.
-func (it item) repeats(note item) bool {
-	return note.session == it.id && note.id != it.id && strings.HasPrefix(it.title, note.title)
-}
 
 // A section is one part of what a session starts with.
 type section struct {
 	heading string
-	percent int // of the budget, before what others leave is shared out
-	items   iter.Seq[item]
-
-	next    func() (item, bool)
-	waiting *item  // did not fit so far
-	chosen  []item // each with the one form that fits
+	// percent is its share of the budget, beside what those before it leave.
+	percent int
+	items   []item
 }
 
-// AtStart returns what a session starts with: standing decisions, those on
-// the files and folders in focus first, open plans and recent work.
-func (r *Recaller) AtStart() Injection {
-	here := r.View.BranchContext()
-	total := r.View.Notes().Count() + len(here.Merged)
-	if total == 0 || r.Settings.Mode == config.RecallSemiAuto {
-		return r.hint(total)
+// atStart returns what holds for any work, and where this branch's stopped. It is
+// short, to leave the agent's attention for the moment when a note bears on the work.
+func (r *recaller) atStart() Injection {
+	var here memory.BranchContext
+	if !r.isReplay {
+		here = r.view.BranchContext()
 	}
-	left := budget{r.Settings.MaxMemoryTokens, maxBytes}
-	if !left.spend(Wrap(r.Labels, r.Labels.Tools, "", fmt.Sprintf(r.Labels.LeftOut, total))) {
+	total := r.view.Notes().Count() + len(here.Merged)
+	isFirst := len(r.injected.keys) == 0
+	if total == 0 || r.settings.Mode == config.RecallSemiAuto {
+		return r.hint(total, isFirst)
+	}
+	left, fits := r.room(r.labels.Tools, fmt.Sprintf(r.labels.LeftOut, total))
+	if !fits {
 		return Injection{}
 	}
-	r.setAside = here.OtherBranchDrafts
-	latest, hasLatest := r.latestSummary()
-	sections := []*section{
-		{heading: r.Labels.MergedSince, percent: 15, items: r.merged(here.Merged)},
-		{heading: r.Labels.OtherBranches, percent: 10, items: r.otherBranchDrafts(here.OtherBranchDrafts)},
-		{heading: r.Labels.Decisions, percent: 45, items: r.decisions(here.Focus)},
-		{heading: r.Labels.Plans, percent: 10, items: r.plans()},
-		{heading: r.Labels.LastSession, percent: 20, items: r.lastSession(latest, hasLatest)},
-		{heading: r.Labels.Recent, percent: 25, items: r.recent(latest)},
+	p := picker{recaller: r, taken: map[string]string{}}
+	for _, draft := range here.OtherBranchDrafts {
+		p.taken[draft.ID] = "it is a draft of the branch " + draft.Branch
 	}
-	whole := left
-	for _, s := range sections {
-		var stop func()
-		s.next, stop = iter.Pull(s.items)
-		defer stop()
-		share := left.split(whole, s.percent)
-		s.fill(&share, false)
-		left.add(share)
+	items := r.fill(left, []section{
+		{r.labels.MergedSince, 20, p.merged(here.Merged)},
+		{r.labels.Lessons, 15, p.lessons()},
+		{r.labels.Rules, 30, p.rules()},
+		{r.labels.Plans, 10, p.plans()},
+		{r.labels.LastSession, 25, p.lastSession()},
+		{r.labels.Recent, 0, p.titles(here.Focus)},
+	})
+	if isFirst {
+		return r.render([]string{r.labels.Tools}, items, total-len(items))
 	}
+	// A resumed session is told only what is new among the same choice.
+	items = slices.DeleteFunc(items, func(it item) bool {
+		return r.injected.has(it.note.ID) || it.why.Rule == activity.Listed && r.injected.has(listedKey(it.note.ID))
+	})
+	if len(items) == 0 {
+		return Injection{}
+	}
+	return r.render(nil, items, 0)
+}
+
+// fill gives each section its share, and then, in order, what is left.
+func (r *recaller) fill(left budget, sections []section) []item {
 	var all []item
-	for _, s := range sections {
-		s.fill(&left, true)
-		all = append(all, s.chosen...)
-	}
-	recent := sections[len(sections)-1]
-	recent.chosen = slices.DeleteFunc(recent.chosen, func(it item) bool { return slices.ContainsFunc(all, it.repeats) })
-	var lines, ids, reasons []string
-	for _, s := range sections {
-		// A resumed session is told only what is new among the same choice.
-		s.chosen = slices.DeleteFunc(s.chosen, func(it item) bool { return r.Injected.Has(it.id) })
-		for i, it := range s.chosen {
-			lines = append(lines, s.lead(s.chosen[:i], it)+it.forms[0])
-			ids = append(ids, it.id)
-			reasons = append(reasons, it.id+": "+s.heading)
-		}
-	}
-	if !r.Injected.Any() {
-		lines = slices.Insert(lines, 0, r.Labels.Tools)
-		if len(ids) < total {
-			lines = append(lines, "", fmt.Sprintf(r.Labels.LeftOut, total-len(ids)))
-		}
-	}
-	if len(lines) == 0 {
-		return Injection{}
-	}
-	return Injection{Text: Wrap(r.Labels, lines...), IDs: ids, Reasons: reasons}
-}
-
-// fill takes items, in order, while they fit. Shorter forms wait for the last
-// round, since the fuller one may fit in what other sections leave; only a
-// section's first item does not, so that no section comes out empty.
-func (s *section) fill(left *budget, last bool) {
-	for {
-		if s.waiting == nil {
-			it, more := s.next()
-			if !more {
+	placed := make([][]item, len(sections))
+	take := func(i int, room *budget) {
+		s := sections[i]
+		for _, it := range s.items[len(placed[i]):] {
+			it.heading = s.heading
+			if !r.place(&it, room, all) {
 				return
 			}
-			s.waiting = &it
+			all = append(all, it)
+			placed[i] = append(placed[i], it)
 		}
-		it := *s.waiting
-		if !last && len(s.chosen) > 0 {
-			it.forms = it.forms[:1]
+	}
+	whole := left
+	for i, s := range sections {
+		share := left.split(whole, s.percent)
+		take(i, &share)
+		left.add(share)
+	}
+	for i, s := range sections {
+		take(i, &left)
+		for _, it := range s.items[len(placed[i]):] {
+			r.leaveOut(it.note.ID, "there is no room within recall.max_memory_tokens")
 		}
-		fitting := slices.IndexFunc(it.forms, func(form string) bool { return left.spend(s.lead(s.chosen, it) + form) })
-		if fitting < 0 {
-			return
-		}
-		it.forms = it.forms[fitting:]
-		s.chosen, s.waiting = append(s.chosen, it), nil
 	}
-}
-
-// lead returns the headings that go before an item.
-func (s *section) lead(before []item, it item) string {
-	lead := ""
-	if len(before) == 0 {
-		lead = "\n## " + s.heading + "\n"
-	}
-	if it.day != "" && (len(before) == 0 || before[len(before)-1].day != it.day) {
-		lead += it.day + "\n"
-	}
-	return lead
+	return slices.Concat(placed...)
 }
 
 // hint names the tools, and leaves it to the agent to use them.
-func (r *Recaller) hint(total int) Injection {
-	lines := []string{r.Labels.Tools}
-	if total > 0 {
-		lines = append(lines, fmt.Sprintf(r.Labels.Hint, total))
-	}
-	if r.Injected.Any() {
+func (r *recaller) hint(total int, isFirst bool) Injection {
+	if !isFirst {
 		return Injection{}
 	}
-	return Injection{Text: Wrap(r.Labels, lines...)}
+	lines := []string{r.labels.Tools}
+	if total > 0 {
+		lines = append(lines, fmt.Sprintf(r.labels.Hint, total))
+	}
+	r.injected.add(hintKey)
+	return Injection{Text: enclose(lines...)}
 }

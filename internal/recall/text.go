@@ -8,7 +8,6 @@ import (
 	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/templates"
-	"memvault/vault"
 )
 
 const (
@@ -25,7 +24,11 @@ const (
 
 // Wrap marks lines as reference material. No text in them can end the wrapper.
 func Wrap(labels templates.Labels, lines ...string) string {
-	return openTag + "\n" + labels.Reference + "\n" + defuse(redact.Visible(strings.Join(lines, "\n"))) + "\n" + closeTag
+	return enclose(append([]string{labels.Preface, labels.Reference}, lines...)...)
+}
+
+func enclose(lines ...string) string {
+	return openTag + "\n" + defuse(redact.Visible(strings.Join(lines, "\n"))) + "\n" + closeTag
 }
 
 // defuse spoils closing tags, and opening ones that speak for us or the client.
@@ -78,33 +81,6 @@ func Line(n *memory.Result, detail string, labels templates.Labels) string {
 		line += " [" + strings.Join(marks, "; ") + "]"
 	}
 	return line
-}
-
-// Marks returns the reasons to doubt a note.
-func Marks(n *memory.Result, labels templates.Labels) []string {
-	var marks []string
-	if n.Foreign {
-		marks = append(marks, "@"+n.Project)
-	}
-	if n.Encrypted {
-		marks = append(marks, "🔒")
-	}
-	if status := n.StatusMark(); status != "" {
-		marks = append(marks, textutil.Clip(status, 40))
-	}
-	if len(n.SupersededBy) > 0 {
-		marks = append(marks, labels.SupersededBy+" "+textutil.Clip(n.SupersededBy[len(n.SupersededBy)-1], maxIDBytes))
-	}
-	switch n.Code {
-	case vault.CodeChanged:
-		marks = append(marks, labels.CodeChanged)
-	case vault.CodeGone:
-		marks = append(marks, labels.CodeGone)
-	}
-	if n.Trust != "" && n.Trust != vault.TrustMerged {
-		marks = append(marks, labels.Unmerged)
-	}
-	return marks
 }
 
 // A budget is what is left to spend, in tokens and in bytes.

@@ -19,7 +19,7 @@ func Whole(n *memory.Result, labels templates.Labels) string {
 		name  string
 		items []string
 	}{
-		{"tags", n.Tags}, {"files", n.Files}, {"supersedes", n.Supersedes}, {"links", n.Links}, {"backlinks", n.Backlinks},
+		{"when", n.When}, {"tags", n.Tags}, {"files", n.Files}, {"supersedes", n.Supersedes}, {"links", n.Links}, {"backlinks", n.Backlinks},
 	} {
 		if len(list.items) > 0 {
 			lines = append(lines, list.name+": "+strings.Join(list.items, ", "))

@@ -3,7 +3,6 @@ package repo
 import (
 	"context"
 	"strings"
-
 )
 
 // A Diff is what became of one file between two commits. From is zero for a
@@ -110,4 +109,3 @@ func (r *Repo) OutsideCheckout(ctx context.Context, path string) (bool, error) {
 	out, err := r.run(ctx, call{args: []string{"ls-files", "-z", "-t"}, paths: []string{path}})
 	return strings.HasPrefix(out, "S "), err
 }
-

@@ -25,10 +25,15 @@ func (r *Repo) DraftOwner(defaultBranch string) func(branch string, written time
 		if _, known := exists[branch]; !known {
 			exists[branch] = r.hasBranch(branch)
 		}
-		remoteHead := strings.TrimPrefix(readLine(r.CommonDir, "refs/remotes/origin/HEAD"), "ref: refs/remotes/origin/")
-		isDefault := slices.Contains([]string{defaultBranch, remoteHead, "main", "master"}, branch)
-		return !exists[branch] || isDefault && !r.cutBefore(current(), written)
+		return !exists[branch] || r.IsDefaultBranch(branch, defaultBranch) && !r.cutBefore(current(), written)
 	}
+}
+
+// IsDefaultBranch reports whether a name may be that of the default branch, for
+// which a setting may give one.
+func (r *Repo) IsDefaultBranch(name, setting string) bool {
+	remoteHead := strings.TrimPrefix(readLine(r.CommonDir, "refs/remotes/origin/HEAD"), "ref: refs/remotes/origin/")
+	return slices.Contains([]string{setting, remoteHead, "main", "master"}, name)
 }
 
 // cutBefore reports whether the branch's reflog starts before the given time.

@@ -46,23 +46,33 @@ func sizeOf(file string) string {
 // lastLogged returns when a reflog was last written, if its last entry's message
 // starts with action. The entry's own date can be set, and is only to the second.
 func lastLogged(reflog, action string) time.Time {
-	const tailLength = 4096
-	file, err := os.Open(reflog)
-	if err != nil {
-		return time.Time{}
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil {
-		return time.Time{}
-	}
-	tail, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-tailLength), tailLength))
-	tail = bytes.TrimSpace(tail)
+	tail, written := tailOf(reflog, 4096)
 	_, message, _ := strings.Cut(string(tail[bytes.LastIndexByte(tail, '\n')+1:]), "\t")
 	if !strings.HasPrefix(message, action) {
 		return time.Time{}
 	}
-	return info.ModTime()
+	return written
+}
+
+// tailOf returns the end of a reflog, and when that was last written.
+func tailOf(reflog string, length int64) ([]byte, time.Time) {
+	file, err := os.Open(reflog)
+	if err != nil {
+		return nil, time.Time{}
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, time.Time{}
+	}
+	tail, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-length), length))
+	return bytes.TrimSpace(tail), info.ModTime()
+}
+
+// HasHadBranch reports whether a branch exists, or the work tree has lately been on it.
+func (r *Repo) HasHadBranch(name string) bool {
+	tail, _ := tailOf(filepath.Join(r.GitDir, "logs", "HEAD"), 256<<10)
+	return bytes.Contains(tail, []byte("\tcheckout: moving from "+name+" to ")) || r.hasBranch(name)
 }
 
 // Stashes reports whether a stash holds an untracked file at path.

@@ -81,6 +81,11 @@ func (r *Repo) ShallowSig() string {
 	return fsutil.SigText(filepath.Join(r.CommonDir, "shallow"))
 }
 
+// IsShallow reports whether the clone lacks the start of its history.
+func (r *Repo) IsShallow() bool {
+	return fsutil.Exists(filepath.Join(r.CommonDir, "shallow"))
+}
+
 // Partial reports whether the clone fetches some objects only when they are needed.
 func (r *Repo) Partial() bool {
 	packs, _ := os.ReadDir(filepath.Join(r.CommonDir, "objects", "pack"))

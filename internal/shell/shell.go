@@ -11,6 +11,8 @@ import (
 type command struct {
 	words []string
 	input string
+	// redirected are the files that its input and output are redirected to.
+	redirected []string
 }
 
 // commands returns those of a command line, as far as that can be parsed.
@@ -40,6 +42,9 @@ func commandOf(statement *syntax.Stmt) command {
 	for _, redirect := range statement.Redirs {
 		if redirect.Hdoc != nil {
 			c.input = literal(redirect.Hdoc.Parts)
+		}
+		if op := redirect.Op; op == syntax.RdrIn || op == syntax.RdrOut || op == syntax.AppOut {
+			c.redirected = append(c.redirected, literal(redirect.Word.Parts))
 		}
 	}
 	return c

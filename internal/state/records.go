@@ -1,7 +1,6 @@
 package state
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +11,7 @@ import (
 	"memvault/vault"
 )
 
-// An IDList is a file of notes' ids, one a line, that only grows.
+// An IDList is a file of notes' ids, one a line.
 type IDList string
 
 // Removed lists the notes that were removed on purpose, in any work tree.
@@ -21,6 +20,9 @@ func (d Dir) Removed() IDList { return IDList(d.shared("removed")) }
 // Written lists the notes that capture and imports wrote to this vault, so that
 // one deleted by hand is not written again.
 func (d Dir) Written() IDList { return IDList(filepath.Join(d.own, writtenFile)) }
+
+// Unhelpful lists a note once for each time that it was said to be no help.
+func (d Dir) Unhelpful() IDList { return IDList(d.shared("unhelpful")) }
 
 const writtenFile = "written"
 
@@ -36,15 +38,14 @@ func (l IDList) Add(notes ...*vault.Note) error {
 
 // Remove takes ids off the list.
 func (l IDList) Remove(ids ...string) error {
-	listed := l.IDs()
+	data, _ := os.ReadFile(string(l))
+	listed := strings.Split(string(data), "\n")
 	count := len(listed)
-	for _, id := range ids {
-		delete(listed, id)
-	}
+	listed = slices.DeleteFunc(listed, func(id string) bool { return slices.Contains(ids, id) })
 	if len(listed) == count {
 		return nil
 	}
-	return WriteFile(string(l), []byte(strings.Join(slices.Sorted(maps.Keys(listed)), "\n")))
+	return WriteFile(string(l), []byte(strings.Join(listed, "\n")))
 }
 
 // IDs returns what is listed.
@@ -55,6 +56,16 @@ func (l IDList) IDs() map[string]bool {
 		ids[id] = true
 	}
 	return ids
+}
+
+// Counts returns how many times each id is listed.
+func (l IDList) Counts() map[string]int {
+	data, _ := os.ReadFile(string(l))
+	counts := map[string]int{}
+	for id := range strings.SplitSeq(string(data), "\n") {
+		counts[id]++
+	}
+	return counts
 }
 
 // A Timestamp is a file that holds one instant.

@@ -6,11 +6,13 @@
 //	version                  of this layout
 //	log, log.old
 //	removed                  ids that must not come back
+//	unhelpful                an id for each time that a note was no help
 //	accepted-recipients.txt  public keys that the user accepted
 //	wiring.json              what init did to agents' settings
 //	recall-costs             a line for each injection
 //	journal/                 package journal's
 //	sessions/injected/KEY    what a session has been given; expires
+//	sessions/subject/KEY     what it has been about, by hashes and ids; expires
 //	sessions/log/KEY         what memory did in a session, by ids; expires
 //	sessions/postponed/KEY   a session start that waits for a hook; expires
 //	vectors/MODEL/           package vectors'; a cache
@@ -53,6 +55,7 @@ const (
 	injectedDir   = "sessions/injected"
 	activityDir   = "sessions/log"
 	postponedDir  = "sessions/postponed"
+	subjectDir    = "sessions/subject"
 )
 
 // A Dir is a state folder, as one vault uses it. Asking for a path creates nothing.
@@ -134,6 +137,11 @@ func (d Dir) RecallCostsFile() string { return d.shared("recall-costs") }
 // InjectedFile returns the record of what a session has been given.
 func (d Dir) InjectedFile(session string) string {
 	return d.shared(injectedDir, vault.DeriveID(session))
+}
+
+// SubjectFile returns the record of what a session has been about.
+func (d Dir) SubjectFile(session string) string {
+	return d.shared(subjectDir, vault.DeriveID(session))
 }
 
 // ActivityFile returns the record of what memory did in a session.
