@@ -42,6 +42,8 @@ type Options struct {
 	// not there yet is indexed in memory.
 	Dir       string
 	Freshness Freshness
+	// Watcher, if set, makes Stat quick while nothing changes.
+	Watcher *Watcher
 	// Folder, if set, is the only one of the vault that is indexed.
 	Folder string
 	// Vectors is the folder that holds the vectors of these notes, if any does.

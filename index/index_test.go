@@ -89,6 +89,39 @@ func TestSearchSeesEveryKindOfChange(t *testing.T) {
 	f.expect(Hook, "apple lemon")
 }
 
+func TestAWatchedIndexSeesAnEditMadeJustBefore(t *testing.T) {
+	f := newFixture(t)
+	f.Watcher = new(Watcher)
+	unwatched := &fixture{t, f.Options}
+	unwatched.Watcher = nil
+	// The second search finds the index in step, and the third relies on that.
+	expect := func(text string, want ...string) {
+		t.Helper()
+		for range 3 {
+			f.expect(Stat, text, want...)
+		}
+	}
+	for _, name := range []string{"one.md", "a/one.md", "a/b/one.md"} {
+		for _, word := range []string{"apple", "grape", "lemon"} {
+			f.write(name, word)
+			expect(word, name)
+		}
+		f.write(name, "melon")
+		unwatched.expect(Stat, "melon", name) // another process indexes it first
+		expect("melon", name)
+		f.write(name, "")
+	}
+	f.must(os.Rename(f.Vault.Path("a"), f.Vault.Path("moved")))
+	f.write("a/one.md", "apple")
+	expect("apple", "a/one.md")
+	f.write("moved/b/one.md", "grape")
+	expect("grape", "moved/b/one.md")
+	f.write("a/one.md", "lemon")
+	expect("lemon", "a/one.md")
+	f.must(os.RemoveAll(f.Dir))
+	expect("lemon", "a/one.md")
+}
+
 func TestOnlyNotesAreIndexed(t *testing.T) {
 	f := newFixture(t)
 	for _, name := range []string{"README.md", "a/index.md", "log.md", ".trash/old.md", "a.txt", "a/NOTE.MD"} {

@@ -44,7 +44,8 @@ func (ix *Index) sweep() (changes, error) {
 		return c, err
 	}
 	c.foldersDiffer = len(c.listed) > 0 || !maps.Equal(c.folders, ix.folders)
-	if ix.Freshness == Hook && !c.foldersDiffer {
+	inStep, confirm := ix.watch(c.folders)
+	if !c.foldersDiffer && (inStep || ix.Freshness == Hook) {
 		return c, nil
 	}
 	candidates := ix.staleCandidates(&c)
@@ -60,6 +61,9 @@ func (ix *Index) sweep() (changes, error) {
 		for base := range unseen {
 			c.toRead = append(c.toRead, path.Join(folder, base))
 		}
+	}
+	if c.empty() {
+		confirm()
 	}
 	return c, nil
 }

@@ -34,7 +34,7 @@ knows you by your user id, and elsewhere by the token in that address.`,
 			if err != nil {
 				return err
 			}
-			library := viewer.NewLibrary(memory.Options{Options: app.options}, app.scope)
+			library := viewer.NewLibrary(memory.Options{Options: app.options, Watcher: new(index.Watcher)}, app.scope)
 			go library.Prepare(ctx)
 			token := rand.Text()
 			address := viewer.Address(listener, token)

@@ -11,6 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"memvault/index"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
 	"memvault/internal/workspace"
@@ -38,6 +39,7 @@ type Server struct {
 	audience memory.Audience
 	// summaries has the summary that each session saved last.
 	summaries summaries
+	watcher   index.Watcher
 }
 
 // New returns a server with every tool.
@@ -119,7 +121,7 @@ func (s *Server) run(ctx context.Context, t tool, request *sdk.CallToolRequest) 
 		return "", err
 	}
 	var notices []string
-	options := memory.Options{Options: s.options.Options, Audience: s.audience}
+	options := memory.Options{Options: s.options.Options, Audience: s.audience, Watcher: &s.watcher}
 	if !s.audience.Guest {
 		options.OnNotice = func(message string) { notices = append(notices, "memvault: "+message) }
 	}

@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"memvault/index"
 	"memvault/internal/config"
 	"memvault/internal/gitstate"
 	"memvault/internal/keys"
@@ -32,6 +33,8 @@ type Options struct {
 	Audience Audience
 	// Undo, if set, guards and records every change.
 	Undo *Undo
+	// Watcher is for a server, which reads the same vaults again and again.
+	Watcher *index.Watcher
 	// LastGood has the last good settings stand in for the vault's broken ones.
 	LastGood bool
 	// OnProgress, if set, is told how far long work has come. It may be called

@@ -104,7 +104,7 @@ func (e *Env) read(ctx context.Context, sources []Source, freshness index.Freshn
 
 func (e *Env) indexOptions(ctx context.Context, freshness index.Freshness) index.Options {
 	options := index.Options{
-		Vault: e.Vault, Dir: e.State.IndexDir(), Vectors: e.State.VectorsDir(), Freshness: freshness,
+		Vault: e.Vault, Dir: e.State.IndexDir(), Vectors: e.State.VectorsDir(), Freshness: freshness, Watcher: e.Options.Watcher,
 		Progress: func(done, total int) { e.Progress("indexing", done, total) },
 	}
 	// The index follows the user's keys: notes that they lock or unlock are read again.
