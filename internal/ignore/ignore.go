@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"github.com/bmatcuk/doublestar/v4"
 
 	"memvault/internal/fsutil"
 	"memvault/internal/textutil"
@@ -16,15 +16,11 @@ import (
 // Rules are patterns in git's order: the last one that matches decides.
 type Rules []rule
 
-// A rule is one pattern. go-git lets a pattern match all that lies below what it
-// names, by which "!src/" would bring back the ignored files in src. So a rule
-// asks it apart about the names that end a path, and the folders before them.
+// A rule is one pattern.
 type rule struct {
-	folderDepth int               // of the file that the pattern is from
-	head        gitignore.Pattern // what stands before the last "**", if anything does
-	anyDepth    bool
-	tail        gitignore.Pattern
-	tailLength  int
+	folder      string // of the file that the pattern is from
+	glob        string // for the path below that folder
+	foldersOnly bool
 	negated     bool
 }
 
@@ -51,47 +47,34 @@ func (rules Rules) WithFile(file, folder string) Rules {
 }
 
 func parseRule(line, folder string) rule {
-	r := rule{folderDepth: strings.Count(folder, "/")}
+	r := rule{folder: folder}
+	if !strings.HasSuffix(line, `\ `) {
+		line = strings.TrimRight(line, " ")
+	}
 	line, r.negated = strings.CutPrefix(line, "!")
-	line = strings.ReplaceAll(line, "[!", "[^") // as filepath.Match spells it
-	if !strings.Contains(strings.TrimRight(line, "/ "), "/") {
+	line, r.foldersOnly = strings.CutSuffix(line, "/")
+	if !strings.Contains(line, "/") {
 		line = "**/" + line
 	}
-	line = "/" + strings.TrimPrefix(line, "/")
-	if strings.HasSuffix(strings.TrimRight(line, "/"), "/**") {
-		at := strings.LastIndex(line, "**")
-		line = line[:at] + "**/*" + line[at+len("**"):]
+	if strings.HasSuffix(line, "/**") {
+		line += "/*" // what is in a folder, and not the folder itself
 	}
-	if at := strings.LastIndex(line, "/**/"); at >= 0 {
-		r.anyDepth = true
-		if strings.Trim(strings.ReplaceAll(line[:at], "**", ""), "/") != "" {
-			r.head = gitignore.ParsePattern(line[:at], nil)
-		}
-		line = line[at+len("/**"):]
-	}
-	r.tail = gitignore.ParsePattern(strings.ReplaceAll(line, "**", "*"), nil)
-	r.tailLength = strings.Count(strings.TrimRight(line, "/ "), "/")
+	r.glob = plainBraces.Replace(strings.TrimPrefix(line, "/"))
 	return r
 }
 
-func (r rule) matches(names []string, isDir bool) bool {
-	names = names[r.folderDepth:]
-	split := len(names) - r.tailLength
-	if split < 0 || split > 0 && !r.anyDepth {
-		return false
-	}
-	if r.tail.Match(names[split:], isDir) == gitignore.NoMatch {
-		return false
-	}
-	return r.head == nil || r.head.Match(names[:split], true) != gitignore.NoMatch
+// plainBraces escapes what doublestar would take for alternatives, and git does not.
+var plainBraces = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
+
+func (r rule) matches(path string, isDir bool) bool {
+	return (isDir || !r.foldersOnly) && doublestar.MatchUnvalidated(r.glob, path[len(r.folder):])
 }
 
 // Match reports whether the rules ignore a path for its own sake, whatever they
 // say of the folders above it. All rules must be from those folders.
 func (rules Rules) Match(path string, isDir bool) bool {
-	names := strings.Split(path, "/")
 	for _, r := range slices.Backward(rules) {
-		if r.matches(names, isDir) {
+		if r.matches(path, isDir) {
 			return !r.negated
 		}
 	}

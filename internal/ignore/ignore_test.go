@@ -13,7 +13,7 @@ func TestRandomRulesAgreeWithGit(t *testing.T) {
 	tree := repotest.New(t)
 	var files []string
 	for _, folder := range []string{"", "a/", "b/", "a/a/", "a/b/", "b/a/b/", "a/a/b/"} {
-		for _, name := range []string{"x.log", "y.go", "ab"} {
+		for _, name := range []string{"x.log", "y.go", "ab", "{a,b}"} {
 			files = append(files, folder+name)
 			tree.Write(folder+name, "")
 		}
@@ -25,7 +25,7 @@ func TestRandomRulesAgreeWithGit(t *testing.T) {
 	}
 	rules := func() (text string) {
 		for range 1 + random.IntN(4) {
-			text += pick("  !") + pick("    / a/ /b/ **/ a/**/ */ **/a/") + pick("a b * ** *.log y.go [!x]* a? a**") + pick("   /") + "\n"
+			text += pick("  !") + pick("    / a/ /b/ **/ a/**/ */ **/a/") + pick("a b * ** *.log y.go [!x]* a? a** {a,b} \\{a* [a") + pick("   /") + "\n"
 		}
 		return text
 	}

@@ -1,24 +1,27 @@
 package repo
 
 import (
+	"bytes"
+	"encoding/hex"
 	"fmt"
 	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
 )
 
-// root returns the top folder of a commit.
+// Commits and trees are decoded here, since go-git's decoder does not know
+// SHA-256, and brings in OpenPGP, whose start-up every hook would pay for.
+
+// root returns the top folder of a commit, whose first line names it.
 func (o *Objects) root(commit string) (Entry, error) {
-	if !plumbing.IsHash(commit) {
-		return Entry{Hash: commit, IsDir: true}, nil // git lists a commit as it does its tree
-	}
-	var c object.Commit
-	if err := o.decode(commit, plumbing.CommitObject, &c); err != nil {
+	data, err := o.Blob(commit)
+	if err != nil {
 		return Entry{}, err
 	}
-	return Entry{Hash: c.TreeHash.String(), IsDir: true}, nil
+	line, _, _ := bytes.Cut(data, []byte("\n"))
+	tree, found := strings.CutPrefix(string(line), "tree ")
+	if _, err := hex.DecodeString(tree); err != nil || !found || len(tree) != len(commit) {
+		return Entry{}, damaged("commit", commit)
+	}
+	return Entry{Hash: tree, IsDir: true}, nil
 }
 
 // list returns the regular files and folders in a folder, by their base names.
@@ -27,64 +30,34 @@ func (o *Objects) list(folder Entry) ([]Entry, error) {
 	if known || !folder.IsDir {
 		return entries, nil
 	}
-	read := o.decodeTree
-	if !plumbing.IsHash(folder.Hash) {
-		read = o.lsTree // go-git does not know SHA-256
-	}
-	entries, err := read(folder.Hash)
-	if err == nil {
-		o.trees[folder.Hash] = entries
-	}
-	return entries, err
-}
-
-func (o *Objects) decodeTree(hash string) ([]Entry, error) {
-	var tree object.Tree
-	if err := o.decode(hash, plumbing.TreeObject, &tree); err != nil {
+	data, err := o.Blob(folder.Hash)
+	if err != nil {
 		return nil, err
 	}
-	entries := make([]Entry, 0, len(tree.Entries))
-	for _, e := range tree.Entries {
-		if isDir := e.Mode == filemode.Dir; isDir || e.Mode.IsRegular() || e.Mode == filemode.Executable {
-			entries = append(entries, Entry{Path: e.Name, Hash: e.Hash.String(), IsDir: isDir})
-		}
+	entries, ok := decodeTree(data, hex.DecodedLen(len(folder.Hash)))
+	if !ok {
+		return nil, damaged("tree", folder.Hash)
 	}
+	o.trees[folder.Hash] = entries
 	return entries, nil
 }
 
-func (o *Objects) lsTree(hash string) ([]Entry, error) {
-	git := o.catFile
-	out, err := git.repo.run(git.ctx, call{args: []string{"ls-tree", "-z", "--full-tree", hash}, online: git.online})
-	var entries []Entry
-	for _, record := range fields(out) {
-		// "mode type hash", a tab, and the name.
-		header, name, _ := strings.Cut(record, "\t")
-		about := strings.Fields(header)
-		if isDir := about[1] == "tree"; isDir || isRegular(about[0]) {
-			entries = append(entries, Entry{Path: name, Hash: about[2], IsDir: isDir})
+// decodeTree reads entries that are each a mode, a space, a name, a zero byte and a hash.
+func decodeTree(data []byte, hashSize int) (entries []Entry, ok bool) {
+	for len(data) > 0 {
+		header, rest, _ := bytes.Cut(data, []byte{0})
+		mode, name, found := strings.Cut(string(header), " ")
+		if !found || name == "" || len(rest) < hashSize {
+			return nil, false
 		}
+		if isDir := strings.TrimPrefix(mode, "0") == "40000"; isDir || isRegular(mode) {
+			entries = append(entries, Entry{Path: name, Hash: hex.EncodeToString(rest[:hashSize]), IsDir: isDir})
+		}
+		data = rest[hashSize:]
 	}
-	return entries, err
+	return entries, true
 }
 
-func (o *Objects) decode(hash string, kind plumbing.ObjectType, into object.Object) error {
-	data, err := o.Blob(hash)
-	if err != nil {
-		return err
-	}
-	encoded := &hashedObject{hash: plumbing.NewHash(hash)}
-	encoded.SetType(kind)
-	_, _ = encoded.Write(data) // to memory
-	if err := into.Decode(encoded); err != nil {
-		return fmt.Errorf("git %s %s is damaged; run `git fsck`: %w", kind, hash, err)
-	}
-	return nil
+func damaged(kind, hash string) error {
+	return fmt.Errorf("git %s %s is damaged; run `git fsck`", kind, hash)
 }
-
-// A hashedObject spares go-git from hashing what was read by its hash.
-type hashedObject struct {
-	plumbing.MemoryObject
-	hash plumbing.Hash
-}
-
-func (o *hashedObject) Hash() plumbing.Hash { return o.hash }
