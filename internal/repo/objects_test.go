@@ -78,7 +78,8 @@ func TestTipsStampChangesWithTheTips(t *testing.T) {
 		}
 		seen[r.TipsSig("")] = tips
 	}
-	if want := (Tips{Head: tree.Git("rev-parse", "HEAD"), Default: tree.Git("rev-parse", "topic")}); seen[r.TipsSig("")] != want {
+	want := Tips{Head: tree.Git("rev-parse", "HEAD"), Default: tree.Git("rev-parse", "topic"), DefaultName: "trunk"}
+	if seen[r.TipsSig("")] != want {
 		t.Errorf("got %v, want %v", seen[r.TipsSig("")], want)
 	}
 }
