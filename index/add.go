@@ -28,6 +28,16 @@ const (
 // add indexes count notes on several cores, in about their order, and stops
 // early at a deadline that is not zero.
 func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.FileSig), deadline time.Time) error {
+	return ix.addFiles(count, func(i int) ([]*vault.Note, fsutil.FileSig) {
+		if n, s := read(i); n != nil {
+			return []*vault.Note{n}, s
+		}
+		return nil, fsutil.UnknownSig
+	}, deadline)
+}
+
+// addFiles is add for files that hold any number of notes.
+func (ix *Index) addFiles(count int, read func(i int) ([]*vault.Note, fsutil.FileSig), deadline time.Time) error {
 	var (
 		taken, done atomic.Int64
 		workers     workerGroup
@@ -42,7 +52,8 @@ func (ix *Index) add(count int, read func(i int) (*vault.Note, fsutil.FileSig), 
 					return b.flush()
 				}
 				for i := first; i < min(first+notesPerChunk, count); i++ {
-					if n, s := read(i); n != nil {
+					notes, s := read(i)
+					for _, n := range notes {
 						b.add(n, s)
 					}
 					if ix.Progress != nil {

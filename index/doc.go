@@ -34,7 +34,7 @@ func (d Doc) Digest() vault.Digest { return d.segment.Digest(d.number) }
 // Note returns the note without its body. A Hook index may have missed an
 // edit in place, so it looks at the file, and returns nil if that is gone.
 func (d Doc) Note() *vault.Note {
-	if ix := d.Index(); ix.Freshness == Hook {
+	if ix := d.Index(); ix.Freshness == Hook && ix.Documents == nil {
 		if sig, _ := fsutil.SigOf(ix.Vault.Path(d.Name())); sig != d.segment.Sig(d.number) {
 			return d.readHeader()
 		}
@@ -47,13 +47,35 @@ func (d Doc) Note() *vault.Note {
 }
 
 func (d Doc) readHeader() *vault.Note {
-	n, err := d.Index().Vault.Read(d.Name())
+	n, err := d.Read()
 	if err != nil {
 		return nil
 	}
-	n.Created = cmp.Or(n.Created, d.Created())
 	n.Body = ""
 	return n
+}
+
+// Read returns the whole note.
+func (d Doc) Read() (*vault.Note, error) {
+	if d.IsDocument() {
+		n := d.Note()
+		n.Body = d.Body()
+		return n, nil
+	}
+	n, err := d.Index().Vault.Read(d.Name())
+	if err == nil {
+		n.Created = cmp.Or(n.Created, d.Created())
+	}
+	return n, err
+}
+
+// Body returns the text below the note's frontmatter, or "" if its file has just gone.
+func (d Doc) Body() string {
+	if !d.IsDocument() {
+		return d.Index().Vault.Body(d.Name())
+	}
+	_, body, _ := bytes.Cut(d.segment.Stored(d.number), []byte("\n"))
+	return string(body)
 }
 
 // Compare orders notes from oldest to newest, and those of one instant by id.

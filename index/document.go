@@ -32,6 +32,7 @@ const (
 	FieldAgent      Field = "agent"
 	FieldSession    Field = "session"
 	fieldBranch     Field = "branch"
+	FieldOrigin     Field = "origin" // the id of the file that it was imported from
 	FieldState      Field = "state"
 	fieldLanguage   Field = "language"
 )
@@ -76,7 +77,8 @@ const (
 const noBranch = "-"
 
 // A header is what the index stores of a note: all but the body, which would
-// double its size.
+// double its size. A document's does follow it, after a line end, since to find
+// a section again all of its file would have to be read and masked.
 type header struct {
 	vault.Note
 	Targets    []string           `json:"targets,omitempty"`
@@ -89,6 +91,9 @@ func encodeHeader(n *vault.Note) []byte {
 	c := header{Note: *n, Targets: n.Targets, Successors: n.Successors, ImplicitID: n.ImplicitID, Fault: n.Fault}
 	c.Body, c.Path = "", ""
 	data, _ := json.Marshal(c) // a parsed note holds only what JSON can
+	if n.IsDocument() {
+		data = append(append(data, '\n'), n.Body...)
+	}
 	return data
 }
 
@@ -153,6 +158,9 @@ func labelsOf(n *vault.Note, english bool) segment.Terms {
 	add(FieldSession, n.Session)
 	add(fieldBranch, cmp.Or(n.Branch, noBranch))
 	add(FieldState, statesOf(n)...)
+	if origin := n.Origin(); origin != "" {
+		add(FieldOrigin, vault.FileID(origin))
+	}
 	if !english {
 		add(fieldLanguage, notEnglish)
 	}

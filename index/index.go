@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"memvault/index/internal/segment"
+	"memvault/internal/documents"
 	"memvault/internal/fsutil"
 	"memvault/vault"
 )
@@ -38,6 +39,8 @@ const HookBudget = 200 * time.Millisecond
 // Options say which index to open, and how.
 type Options struct {
 	Vault *vault.Vault
+	// Documents, if set, are indexed instead of a vault.
+	Documents *documents.Set
 	// Dir holds the index. If it is empty or cannot be written, whatever is
 	// not there yet is indexed in memory.
 	Dir       string
@@ -66,7 +69,10 @@ type Index struct {
 	Options
 	// Behind says that a Hook open left work for a Verify one.
 	Behind bool
+	// Refused says why there are no Documents, if they are over a limit.
+	Refused error
 
+	joined     Set
 	segments   []*liveSegment
 	segmentsMu sync.Mutex // held to change segments while they are built
 	folders    map[string]fsutil.FileSig

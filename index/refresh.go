@@ -72,12 +72,23 @@ func (ix *Index) apply(found changes, start time.Time) error {
 		d.segment.Delete(d.number)
 	}
 	ix.folders = found.folders
-	names := byPriority(found.toRead)
 	var deadline time.Time
 	if ix.Freshness == Hook {
 		// Building a segment takes about as long again as reading its notes.
 		deadline = time.Now().Add(max(HookBudget-time.Since(start), HookBudget/2) / 2)
 	}
+	add := ix.addNotes
+	if ix.Documents != nil {
+		add = ix.addDocuments
+	}
+	if err := add(found.toRead, deadline); err != nil {
+		return err
+	}
+	return ix.merge()
+}
+
+func (ix *Index) addNotes(names []string, deadline time.Time) error {
+	names = byPriority(names)
 	settled := make([]bool, len(names))
 	err := ix.add(len(names), func(i int) (*vault.Note, fsutil.FileSig) {
 		n, s := ix.readNote(names[i])
@@ -90,10 +101,7 @@ func (ix *Index) apply(found changes, start time.Time) error {
 			ix.Behind = true
 		}
 	}
-	if err != nil {
-		return err
-	}
-	return ix.merge()
+	return err
 }
 
 // readNote returns nil for a file that is gone. One that cannot be read is
@@ -108,22 +116,25 @@ func (ix *Index) readNote(name string) (*vault.Note, fsutil.FileSig) {
 		n = vault.Parse(name, nil)
 		n.Fault = &vault.SyntaxError{Line: 1, Reason: cmp.Or(errors.Unwrap(err), err).Error()}
 	}
-	if n.Created.IsZero() && ix.FirstCommit != nil {
-		dated := false
-		if ix.Freshness != Hook { // which does not wait for git
-			created, err := ix.FirstCommit(name)
-			n.Created, dated = created.UTC(), err == nil
-		}
-		if !dated {
-			s = fsutil.UnknownSig // so that the note is read again later
-		}
+	if !ix.date(n, name, ix.Vault.Path(name)) {
+		s = fsutil.UnknownSig // so that the note is read again later
+	}
+	return n, s
+}
+
+// date dates a note that has no date of its own, and reports whether that is final.
+func (ix *Index) date(n *vault.Note, name, file string) (final bool) {
+	final = !n.Created.IsZero() || ix.FirstCommit == nil
+	if !final && ix.Freshness != Hook { // which does not wait for git
+		created, err := ix.FirstCommit(name)
+		n.Created, final = created.UTC(), err == nil
 	}
 	if n.Created.IsZero() {
-		if info, err := os.Lstat(ix.Vault.Path(name)); err == nil {
+		if info, err := os.Lstat(file); err == nil {
 			n.Created = info.ModTime().UTC().Truncate(time.Second)
 		}
 	}
-	return n, s
+	return final
 }
 
 func folderOf(name string) string {

@@ -33,6 +33,9 @@ func (c *changes) empty() bool {
 // sweep compares the vault with the index. Only a folder whose signature has
 // changed is listed again.
 func (ix *Index) sweep() (changes, error) {
+	if ix.Documents != nil {
+		return ix.sweepDocuments(), nil
+	}
 	c := changes{folders: map[string]fsutil.FileSig{}, listed: map[string]map[string]bool{}}
 	known := map[string][]string{}
 	for folder := range ix.folders {

@@ -65,6 +65,19 @@ func (g Graph[T]) Successors(n *Note) []T {
 	return slices.DeleteFunc(g.Superseding(n.Keys()...), func(other T) bool { return !supersedes(g.Note(other), n) })
 }
 
+// Replacements returns the Successors of n, or if it is a document that is
+// retired and has none, those that it names itself.
+func (g Graph[T]) Replacements(n *Note) []T {
+	successors := g.Successors(n)
+	if len(successors) > 0 || !n.IsDocument() || !n.Retired() {
+		return successors
+	}
+	return slices.DeleteFunc(g.Named(LinkKeys(n.Successors)...), func(handle T) bool {
+		other := g.Note(handle)
+		return other == nil || other.Digest == n.Digest || !supersedes(&Note{Name: n.Name, Supersedes: n.Successors}, other)
+	})
+}
+
 // Predecessors returns the notes that n supersedes.
 func (g Graph[T]) Predecessors(n *Note) []T {
 	if len(n.Supersedes) == 0 {

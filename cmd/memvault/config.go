@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/internal/config"
+	"memvault/internal/diag"
 	"memvault/internal/workspace"
 )
 
@@ -89,9 +90,25 @@ for a setting that only you may choose, store it in your own. Separate a list wi
 			if err != nil {
 				return err
 			}
+			if s.Key == "sources" {
+				if err := app.checkSources(w, args[1]); err != nil {
+					return err
+				}
+			}
 			return workspace.Set(w, s.Key, args[1])
 		},
 	}
 	cmd.Flags().BoolVar(&user, "user", false, "store it in your own file, for every vault")
 	return cmd
+}
+
+// checkSources refuses sources that would not be read, and warns of those that hold nothing.
+func (a *app) checkSources(w workspace.Workspace, typed string) error {
+	for _, problem := range w.Documents(&config.Config{Sources: config.SplitList(typed)}).Check() {
+		if problem.Level == diag.Error {
+			return errors.New(problem.Message)
+		}
+		a.sayf("%s", problem.Message)
+	}
+	return nil
 }

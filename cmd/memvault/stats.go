@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/index"
 	"memvault/internal/activity"
 	"memvault/internal/llm"
 	"memvault/internal/memory"
@@ -31,7 +32,11 @@ func newStatsCommand(app *app) *cobra.Command {
 		Short: "Count the notes, and what memory has cost",
 		Args:  cobra.NoArgs,
 		RunE: app.withStore(func(ctx context.Context, store *memory.Store, _ []string) error {
-			counts, err := read(ctx, store, func(v *memory.View) (memory.Stats, error) { return v.Stats(), nil })
+			var counts memory.Stats
+			err := store.ReadWithDocuments(ctx, index.Stat, func(v *memory.View) error {
+				counts = v.Stats()
+				return nil
+			})
 			if err != nil {
 				return err
 			}
@@ -44,6 +49,9 @@ func newStatsCommand(app *app) *cobra.Command {
 			}
 			for _, kind := range slices.Sorted(maps.Keys(stats.Types)) {
 				fmt.Fprintf(&text, "%7d  %s\n", stats.Types[kind], kind)
+			}
+			if stats.Documents > 0 {
+				fmt.Fprintf(&text, "Sources: %s\n", textutil.Plural(stats.Documents, "document"))
 			}
 			fmt.Fprintf(&text, "Model: %s and %d of %d tokens today; %s and %d tokens in all\n",
 				textutil.Plural(stats.Model.Calls, "call"), stats.Model.Tokens, store.Config.Extract.DailyTokens,

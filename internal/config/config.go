@@ -39,6 +39,8 @@ type Config struct {
 	Embed    Embed   `yaml:"embed" scope:"user"`
 	// DefaultBranch is where merged notes are, if git does not say.
 	DefaultBranch string `yaml:"default_branch"`
+	// Sources are folders and globs of Markdown that is indexed where it lies.
+	Sources []string `yaml:"sources"`
 	// PrivateVaults gives each repository that has no vault a private one.
 	PrivateVaults bool `yaml:"private_vaults" scope:"user"`
 	// Encrypt says that every new note is encrypted.

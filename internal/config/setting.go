@@ -94,7 +94,7 @@ func (s Setting) setText(text string) error {
 	text = strings.TrimSpace(text)
 	switch s.field.Kind() {
 	case reflect.Slice:
-		return s.setList(splitList(text))
+		return s.setList(SplitList(text))
 	case reflect.Bool:
 		word := strings.ToLower(text)
 		on := slices.Contains([]string{"true", "yes", "on", "1"}, word)
@@ -147,8 +147,8 @@ func (s Setting) setList(items []string) error {
 	return nil
 }
 
-// splitList splits at commas, except inside the braces of a glob.
-func splitList(text string) []string {
+// SplitList splits at commas, except inside the braces of a glob.
+func SplitList(text string) []string {
 	depth := 0
 	items := strings.FieldsFunc(text, func(r rune) bool {
 		switch r {

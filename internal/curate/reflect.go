@@ -118,10 +118,10 @@ func sketchesInForce(notes index.Set, filter index.Filter) (sketches []*sketch) 
 	load := func(d index.Doc) *sketch {
 		n := d.Note()
 		// Encrypted text must reach neither a model nor a merged note.
-		if n == nil || n.Encrypted || !d.Index().Graph().InForce(n) {
+		if n == nil || n.Encrypted || n.IsDocument() || !d.Index().Graph().InForce(n) {
 			return nil
 		}
-		n.Body = d.Index().Vault.Body(n.Name)
+		n.Body = d.Body()
 		s := &sketch{Doc: d, text: memory.OwnWords(n), claims: claims(n), supersedes: len(n.Supersedes) > 0, holdsWith: len(n.HoldsWith) > 0}
 		if n.Type == vault.Decision {
 			s.subject = memory.TitleWords(n).Without(choosing)

@@ -49,6 +49,7 @@ type Resolver struct {
 	tipsErr error
 	trusts  map[string]string
 	blobs   map[string]*blobSet
+	folders map[string]committedFolder
 	files   map[string]*anchor.File
 	// fileBytes is how many bytes are in files.
 	fileBytes int

@@ -94,3 +94,17 @@ func (rules Rules) Descend(root, path string, isDir bool) (_ Rules, ignored bool
 	}
 	return rules, false
 }
+
+// ExpandBraces returns a pattern for each choice of each {a,b}.
+func ExpandBraces(pattern string) []string {
+	inside, after, closed := strings.Cut(pattern, "}")
+	open := strings.LastIndexByte(inside, '{')
+	if !closed || open < 0 {
+		return []string{pattern}
+	}
+	var patterns []string
+	for choice := range strings.SplitSeq(inside[open+1:], ",") {
+		patterns = append(patterns, ExpandBraces(inside[:open]+choice+after)...)
+	}
+	return patterns
+}

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"memvault/internal/documents"
 	"memvault/internal/event"
 	"memvault/internal/fsutil"
 	"memvault/internal/redact"
@@ -39,10 +40,8 @@ type document struct {
 // records, Cursor rules and Claude Code memory that exist.
 func MarkdownSources(root string) []string {
 	var places []string
-	for _, docs := range []string{"", "doc", "docs", "doc/architecture", "docs/architecture"} {
-		for _, folder := range []string{"adr", "adrs", "decisions"} {
-			places = append(places, filepath.Join(root, docs, folder))
-		}
+	for _, folder := range documents.RecordFolders() {
+		places = append(places, filepath.Join(root, folder))
 	}
 	places = append(places, filepath.Join(root, ".cursor", "rules"), filepath.Join(root, ".cursorrules"))
 	if home, err := os.UserHomeDir(); err == nil {
@@ -155,7 +154,7 @@ func (m *markdownReader) read(file, root string, committed time.Time) {
 	d := &document{file: file}
 	d.note, d.isRecord = vault.ParseRecord(place, []byte(text))
 	n := d.note
-	if reason := notANote(place, n); reason != "" {
+	if reason := n.WhyNoKnowledge(); reason != "" {
 		m.batch.skip(reason)
 		return
 	}
@@ -212,11 +211,11 @@ func (m *markdownReader) identify(d *document) {
 	// Where a folder lies differs among teammates, so outside the repository
 	// only the end of the path counts, and the title tells namesakes apart.
 	origin := []string{markdownSource, filepath.Base(filepath.Dir(d.file)), stem(d.file), n.Title}
+	derived := vault.DeriveID(norm.NFC.String(strings.Join(origin, "\x00"))) // macOS may decompose accents
 	if path, ok := m.into.repoPath(d.file); ok {
-		origin = []string{markdownSource, path}
+		derived = vault.FileID(path)
 		setProperty(n, originProperty, path)
 	}
-	derived := vault.DeriveID(norm.NFC.String(strings.Join(origin, "\x00"))) // macOS may decompose accents
 	for m.byID[derived] != nil {
 		derived = vault.DeriveID(derived)
 	}

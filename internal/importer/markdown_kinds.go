@@ -19,8 +19,6 @@ import (
 
 var (
 	plainProperty = textutil.LazyRegexp(`^(\s*[\w-]+:\s+)(\S.*?)\s*$`)
-	indexFile     = textutil.LazyRegexp(`(?i)/(readme|index|memory|toc)\.md$`)
-	indexLine     = textutil.LazyRegexp(`^([-*+|]|\d+\.)\s.*(\]\(|\[\[)`)
 	topHeading    = textutil.LazyRegexp(`(?m)^(#\pZ+.+|.+\n=+)$\n*`)
 	agentMemory   = textutil.LazyRegexp(`/projects/[^/]+/memory/|/agent-memory[^/]*/`)
 	webAddress    = textutil.LazyRegexp(`^https?://`)
@@ -70,32 +68,6 @@ func isPrivate(n *vault.Note, place string, byAgent bool) bool {
 	return byAgent && !aboutProject || aboutUser || strings.HasPrefix(below, vault.Inbox+"/")
 }
 
-// notANote says why a file holds no knowledge of its own, or returns "".
-func notANote(place string, n *vault.Note) string {
-	if vault.IsTemplate(place) {
-		return "templates"
-	}
-	if n.Body == "" && n.Description == "" && len(n.Properties)+len(n.Tags) == 0 && n.Title == stem(n.Name) {
-		return "empty"
-	}
-	if !indexFile().MatchString(place) {
-		return ""
-	}
-	var links, others int
-	for line := range strings.Lines(n.Body) {
-		line = strings.TrimSpace(line)
-		if indexLine().MatchString(line) {
-			links++
-		} else if line != "" && line[0] != '#' {
-			others++
-		}
-	}
-	if links > 0 && links >= 2*others {
-		return "lists of other files"
-	}
-	return ""
-}
-
 // adapt turns the file's own conventions into ours.
 func (d *document) adapt(place, text string) {
 	n := d.note
@@ -105,7 +77,7 @@ func (d *document) adapt(place, text string) {
 	if name != "" && n.Properties["name"] == nil && name != stem(d.file) {
 		n.Aliases = append(n.Aliases, name)
 	}
-	if !indexFile().MatchString(place) && stem(d.file) != n.Title {
+	if !vault.IsIndexFile(place) && stem(d.file) != n.Title {
 		n.Aliases = slices.Insert(n.Aliases, 0, stem(d.file))
 	}
 	// Obsidian's users link to categories, where we have one plain word.

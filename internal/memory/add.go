@@ -52,7 +52,7 @@ func (s *Store) Add(ctx context.Context, request NewNote) (*Result, error) {
 	err := s.Update(ctx, func(tx *Tx) error {
 		tx.redactor.Personal = n.ByMachine()
 		report = tx.redactor.Report
-		replaced, err := tx.Find(request.Supersedes...)
+		replaced, err := tx.findReplaced(request.Supersedes...)
 		if err != nil {
 			return err
 		}

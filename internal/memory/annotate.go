@@ -22,14 +22,17 @@ type annotator struct {
 
 func (a *annotator) annotate(d index.Doc, n *vault.Note) *Result {
 	r := &Result{Note: n, Project: a.Project, Foreign: a.Foreign, Trust: a.trust(d, n.Digest)}
-	if a.Mirrors != "" { // it is the default branch, without its code
+	switch {
+	case a.documents != nil:
+		a.annotateDocument(r)
+	case a.Mirrors != "": // it is the default branch, without its code
 		n.Path = path.Join(a.Mirrors, n.Name)
-	} else {
+	default:
 		n.Path = a.Env.PathOf(n.Name)
 		r.Code = a.git.Code(n)
 		r.Unlanded = r.Code != vault.CodeCurrent && a.git.NeverLanded(n, r.Trust == vault.TrustMerged)
 	}
-	here := d.Index().Graph().Successors(n)
+	here := d.Index().Graph().Replacements(n)
 	var upstream []*vault.Note
 	if len(a.branch().Incoming) > 0 {
 		upstream = a.incoming().Successors(n)
@@ -42,7 +45,7 @@ func (a *annotator) annotate(d index.Doc, n *vault.Note) *Result {
 	}
 	r.InForce = !n.Retired() && len(r.SupersededBy) == 0
 	stands := r.InForce || !n.Retired() && len(upstream) == 0 && a.outranks(r, here)
-	r.Recallable = stands && !n.Locked && !a.amendedUpstream(r)
+	r.Recallable = stands && !n.Locked && n.Type != vault.Instructions && !a.amendedUpstream(r)
 	return r
 }
 
@@ -50,7 +53,8 @@ func (a *annotator) annotate(d index.Doc, n *vault.Note) *Result {
 // are not merged. Anyone can open a branch, and until it is merged the team has
 // not changed its mind.
 func (a *annotator) outranks(r *Result, successors []index.Doc) bool {
-	if r.Type != vault.Decision || r.Trust != vault.TrustMerged && !a.git.OnDefault(r.Path) {
+	// A record's sections stand with it.
+	if r.Type != vault.Decision && !r.ReadOnly || r.Trust != vault.TrustMerged && !a.git.OnDefault(r.Path) {
 		return false
 	}
 	return !slices.ContainsFunc(successors, func(d index.Doc) bool { return a.trust(d, d.Digest()) == vault.TrustMerged })
@@ -75,6 +79,12 @@ func (a *annotator) trust(d index.Doc, digest vault.Digest) string {
 	}
 	if a.Mirrors != "" {
 		return vault.TrustMerged
+	}
+	if d.IsDocument() {
+		file, _ := vault.DocumentOf(d.Name())
+		trust, err := a.git.TrustOfDocument(file, digest, d.Index().Documents.ReadFile)
+		a.logGitError(err)
+		return trust
 	}
 	trust, err := a.git.TrustOf(a.Env.Vault, d.Name(), digest)
 	a.logGitError(err)

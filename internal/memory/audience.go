@@ -38,6 +38,9 @@ type Result struct {
 	Unlanded bool `json:"unlanded,omitempty"`
 	// TimesLearnt is set by Show, if later sessions had to learn the note's lesson again.
 	TimesLearnt int `json:"times_learnt,omitempty"`
+	// ReadOnly says that it is a document of the setting sources, and Section which part of it.
+	ReadOnly bool   `json:"read_only,omitempty"`
+	Section  string `json:"section,omitempty"`
 	// Why is how the note bears on the code that `why` was asked about.
 	Why       string   `json:"why,omitempty"`
 	Snippet   string   `json:"snippet,omitempty"`

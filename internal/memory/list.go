@@ -26,7 +26,7 @@ type Span struct {
 // Timeline returns what happened around a note, or lately, oldest first.
 func (v *View) Timeline(span Span) ([]*Result, error) {
 	if span.Anchor == "" {
-		results := v.Headers(v.notes.Newest(span.Filter), span.Before)
+		results := v.Headers(withoutSections(v.notes.Newest(span.Filter)), span.Before)
 		slices.Reverse(results)
 		return results, nil
 	}
@@ -48,7 +48,7 @@ func (v *View) Timeline(span Span) ([]*Result, error) {
 // beside returns the first count of docs that are on one side of anchor.
 func beside(anchor index.Doc, docs iter.Seq[index.Doc], side, count int) []index.Doc {
 	var found []index.Doc
-	for d := range docs {
+	for d := range withoutSections(docs) {
 		if len(found) >= count {
 			break
 		}
@@ -72,7 +72,7 @@ func (v *View) Export(filter index.Filter, visit func(*Result) error) error {
 		err  error
 	}
 	load := func(d index.Doc) read {
-		n, err := readNote(d)
+		n, err := d.Read()
 		return read{n, err}
 	}
 	v.Prefetch(v.notes.All(filter))
@@ -95,22 +95,29 @@ func (v *View) Export(filter index.Filter, visit func(*Result) error) error {
 
 // Stats describes a vault.
 type Stats struct {
-	Project string         `json:"project"`
-	Vault   string         `json:"vault"`
-	Notes   int            `json:"notes"`
-	Inbox   int            `json:"inbox"`
-	Types   map[string]int `json:"types"`
-	Oldest  time.Time      `json:"oldest,omitzero"`
-	Newest  time.Time      `json:"newest,omitzero"`
+	Project string `json:"project"`
+	Vault   string `json:"vault"`
+	Notes   int    `json:"notes"`
+	Inbox   int    `json:"inbox"`
+	// Documents are those of the setting sources, which the other counts leave out.
+	Documents int            `json:"documents,omitempty"`
+	Types     map[string]int `json:"types"`
+	Oldest    time.Time      `json:"oldest,omitzero"`
+	Newest    time.Time      `json:"newest,omitzero"`
 }
 
 // Stats counts the notes.
 func (v *View) Stats() Stats {
+	notes := slices.DeleteFunc(slices.Clone(v.notes), func(ix *index.Index) bool { return ix.Documents != nil })
 	stats := Stats{
-		Project: v.Project(), Vault: v.env.PathOf(""), Notes: v.notes.Count(),
-		Inbox: v.notes.Values(index.FieldState, "")[index.StateInbox], Types: v.notes.Values(index.FieldType, ""),
+		Project: v.Project(), Vault: v.env.PathOf(""), Notes: notes.Count(),
+		Inbox: notes.Values(index.FieldState, "")[index.StateInbox], Types: notes.Values(index.FieldType, ""),
 	}
-	for d := range v.notes.All(index.Filter{}) {
+	for d := range withoutSections(v.notes.All(index.Filter{})) {
+		if d.IsDocument() {
+			stats.Documents++
+			continue
+		}
 		created := d.Created()
 		if stats.Oldest.IsZero() || created.Before(stats.Oldest) {
 			stats.Oldest = created

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"memvault/index"
+	"memvault/internal/documents"
 	"memvault/internal/state"
 	"memvault/vault"
 )
@@ -26,6 +27,9 @@ type Source struct {
 	Mirrors string
 	// InboxOnly says that it is another work tree's, of which git brings all the rest.
 	InboxOnly bool
+
+	// documents, if set, are read in place of its vault.
+	documents *documents.Set
 }
 
 // Source returns the Env's own vault as a source.
@@ -60,10 +64,10 @@ func (e *Env) Read(ctx context.Context, freshness index.Freshness, use func(*Vie
 	return e.read(ctx, []Source{e.Source()}, freshness, use)
 }
 
-// ReadAcross is Read for several vaults, whose scores then compare. It tells
+// ReadAcross is ReadWithDocuments for several vaults, whose scores then compare. It tells
 // the user of any notes that are locked.
 func (e *Env) ReadAcross(ctx context.Context, sources []Source, freshness index.Freshness, use func(*View) error) error {
-	return e.read(ctx, sources, freshness, func(v *View) error {
+	return e.read(ctx, withDocuments(sources), freshness, func(v *View) error {
 		if e.Options.OnNotice != nil && !e.Options.Audience.Unasked {
 			if err := v.CheckLocked(); err != nil {
 				e.Notify(err.Error())
@@ -78,6 +82,10 @@ func (e *Env) read(ctx context.Context, sources []Source, freshness index.Freshn
 	open := func(mirrorFreshness index.Freshness) error {
 		options := make([]index.Options, len(sources))
 		for i, source := range sources {
+			if source.documents != nil {
+				options[i] = source.documentOptions(ctx, freshness)
+				continue
+			}
 			options[i] = source.Env.indexOptions(ctx, freshness)
 			if source.InboxOnly {
 				options[i].Folder, options[i].Dir = vault.Inbox, source.Env.State.InboxIndexDir()
@@ -123,13 +131,18 @@ func (e *Env) indexOptions(ctx context.Context, freshness index.Freshness) index
 
 // Refresh brings the index on disk up to date.
 func (e *Env) Refresh(ctx context.Context, freshness index.Freshness) error {
-	return e.Read(ctx, freshness, func(*View) error { return nil })
+	return e.ReadWithDocuments(ctx, freshness, func(*View) error { return nil })
 }
 
 // Reindex builds the index from nothing, and returns the number of notes.
 func (s *Store) Reindex(ctx context.Context) (int, error) {
 	if err := s.State.Collect(s.Now()); err != nil {
 		s.Log.Warn("cannot clear up the state folder", "error", err)
+	}
+	for _, source := range withDocuments([]Source{s.Source()})[1:] {
+		if _, err := index.Rebuild(source.documentOptions(ctx, index.Verify)); err != nil {
+			return 0, err
+		}
 	}
 	return index.Rebuild(s.indexOptions(ctx, index.Verify))
 }

@@ -101,7 +101,7 @@ func (v *View) Hits(q Query) iter.Seq[index.Hit] {
 			docs = v.notes.Oldest(q.Filter)
 		}
 		return func(yield func(index.Hit) bool) {
-			docs(func(d index.Doc) bool { return yield(index.Hit{Doc: d}) })
+			withoutSections(docs)(func(d index.Doc) bool { return yield(index.Hit{Doc: d}) })
 		}
 	}
 	query := index.Query{Text: q.Text, Filter: q.Filter, Now: v.env.Now()}
@@ -112,7 +112,7 @@ func (v *View) Hits(q Query) iter.Seq[index.Hit] {
 	}
 	hits := v.notes.Rank(query)
 	if q.Order == BestFirst {
-		return successorsFirst(hits, q.Filter)
+		return successorsFirst(bestSections(hits), q.Filter)
 	}
 	byDate := slices.SortedFunc(hits, func(a, b index.Hit) int { return a.Compare(b.Doc) })
 	if q.Order == NewestFirst {
@@ -136,7 +136,7 @@ func successorsFirst(hits iter.Seq[index.Hit], filter index.Filter) iter.Seq[ind
 			if n == nil {
 				return true
 			}
-			for _, d := range slices.Backward(hit.Index().Graph().Successors(n)) {
+			for _, d := range slices.Backward(hit.Index().Graph().Replacements(n)) {
 				if d.Passes(filter) && !emit(index.Hit{Doc: d, Score: math.Nextafter(hit.Score, 1)}) {
 					return false
 				}

@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -28,6 +29,7 @@ func (v *View) SearchAt(revision string, q Query) ([]*Result, error) {
 	for name, file := range past.files {
 		digests[name] = vault.DigestIn(file.Hash)
 	}
+	hide(slices.Collect(v.homeDocuments.All(index.Filter{}))) // they are today's
 	v.close()
 	v.home = &annotator{Source: v.home.Source, notes: v.home.notes, git: v.env.git(v.ctx, gitstate.Options{At: past.commit})}
 	v.notes, v.sources = v.home.notes, []*annotator{v.home}

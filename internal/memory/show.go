@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -58,7 +59,7 @@ func (v *View) Show(ids ...string) ([]*Result, error) {
 }
 
 func (v *View) loadLinked(d index.Doc) (*Result, error) {
-	n, err := readNote(d)
+	n, err := d.Read()
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +67,9 @@ func (v *View) loadLinked(d index.Doc) (*Result, error) {
 	r := v.Present(d, n)
 	r.Links, r.Backlinks = idsOf(outgoing), idsOf(incoming)
 	r.TimesLearnt = TimesLearnt(d)
+	if d.IsDocument() {
+		return r, v.loadDocument(d, r)
+	}
 	return r, nil
 }
 
@@ -108,7 +112,14 @@ func (v *View) Resolve(id string) (index.Doc, error) {
 // ResolveTarget is Resolve for a note that is to be changed or removed, so it does
 // not guess: what names one note that is gone must not come to mean another.
 func (v *View) ResolveTarget(id string) (index.Doc, error) {
-	id = strings.TrimSpace(id)
+	d, err := v.resolveExactly(strings.TrimSpace(id))
+	if _, unknown := errors.AsType[*NotFoundError](err); unknown || err == nil && d.IsDocument() {
+		return index.Doc{}, cmp.Or(v.refuseDocument(id), err, error(&NotFoundError{id}))
+	}
+	return d, err
+}
+
+func (v *View) resolveExactly(id string) (index.Doc, error) {
 	d, err := v.Resolve(id)
 	if err != nil || strings.EqualFold(d.ID(), id) {
 		return d, err
@@ -133,13 +144,19 @@ func canName(typed, name string) bool {
 func named(notes index.Set, reference string) []index.Doc {
 	key := vault.LinkKey(reference)
 	docs := slices.DeleteFunc(notes.Having(index.FieldKey, key), func(d index.Doc) bool {
+		if d.IsDocument() {
+			_, section := vault.DocumentOf(d.Name())
+			if _, wanted := vault.DocumentOf(reference); section != wanted {
+				return true
+			}
+		}
 		n := d.Note()
 		return n == nil || !slices.Contains(n.Keys(), key)
 	})
 	// Of a.md and inbox/a.md, the path inbox/a.md means the second.
 	var best []index.Doc
 	for _, d := range docs {
-		matches := strings.Contains(reference, "/") && strings.HasSuffix("/"+vault.CleanPath(reference), "/"+d.Name())
+		matches := strings.Contains(reference, "/") && strings.HasSuffix("/"+vault.CleanPath(reference), path.Join("/", d.Name()))
 		if matches && (best == nil || len(d.Name()) > len(best[0].Name())) {
 			best = []index.Doc{d}
 		}
@@ -154,7 +171,16 @@ func named(notes index.Set, reference string) []index.Doc {
 // those that link to it.
 func Links(d index.Doc, n *vault.Note) (outgoing, incoming []index.Doc) {
 	others := func(field index.Field, keys []string) []index.Doc {
-		return slices.DeleteFunc(index.Set{d.Index()}.Having(field, keys...), func(other index.Doc) bool { return other == d })
+		return slices.DeleteFunc(d.Index().Joined().Having(field, keys...), func(other index.Doc) bool { return other == d })
 	}
-	return others(index.FieldKey, n.Targets), others(index.FieldLink, append(n.Keys(), vault.LinkKey(n.Title)))
+	outgoing = slices.DeleteFunc(others(index.FieldKey, n.Targets), index.Doc.IsSection)
+	if d.IsDocument() {
+		// An opening leads to its sections, and they back to it.
+		parts := d.Sections()
+		if d.IsSection() {
+			return append(parts[:1], outgoing...), nil
+		}
+		outgoing = append(parts[1:], outgoing...)
+	}
+	return outgoing, others(index.FieldLink, append(n.Keys(), vault.LinkKey(n.Title)))
 }

@@ -99,6 +99,10 @@ func (tx *Tx) Supersede(n *vault.Note, replaced ...*vault.Note) error {
 		if slices.Contains(n.Supersedes, old.ID) {
 			continue
 		}
+		if old.IsDocument() {
+			tx.supersedeDocument(n, old)
+			continue
+		}
 		if err := tx.pinID(old); err != nil {
 			return err
 		}

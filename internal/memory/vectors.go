@@ -37,7 +37,7 @@ func (v *View) queryVector(text string) *semantic.Query {
 		}
 		return nil
 	}
-	missing, _ := embedder.Missing(v.home.notes)
+	missing, _ := embedder.Missing(v.ownNotes())
 	if len(missing) > embeddedBySearch {
 		v.lacksVectors = true
 		return query
@@ -80,7 +80,7 @@ func (e *Env) MissingVectors(ctx context.Context, work func(*semantic.Embedder, 
 	defer embedder.Close()
 	status := VectorStatus{Model: embedder.Name()}
 	var missing []semantic.Pending
-	err = e.Read(ctx, index.Stat, func(v *View) error {
+	err = e.ReadWithDocuments(ctx, index.Stat, func(v *View) error {
 		missing, status.Ready = embedder.Missing(v.notes)
 		return nil
 	})

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -23,6 +22,8 @@ type View struct {
 	// sources has one for each of notes, and home is this vault's, whether or not it is among them.
 	sources []*annotator
 	home    *annotator
+	// homeDocuments are those of home, if the view has them.
+	homeDocuments index.Set
 	// lacksVectors says that a search met more notes than it could embed.
 	lacksVectors bool
 }
@@ -32,7 +33,7 @@ func newView(ctx context.Context, e *Env, sources []Source, notes index.Set, fre
 	git := gitstate.Options{NoWait: freshness == index.Hook}
 	for i, source := range sources {
 		a := &annotator{Source: source, git: source.Env.git(ctx, git), notes: notes[i : i+1]}
-		if source.Env.Vault == e.Vault {
+		if source.Env.Vault == e.Vault && source.documents == nil {
 			v.home = a
 		}
 		v.sources = append(v.sources, a)
@@ -56,11 +57,6 @@ func (v *View) close() {
 // hidePrivate hides what the audience may not see, and the notes of a mirror
 // that the same project's local vault has too.
 func (v *View) hidePrivate() {
-	hide := func(docs []index.Doc) {
-		for _, d := range docs {
-			d.Hide()
-		}
-	}
 	audience := v.env.Options.Audience
 	if audience.Guest {
 		hide(v.notes.Having(index.FieldState, index.StateInbox))
@@ -70,6 +66,10 @@ func (v *View) hidePrivate() {
 	}
 	first := map[string]*annotator{}
 	for _, source := range v.sources {
+		if source.documents != nil {
+			v.admitDocuments(source)
+			continue
+		}
 		if audience.Unasked && source.Foreign {
 			// Another project's work in progress is not this session's to continue.
 			hide(source.notes.Having(index.FieldType, vault.Summary, vault.Plan))
@@ -83,6 +83,12 @@ func (v *View) hidePrivate() {
 		} else {
 			first[source.Project] = source
 		}
+	}
+}
+
+func hide(docs []index.Doc) {
+	for _, d := range docs {
+		d.Hide()
 	}
 }
 
@@ -102,7 +108,7 @@ func (v *View) Project() string { return v.home.Project }
 // NeedsUpkeep reports whether the view has left work for the background:
 // notes to index, or to embed.
 func (v *View) NeedsUpkeep() bool {
-	return v.lacksVectors || slices.ContainsFunc(v.home.notes, func(ix *index.Index) bool { return ix.Behind })
+	return v.lacksVectors || slices.ContainsFunc(v.ownNotes(), func(ix *index.Index) bool { return ix.Behind })
 }
 
 func (v *View) sourceOf(d index.Doc) *annotator {
@@ -158,30 +164,22 @@ func (v *View) Recall(d index.Doc) *Result {
 
 // Load returns a note with its body.
 func (v *View) Load(d index.Doc) (*Result, error) {
-	n, err := readNote(d)
+	n, err := d.Read()
 	if err != nil {
 		return nil, err
 	}
 	return v.Present(d, n), nil
 }
 
-func readNote(d index.Doc) (*vault.Note, error) {
-	n, err := d.Index().Vault.Read(d.Name())
-	if err == nil {
-		n.Created = cmp.Or(n.Created, d.Created())
-	}
-	return n, err
-}
-
 // Body returns the text below a note's frontmatter, or "" if its file has just
 // gone. It is masked whole, since a piece may lack what gives a secret away.
 func (v *View) Body(d index.Doc) string {
-	return v.mask(d.Index().Vault.Body(d.Name()))
+	return v.mask(d.Body())
 }
 
 // Excerpt is Body in about limit bytes, and in a time that hardly depends on the note's size.
 func (v *View) Excerpt(d index.Doc, limit int) string {
-	return new(redact.Session).Excerpt(d.Index().Vault.Body(d.Name()), limit)
+	return new(redact.Session).Excerpt(d.Body(), limit)
 }
 
 func (v *View) mask(text string) string {

@@ -10,19 +10,19 @@ import (
 
 // FirstCommitTimes returns, by path, when each file under dir was first
 // committed on this branch. A file that was moved unchanged keeps its time.
-func (r *Repo) FirstCommitTimes(ctx context.Context, dir string) (map[string]time.Time, error) {
-	return r.FirstCommitTimesAt(ctx, "HEAD", dir)
+func (r *Repo) FirstCommitTimes(ctx context.Context, dirs ...string) (map[string]time.Time, error) {
+	return r.FirstCommitTimesAt(ctx, "HEAD", dirs...)
 }
 
 // FirstCommitTimesAt is FirstCommitTimes for the history of any commit.
-func (r *Repo) FirstCommitTimesAt(ctx context.Context, commit, dir string) (map[string]time.Time, error) {
+func (r *Repo) FirstCommitTimesAt(ctx context.Context, commit string, dirs ...string) (map[string]time.Time, error) {
 	out, err := r.run(ctx, call{
 		// Only exact renames can be found without reading the files.
 		args: []string{
 			"log", "--ignore-missing", "--reverse", "--topo-order", "-z", "--format=%at",
 			"--name-status", "--find-renames=100%", "--diff-filter=AR", commit,
 		},
-		paths: []string{dir},
+		paths: dirs,
 	})
 	if err != nil {
 		return nil, err

@@ -114,6 +114,17 @@ func (o *Objects) child(folder Entry, name string) (Entry, error) {
 	return Entry{}, fs.ErrNotExist
 }
 
+// Folder returns the regular files and folders in a commit's folder, by their base names.
+func (o *Objects) Folder(commit, dir string) ([]Entry, error) {
+	folder, err := o.Stat(commit, dir)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !folder.IsDir {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return o.list(folder)
+}
+
 // Files returns the files under dir in a commit, leaving out symlinks.
 func (o *Objects) Files(commit, dir string) ([]Entry, error) {
 	top, err := o.Stat(commit, dir)

@@ -50,7 +50,10 @@ func CheckWorkspace(ctx context.Context, w workspace.Workspace) (problems []diag
 	problems = append(checkInbox(ctx, w), problems...)
 	if unreadable != nil {
 		problem := diag.Errorf("settings", "%s", w.Redactor().Text(unreadable.Error()))
-		problems = slices.Insert(problems, 0, problem.At(w.PathOf(config.FileName), 0))
+		return slices.Insert(problems, 0, problem.At(w.PathOf(config.FileName), 0)), checked, err
+	}
+	for _, problem := range w.Documents(settings).Check() {
+		problems = append(problems, problem.At(w.PathOf(config.FileName), 0))
 	}
 	return problems, checked, err
 }

@@ -59,22 +59,9 @@ func matchesAny(patterns []string, files ...string) bool {
 			pattern = "**/" + pattern
 		}
 		pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
-		for _, one := range expandBraces(strings.TrimSuffix(pattern, "/**")) {
+		for _, one := range ignore.ExpandBraces(strings.TrimSuffix(pattern, "/**")) {
 			rules = rules.With("/"+one+"\n/"+one+"/**", "")
 		}
 	}
 	return slices.ContainsFunc(files, func(file string) bool { return rules.Match(strings.ToLower(file), false) })
-}
-
-func expandBraces(pattern string) []string {
-	inside, after, closed := strings.Cut(pattern, "}")
-	open := strings.LastIndexByte(inside, '{')
-	if !closed || open < 0 {
-		return []string{pattern}
-	}
-	var patterns []string
-	for choice := range strings.SplitSeq(inside[open+1:], ",") {
-		patterns = append(patterns, expandBraces(inside[:open]+choice+after)...)
-	}
-	return patterns
 }

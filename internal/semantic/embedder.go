@@ -86,6 +86,8 @@ func (e *Embedder) Name() string { return e.source.Name() }
 type Pending struct {
 	key  vectors.Key
 	name string
+	// text is that of a document's section, which only the index holds.
+	text string
 }
 
 func keyOf(d index.Doc) vectors.Key { return vectors.KeyOf(d.ID(), d.Digest()) }
@@ -103,7 +105,12 @@ func (e *Embedder) Missing(notes index.Set) (missing []Pending, ready int) {
 	}
 	slices.SortFunc(docs, func(a, b index.Doc) int { return b.Compare(a) })
 	for _, d := range docs {
-		missing = append(missing, Pending{keyOf(d), d.Name()})
+		p := Pending{key: keyOf(d), name: d.Name()}
+		if d.IsDocument() {
+			section, _ := d.Read() // from the index, so it cannot fail
+			p.text = gist(section)
+		}
+		missing = append(missing, p)
 	}
 	return missing, ready
 }
@@ -136,6 +143,11 @@ func (e *Embedder) embedBatch(ctx context.Context, batch []Pending) error {
 	var texts []string
 	for _, p := range batch {
 		if e.store.Has(p.key) { // another process has got there first
+			continue
+		}
+		if p.text != "" {
+			keys = append(keys, p.key)
+			texts = append(texts, p.text)
 			continue
 		}
 		// A note that has changed or gone since is left for the next time.

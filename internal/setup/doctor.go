@@ -55,7 +55,7 @@ func checkSettings(_ context.Context, e *memory.Env) (found []diag.Diagnostic) {
 	if e.Config.ReadOnly != nil {
 		found = append(found, diag.Errorf("settings", "%v", e.Config.ReadOnly))
 	}
-	return found
+	return append(found, e.Documents(e.Config).Check()...)
 }
 
 // checkVisibility finds what would keep new notes from reaching the team.

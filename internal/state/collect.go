@@ -53,7 +53,9 @@ func (d Dir) Collect(now time.Time) error {
 func (d Dir) DropOtherIndexes() error {
 	errs := []error{fsutil.RemoveAll(d.InboxIndexDir())}
 	for _, dir := range d.otherVaults() {
-		errs = append(errs, fsutil.RemoveAll(filepath.Join(dir, indexDir)), fsutil.RemoveAll(filepath.Join(dir, inboxIndexDir)))
+		for _, name := range []string{indexDir, inboxIndexDir, documentsDir} {
+			errs = append(errs, fsutil.RemoveAll(filepath.Join(dir, name)))
+		}
 	}
 	return errors.Join(errs...)
 }

@@ -26,6 +26,7 @@
 //	  shown-*                when agents last saw private notes
 //	  index/                 package index's; a cache
 //	  inbox-index/           the same of the inbox alone, for other work trees
+//	  documents-index/       the same of the documents in `sources`
 //	  git/                   what git has said; a cache that expires
 //
 // Lock files lie beside what they guard. See Lock for their order.
@@ -51,6 +52,7 @@ const (
 	indexDir      = "index"
 	gitCacheDir   = "git"
 	inboxIndexDir = "inbox-index"
+	documentsDir  = "documents-index"
 	discardedDir  = "discarded"
 	injectedDir   = "sessions/injected"
 	activityDir   = "sessions/log"
@@ -185,6 +187,9 @@ func (d Dir) SettingsCopy() string { return filepath.Join(d.own, "config.yaml") 
 func (d Dir) CommittedSettingsFile(defaultBranch string) string {
 	return filepath.Join(d.GitCacheDir(), "settings-"+vault.DeriveID(defaultBranch))
 }
+
+// DocumentsIndexDir returns the folder of the index of the documents that are read where they lie.
+func (d Dir) DocumentsIndexDir() string { return filepath.Join(d.own, documentsDir) }
 
 // InboxIndexDir returns the folder of the index through which other work trees search the vault's inbox.
 func (d Dir) InboxIndexDir() string { return filepath.Join(d.own, inboxIndexDir) }

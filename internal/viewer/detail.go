@@ -150,7 +150,9 @@ func kin(d index.Doc, n *vault.Note) []index.Doc {
 func (b *browser) Predecessors(n *vault.Note, limit int) []*memory.Result {
 	var docs []index.Doc
 	for _, ix := range b.view.Notes() {
-		docs = append(docs, ix.Graph().Predecessors(n)...)
+		if ix.Documents == nil { // its vault's graph has them
+			docs = append(docs, ix.Graph().Predecessors(n)...)
+		}
 	}
 	return b.newest(docs, limit)
 }

@@ -66,7 +66,7 @@ func Notes(ctx context.Context, e *memory.Env, typed string, limit int) ([]*memo
 	defer lineage()
 
 	var results []*memory.Result
-	err = e.Read(ctx, index.Stat, func(v *memory.View) error {
+	err = e.ReadWithDocuments(ctx, index.Stat, func(v *memory.View) error {
 		s := search{env: e, view: v, lines: lines, found: map[index.Doc]tie{}}
 		s.collect(lineage(), blamed())
 		results = s.best(cmp.Or(limit, memory.DefaultLimit))
@@ -174,6 +174,9 @@ func (s *search) best(limit int) []*memory.Result {
 // bearing says how a note bears on the lines, or "" if it is about other files.
 func (s *search) bearing(n *vault.Note, former []string) string {
 	n.Path = s.env.PathOf(n.Name)
+	if n.IsDocument() {
+		n.Path, _ = vault.DocumentOf(n.Name)
+	}
 	lines, git := s.lines, s.view.Git()
 	why := ""
 	for _, a := range gitstate.Cites(&vault.Note{Type: vault.Decision, Anchors: n.Anchors, Files: n.Files}) {
