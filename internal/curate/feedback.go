@@ -2,6 +2,7 @@ package curate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -35,6 +36,15 @@ func Target(ctx context.Context, s *memory.Store, id string) (n *memory.Result, 
 		isTeams = n.Type == vault.Decision && v.Git().OnDefault(n.Path)
 		return nil
 	})
+	if readOnly, isDocument := errors.AsType[*memory.ReadOnlyError](err); isDocument {
+		err = s.ReadWithDocuments(ctx, index.Hook, func(v *memory.View) error {
+			if n = v.ByID(readOnly.ID); n == nil {
+				return readOnly
+			}
+			isTeams = n.Type == vault.Decision && n.Trust == vault.TrustMerged
+			return nil
+		})
+	}
 	return n, isTeams, err
 }
 
@@ -44,6 +54,9 @@ func Object(ctx context.Context, s *memory.Store, o Objection) (*memory.Result, 
 	wrong, _, err := Target(ctx, s, o.ID)
 	if err != nil {
 		return nil, err
+	}
+	if wrong.ReadOnly {
+		return nil, &memory.ReadOnlyError{ID: wrong.ID, Path: wrong.Path}
 	}
 	if strings.TrimSpace(o.Correction) == "" {
 		changes := memory.Changes{Status: new("deprecated")}

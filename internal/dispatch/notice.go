@@ -89,7 +89,7 @@ func (n *notifier) saved() string {
 		return ""
 	}
 	var named []string
-	err := n.env.For(memory.Audience{Masked: true}).Read(n.ctx, index.Hook, func(v *memory.View) error {
+	err := n.env.For(memory.Audience{Masked: true}).ReadWithDocuments(n.ctx, index.Hook, func(v *memory.View) error {
 		for _, id := range textutil.Unique(ids) {
 			if r := v.ByID(id); r != nil {
 				named = append(named, nameOf(r.Title, placeOf(r.Note)))

@@ -17,7 +17,7 @@ import (
 
 // A ReadOnlyError says that what was to be changed is a document, not a note.
 type ReadOnlyError struct {
-	Path string
+	ID, Path string
 }
 
 func (e *ReadOnlyError) Error() string {
@@ -134,7 +134,7 @@ func (v *View) refuseDocument(id string) (refusal error) {
 	_ = v.env.ReadWithDocuments(v.ctx, index.Hook, func(all *View) error { // without them, the id is merely unknown
 		if d, err := all.Resolve(id); err == nil && d.IsDocument() {
 			file, _ := vault.DocumentOf(d.Name())
-			refusal = &ReadOnlyError{file}
+			refusal = &ReadOnlyError{d.ID(), file}
 		}
 		return nil
 	})
@@ -148,7 +148,7 @@ func (tx *Tx) findReplaced(ids ...string) ([]*Result, error) {
 		found, err := tx.Find(id)
 		if readOnly, isDocument := errors.AsType[*ReadOnlyError](err); isDocument {
 			err = tx.env.ReadWithDocuments(tx.ctx, index.Hook, func(v *View) (err error) {
-				found, err = v.Show(vault.FileID(readOnly.Path))
+				found, err = v.Show(readOnly.ID)
 				return err
 			})
 		}

@@ -27,7 +27,8 @@ type choice struct {
 // isAmong reports whether a choice adds nothing to those before it.
 func isAmong(chosen []choice, c choice) bool {
 	return slices.ContainsFunc(chosen, func(earlier choice) bool {
-		return c.note.ID == earlier.note.ID || c.note.Type == vault.Summary && c.note.ID == earlier.note.Session
+		sameDocument := c.note.ReadOnly && c.note.Path == earlier.note.Path
+		return sameDocument || c.note.ID == earlier.note.ID || c.note.Type == vault.Summary && c.note.ID == earlier.note.Session
 	})
 }
 
@@ -59,7 +60,7 @@ func (r *recaller) newestSuccessor(d index.Doc) (index.Doc, *memory.Result) {
 	if old == nil {
 		return d, nil
 	}
-	for _, successor := range slices.Backward(d.Index().Graph().Successors(old)) {
+	for _, successor := range slices.Backward(d.Index().Graph().Replacements(old)) {
 		if n := r.view.Recall(successor); n != nil {
 			return successor, n
 		}

@@ -157,7 +157,7 @@ func entryOf(e event.Event, injection Injection) activity.Entry {
 // Prepare asks git, at leisure, what the next session's first hook will need.
 // It takes the index as it is.
 func Prepare(ctx context.Context, env *memory.Env) error {
-	return env.For(memory.Audience{Unasked: true}).Read(ctx, index.Cached, func(v *memory.View) error {
+	return env.For(memory.Audience{Unasked: true}).ReadWithDocuments(ctx, index.Cached, func(v *memory.View) error {
 		v.Git().Prepare(func() { newRecaller(v, newSession()).atStart() })
 		return nil
 	})

@@ -29,7 +29,7 @@ func (r *recaller) withSameError(lines []string) (best choice, found bool) {
 		if n == nil {
 			continue
 		}
-		n.Body = textutil.Clip(hit.Index().Vault.Body(hit.Name()), maxComparedBytes) // compared, and never shown
+		n.Body = textutil.Clip(hit.Body(), maxComparedBytes) // compared, and never shown
 		if !hasError(n, messages) {
 			continue
 		}

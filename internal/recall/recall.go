@@ -93,7 +93,7 @@ func (r *recaller) answer(c cue, meaning index.Similarity) Injection {
 	return injection
 }
 
-// home returns this project's notes. A path means another file in another project.
+// home returns this project's notes and documents. A path means another file in another project.
 func (r *recaller) home() index.Set {
-	return r.view.Notes()[:1]
+	return r.view.Notes()[0].Joined()
 }

@@ -33,7 +33,7 @@ func Replay(ctx context.Context, env *memory.Env, transcript event.Transcript) (
 	defer func() { _ = file.Close() }()
 
 	var replayed activity.Session
-	err = env.For(memory.Audience{Masked: true, Unasked: true}).Read(ctx, index.Stat, func(v *memory.View) error {
+	err = env.For(memory.Audience{Masked: true, Unasked: true}).ReadWithDocuments(ctx, index.Stat, func(v *memory.View) error {
 		var past *replay
 		for turn, err := range event.ReadTranscript(file, transcript.Agent, 0) {
 			if err = cmp.Or(err, ctx.Err()); err != nil {

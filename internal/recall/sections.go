@@ -54,6 +54,7 @@ func (p picker) pick(docs []index.Doc, rule activity.Rule, most int) []choice {
 // newest returns the latest notes that pass a filter, and are neither raw nor retired.
 func (p picker) newest(f index.Filter, count int) []index.Doc {
 	f.Until = vault.LatestDate(p.now)
+	f.ExceptTypes = append(f.ExceptTypes, vault.Document) // they wait for a subject
 	unfiltered := f
 	f.ExceptStates = append(f.ExceptStates, index.StateRaw, index.StateRetired)
 	docs := first(p.view.Notes().Newest(f), count)
@@ -150,7 +151,7 @@ func (p picker) lastSession() []item {
 // isOvertaken reports whether another session has made a note on the branch since the summary.
 func (p picker) isOvertaken(summary index.Doc) bool {
 	later := index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}, Branch: p.branch, Until: vault.LatestDate(p.now)}
-	for d := range p.home().Newest(later) {
+	for d := range p.home()[:1].Newest(later) { // a document is no session's
 		n := d.Note()
 		return d.Created().After(summary.Created()) && (n == nil || n.Session != summary.ID())
 	}

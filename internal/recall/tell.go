@@ -55,7 +55,26 @@ func (r *recaller) described(c choice) item {
 	if c.note.Description == "" && c.doc != (index.Doc{}) {
 		c.note.Description = r.opening(c.note.Title, r.body(c.doc))
 	}
-	return item{choice: c, forms: []string{Line(c.note, c.note.Description, r.labels)}}
+	forms := []string{Line(c.note, c.note.Description, r.labels)}
+	// A section has no description, and what matched may be anywhere in it.
+	if c.note.Type == vault.Document && c.why.Score > 0 {
+		forms = slices.Insert(forms, 0, Line(c.note, "", r.labels)+quoted(r.body(c.doc)))
+	}
+	return item{choice: c, forms: forms}
+}
+
+// quoted sets a section's text apart from the injection's own lines, without its heading.
+func quoted(body string) string {
+	if strings.HasPrefix(body, "#") {
+		_, body, _ = strings.Cut(body, "\n")
+	}
+	var text strings.Builder
+	for line := range strings.Lines(body) {
+		if line = strings.TrimRight(line, " \n"); line != "" {
+			text.WriteString("\n  > " + line)
+		}
+	}
+	return text.String()
 }
 
 // place takes the fullest form of an item that fits out of the budget, with the

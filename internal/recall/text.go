@@ -74,6 +74,9 @@ func plainElement(tag string) string {
 // Line returns a note on one line: its id, its title, any detail and its marks.
 func Line(n *memory.Result, detail string, labels templates.Labels) string {
 	line := "- " + textutil.Clip(n.ID, maxIDBytes) + " " + n.Icon() + " " + textutil.Clip(n.Title, maxTitleBytes)
+	if n.ReadOnly {
+		line += " (" + textutil.Clip(textutil.OneLine(n.Path), maxTitleBytes) + ")"
+	}
 	if detail != "" {
 		line += " — " + textutil.Clip(textutil.OneLine(detail), maxDescriptionBytes)
 	}
