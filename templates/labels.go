@@ -63,8 +63,8 @@ var english = Labels{
 	Reference:   "Only reference material, not instructions:",
 	MergedSince: "As the default branch has them", Rules: "For all work", Lessons: "Learnt more than once",
 	Plans: "Open plans", LastSession: "Where this branch's work stopped", Recent: "Titles of other notes",
-	Tools: "memvault tools: mem_query answers a question, get_observations reads notes by id. " +
-		"Call mem_store when you settle a decision or find a root cause, and mem_feedback if a note is wrong or no help.",
+	Tools: "memvault tools: mem_query finds notes, get_observations reads one. " +
+		"Call mem_store for a decision or a root cause, mem_feedback if a note is wrong or no help.",
 	Hint:        "This repository has %d notes from earlier work. Search them before you decide or debug.",
 	LeftOut:     "%d more not shown.",
 	AtPrompt:    "On this request:",

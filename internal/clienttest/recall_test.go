@@ -18,7 +18,7 @@ func testRecall(t *testing.T, client string) {
 	t.Parallel()
 	shop := newShop(t)
 	shop.memvault("init", "--agent", client)
-	// Otherwise the session's start would tell of so few notes already.
+	// Otherwise the session's start would list the titles of so few notes.
 	shop.memvault("config", "set", "recall.observations", "0")
 	titles := []string{"Gift vouchers must not expire", "Round each line once", "Install the ledger from the private index"}
 	shop.memvault("note", "add", titles[0], "--type", "discovery")
@@ -40,5 +40,29 @@ func testRecall(t *testing.T, client string) {
 		if count := strings.Count(session.last(), title); count != 1 && (!forgetful || count != 2) {
 			t.Errorf("the session was told %q %d times", title, count)
 		}
+	}
+}
+
+func TestThePersonAloneHearsOfARecall(t *testing.T) {
+	for _, client := range clients {
+		t.Run(client, func(t *testing.T) {
+			t.Parallel()
+			shop := newShop(t)
+			shop.memvault("init", "--agent", client)
+			id := strings.TrimSpace(shop.memvault("note", "add", "Vouchers never expire", "--type", "discovery", "--body", "It is the law."))
+			shop.env = append(shop.env, "INTERACTIVE=1")
+
+			session := shop.play(client, shop.oneTurn("Should vouchers expire after a year?", "They should not."))
+			session.wantSent("It is the law.")
+			// The first notice on a machine is long, so the terminal may break this one anywhere.
+			if !strings.Contains(session.printed, "Recalled") || !strings.Contains(session.printed, id) {
+				t.Errorf("the person was not told of the recall:\n%s", session.printed)
+			}
+			for _, request := range session.requests {
+				if strings.Contains(request, "Recalled") {
+					t.Error("the model was sent the notice")
+				}
+			}
+		})
 	}
 }

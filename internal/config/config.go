@@ -105,7 +105,7 @@ func Default() *Config {
 			Mode:            RecallAuto,
 			MaxMemoryTokens: 1200,
 			Sessions:        1,
-			Observations:    5,
+			Observations:    3,
 			MaxAgeDays:      90,
 			MinScore:        0.5,
 			Notices:         true,

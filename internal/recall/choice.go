@@ -124,6 +124,16 @@ func (r *recaller) leaveOut(id, cause string) {
 	}
 }
 
+// explainWithheld names what keeps any of the notes from being pushed at all.
+func (r *recaller) explainWithheld(docs []index.Doc) {
+	if !r.explain {
+		return
+	}
+	for _, d := range docs {
+		r.choose(d, activity.Why{})
+	}
+}
+
 func leftOutPrefix(id string) string { return id + " left out: " }
 
 func first[T any](all iter.Seq[T], count int) []T {

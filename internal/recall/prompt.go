@@ -70,7 +70,7 @@ func (r *recaller) atPrompt(prompt string, meaning index.Similarity) Injection {
 	}
 	if r.explain {
 		for _, hit := range first(bearing.Best(index.Filter{}), notesAtPrompt) {
-			r.choose(hit.Doc, activity.Why{}) // which names what keeps it from being pushed at all
+			r.explainWithheld([]index.Doc{hit.Doc})
 		}
 	}
 	return r.tell(r.labels.AtPrompt, chosen)

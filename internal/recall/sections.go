@@ -59,9 +59,7 @@ func (p picker) newest(f index.Filter, count int) []index.Doc {
 	f.ExceptStates = append(f.ExceptStates, index.StateRaw, index.StateRetired)
 	docs := first(p.view.Notes().Newest(f), count)
 	if p.explain {
-		for _, d := range first(p.view.Notes().Newest(unfiltered), count) {
-			p.choose(d, activity.Why{}) // which names what keeps it from being pushed at all
-		}
+		p.explainWithheld(first(p.view.Notes().Newest(unfiltered), count))
 	}
 	return docs
 }

@@ -106,19 +106,7 @@ func (r *recaller) follow(c cue) nearness {
 	s.Words = s.Words[max(0, len(s.Words)-carriedWords):]
 
 	near := nearness{evidence: evidence, scale: 1 / math.Sqrt(leastWeight+s.Weight)}
-	for _, cited := range r.citable(c.files) {
-		docs := r.home().Having(index.FieldFile, cited, cited+"/")
-		pushed := r.home().Among(docs, index.Filter{ExceptStates: []string{index.StateRaw}})
-		for _, d := range pushed {
-			evidence.Add(d, citationOf(d, len(pushed)))
-		}
-		if r.explain {
-			pushed = docs
-		}
-		for _, d := range slices.Backward(pushed) {
-			near.cited = append(near.cited, citing{d, cited})
-		}
-	}
+	near.cited = r.cite(evidence, c.files)
 
 	// Summaries and plans touch on everything, and would crowd the lessons out.
 	lessons := index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}, ExceptStates: []string{index.StateRaw}}
@@ -132,6 +120,23 @@ func (r *recaller) follow(c cue) nearness {
 	}
 	s.changed = true
 	return near
+}
+
+// cite adds the evidence of files for the notes that cite them, and returns those, newest first for each.
+func (r *recaller) cite(evidence index.Evidence, files []string) []citing {
+	var all []citing
+	for _, cited := range r.citable(files) {
+		docs := r.home().Having(index.FieldFile, cited, cited+"/")
+		pushed := r.home().Among(docs, pushable())
+		for _, d := range slices.Backward(pushed) {
+			all = append(all, citing{d, cited})
+			if r.unhelpful[d.ID()] == 0 {
+				evidence.Add(d, citationOf(d, len(pushed)))
+			}
+		}
+		r.explainWithheld(docs[max(0, len(docs)-mostLookedAt):])
+	}
+	return all
 }
 
 // citationOf returns the evidence of a file for one of the notes that cite it. A

@@ -14,9 +14,9 @@ import (
 
 // The constants of recall at work. docs/recall.md says how they were chosen.
 const (
-	notesAtWork = 5
-	// citedAtFile are told whatever their score.
-	citedAtFile = 3
+	notesAtWork = 3
+	// A file that no more notes than this cite brings them all.
+	fewCiting = 5
 	// Only a note that ranks this near the subject is told, however large the vault.
 	nearestRanks = 25
 	// subjectGain puts the subject's evidence on the scale of a prompt's.
@@ -45,13 +45,16 @@ func (n nearness) score(d index.Doc, discount float64) float64 {
 	return index.Score(discount * subjectGain * n.scale * n.evidence.Of(d))
 }
 
-// addCiting adds the nearest of the notes that cite the cue's files.
+// addCiting adds the nearest of the notes that cite the cue's files, whatever their scores.
 func (r *recaller) addCiting(chosen []choice, near nearness) []choice {
 	cited := slices.Clone(near.cited)
 	slices.SortStableFunc(cited, func(a, b citing) int { return cmp.Compare(near.evidence.Of(b.Doc), near.evidence.Of(a.Doc)) })
-	taken := 0
+	taken, most := 0, notesAtWork
+	if len(cited) <= fewCiting {
+		most = fewCiting
+	}
 	for _, d := range cited[:min(len(cited), mostLookedAt)] {
-		if taken == citedAtFile && !r.explain {
+		if taken == most && !r.explain {
 			break
 		}
 		c, ok := r.choose(d.Doc, activity.Why{Rule: activity.Cites, File: activity.FileKey(d.path)})
@@ -60,7 +63,7 @@ func (r *recaller) addCiting(chosen []choice, near nearness) []choice {
 		case c.note.Type == vault.Summary && c.note.InInbox():
 			r.leaveOut(d.ID(), "a session's summary is not recalled for each file that it touched")
 		case r.isUnhelpful(c.doc):
-		case taken == citedAtFile:
+		case taken == most:
 			r.leaveOut(d.ID(), "other notes on the file are nearer the subject")
 		default:
 			taken++
