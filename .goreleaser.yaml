@@ -82,5 +82,6 @@ nfpms:
       - { src: LICENSE, dst: /usr/share/doc/memvault/copyright }
       - { src: build/THIRD-PARTY-NOTICES.txt, dst: /usr/share/doc/memvault/ }
 
+# packaging/assemble.sh writes the checksums, once every file is there.
 checksum:
-  name_template: checksums.txt
+  disable: true
