@@ -39,8 +39,36 @@ func WordsOf(n *vault.Note) Words {
 
 // Without returns the words that other lacks.
 func (w Words) Without(other Words) Words {
-	return slices.DeleteFunc(slices.Clone(w), func(word uint32) bool { return slices.Contains(other, word) })
+	return slices.DeleteFunc(slices.Clone(w), other.Has)
 }
+
+// Has reports whether a word is among them.
+func (w Words) Has(word uint32) bool {
+	_, found := slices.BinarySearch(w, word)
+	return found
+}
+
+// Distinctive returns the words that do not turn up in talk about any program.
+func (w Words) Distinctive() Words {
+	return w.Without(everyday())
+}
+
+// SameSubject is the Jaccard index of their subjects from which two decisions may
+// give different answers to one question.
+const SameSubject = 1.0 / 3
+
+// SubjectOf returns the words of a decision's title that say what it is about.
+func SubjectOf(n *vault.Note) Words {
+	return WordsOf(&vault.Note{Title: n.Title}).Without(choosing())
+}
+
+var (
+	everyday = sync.OnceValue(func() Words { return WordsOf(&vault.Note{Body: everydayWords}) })
+	// These words start a decision on any subject.
+	choosing = sync.OnceValue(func() Words {
+		return WordsOf(&vault.Note{Title: "use keep prefer adopt choose switch support allow always never"})
+	})
+)
 
 // Jaccard returns the share of all their words that two sets have in common.
 func (w Words) Jaccard(other Words) float64 {

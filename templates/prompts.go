@@ -10,4 +10,6 @@ var (
 	RewritePrompt string
 	//go:embed prompts/merge.md
 	MergePrompt string
+	//go:embed prompts/judge.md
+	JudgePrompt string
 )

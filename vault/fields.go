@@ -17,7 +17,7 @@ type field struct {
 
 // fields returns our properties in the order of a file. Created, the one that
 // is not text, stands after the description.
-func (n *Note) fields() [17]field {
+func (n *Note) fields() [18]field {
 	return [...]field{
 		{key: "id", text: &n.ID},
 		{key: "type", text: &n.Type},
@@ -28,6 +28,7 @@ func (n *Note) fields() [17]field {
 		{key: "tags", list: &n.Tags},
 		{key: "when", list: &n.When},
 		{key: "files", list: &n.Files},
+		{key: "forbid", list: &n.Forbid},
 		{key: "anchors", list: &n.Anchors},
 		{key: "supersedes", list: &n.Supersedes},
 		{key: "holds_with", list: &n.HoldsWith},
@@ -90,7 +91,7 @@ func (n *Note) Tidy() {
 	for _, f := range n.fields() {
 		if f.text != nil {
 			*f.text = textutil.OneLine(*f.text)
-		} else if len(*f.list) > 0 {
+		} else if len(*f.list) > 0 && f.key != "forbid" { // in a pattern, every space counts
 			*f.list = mapList(*f.list, textutil.OneLine)
 		}
 	}
@@ -105,6 +106,11 @@ func CleanTag(tag string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(tag), func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune("#,[]", r)
 	}), "-")
+}
+
+// IsGlob reports whether an entry of `files` may stand for other names than its own.
+func IsGlob(file string) bool {
+	return strings.ContainsAny(file, "*?[{")
 }
 
 // CleanPath spells a file's path with forward slashes and no detours.

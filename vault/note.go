@@ -63,6 +63,8 @@ type Note struct {
 	Branch      string    `json:"branch,omitempty"`
 	// When lists the tasks or symptoms at which the note should come up.
 	When []string `json:"when,omitempty"`
+	// Forbid holds RE2 patterns that no added line of the note's files may match.
+	Forbid []string `json:"forbid,omitempty"`
 	// HoldsWith names notes that seem to repeat or contradict this one, and do not.
 	HoldsWith []string `json:"holds_with,omitempty"`
 	// Relearnt has the ids of the notes whose lessons a summary's session had to learn again.

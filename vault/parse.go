@@ -138,6 +138,9 @@ func (n *Note) set(p property) bool {
 	if key == "tags" && len(items) == 0 && p.comment != "" && !strings.HasPrefix(p.comment, "# ") {
 		items = []string{p.comment}
 	}
+	if key == "forbid" {
+		items = patternsOf(p.value)
+	}
 	if key == "created" {
 		return n.setCreated(strings.Join(items, ", "), p.line)
 	}
@@ -174,10 +177,25 @@ func (n *Note) setCreated(text string, line int) bool {
 	return err == nil
 }
 
+// patternsOf is itemsOf for patterns, in which every space counts. A block has one on each line.
+func patternsOf(node *yaml.Node) (patterns []string) {
+	switch {
+	case node.Kind == yaml.SequenceNode:
+		for _, child := range node.Content {
+			patterns = append(patterns, patternsOf(child)...)
+		}
+	case node.Kind == yaml.ScalarNode && node.ShortTag() != "!!null":
+		patterns = textutil.Unique(strings.Split(node.Value, "\n"))
+	default:
+		patterns, _ = itemsOf(node)
+	}
+	return patterns
+}
+
 // splitList splits a list that was typed on one line, as in "tags: a, b".
 func splitList(key, text string) []string {
 	isLink := strings.Count(text, "[[") == 1 && strings.HasSuffix(text, "]]")
-	if isLink || key == "when" { // a sentence has commas of its own
+	if isLink || key == "when" || key == "forbid" { // a sentence or a pattern has commas of its own
 		return []string{text}
 	}
 	spaced := key == "tags" && !strings.ContainsAny(text, ",，、;")

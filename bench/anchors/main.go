@@ -11,10 +11,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 
+	"memvault/bench/internal/history"
 	"memvault/bench/internal/must"
 	"memvault/internal/anchor"
 	"memvault/internal/gitstate"
@@ -36,7 +36,7 @@ func main() {
 			*dir = must.Get(os.MkdirTemp("", "anchors"))
 			defer func() { _ = os.RemoveAll(*dir) }()
 		}
-		rebuild(*module, *dir)
+		history.Rebuild(*module, *dir)
 	}
 	r := must.Get(repo.Find(*dir))
 	commits := strings.Fields(git(r.Root, "rev-list", "--first-parent", "HEAD"))
@@ -106,8 +106,4 @@ func pick(dir string, commits []string, random *rand.Rand) sample {
 	}
 }
 
-func git(dir string, args ...string) string {
-	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Stderr = dir, os.Stderr
-	return string(must.Get(cmd.Output()))
-}
+var git = history.Git

@@ -17,8 +17,8 @@ func newCheckCommand(app *app) *cobra.Command {
 		Use:   "check",
 		Short: "Check the notes before they are merged",
 		Long: `Find frontmatter that cannot be parsed, duplicate ids, two notes in force that
-supersede the same one, conflict markers, secrets and an inbox that git would take,
-and exit 3 if there are any.
+supersede the same one, conflict markers, secrets, bad forbid patterns and an inbox
+that git would take, and exit 3 if there are any.
 Dangling links and damaged anchors are only warnings. The inbox is not checked.`,
 		Example: "  memvault check",
 		Args:    cobra.NoArgs,

@@ -42,6 +42,7 @@ func newNoteAddCommand(app *app) *cobra.Command {
 	flags.StringSliceVar(&request.Tags, "tag", nil, "add a `TAG`")
 	flags.StringArrayVar(&request.When, "when", nil, "a `TASK` or symptom at which the note should come up")
 	flags.StringArrayVar(&request.Files, "file", nil, "a file that the note is about, as `PATH[:A[-B]]`")
+	flags.StringArrayVar(&request.Forbid, "forbid", nil, "an RE2 `PATTERN` that no line added to the note's files may match")
 	flags.StringSliceVar(&request.Supersedes, "supersedes", nil, "the `ID` of a note that this one replaces")
 	flags.BoolVar(&request.Inbox, "inbox", false, "keep the note on this machine, out of git")
 	flags.BoolVar(&request.Encrypt, "encrypt", false, "encrypt the note to the vault's keys")

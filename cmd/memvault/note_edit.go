@@ -73,6 +73,8 @@ stay as they are. Without flags, open the note in $VISUAL or $EDITOR.`,
 	flags.StringSliceVar(&changes.RemoveTags, "remove-tag", nil, "remove a `TAG`")
 	flags.StringArrayVar(&changes.AddFiles, "file", nil, "add a file, as `PATH[:A[-B]]`")
 	flags.StringArrayVar(&changes.RemoveFiles, "remove-file", nil, "remove a file's `PATH` and its anchors")
+	flags.StringArrayVar(&changes.AddForbid, "forbid", nil, "add an RE2 `PATTERN` that no line added to the note's files may match")
+	flags.StringArrayVar(&changes.RemoveForbid, "remove-forbid", nil, "remove a `PATTERN`")
 	flags.StringSliceVar(&changes.Supersedes, "supersedes", nil, "the `ID` of a note that this one replaces")
 	flags.StringSliceVar(&changes.HoldsWith, "holds-with", nil, "the `ID` of a note that only seems to repeat or contradict this one")
 	flags.BoolVar(&changes.Confirm, "confirm", false, "the note is still true: anchor it to its code as that is now")

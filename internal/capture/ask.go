@@ -251,6 +251,7 @@ func (c *Service) accept(ctx context.Context, s *session, answered *call, result
 			draft.Note.Source = source
 			draft.Local = draft.Local || inboxOnly
 			tree.anchor(ctx, &draft.Note, s.Digest.ChangesTo(draft.Note.Files))
+			tree.vetPatterns(ctx, &draft.Note, s.Digest.ChangesTo(s.Digest.Edited()))
 		}
 		s.put(draft)
 	}

@@ -62,11 +62,14 @@ func Merge(ctx context.Context, s *memory.Store, overlaps []Overlap) error {
 	return nil
 }
 
-// mergeQuestion reports false for an overlap that is too large for a model, or
-// whose merged note the user has removed.
+// mergeQuestion reports false for an overlap that is too large for a model, whose
+// merged note the user has removed, or that has patterns, which a merge would lift.
 func mergeQuestion(e *memory.Env, o Overlap, removed map[string]bool) (extract.Merge, bool) {
 	question, redactor := extract.Merge{Language: e.Config.Language}, e.Redactor()
 	for _, r := range o.Notes {
+		if len(r.Forbid) > 0 {
+			return question, false
+		}
 		n := *r.Note
 		n.Body = e.Vault.Body(n.Name)
 		n.MapText(redactor.Text) // a person may have written it, past our redaction

@@ -20,10 +20,6 @@ const (
 	Conflicting = "conflict"
 )
 
-// sameQuestion is the overlap of titles from which two decisions may give
-// different answers to one question.
-const sameQuestion = 1.0 / 3
-
 // An Overlap is notes in force that one note could replace.
 type Overlap struct {
 	Kind   string `json:"kind"`
@@ -76,7 +72,7 @@ func Overlaps(v *memory.View, filter index.Filter) []Overlap {
 			add(Duplicates, "they are nearly the same", group)
 		}
 	}
-	for _, group := range index.Cluster(subjects, sameQuestion) {
+	for _, group := range index.Cluster(subjects, index.SameSubject) {
 		add(Conflicting, "they decide on the same subject", group)
 	}
 	v.Prefetch(slices.Values(slices.Concat(members...)))
@@ -113,8 +109,6 @@ type sketch struct {
 
 // sketchesInForce reads the notes that are in force, oldest first.
 func sketchesInForce(notes index.Set, filter index.Filter) (sketches []*sketch) {
-	// These words start a decision on any subject.
-	choosing := index.WordsOf(&vault.Note{Title: "use keep prefer adopt choose switch support allow always never"})
 	load := func(d index.Doc) *sketch {
 		n := d.Note()
 		// Encrypted text must reach neither a model nor a merged note.
@@ -124,7 +118,7 @@ func sketchesInForce(notes index.Set, filter index.Filter) (sketches []*sketch) 
 		n.Body = d.Body()
 		s := &sketch{Doc: d, text: memory.OwnWords(n), claims: claims(n), supersedes: len(n.Supersedes) > 0, holdsWith: len(n.HoldsWith) > 0}
 		if n.Type == vault.Decision {
-			s.subject = memory.TitleWords(n).Without(choosing)
+			s.subject = index.SubjectOf(n)
 		}
 		return s
 	}

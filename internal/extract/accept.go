@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"memvault/internal/distill"
+	"memvault/internal/guard"
 	"memvault/internal/textutil"
 	"memvault/templates"
 	"memvault/vault"
@@ -11,10 +12,11 @@ import (
 
 // How many of each thing an answer may have. More are dropped.
 const (
-	maxNotes = 10
-	maxWhen  = 4
-	maxTags  = 4
-	maxFiles = 8
+	maxNotes    = 10
+	maxWhen     = 4
+	maxTags     = 4
+	maxPatterns = 3
+	maxFiles    = 8
 )
 
 // maxTracked is how many new notes one answer may put before a reviewer. More go to the inbox.
@@ -75,6 +77,7 @@ func (q Question) draft(note answeredNote) (draft distill.Draft, isNew bool) {
 	n.When = lines(note.When, maxWhen, maxLine)
 	n.Tags = lines(note.Tags, maxTags, maxTitle/4)
 	n.Files = lines(slices.DeleteFunc(note.Files, func(file string) bool { return !q.knowsFile(file) }), maxFiles, maxBody)
+	n.Forbid = slices.DeleteFunc(note.Forbid[:min(len(note.Forbid), maxPatterns)], func(text string) bool { return !guard.IsSpecific(text) })
 	if at < 0 {
 		n.Branch = q.Digest.BranchOf(n.Files, steps)
 	}

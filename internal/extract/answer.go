@@ -21,9 +21,10 @@ const (
 // is taken with far fewer.
 const answerSchema = `{"type":"object","additionalProperties":false,"required":["notes","withdraw","relearnt","summary"],"properties":{
 "notes":{"type":"array","items":{"type":"object","additionalProperties":false,
-"required":["type","title","description","body","when","files","keep","sensitive","amends","supersedes"],"properties":{
+"required":["type","title","description","body","when","files","forbid","keep","sensitive","amends","supersedes"],"properties":{
 "type":{"type":"string","enum":["decision","bugfix","discovery"]},"title":` + text + `,"description":` + text + `,"body":` + text + `,
-"when":` + texts + `,"files":` + texts + `,"keep":` + flag + `,"sensitive":` + flag + `,"amends":` + text + `,"supersedes":` + texts + `}}},
+"when":` + texts + `,"files":` + texts + `,"forbid":` + texts + `,
+"keep":` + flag + `,"sensitive":` + flag + `,"amends":` + text + `,"supersedes":` + texts + `}}},
 "withdraw":` + texts + `,"relearnt":` + texts + `,
 "summary":{"type":"object","additionalProperties":false,"required":["title","completed","learned","next_steps","keep"],"properties":{
 "title":` + text + `,"completed":` + text + `,"learned":` + text + `,"next_steps":` + text + `,"keep":` + flag + `}}}}`
@@ -42,9 +43,9 @@ type answer struct {
 
 type answeredNote struct {
 	wording
-	Type, Amends                  string
-	When, Tags, Files, Supersedes list
-	Keep, Sensitive               bool
+	Type, Amends                          string
+	When, Tags, Files, Forbid, Supersedes list
+	Keep, Sensitive                       bool
 }
 
 type answeredSummary struct {

@@ -140,12 +140,13 @@ func decisionFromName(name, stem string) *vault.Note {
 	return n
 }
 
-// MayDecide reports whether a file may be a decision or supersede one. It is
+// MayDecide reports whether a file may be a decision, supersede one or forbid lines. It is
 // far quicker than parsing the file.
 func MayDecide(data []byte) bool {
 	if len(data) > vault.MaxNoteSize {
 		return false
 	}
 	text := strings.ToLower(string(data))
-	return strings.Contains(text, "decision") || strings.Contains(text, "supersedes") || strings.Contains(text, "\x00") // UTF-16
+	has := func(word string) bool { return strings.Contains(text, word) }
+	return has("decision") || has("supersedes") || has("forbid") || has("\x00") // UTF-16
 }

@@ -28,6 +28,7 @@ func (s *Server) writeTools() []tool {
 			{name: "tags", kind: textList},
 			{name: "when", kind: textList, description: "Tasks or symptoms at which it should come up"},
 			{name: "files", kind: textList, description: "path or path:10-20"},
+			{name: "forbid", kind: textList, description: "RE2 that new lines must not match"},
 			{name: "supersedes", kind: textList, description: "ids that this replaces"},
 		},
 		run: with(memStore),
@@ -56,7 +57,7 @@ func (s *Server) writeTools() []tool {
 type storeArgs struct {
 	Title, Body, Type, Description string
 	Tags, Files, Supersedes        list
-	When                           sentences
+	When, Forbid                   sentences
 }
 
 func memStore(c call, args storeArgs) (string, error) {
@@ -66,7 +67,7 @@ func memStore(c call, args storeArgs) (string, error) {
 	}
 	n, err := store.Add(c.ctx, memory.NewNote{
 		Title: args.Title, Body: args.Body, Type: args.Type, Description: args.Description,
-		Tags: args.Tags, When: args.When, Files: args.Files, Supersedes: args.Supersedes,
+		Tags: args.Tags, When: args.When, Forbid: args.Forbid, Files: args.Files, Supersedes: args.Supersedes,
 		Source: c.source(), Inbox: c.writesToInbox(), Encrypt: c.exposure.Encrypted,
 	})
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/config"
+	"memvault/internal/guard"
 	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/vault"
@@ -19,7 +20,7 @@ var errNoTitle = errors.New("a note needs a title")
 // A NewNote is what a person or an agent asks to remember.
 type NewNote struct {
 	Title, Type, Description, Body string
-	Tags, When                     []string
+	Tags, When, Forbid             []string
 	// Files are paths, each perhaps with :LINE or :FIRST-LAST.
 	Files []string
 	// Supersedes are ids, or anything else that View.Resolve takes.
@@ -30,7 +31,7 @@ type NewNote struct {
 }
 
 func (n NewNote) size() (size int) {
-	for _, text := range slices.Concat([]string{n.Title, n.Description, n.Body}, n.Tags, n.When, n.Files, n.Supersedes) {
+	for _, text := range slices.Concat([]string{n.Title, n.Description, n.Body}, n.Tags, n.When, n.Forbid, n.Files, n.Supersedes) {
 		size += len(text)
 	}
 	return size
@@ -43,9 +44,12 @@ func (s *Store) Add(ctx context.Context, request NewNote) (*Result, error) {
 	}
 	n := &vault.Note{
 		Title: request.Title, Type: request.Type, Description: request.Description, Body: request.Body,
-		Tags: request.Tags, When: request.When, Source: request.Source, Encrypted: request.Encrypt,
+		Tags: request.Tags, When: request.When, Forbid: request.Forbid, Source: request.Source, Encrypted: request.Encrypt,
 	}
 	if err := attachFiles(s.Workspace, n, request.Files); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(guard.Problems(n)...); err != nil {
 		return nil, err
 	}
 	var report *redact.Report

@@ -2,10 +2,12 @@ package memory
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"memvault/internal/guard"
 	"memvault/internal/redact"
 	"memvault/vault"
 )
@@ -14,10 +16,11 @@ import (
 type Changes struct {
 	Title, Type, Description, Status, Body *string
 	// Append is added to the end of the body.
-	Append                string
-	AddTags, RemoveTags   []string
-	AddFiles, RemoveFiles []string
-	Supersedes            []string
+	Append                  string
+	AddTags, RemoveTags     []string
+	AddFiles, RemoveFiles   []string
+	AddForbid, RemoveForbid []string
+	Supersedes              []string
 	// HoldsWith are ids of notes that this one neither repeats nor contradicts.
 	HoldsWith []string
 	// Confirm says that the note is still true of its code as that is now.
@@ -44,6 +47,9 @@ func (s *Store) Edit(ctx context.Context, id string, changes Changes) (*Result, 
 				return err
 			}
 			if err := changes.applyToFiles(ctx, s.Env, n); err != nil {
+				return err
+			}
+			if err := changes.applyToPatterns(n); err != nil {
 				return err
 			}
 			if err := tx.HoldWith(n, NotesOf(compatible)...); err != nil {
@@ -82,6 +88,20 @@ func (c Changes) applyToText(n *vault.Note) error {
 		return slices.ContainsFunc(c.RemoveTags, func(gone string) bool { return vault.CleanTag(gone) == tag })
 	})
 	return nil
+}
+
+func (c Changes) applyToPatterns(n *vault.Note) error {
+	for _, gone := range c.RemoveForbid {
+		if !slices.Contains(n.Forbid, gone) {
+			return fmt.Errorf("%s does not forbid `%s`; `memvault show` has its patterns", n.ID, gone)
+		}
+		n.Forbid = slices.DeleteFunc(n.Forbid, func(pattern string) bool { return pattern == gone })
+	}
+	if len(c.AddForbid) == 0 {
+		return nil
+	}
+	n.Forbid = append(n.Forbid, c.AddForbid...)
+	return errors.Join(guard.Problems(n)...)
 }
 
 func (c Changes) applyToFiles(ctx context.Context, e *Env, n *vault.Note) error {

@@ -38,6 +38,10 @@ func (r *Repo) diff(ctx context.Context, c call, from, to string) ([]Diff, error
 	if err != nil {
 		return nil, err
 	}
+	return readDiffs(out), nil
+}
+
+func readDiffs(out string) []Diff {
 	var diffs []Diff
 	for rest := fields(out); len(rest) >= 2; rest = rest[2:] {
 		// ":oldmode newmode oldhash newhash status", then one path or two.
@@ -56,7 +60,7 @@ func (r *Repo) diff(ctx context.Context, c call, from, to string) ([]Diff, error
 			diffs = append(diffs, d)
 		}
 	}
-	return diffs, nil
+	return diffs
 }
 
 // Touched returns every path that a commit changes on the way from one commit

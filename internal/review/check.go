@@ -15,6 +15,7 @@ import (
 
 	"memvault/internal/anchor"
 	"memvault/internal/diag"
+	"memvault/internal/guard"
 	"memvault/internal/markdown"
 	"memvault/internal/redact"
 	"memvault/internal/textutil"
@@ -26,7 +27,7 @@ import (
 // note must be.
 //
 // The kinds of problem are frontmatter, conflict, secret, plain-text, unreadable,
-// settings, inbox, duplicate-id, fork, cycle, link, anchor, text and date.
+// settings, inbox, duplicate-id, fork, cycle, link, anchor, forbid, text and date.
 func Check(v *vault.Vault, shown string, encrypted bool) (problems []diag.Diagnostic, checked int, err error) {
 	var names []string
 	others := map[string]bool{}
@@ -71,10 +72,12 @@ func Check(v *vault.Vault, shown string, encrypted bool) (problems []diag.Diagno
 }
 
 // Unfit returns why a file of the vault must not be committed. Bad frontmatter
-// is no reason, since the next commit can put it right.
+// or a bad pattern is no reason, since the next commit can put it right.
 func Unfit(v *vault.Vault, name, shown string, encrypted bool) []diag.Diagnostic {
 	_, problems := checkFile(v, name, shown, encrypted)
-	return slices.DeleteFunc(problems, func(p diag.Diagnostic) bool { return p.Level != diag.Error || p.Kind == "frontmatter" })
+	return slices.DeleteFunc(problems, func(p diag.Diagnostic) bool {
+		return p.Level != diag.Error || p.Kind == "frontmatter" || p.Kind == "forbid"
+	})
 }
 
 // checkFile returns the note, without its body, and what is wrong with it alone.
@@ -101,6 +104,9 @@ func checkFile(v *vault.Vault, name, shown string, encrypted bool) (*vault.Note,
 	}
 	if fault := n.DateFault(time.Now()); fault != "" {
 		problems = append(problems, diag.Warningf("date", "%s", fault).At(shown, lineOf(data, n.Created.Format("2006"))))
+	}
+	for _, err := range guard.Problems(n) {
+		problems = append(problems, diag.Errorf("forbid", "%v", err).At(shown, lineOf(data, "\nforbid")+1))
 	}
 	for _, text := range n.Anchors {
 		if _, err := anchor.Parse(text); err != nil {

@@ -8,12 +8,12 @@ import (
 )
 
 // edits returns what the change does to the notes themselves.
-func (c *change) edits() []Finding {
+func (c *code) edits() []Finding {
 	was := byID(c.before)
 	// A decision that the change deletes is still one that it can supersede.
-	now := byID(c.decisions)
+	now := byID(c.proposed.notes)
 	deleted := slices.DeleteFunc(slices.Clone(c.before), func(n *vault.Note) bool { return now[n.ID] != nil })
-	graph := vault.GraphOf(append(deleted, c.decisions...))
+	graph := vault.GraphOf(append(deleted, c.proposed.notes...))
 	var findings []Finding
 	for _, n := range c.after {
 		old := was[n.ID]
@@ -29,7 +29,7 @@ func (c *change) edits() []Finding {
 			fallthrough
 		case old != nil && (old.Type == vault.Decision || n.Type == vault.Decision):
 			if removed, added := differences(old, n); removed+added != "" || old.Body != n.Body {
-				findings = append(findings, Finding{Kind: DecisionEdited, Note: n, Old: []*vault.Note{old}})
+				findings = append(findings, Finding{Kind: DecisionEdited, Note: n, Old: []*vault.Note{old}, Code: c.anchored(old)})
 			}
 		case old == nil && n.Type == vault.Decision:
 			findings = append(findings, Finding{Kind: DecisionAdded, Note: n})
@@ -39,7 +39,7 @@ func (c *change) edits() []Finding {
 	}
 	for _, old := range was {
 		if old.Type == vault.Decision {
-			findings = append(findings, Finding{Kind: DecisionDeleted, Note: old})
+			findings = append(findings, Finding{Kind: DecisionDeleted, Note: old, Removed: true})
 		} else if old.Locked {
 			findings = append(findings, Finding{Kind: LockedChanged, Note: old, Removed: true})
 		}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,32 +15,65 @@ import (
 // notes that are folded in Markdown get none.
 func (r *Report) Annotations() string {
 	var out strings.Builder
+	for _, limit := range r.Limits {
+		out.WriteString("::warning title=Not everything was reviewed::" + escapeMessage(limit) + "\n")
+	}
 	for _, f := range r.Findings {
-		about := fmt.Sprintf("%s (%s)", f.Note.Title, f.Note.ID)
-		switch f.Kind {
-		case CodeChanged, CodeGone:
-			for _, impact := range f.Code {
-				a := annotation{level: "warning", file: impact.After.Path, first: impact.After.First, last: impact.After.Last}
-				a.title = "This edits the code of a decision"
-				if impact.After.State == vault.CodeGone {
-					a.title = "This deletes the code of a decision"
-				}
-				out.WriteString(a.with(about + ". Confirm it with `memvault note edit " + f.Note.ID + " --confirm`, or supersede it."))
-			}
-		case Reverted:
-			if f.Problem {
-				a := annotation{level: "warning", file: f.Note.Path, title: "This reverts the commit of a note"}
-				out.WriteString(a.with(about + ": " + f.what(nil)))
-			}
-		case DecisionSuperseded, DecisionEdited, DecisionDeleted, DecisionAdded:
-			if f.Kind == DecisionSuperseded {
-				about += " replaces " + f.Old[0].Title
-			}
-			a := annotation{level: "notice", file: f.Note.Path, title: "Decision " + strings.TrimPrefix(f.Kind, "decision-")}
-			out.WriteString(a.with(about))
-		}
+		out.WriteString(f.annotations())
 	}
 	return out.String()
+}
+
+func (f Finding) annotations() string {
+	if f.Note == nil {
+		change := fmt.Sprintf("Was: %s. Now: %s.", cmp.Or(strings.Join(f.Was, "; "), "nothing"), cmp.Or(strings.Join(f.Now, "; "), "nothing"))
+		return annotation{level: "notice", file: f.Path, title: "Settings changed"}.with(change)
+	}
+	about := fmt.Sprintf("%s (%s)", textutil.Clip(f.Note.Title, maxCellBytes/4), f.Note.ID)
+	why := " " + f.Reason
+	if f.Verdict != nil {
+		why = " The model's verdict: " + f.Verdict.Verdict + ". " + f.Verdict.Reason + why
+	}
+	confirm := ". Confirm it with `memvault note edit " + shellWord(f.Note.ID) + " --confirm`, or supersede it."
+	onCode := func(level, title, message string) string {
+		var out strings.Builder
+		for _, place := range f.places()[:min(len(f.places()), maxListed)] {
+			a := annotation{level: level, file: place.Path, first: place.First, last: place.Last, title: title}
+			if place.State == vault.CodeGone {
+				a.title = strings.Replace(title, "edits", "deletes", 1)
+			}
+			out.WriteString(a.with(message + why))
+		}
+		return out.String()
+	}
+	onNote := func(level, title, message string) string {
+		return annotation{level: level, file: f.Path, title: title}.with(message)
+	}
+	switch f.Kind {
+	case Violated:
+		return onCode("warning", "A decision forbids this line", about+".")
+	case CodeChanged, CodeGone:
+		return onCode("warning", "This edits the code of a decision", about+confirm)
+	case FixUndone:
+		if f.Problem {
+			return onCode("warning", "This may undo a fix", about+confirm)
+		}
+	case MayApply:
+		return onCode("notice", "A decision may apply", about+".")
+	case Reverted:
+		if f.Problem {
+			return onNote("warning", "This reverts the commit of a note", about+": "+f.what(nil))
+		}
+	case SettingsChanged:
+		return onNote("notice", "Guard changed", about)
+	case MayContradict:
+		return onNote("notice", "This may contradict a decision", fmt.Sprintf("%s, beside %s (%s)", about, f.Old[0].Title, f.Old[0].ID))
+	case DecisionSuperseded:
+		return onNote("notice", "Decision superseded", about+" replaces "+f.Old[0].Title)
+	case DecisionEdited, DecisionDeleted, DecisionAdded:
+		return onNote("notice", "Decision "+strings.TrimPrefix(f.Kind, "decision-"), about)
+	}
+	return ""
 }
 
 // Annotation returns the workflow command that puts a problem on its line.
@@ -59,6 +93,9 @@ func (a annotation) with(message string) string {
 	if a.first > 0 {
 		lines = fmt.Sprintf(",line=%d,endLine=%d", a.first, a.last)
 	}
-	message = strings.ReplaceAll(textutil.Clip(textutil.OneLine(message), maxCellBytes), "%", "%25")
-	return fmt.Sprintf("::%s file=%s%s,title=%s::%s\n", a.level, escape(a.file), lines, escape(a.title), message)
+	return fmt.Sprintf("::%s file=%s%s,title=%s::%s\n", a.level, escape(a.file), lines, escape(a.title), escapeMessage(message))
+}
+
+func escapeMessage(message string) string {
+	return strings.ReplaceAll(textutil.Clip(textutil.OneLine(message), maxCellBytes), "%", "%25")
 }

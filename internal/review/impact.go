@@ -3,11 +3,13 @@ package review
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 
 	"memvault/internal/anchor"
 	"memvault/internal/gitstate"
+	"memvault/internal/guard"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -16,56 +18,59 @@ import (
 type Impact struct {
 	Before anchor.Location `json:"before"`
 	After  anchor.Location `json:"after"`
+	// Was and Now are the anchored lines that the change takes out and puts in.
+	Was string `json:"was,omitempty"`
+	Now string `json:"now,omitempty"`
 }
 
 // impacts returns the standing decisions whose code the change edits or deletes.
-func (c *change) impacts() ([]Finding, error) {
-	code := &code{change: c, from: map[string]repo.Diff{}, texts: map[string]*text{}}
-	for _, d := range c.diffs {
-		if !c.isNote(cmp.Or(d.From.Path, d.To.Path)) {
-			code.diffs, code.from[d.From.Path] = append(code.diffs, d), d
-		}
-	}
+func (c *code) impacts() []Finding {
 	var findings []Finding
 	was, touched := byID(c.before), byID(c.after)
-	for _, n := range c.decisions {
+	for _, n := range c.proposed.notes {
 		isNew := touched[n.ID] != nil && was[n.ID] == nil
-		if n.Type != vault.Decision || isNew || !c.graph.InForce(n) {
+		if n.Type != vault.Decision || isNew || !c.proposed.graph.InForce(n) {
 			continue
 		}
 		// A decision that the change also edits has been looked at.
-		if f := code.finding(n); len(f.Code) > 0 && (f.Problem || touched[n.ID] == nil) {
+		if f := c.finding(n); len(f.Code) > 0 && (f.Problem || touched[n.ID] == nil) {
 			findings = append(findings, f)
 		}
 	}
-	return findings, code.err
+	return findings
 }
 
-// code is the files that a change touches outside the vault.
-type code struct {
-	*change
-	diffs []repo.Diff
-	from  map[string]repo.Diff // by old path
-	texts map[string]*text     // by hash
-	err   error
-}
-
-type text struct {
-	data []byte
-	file *anchor.File
-}
-
-func (c *code) text(entry repo.Entry) *text {
-	if c.texts[entry.Hash] == nil {
-		t := &text{}
-		if entry.Hash != "" {
-			var err error
-			t.data, err = c.objects.Blob(entry.Hash)
-			t.file, c.err = anchor.Scan(t.data), cmp.Or(c.err, err)
-		}
-		c.texts[entry.Hash] = t
+// undoneFixes returns the base's fixes of which the change takes out or rewrites a
+// line. Confirming or superseding one answers for that, and deleting it does not.
+func (c *code) undoneFixes() []Finding {
+	var findings []Finding
+	undoing := func(n *vault.Note) []Impact {
+		return slices.DeleteFunc(c.anchored(n), func(impact Impact) bool { return impact.Was == "" })
 	}
-	return c.texts[entry.Hash]
+	touched := byID(c.after)
+	for _, n := range c.merged.standing() {
+		if !isAnchoredFix(n) {
+			continue
+		}
+		if impacts := undoing(n); len(impacts) > 0 {
+			now := touched[n.ID]
+			isConfirmed := now != nil && len(undoing(now)) == 0
+			isSuperseded := len(c.proposed.graph.Successors(n)) > 0
+			findings = append(findings, Finding{Kind: FixUndone, Note: n, Code: impacts, Problem: !isConfirmed && !isSuperseded})
+		}
+	}
+	return findings
+}
+
+// anchored returns what the change does to a note's anchored lines.
+func (c *code) anchored(n *vault.Note) []Impact {
+	var impacts []Impact
+	for _, a := range gitstate.Cites(n) {
+		if impact, ok := c.impact(a); ok && a.First > 0 {
+			impacts = append(impacts, impact)
+		}
+	}
+	return impacts
 }
 
 func (c *code) finding(n *vault.Note) Finding {
@@ -103,7 +108,11 @@ func (c *code) impact(a anchor.Anchor) (Impact, bool) {
 		}
 		return Impact{Before: anchor.Location{Path: d.From.Path}, After: after}, d.From.Hash != d.To.Hash
 	}
-	before := gitstate.Find(a, d.From.Path, c.text(d.From).file)
+	if c.unread[d] {
+		c.limits = append(c.limits, fmt.Sprintf("The anchors in %s were not followed: %s.", d.From.Path, sizeLimits))
+		return Impact{}, false
+	}
+	before := gitstate.Find(a, d.From.Path, c.text(d.From).file())
 	after := c.follow(a, d)
 	// Lines that are current afterwards were left alone, put right or confirmed.
 	if before.State == vault.CodeGone || after.State == vault.CodeCurrent {
@@ -116,7 +125,17 @@ func (c *code) impact(a anchor.Anchor) (Impact, bool) {
 			return Impact{}, false
 		}
 	}
-	return Impact{Before: before, After: after}, true
+	return c.withLines(Impact{Before: before, After: after}, d), true
+}
+
+func (c *code) withLines(impact Impact, d repo.Diff) Impact {
+	was := guard.Range(c.text(d.From).lines(), impact.Before.First, impact.Before.Last)
+	var now []guard.Line
+	if at := slices.IndexFunc(c.read, func(other repo.Diff) bool { return other.To.Path == impact.After.Path }); at >= 0 {
+		now = guard.Range(c.text(c.read[at].To).lines(), impact.After.First, impact.After.Last)
+	}
+	impact.Was, impact.Now = guard.Join(guard.Added(now, was)), guard.Join(guard.Added(was, now))
+	return impact
 }
 
 // holder returns the changed file that held the cited code before the change.
@@ -125,32 +144,32 @@ func (c *code) holder(a anchor.Anchor) (repo.Diff, bool) {
 		return d, ok
 	}
 	// An earlier change may have renamed the file, or moved the lines out of it.
-	i := slices.IndexFunc(c.diffs, func(d repo.Diff) bool {
-		file := c.text(d.From).file
+	i := slices.IndexFunc(c.read, func(d repo.Diff) bool {
+		file := c.text(d.From).file()
 		return d.From.Path != "" && (a.MovedTo(file) || a.Resemblance(nil, file) > 0)
 	})
 	if i < 0 {
 		return repo.Diff{}, false
 	}
 	data, err := c.objects.File(c.base, a.Path)
-	return c.diffs[i], errors.Is(err, fs.ErrNotExist) || err == nil && a.Find(anchor.Scan(data)).Lost()
+	return c.read[i], errors.Is(err, fs.ErrNotExist) || err == nil && a.Find(anchor.Scan(data)).Lost()
 }
 
 // follow returns where the lines are at head, given the fate of their file.
 func (c *code) follow(a anchor.Anchor, d repo.Diff) anchor.Location {
-	place := gitstate.Find(a, cmp.Or(d.To.Path, d.From.Path), c.text(d.To).file)
+	place := gitstate.Find(a, cmp.Or(d.To.Path, d.From.Path), c.text(d.To).file())
 	if !place.Lost() {
 		return place
 	}
 	var candidates []gitstate.Candidate
-	for _, other := range c.diffs {
+	for _, other := range c.read {
 		candidates = append(candidates, gitstate.Candidate{
 			Path:   other.To.Path,
-			Before: func() *anchor.File { return c.text(other.From).file },
-			After:  func() *anchor.File { return c.text(other.To).file },
+			Before: func() *anchor.File { return c.text(other.From).file() },
+			After:  func() *anchor.File { return c.text(other.To).file() },
 		})
 	}
-	source := gitstate.Source{Path: d.From.Path, Before: c.text(d.From).file, Removed: d.To.Path == ""}
+	source := gitstate.Source{Path: d.From.Path, Before: c.text(d.From).file(), Removed: d.To.Path == ""}
 	heir := gitstate.MoveTarget(a, source, candidates)
 	if i := slices.IndexFunc(candidates, func(c gitstate.Candidate) bool { return c.Path == heir }); heir != "" {
 		return gitstate.Find(a, heir, candidates[i].After())

@@ -8,6 +8,7 @@ import (
 
 	"memvault/internal/anchor"
 	"memvault/internal/gitstate"
+	"memvault/internal/guard"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -16,19 +17,29 @@ import (
 const (
 	maxCellBytes   = 1200
 	maxReportBytes = 60_000
+	maxListed      = 10
 )
 
 // A section is the findings of some kinds, under one heading.
 type section struct {
 	heading string
 	kinds   []string
-	// advice follows the findings if any is a problem.
+	// advice follows the findings if any asks for action.
 	advice string
 	folded bool
 }
 
 func sections() []section {
 	return []section{
+		{
+			heading: "Lines that a decision forbids", kinds: []string{Violated},
+			advice: "Change the lines, or mark each exception with `" + guard.Allow + " ID` in a comment on its line. " +
+				"A change to the note itself counts once it is merged.",
+		},
+		{
+			heading: "Fixes that this may undo", kinds: []string{FixUndone},
+			advice: "If the fault stays fixed, run `memvault note edit ID --confirm`. If the fix is no longer needed, supersede the note.",
+		},
 		{
 			heading: "Decisions whose code this changes", kinds: []string{CodeChanged, CodeGone},
 			advice: "If a decision still holds, run `memvault note edit ID --confirm`. " +
@@ -38,10 +49,16 @@ func sections() []section {
 			heading: "Notes whose commits this reverts", kinds: []string{Reverted},
 			advice: "If a note is no longer true, run `memvault note remove ID`, or supersede it.",
 		},
+		{heading: "Settings and guards changed", kinds: []string{SettingsChanged}},
+		{
+			heading: "New decisions that may contradict standing ones", kinds: []string{MayContradict},
+			advice: "Say which with `memvault note edit NEW --supersedes STANDING`, or `--holds-with` if both hold.",
+		},
 		{heading: "Decisions superseded", kinds: []string{DecisionSuperseded}},
 		{heading: "Decisions edited", kinds: []string{DecisionEdited}},
 		{heading: "Decisions deleted", kinds: []string{DecisionDeleted}},
 		{heading: "Decisions added", kinds: []string{DecisionAdded}},
+		{heading: "Decisions that may apply", kinds: []string{MayApply}},
 		{heading: "Decisions about files that this edits", kinds: []string{FileEdited}, folded: true},
 		{heading: "Encrypted notes edited or deleted", kinds: []string{LockedChanged}, folded: true},
 		{heading: "Other new notes", kinds: []string{NoteAdded}, folded: true},
@@ -51,11 +68,14 @@ func sections() []section {
 // Markdown returns the report for a pull request, or "" if it has no findings.
 // Whatever a note says is shown as plain text.
 func (r *Report) Markdown() string {
-	if len(r.Findings) == 0 {
+	if len(r.Findings)+len(r.Limits) == 0 {
 		return ""
 	}
 	var out strings.Builder
 	out.WriteString("## Memory review\n")
+	for _, limit := range r.Limits[:min(len(r.Limits), maxListed)] {
+		out.WriteString("\n" + cell(limit) + "\n")
+	}
 	leftOut := 0
 	for _, s := range sections() {
 		elsewhere := func(f Finding) bool { return !slices.Contains(s.kinds, f.Kind) }
@@ -63,6 +83,7 @@ func (r *Report) Markdown() string {
 		if len(part.Findings) == 0 {
 			continue
 		}
+		s.folded = s.folded && !slices.ContainsFunc(part.Findings, func(f Finding) bool { return f.Verdict != nil })
 		if s.folded {
 			fmt.Fprintf(&out, "\n<details><summary>%s (%d)</summary>\n\n", s.heading, len(part.Findings))
 		} else {
@@ -79,7 +100,7 @@ func (r *Report) Markdown() string {
 			}
 			out.WriteString(entry)
 		}
-		if part.Problems() > 0 {
+		if part.Problems() > 0 || s.kinds[0] == MayContradict {
 			out.WriteString("\n" + s.advice + "\n")
 		}
 		if s.folded {
@@ -94,20 +115,33 @@ func (r *Report) Markdown() string {
 
 func (f Finding) markdown() string {
 	switch f.Kind {
-	case DecisionSuperseded:
-		var old []string
-		for _, n := range f.Old {
-			old = append(old, whole(n))
+	case SettingsChanged:
+		subject := codeSpan(f.Path)
+		if f.Note != nil {
+			subject = name(f.Note)
 		}
-		return table("Was", "Now", strings.Join(old, "<br><br>"), whole(f.Note))
+		now := codeLines(strings.Join(f.Now, "\n"))
+		if f.Removed {
+			now = "Deleted"
+		}
+		return table("Was", "Now", subject+"<br>"+codeLines(strings.Join(f.Was, "\n")), now)
+	case MayContradict:
+		return table("Standing", "New", wholes(f.Old), whole(f.Note))
+	case DecisionSuperseded:
+		return table("Was", "Now", wholes(f.Old), whole(f.Note))
 	case DecisionEdited:
+		var was, now string
+		for _, impact := range f.Code {
+			was += "<br>" + codeLines(impact.Was)
+			now += "<br>" + codeLines(impact.Now)
+		}
 		confirmed := *f.Old[0]
 		confirmed.Anchors, confirmed.Files = f.Note.Anchors, f.Note.Files
 		if removed, added := differences(&confirmed, f.Note); removed+added == "" && confirmed.Body == f.Note.Body {
-			return table("Was", "Now", name(f.Old[0])+"<br>"+cited(f.Old[0]), "The same words<br>"+cited(f.Note))
+			return table("Was", "Now", name(f.Old[0])+"<br>"+cited(f.Old[0])+was, "The same words<br>"+cited(f.Note)+now)
 		}
 		removed, added := differences(f.Old[0], f.Note)
-		return table("Was", "Now", name(f.Old[0])+"<br>"+cell(removed), name(f.Note)+"<br>"+cell(added))
+		return table("Was", "Now", name(f.Old[0])+"<br>"+cell(removed)+was, name(f.Note)+"<br>"+cell(added)+now)
 	case DecisionAdded, DecisionDeleted:
 		return "- " + whole(f.Note) + "\n"
 	case LockedChanged:
@@ -118,12 +152,34 @@ func (f Finding) markdown() string {
 	case NoteAdded:
 		return "- " + f.Note.Icon() + " " + name(f.Note) + "\n"
 	}
-	return "- " + name(f.Note) + ": " + f.what(codeSpan) + "\n"
+	return "- " + name(f.Note) + ": " + f.what(codeSpan) + "\n" + f.details()
+}
+
+// details returns the items under a finding: the note's reason, the lines at fault and the model's verdict.
+func (f Finding) details() string {
+	items := []string{strings.TrimSpace(cell(f.Reason) + " [Read the note](" + f.Link + ")")}
+	for _, line := range f.Lines[:min(len(f.Lines), maxListed)] {
+		items = append(items, codeSpan(fmt.Sprintf("%s:%d", line.Path, line.Line))+": "+codeSpan(line.Text))
+	}
+	if f.Kind == FixUndone {
+		items = append(items, "Taken out: "+codeLines(f.Code[0].Was))
+	}
+	if f.Verdict != nil {
+		items = append(items, "The model's verdict: **"+f.Verdict.Verdict+"**. "+cell(f.Verdict.Reason))
+	}
+	return "  - " + strings.Join(items, "\n  - ") + "\n"
 }
 
 // what says what the change does to a note's code or commit.
 func (f Finding) what(quote func(string) string) string {
-	if f.Kind == Reverted {
+	switch {
+	case f.Kind == Violated && f.Lifted:
+		return "adds " + textutil.Plural(f.Count, "forbidden line") + ", and also retires or alters the note"
+	case f.Kind == Violated:
+		return "adds " + textutil.Plural(f.Count, "forbidden line")
+	case f.Kind == MayApply:
+		return "its words come up in " + quote(f.Near.String())
+	case f.Kind == Reverted:
 		outcome := "the note stays"
 		if f.Removed {
 			outcome = "the note is removed too"
@@ -138,6 +194,9 @@ func (f Finding) what(quote func(string) string) string {
 			parts = append(parts, "edits "+quote(impact.After.String()))
 		}
 	}
+	if f.Kind == FixUndone && !f.Problem {
+		parts = append(parts, "and confirms or supersedes the note")
+	}
 	return strings.Join(parts, ", ")
 }
 
@@ -150,11 +209,16 @@ func name(n *vault.Note) string {
 }
 
 func whole(n *vault.Note) string {
-	return strings.Join(textutil.Unique([]string{name(n), cell(n.Description), cell(noteLink().ReplaceAllString(n.Body, "$1"))}), "<br>")
+	return strings.Join(textutil.Unique([]string{name(n), cell(n.Description), cell(guard.WithoutNoteLinks(n.Body))}), "<br>")
 }
 
-// noteLink matches a link to another note, which would lead nowhere from a pull request.
-var noteLink = textutil.LazyRegexp(`\[([^\]]+)\]\([^\s():]+\.md\)`)
+func wholes(notes []*vault.Note) string {
+	var texts []string
+	for _, n := range notes {
+		texts = append(texts, whole(n))
+	}
+	return strings.Join(texts, "<br><br>")
+}
 
 // cited returns the lines and files that a note is tied to.
 func cited(n *vault.Note) string {
@@ -163,35 +227,4 @@ func cited(n *vault.Note) string {
 		places = append(places, codeSpan(anchor.Location{Path: a.Path, First: a.First, Last: a.Last}.String()))
 	}
 	return "tied to " + cmp.Or(strings.Join(places, ", "), "no code")
-}
-
-// cell returns text as one line of Markdown in which nothing is markup: no
-// link, image, HTML, table border or mention.
-func cell(text string) string {
-	var lines []string
-	for line := range strings.Lines(textutil.Clip(text, maxCellBytes)) {
-		var out strings.Builder
-		for _, r := range textutil.OneLine(line) {
-			switch {
-			case r == '@':
-				out.WriteString("@&#8203;")
-			case strings.ContainsRune("\\`*_[]<>|~&$", r):
-				out.WriteString(`\` + string(r))
-			default:
-				out.WriteRune(r)
-			}
-		}
-		if out.Len() > 0 {
-			lines = append(lines, out.String())
-		}
-	}
-	return strings.Join(lines, "<br>")
-}
-
-func codeSpan(text string) string {
-	text = textutil.Clip(textutil.OneLine(text), maxCellBytes)
-	if strings.ContainsAny(text, "`|") {
-		return "<code>" + cell(text) + "</code>"
-	}
-	return "`" + text + "`"
 }

@@ -11,10 +11,15 @@ import (
 	"memvault/vault"
 )
 
+// Blobs reads files by their hashes, as repo.Objects does.
+type Blobs interface {
+	EachBlob(files []repo.Entry, visit func(file repo.Entry, data []byte)) error
+}
+
 // Notes reads those of a commit's files that are notes of the vault at
 // vaultPath. parse runs on several goroutines, and returns nil to skip a note.
 func Notes(
-	objects *repo.Objects, vaultPath string, files []repo.Entry, parse func(name string, data []byte) *vault.Note,
+	objects Blobs, vaultPath string, files []repo.Entry, parse func(name string, data []byte) *vault.Note,
 ) ([]*vault.Note, error) {
 	files = slices.DeleteFunc(slices.Clone(files), func(file repo.Entry) bool { return vault.NoteName(vaultPath, file.Path) == "" })
 	notes := make([]*vault.Note, len(files))

@@ -8,76 +8,10 @@ import (
 	"fmt"
 	"slices"
 
+	"memvault/internal/redact"
 	"memvault/internal/repo"
-	"memvault/vault"
+	"memvault/internal/textutil"
 )
-
-// The kinds of Finding, in the order in which they are reported.
-const (
-	CodeChanged        = "code-changed"
-	CodeGone           = "code-gone"
-	Reverted           = "reverted"
-	DecisionSuperseded = "decision-superseded"
-	DecisionEdited     = "decision-edited"
-	DecisionDeleted    = "decision-deleted"
-	DecisionAdded      = "decision-added"
-	FileEdited         = "file-edited"
-	LockedChanged      = "encrypted-changed"
-	NoteAdded          = "note-added"
-)
-
-var kinds = []string{
-	CodeChanged, CodeGone, Reverted, DecisionSuperseded, DecisionEdited, DecisionDeleted, DecisionAdded,
-	FileEdited, LockedChanged, NoteAdded,
-}
-
-// A Report is what the commits after Base, up to Head, do to the notes.
-type Report struct {
-	Base     string    `json:"base"`
-	Head     string    `json:"head"`
-	Findings []Finding `json:"findings"`
-}
-
-// A Finding is one thing that a reviewer should know about one note.
-type Finding struct {
-	Kind string `json:"kind"`
-	// Problem says that the change leaves a note in force that may be untrue.
-	Problem bool        `json:"problem"`
-	Note    *vault.Note `json:"note"`
-	// Old is the note before its edit, or the decisions that it supersedes.
-	Old []*vault.Note `json:"old,omitempty"`
-	// Code is what the change does to the lines or files that the note cites.
-	Code []Impact `json:"code,omitempty"`
-	// Commit is the reverted commit.
-	Commit string `json:"commit,omitempty"`
-	// Removed says that the change deletes a reverted or encrypted note.
-	Removed bool `json:"removed,omitempty"`
-}
-
-// Problems counts the findings that need the author to act.
-func (r *Report) Problems() int {
-	count := 0
-	for _, f := range r.Findings {
-		if f.Problem {
-			count++
-		}
-	}
-	return count
-}
-
-// A change is the commits under review.
-type change struct {
-	repo       *repo.Repo
-	objects    *repo.Objects
-	vault      string
-	base, head string
-	diffs      []repo.Diff
-	// before and after are the notes that the change touches, on each side.
-	before, after []*vault.Note
-	// decisions are head's decisions, and its notes that supersede any. graph is theirs.
-	decisions []*vault.Note
-	graph     vault.Graph[*vault.Note]
-}
 
 // A Request says what to review.
 type Request struct {
@@ -87,96 +21,112 @@ type Request struct {
 	Base, Head string
 	// Cache is a file that makes the next review quicker, or "".
 	Cache string
+	Options
+}
+
+// Options are what a user can ask of a review.
+type Options struct {
+	// Working takes in what is not committed.
+	Working bool
+	// Judge, if it is set, is asked about the notes near the change.
+	Judge *Judge
+	// Web is the repository's address on GitHub, for links, or "".
+	Web string
 }
 
 // Run reviews what the head adds to the base, as a pull request would show it.
 func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
-	head := request.Head
-	base, err := r.MergeBase(ctx, request.Base, head)
+	base, err := r.MergeBase(ctx, request.Base, request.Head)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Base: base, Head: head, Findings: []Finding{}}
-	if base == head {
+	report := &Report{Base: base, Head: request.Head, Findings: []Finding{}}
+	if base == request.Head && !request.Working {
 		return report, nil
 	}
-	c := &change{repo: r, objects: r.Objects(ctx).Online(), vault: request.Vault, base: base, head: head}
+	c := &change{repo: r, objects: r.Objects(ctx).Online(), vault: request.Vault, base: base, tip: request.Base, head: request.Head}
 	defer c.objects.Close()
-	if err := c.read(ctx, request.Cache); err != nil {
+	c.files = &files{repo: r, objects: c.objects, working: map[string]workingFile{}}
+	if err := c.readTouched(ctx, request.Working); err != nil {
 		return nil, err
 	}
+	if err := c.readSides(ctx, request.Cache); err != nil {
+		return nil, err
+	}
+	findings, err := c.findings(ctx, request.Judge)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range findings {
+		f.Link = c.link(f, request.Web)
+		f.mask()
+		report.Findings = append(report.Findings, f)
+	}
+	for _, limit := range textutil.Unique(c.limits) {
+		report.Limits = append(report.Limits, redact.Text(limit))
+	}
+	return report, nil
+}
+
+func (c *change) findings(ctx context.Context, judge *Judge) ([]Finding, error) {
 	reverted, err := c.reverted(ctx)
 	if err != nil {
 		return nil, err
 	}
-	impacts, err := c.impacts()
+	settings, err := c.settings(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// A revert explains the rest of what happens to its notes.
-	report.Findings = append(report.Findings, reverted...)
-	for _, f := range append(impacts, c.edits()...) {
-		if !slices.ContainsFunc(reverted, func(r Finding) bool { return r.Note.ID == f.Note.ID }) {
-			report.Findings = append(report.Findings, f)
-		}
+	code, err := c.code(ctx)
+	if err != nil {
+		return nil, err
 	}
-	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
-		return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), cmp.Compare(a.Note.Path, b.Note.Path))
+	violations := code.violations()
+	// A revert explains the rest of what happens to its notes, and a violation an edit of its file.
+	isReverted, isViolated := idsOf(reverted), idsOf(violations)
+	others := slices.DeleteFunc(slices.Concat(code.undoneFixes(), code.impacts(), code.edits()), func(f Finding) bool {
+		return isReverted[f.Note.ID] || f.Kind == FileEdited && isViolated[f.Note.ID]
 	})
-	return report, nil
-}
+	findings := slices.Concat(violations, reverted, others, c.guards())
 
-func (c *change) read(ctx context.Context, cache string) (err error) {
-	if c.diffs, err = c.repo.DiffRenames(ctx, c.base, c.head, true); err != nil {
-		return err
+	nearby := 3
+	if judge != nil {
+		nearby = 8 // the model reads them, not the reviewer
 	}
-	var before, after []repo.Entry
-	for _, d := range c.diffs {
-		// A note that was only moved says the same as before.
-		if d.From.Hash != d.To.Hash || c.isNote(d.From.Path) != c.isNote(d.To.Path) {
-			before = append(before, d.From)
-			after = append(after, d.To)
+	subjects := subjectsOf(c.merged.standing())
+	findings = slices.Concat(findings, settings, code.mayApply(subjects, idsOf(findings), nearby), c.mayContradict(subjects))
+	sortFindings(findings)
+	if judge != nil {
+		if err := code.judge(ctx, judge, findings); err != nil {
+			c.limits = append(c.limits, fmt.Sprintf("The model gave no verdict: %v.", err))
 		}
 	}
-	if c.before, err = Notes(c.objects, c.vault, before, vault.Parse); err != nil {
-		return err
-	}
-	if c.after, err = Notes(c.objects, c.vault, after, vault.Parse); err != nil {
-		return err
-	}
-	c.decisions, err = decisionNotes(c.objects, c.vault, c.head, cache)
-	c.graph = vault.GraphOf(c.decisions)
-	return err
+	return findings, code.err
 }
 
-func (c *change) isNote(path string) bool {
-	return vault.NoteName(c.vault, path) != ""
+// idsOf returns the ids of the notes that findings name.
+func idsOf(findings []Finding) map[string]bool {
+	ids := map[string]bool{}
+	for _, f := range findings {
+		ids[f.Note.ID] = true
+		for _, old := range f.Old {
+			ids[old.ID] = true
+		}
+	}
+	return ids
 }
 
-// reverted returns the notes that were added with a commit that the change
-// reverts, but for those that it has dealt with by retiring or superseding them.
-func (c *change) reverted(ctx context.Context) ([]Finding, error) {
-	commits, err := c.repo.Reverted(ctx, c.base, c.head)
-	if err != nil {
-		return nil, err
-	}
-	var findings []Finding
-	removed, kept := byID(c.before), byID(c.after)
-	for _, commit := range commits {
-		notes, err := addedWith(ctx, c.repo, c.objects, c.vault, commit)
-		if err != nil {
-			return nil, fmt.Errorf("reading reverted commit %.10s: %w", commit, err)
-		}
-		for _, n := range notes {
-			_, missing := c.objects.Stat(c.head, n.Path)
-			switch now := cmp.Or(kept[n.ID], n); {
-			case kept[n.ID] == nil && removed[n.ID] != nil:
-				findings = append(findings, Finding{Kind: Reverted, Note: removed[n.ID], Commit: commit, Removed: true})
-			case (missing == nil || kept[n.ID] != nil) && c.graph.InForce(now):
-				// A session's summary stays true as a record of what was done.
-				findings = append(findings, Finding{Kind: Reverted, Note: now, Commit: commit, Problem: now.Type != vault.Summary})
-			}
+// sortFindings orders them by kind and then by path, but the likeliest to apply stay first.
+func sortFindings(findings []Finding) {
+	for i, f := range findings {
+		if f.Note != nil {
+			findings[i].Path = f.Note.Path
 		}
 	}
-	return findings, nil
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		if a.Kind == MayApply && b.Kind == MayApply {
+			return 0
+		}
+		return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), cmp.Compare(a.Path, b.Path))
+	})
 }

@@ -15,7 +15,7 @@ import (
 
 // Revisions reports what the commits of BASE..HEAD do to a workspace's notes.
 // BASE defaults to the default branch, and HEAD to what is checked out.
-func Revisions(ctx context.Context, w workspace.Workspace, defaultBranch, revisions string) (*Report, error) {
+func Revisions(ctx context.Context, w workspace.Workspace, defaultBranch, revisions string, options Options) (*Report, error) {
 	dir, err := w.RequireTracked()
 	if err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func Revisions(ctx context.Context, w workspace.Workspace, defaultBranch, revisi
 	if err != nil {
 		return nil, err
 	}
-	return Run(ctx, w.Repo, Request{Vault: dir, Base: base, Head: head, Cache: w.State.ReviewCacheFile()})
+	return Run(ctx, w.Repo, Request{Vault: dir, Base: base, Head: head, Cache: w.State.ReviewCacheFile(), Options: options})
 }
 
 func defaultTip(ctx context.Context, w workspace.Workspace, defaultBranch string) (string, error) {

@@ -1,4 +1,5 @@
-package main
+// Package history makes git histories of real code for benchmarks.
+package history
 
 import (
 	"encoding/json"
@@ -11,16 +12,16 @@ import (
 	"memvault/bench/internal/must"
 )
 
-// rebuild makes a history in dir from the releases of a Go module. Each release
+// Rebuild makes a history in dir from the releases of a Go module. Each release
 // gives one commit for every file it edits, then one for those it adds,
 // deletes or renames. A history that is already there is kept.
-func rebuild(module, dir string) {
+func Rebuild(module, dir string) {
 	if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 		return
 	}
-	git(".", "init", "--quiet", "--initial-branch=main", dir)
-	git(dir, "config", "user.name", "dev")
-	git(dir, "config", "user.email", "dev@example.com")
+	Git(".", "init", "--quiet", "--initial-branch=main", dir)
+	Git(dir, "config", "user.name", "dev")
+	Git(dir, "config", "user.email", "dev@example.com")
 	for _, version := range strings.Fields(string(must.Get(goTool("list", "-m", "-versions", module))))[1:] {
 		var release struct{ Dir string }
 		if out, err := goTool("mod", "download", "-json", module+"@"+version); err != nil || json.Unmarshal(out, &release) != nil {
@@ -28,7 +29,7 @@ func rebuild(module, dir string) {
 			continue
 		}
 		inRelease := func(args ...string) string {
-			return git(dir, append([]string{"--work-tree", release.Dir}, args...)...)
+			return Git(dir, append([]string{"--work-tree", release.Dir}, args...)...)
 		}
 		// Every release's files have the same times, so git must read them all.
 		if inRelease("ls-files") != "" {
@@ -44,7 +45,7 @@ func rebuild(module, dir string) {
 		inRelease("add", "--all", "--force")
 		inRelease("commit", "--quiet", "--allow-empty", "--message", version)
 	}
-	git(dir, "reset", "--quiet", "--hard")
+	Git(dir, "reset", "--quiet", "--hard")
 }
 
 // goTool runs go outside any module, so that no go.mod is changed.
@@ -52,4 +53,11 @@ func goTool(args ...string) ([]byte, error) {
 	cmd := exec.Command("go", args...)
 	cmd.Dir = os.TempDir()
 	return cmd.Output()
+}
+
+// Git runs git in dir, and returns its output.
+func Git(dir string, args ...string) string {
+	cmd := exec.Command("git", args...)
+	cmd.Dir, cmd.Stderr = dir, os.Stderr
+	return string(must.Get(cmd.Output()))
 }

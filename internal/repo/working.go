@@ -1,0 +1,64 @@
+package repo
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+)
+
+// DiffWorking is DiffRenames from a commit to the work tree's tracked files. A
+// file that differs from the index, or may, has no hash.
+func (r *Repo) DiffWorking(ctx context.Context, commit string) ([]Diff, error) {
+	out, err := r.run(ctx, call{args: []string{"diff-index", "-z", "--raw", "--no-abbrev", "--find-renames", commit, "--"}, online: true})
+	diffs := readDiffs(out)
+	for i, d := range diffs {
+		if strings.Trim(d.To.Hash, "0") == "" {
+			diffs[i].To.Hash = ""
+		}
+	}
+	return diffs, err
+}
+
+// Untracked returns the files that git neither tracks nor ignores.
+func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
+	out, err := r.git(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	return fields(out), err
+}
+
+// HashFile returns the BlobHashes and the size of a regular file in the work
+// tree. One that is too large to read gets a hash that matches no blob.
+func (r *Repo) HashFile(path, like string) (hashes []string, size int, err error) {
+	const largest = 16 << 20
+	info, err := os.Lstat(r.Abs(path))
+	switch {
+	case err != nil:
+		return nil, 0, err
+	case !info.Mode().IsRegular():
+		return nil, 0, &fs.PathError{Op: "read", Path: path, Err: fs.ErrInvalid}
+	case info.Size() > largest:
+		return BlobHashes(fmt.Append(nil, path, info.ModTime()), like), int(info.Size()), nil
+	}
+	data, err := os.ReadFile(r.Abs(path))
+	return BlobHashes(data, like), len(data), err
+}
+
+// Sizes returns the size of each blob, by its hash. A partial clone may fetch them.
+func (r *Repo) Sizes(ctx context.Context, hashes []string) (map[string]int, error) {
+	sizes := make(map[string]int, len(hashes))
+	if len(hashes) == 0 {
+		return sizes, nil
+	}
+	out, err := r.run(ctx, call{
+		args:   []string{"cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)"},
+		stdin:  strings.NewReader(strings.Join(hashes, "\n") + "\n"),
+		online: true,
+	})
+	for line := range strings.Lines(out) {
+		hash, size, _ := strings.Cut(strings.TrimSpace(line), " ")
+		sizes[hash], _ = strconv.Atoi(size)
+	}
+	return sizes, err
+}
