@@ -38,8 +38,12 @@ type bench struct {
 // A sample is one run of a step, or the median of several.
 type sample struct {
 	wall, cpu time.Duration
+	// floor is the time of an empty Go program, started in the same way just before.
+	floor time.Duration
 	// heldMiB is what a server has resident between calls, as claude-mem is measured.
 	peakMiB, heldMiB float64
+	// output is what one run printed.
+	output string
 }
 
 // A result is the figures for one size of vault.
@@ -58,7 +62,7 @@ func newBench(work string, prose corpus.Prose, size int, o options) (*bench, err
 	b := &bench{
 		options: o, Corpus: c, result: &result{size: size, samples: map[string]sample{}},
 		prose: prose, random: rand.New(rand.NewPCG(o.seed, 1)), work: work,
-		env: []string{"HOME=" + home, "PATH=" + filepath.Join(work, "bin") + ":/usr/local/bin:/usr/bin:/bin"},
+		env: []string{"HOME=" + home, "PATH=" + filepath.Join(work, "bin")},
 	}
 	// Detached children become ours, to be waited for and charged.
 	return b, errors.Join(os.Mkdir(home, 0o700), unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
@@ -80,26 +84,27 @@ func (b *bench) measure(name string, runs int, step func(i int) sample) {
 }
 
 func (b *bench) record(name string, samples ...sample) {
-	var walls, cpus []time.Duration
-	var peak, held float64
-	for _, s := range samples {
-		walls, cpus = append(walls, s.wall), append(cpus, s.cpu)
-		peak, held = max(peak, s.peakMiB), max(held, s.heldMiB)
-	}
 	if len(samples) == 0 {
 		return
 	}
-	slices.Sort(walls)
-	slices.Sort(cpus)
-	b.steps, b.samples[name] = append(b.steps, name), sample{walls[len(walls)/2], cpus[len(cpus)/2], peak, held}
+	var walls, cpus, floors []time.Duration
+	var all sample
+	for _, s := range samples {
+		walls, cpus, floors = append(walls, s.wall), append(cpus, s.cpu), append(floors, s.floor)
+		all.peakMiB, all.heldMiB = max(all.peakMiB, s.peakMiB), max(all.heldMiB, s.heldMiB)
+	}
+	all.wall, all.cpu, all.floor = median(walls), median(cpus), median(floors)
+	b.steps = append(b.steps, name)
+	b.samples[name] = all
+}
+
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[len(times)/2]
 }
 
 func (b *bench) command(args ...string) *exec.Cmd {
-	program := args[0]
-	if program == "memvault" || program == "empty" {
-		program = filepath.Join(b.work, "bin", program)
-	}
-	cmd := exec.Command(program, args[1:]...)
+	cmd := exec.Command(filepath.Join(b.work, "bin", args[0]), args[1:]...)
 	cmd.Dir, cmd.Env = b.Dir, b.env
 	return cmd
 }
@@ -116,10 +121,10 @@ func (b *bench) exec(input []byte, want string, args ...string) sample {
 	err := cmd.Run()
 	wall := time.Since(start)
 	if err != nil || !strings.Contains(stdout.String(), want) {
-		b.fail(fmt.Errorf("%q: wanted %q, got %v\n%.500s%.500s", args, want, err, &stdout, &stderr)) //nolint:errorlint // err may be nil.
+		b.fail(errors.Join(err, fmt.Errorf("%q: wanted %q, got\n%.500s%.500s", args, want, &stdout, &stderr)))
 		return sample{}
 	}
-	return sample{wall: wall, cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
+	return sample{wall: wall, cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), output: stdout.String()}
 }
 
 func (b *bench) fail(err error) {

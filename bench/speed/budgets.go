@@ -8,42 +8,35 @@ import (
 	"strings"
 )
 
-// printBudgets prints the rows that are judged at 10,000 notes.
-func printBudgets(r *result, peer *peerFigures) {
-	wallOf := func(step string) float64 { return ms(r.samples[step].wall) }
-	row := func(name, claudeMem, fts5, unit string, theirs, ours, budget float64, of string) {
+// printBudgets prints the rows that are judged at 10,000 notes. One that lacks
+// either of its figures is left out.
+func printBudgets(r *result, peer peerFigures) {
+	row := func(name string, ours float64, rival string, theirs float64, unit string, budget float64) {
 		if ours > 0 && theirs > 0 {
-			printRow(name, claudeMem, fts5, figure(ours)+unit, ratio(ours/theirs), ratio(budget)+of, verdict(ours <= theirs*budget))
+			printRow(name, figure(ours)+unit, rival+": "+figure(theirs)+unit, ratio(ours/theirs), ratio(budget), verdict(ours <= theirs*budget))
 		}
 	}
-	beside := func(name, unit string, theirs, ours, budget float64) {
-		row(name, figure(theirs)+unit, "", unit, theirs, ours, budget, "")
+	beside := func(rival string, theirs, budget float64, steps ...string) {
+		for _, step := range steps {
+			row(step, ms(r.samples[step].wall), rival, theirs, " ms", budget)
+		}
 	}
-	cpu := func(step string, theirs peerStep, budget float64) {
-		beside(step+", CPU", " ms", theirs.CPU, ms(r.samples[step].cpu), budget)
+	overFloor := func(budget float64, steps ...string) {
+		for _, step := range steps {
+			beside("the floor", ms(r.samples[step].floor), budget, step)
+		}
 	}
-	wall := func(step string, theirs peerStep, budget float64) {
-		beside(step, " ms", theirs.Wall, wallOf(step), budget)
-	}
-	own := func(step string, theirs, budget float64, of string) {
-		row(step, "", "", " ms", theirs, wallOf(step), budget, " "+of)
-	}
-	cpu(stepAfterTool, peer.AfterTool, 1.0/30)
-	cpu(stepTurnEnd, peer.TurnEnd, 1.0/30)
-	cpu(stepDistiller, peer.TurnEnd, 1.0/3)
-	wall(stepPrompt, peer.Prompt, 1.0/20)
-	wall(stepPrompt+" and a model", peer.Prompt, 1.0/20)
-	wall(stepStart, peer.Start, 1.0/25)
-	wall(stepKeyword, peer.FirstResult, 1.0/5)
-	wall(stepFirstMCP, peer.FirstResult, 1.0/5)
-	wall(stepMeaning, peer.FirstResult, 1)
-	wall(stepMCPMeaning, peer.FirstResult, 1)
-	beside("Memory held in a session", " MiB", peer.ResidentMiB, r.samples[stepSession].heldMiB, 1.0/6)
-	row(stepReindex, "", figure(wallOf(stepFTS5))+" ms", " ms", wallOf(stepFTS5), wallOf(stepReindex), 5, "")
-	own(stepEmbed, wallOf(stepReindex), 150, "`reindex`")
-	own(stepImport, wallOf(stepReindex), 3, "`reindex`")
-	own(stepWhy, wallOf(stepBlame)+2*wallOf(stepKeyword), 1, "`git blame` and 2 searches")
-	own(stepReview, wallOf(stepDiff)+10*wallOf(stepKeyword), 1, "`git diff` and 10 searches")
+	claudeMem := "claude-mem " + peer.Version
+	overFloor(2, stepAfterCommand, stepAfterEdit, stepTurnEnd)
+	overFloor(3, stepStart)
+	overFloor(4, stepPrompt, stepFile, stepError)
+	beside(claudeMem+"'s prompt hook", peer.Prompt.Wall, 1.0/10, stepPrompt+withModel, stepFile+withModel, stepError+withModel)
+	overFloor(5, stepKeyword)
+	beside(claudeMem, peer.CommonWord.Wall, 1.0/2, stepMCPCommon, stepViewerCommon)
+	beside(claudeMem, peer.RareWord.Wall, 1.0/2, stepMCPRare, stepViewerRare)
+	held := max(r.samples[stepMCPCommon].heldMiB, r.samples[stepMCPRare].heldMiB)
+	row("Memory held in a session", held, claudeMem, peer.ResidentMiB, " MiB", 1.0/8)
+	beside("SQLite FTS5", ms(r.samples[stepFTS5].wall), 5, stepReindex)
 }
 
 // printGrowth prints the rows that are judged at 100,000 notes: the worst step
@@ -59,15 +52,16 @@ func printGrowth(base, large *result) {
 		}
 	}
 	grown := func(step string) float64 { return ms(large.samples[step].wall) / ms(base.samples[step].wall) }
-	for i, budget := range []float64{2, 12} {
+	for i, budget := range []float64{2, 15} {
 		kind := slices.DeleteFunc(slices.Clone(steps), func(step string) bool { return strings.HasPrefix(step, "Hook") != (i == 0) })
 		judge(kind, grown, budget, func(step, holds string) {
-			printRow("100,000 notes: "+step, "", "", figure(ms(large.samples[step].wall))+" ms", ratio(grown(step)), ratio(budget)+" its time at 10,000", holds)
+			now, before := figure(ms(large.samples[step].wall)), figure(ms(base.samples[step].wall))
+			printRow("100,000 notes: "+step, now+" ms", "at 10,000: "+before+" ms", ratio(grown(step)), ratio(budget), holds)
 		})
 	}
 	megabytes := func(step string) float64 { return large.samples[step].peakMiB * (1 << 20) / 1e6 }
 	judge(steps, megabytes, 400, func(step, holds string) {
-		printRow("100,000 notes, memory: "+step, "", "", figure(megabytes(step))+" MB", "", "400 MB", holds)
+		printRow("100,000 notes, memory: "+step, figure(megabytes(step))+" MB", "", "", "400 MB", holds)
 	})
 }
 

@@ -20,7 +20,9 @@ func (b *bench) commands() {
 	b.reads()
 	b.writes()
 	b.exec(nil, "", "sh", "-c", "git checkout -qb work && git add -A && git commit -qm Work")
-	for _, args := range [][]string{{"review"}, {"doctor"}, {"check"}, {"export"}, {"reflect"}, {"prune", "--dry-run"}, {"search", "--at", "main", "cache"}} {
+	for _, args := range [][]string{
+		{"review"}, {"doctor"}, {"check"}, {"export"}, {"reflect"}, {"prune", "--dry-run"}, {"search", "--at", "main", "cache"},
+	} {
 		b.measure("`"+strings.Join(args[:min(len(args), 2)], " ")+"`", b.slowRuns(), func(int) sample { return b.weighed("", args...) })
 	}
 	b.exec(nil, "", "git", "checkout", "-q", "main")
@@ -29,18 +31,21 @@ func (b *bench) commands() {
 
 // step times a command, given what prepares each run and returns its arguments.
 func (b *bench) step(command string, runs int, want string, args func(i int) []string) {
-	b.measure("`"+command+"`", min(runs, b.runs), func(i int) sample { return b.memvault(want, append(strings.Fields(command), args(i)...)...) })
+	b.measure("`"+command+"`", min(runs, b.runs), func(i int) sample {
+		return b.memvault(want, append(strings.Fields(command), args(i)...)...)
+	})
 }
 
 func noArgs(int) []string { return nil }
 
 func (b *bench) reads() {
-	b.step("search --keyword", b.runs, "20", func(int) []string { return []string{"--", b.anyQuery()} })
 	b.step("show", b.runs, "20", func(int) []string { return []string{b.anyNote().ID} })
 	b.step("timeline", b.runs, "20", func(int) []string { return []string{b.anyNote().ID} })
 	b.step("why", b.runs, "20", func(int) []string { return []string{b.anyNote().Files[0] + ":10"} })
 	b.step("context", b.runs, "memvault-context", noArgs)
 	b.step("stats", b.runs, "notes", noArgs)
+	b.step("log", b.runs, "Recalled", noArgs)
+	b.step("replay", b.runs, "claude", func(i int) []string { return []string{b.scratch(fmt.Sprint("turn-", i, ".jsonl"))} })
 	b.step("status", b.runs, "", noArgs)
 	b.step("config", b.runs, "recall.mode", noArgs)
 	b.step("project list", b.runs, "shop", noArgs)
@@ -52,6 +57,7 @@ func (b *bench) reads() {
 func (b *bench) writes() {
 	b.step("note add", b.runs, "", func(int) []string { return []string{"--", b.anyQuery()} })
 	b.step("note edit", b.runs, "", func(i int) []string { return []string{b.anyNote().ID, "--tag", fmt.Sprint("t", i)} })
+	b.step("note unhelpful", fewRuns, "", func(int) []string { return []string{b.lastNote()} })
 	b.step("note remove", fewRuns, "Removed", func(int) []string { return []string{b.lastNote()} })
 	b.step("keep", fewRuns, "", func(i int) []string { return []string{b.draft(fmt.Sprint("keep", i), true).ID} })
 	b.step("restore", fewRuns, "", func(i int) []string {
@@ -104,10 +110,14 @@ func (b *bench) team() {
 	b.step("project remove", fewRuns, "", func(i int) []string { return []string{fmt.Sprint("other", i)} })
 }
 
-// lastNote returns the id of a note that no later step will ask for.
+// lastNote returns the id of a note that no later step will ask for. It is no
+// decision, which an agent may not remove.
 func (b *bench) lastNote() string {
 	last := b.Notes[len(b.Notes)-1]
 	b.Notes = b.Notes[:len(b.Notes)-1]
+	if last.Type == vault.Decision {
+		return b.lastNote()
+	}
 	return last.ID
 }
 

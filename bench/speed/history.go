@@ -9,14 +9,6 @@ import (
 	"memvault/bench/corpus"
 )
 
-// The steps that are timed in a repository with a long history.
-const (
-	stepBlame  = "Long history: `git blame FILE`"
-	stepWhy    = "Long history: `why FILE:LINE`"
-	stepDiff   = "Long history: `git diff` of 50 files"
-	stepReview = "Long history: `review` of 50 files"
-)
-
 func (b *bench) history() {
 	shop := b.Dir
 	defer func() { b.Dir = shop }()
@@ -30,10 +22,12 @@ func (b *bench) history() {
 	b.fail(err)
 	edited := strings.Fields(string(listing))
 	file := func(i int) string { return edited[i*len(edited)/(b.runs+1)] }
-	b.measure("Long history: a search that meets moved code", b.runs, func(int) sample { return b.memvault("20", "search", "--keyword", "--", b.anyQuery()) })
-	b.measure(stepBlame, b.runs, func(i int) sample { return b.exec(nil, "dev", "git", "blame", "--", file(i)) })
-	b.measure(stepWhy, b.runs, func(i int) sample { return b.memvault("", "why", file(i)+":20") })
-	b.measure(stepDiff, b.runs, func(int) sample { return b.exec(nil, "diff", "git", "diff", "main...topic") })
-	b.measure(stepReview, b.runs, func(int) sample { return b.weighed("", "review", "main..topic") })
+	b.measure("Long history: a search that meets moved code", b.runs, func(int) sample {
+		return b.memvault("20", "search", "--keyword", "--", b.anyQuery())
+	})
+	b.measure("Long history: `git blame FILE`", b.runs, func(i int) sample { return b.exec(nil, "dev", "git", "blame", "--", file(i)) })
+	b.measure("Long history: `why FILE:LINE`", b.runs, func(i int) sample { return b.memvault("", "why", file(i)+":20") })
+	b.measure("Long history: `git diff` of 50 files", b.runs, func(int) sample { return b.exec(nil, "diff", "git", "diff", "main...topic") })
+	b.measure("Long history: `review` of 50 files", b.runs, func(int) sample { return b.weighed("", "review", "main..topic") })
 	b.measure("Long history: session start", b.runs, func(i int) sample { return b.start("history-start", i) })
 }

@@ -8,41 +8,77 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"memvault/bench/corpus"
 	"memvault/internal/fsutil"
+	"memvault/vault"
 )
 
 type fields = map[string]any
+
+// injected is in all that a hook tells the model.
+const injected = "<memvault-context>"
 
 // hook runs one hook through a shell, as Claude Code and claude-mem's benchmark do.
 func (b *bench) hook(event, session, want string, own fields) sample {
 	payload := fields{"hook_event_name": event, "session_id": session, "cwd": b.Dir, "transcript_path": b.scratch(session + ".jsonl")}
 	maps.Copy(payload, own)
 	input, _ := json.Marshal(payload)
-	return b.exec(input, want, "bash", "-c", "memvault hook claude "+event+"; exit 0")
+	floor := b.exec(input, "", "bash", "-c", "empty; exit 0")
+	s := b.exec(input, want, "bash", "-c", "memvault hook claude "+event+"; exit 0")
+	s.floor = floor.wall
+	return s
 }
 
 func (b *bench) hooks() {
 	b.measure("The shell around a hook", b.runs, func(int) sample { return b.exec(nil, "", "bash", "-c", "empty; exit 0") })
 	b.measure(stepStart, b.runs, func(i int) sample { return b.start("start", i) })
-	b.measure(stepPrompt, b.runs, func(i int) sample { return b.prompt(fmt.Sprint("prompt-", i)) })
+	b.recall("")
 	b.prompt("tools")
-	b.measure(stepAfterTool, 100, func(i int) sample { return b.edit("tools", i, b.Files[0]) })
-	b.measure("Hook: a file's first read, with recall", b.runs, func(i int) sample {
-		return b.hook("PostToolUse", fmt.Sprint("read-", i), "", fields{
+	b.measure(stepAfterEdit, 100, func(i int) sample { return b.edit("tools", i, b.Files[0]) })
+	b.measure(stepAfterCommand, 100, func(i int) sample {
+		return b.hook("PostToolUse", "tools", "", fields{
+			"tool_name": "Bash", "tool_use_id": fmt.Sprint("command-", i), "tool_input": fields{"command": "go test ./..."},
+			"tool_response": fields{"stdout": strings.Repeat("ok  \tshop/internal/area0\t0.1s\n", 40)},
+		})
+	})
+	b.turns(stepTurnEnd, "Detached distiller, a turn", func(i int) string { return fmt.Sprint("turn-", i) })
+}
+
+// recall times the hooks that choose notes, each time in a new session. Recall
+// may keep silent, so only the runs in which it speaks count.
+func (b *bench) recall(suffix string) {
+	measure := func(name string, hook func(session string) sample) {
+		const tries = 20
+		b.measure(name+suffix, b.runs, func(i int) sample {
+			for try := range tries {
+				if s := hook(vault.DeriveID(fmt.Sprint(name, suffix, i, " ", try))); strings.Contains(s.output, injected) {
+					return s
+				}
+			}
+			b.fail(fmt.Errorf("%s: nothing was recalled in %d sessions", name+suffix, tries))
+			return sample{}
+		})
+	}
+	measure(stepPrompt, b.prompt)
+	measure(stepFile, func(session string) sample {
+		return b.hook("PostToolUse", session, "", fields{
 			"tool_name": "Read", "tool_use_id": "read", "tool_input": fields{"file_path": filepath.Join(b.Dir, b.anyNote().Files[0])},
 		})
 	})
-	b.measure("Hook: a failed command, with recall", b.runs, func(i int) sample {
-		return b.hook("PostToolUseFailure", fmt.Sprint("failure-", i), "", fields{
+	fixes := slices.DeleteFunc(slices.Clone(b.Notes), func(n *vault.Note) bool { return n.Type != vault.Bugfix })
+	measure(stepError, func(session string) sample {
+		return b.hook("PostToolUseFailure", session, "", fields{
 			"tool_name": "Bash", "tool_use_id": "failure", "tool_input": fields{"command": "go test ./..."},
-			"error": "Exit code 1\npanic: " + b.anyQuery(),
+			"error": "Exit code 1\npanic: " + corpus.Phrase(fixes[b.random.IntN(len(fixes))].Description, 12),
 		})
 	})
-	b.turns(stepTurnEnd, stepDistiller, func(i int) string { return fmt.Sprint("turn-", i) })
+}
+
+func (b *bench) freshClone() {
 	var children []sample
 	b.measure("Hook: session start in a fresh clone", min(b.runs, 3), func(i int) sample {
 		b.fail(os.RemoveAll(filepath.Join(b.Dir, ".git", "memvault")))
@@ -56,7 +92,7 @@ func (b *bench) hooks() {
 }
 
 func (b *bench) start(session string, i int) sample {
-	return b.hook("SessionStart", fmt.Sprint(session, "-", i), "Standing decisions", fields{"source": "startup"})
+	return b.hook("SessionStart", fmt.Sprint(session, "-", i), injected, fields{"source": "startup"})
 }
 
 // turns times the end of turns that each fix a bug, and the child that it starts.

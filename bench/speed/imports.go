@@ -12,13 +12,11 @@ import (
 	"github.com/ncruces/go-sqlite3"
 )
 
-const stepImport = "`import claude-mem`, indexing included"
-
 // imports times bringing the same notes from claude-mem into an empty vault.
 func (b *bench) imports() {
 	database := b.scratch("claude-mem.db")
 	b.fail(b.writeClaudeMem(database))
-	b.measure(stepImport, b.slowRuns(), func(i int) sample {
+	b.measure("`import claude-mem`, indexing included", b.slowRuns(), func(i int) sample {
 		dir := b.scratch(fmt.Sprint("import-", i))
 		b.fail(os.MkdirAll(filepath.Join(dir, ".memory"), 0o700))
 		return b.memvault(fmt.Sprint("Imported ", len(b.Notes)), "-C", dir, "import", "claude-mem", database, "--project", "shop")
@@ -31,7 +29,8 @@ func (b *bench) writeClaudeMem(path string) error {
 		return err
 	}
 	defer func() { _ = db.Close() }()
-	err = db.Exec("BEGIN; CREATE TABLE observations (id INTEGER PRIMARY KEY, project, type, title, subtitle, narrative, concepts, files_modified, created_at_epoch)")
+	err = db.Exec(`BEGIN; CREATE TABLE observations
+		(id INTEGER PRIMARY KEY, project, type, title, subtitle, narrative, concepts, files_modified, created_at_epoch)`)
 	if err != nil {
 		return err
 	}
@@ -42,7 +41,8 @@ func (b *bench) writeClaudeMem(path string) error {
 	for _, n := range b.Notes {
 		tags, _ := json.Marshal(n.Tags)
 		files, _ := json.Marshal(n.Files)
-		for i, text := range []string{n.Type, n.Title, n.Description, n.Body, string(tags), string(files), fmt.Sprint(n.Created.UnixMilli())} {
+		created := fmt.Sprint(n.Created.UnixMilli())
+		for i, text := range []string{n.Type, n.Title, n.Description, n.Body, string(tags), string(files), created} {
 			err = errors.Join(err, insert.BindText(i+1, text))
 		}
 		err = errors.Join(err, insert.Exec())

@@ -3,6 +3,7 @@
 // Command speed times memvault beside claude-mem and SQLite FTS5 in one run,
 // and prints Markdown tables. Run it from the top of the repository:
 //
+//	go run ./bench/speed -notes 100,10000 -only budgets
 //	go run ./bench/speed -notes 100,10000,100000
 package main
 
@@ -36,7 +37,8 @@ func main() {
 	flag.StringVar(&o.binary, "binary", "", "the memvault to time (default: build it as go install would)")
 	flag.StringVar(&o.model, "model", "", "also time search by meaning, with what `memvault model pull` takes, or \"default\"")
 	flag.StringVar(&o.keep, "keep", "", "work in this new folder, and leave it there")
-	flag.StringVar(&o.only, "only", "", "time only these groups: hooks, agents, cli, mcp, viewer, long, history, import, team")
+	flag.StringVar(&o.only, "only", "", "time only the budgets, and these groups: hooks, agents, cli, mcp, viewer, long, "+
+		"history, import, guard, sources, team; \"budgets\" adds none")
 	flag.StringVar(&o.data, "data", "", "also measure search quality, on the labelled sets in this folder (see docs/search.md)")
 	flag.IntVar(&o.runs, "runs", 21, "samples a step")
 	flag.Uint64Var(&o.seed, "seed", 1, "chooses the text")
@@ -59,10 +61,10 @@ func run(o options) (err error) {
 	if err := install(o.binary, filepath.Join(work, "bin")); err != nil {
 		return err
 	}
-	var peer *peerFigures
+	var peer peerFigures
 	if o.peer {
 		log.Print("timing claude-mem")
-		if peer, err = timePeer(); err != nil {
+		if peer, err = timePeer(min(o.runs, 11)); err != nil {
 			return err
 		}
 	}
@@ -101,9 +103,19 @@ func run(o options) (err error) {
 }
 
 // install puts memvault, and an empty Go program to compare it with, in dir.
+// That is the whole PATH, so that no agent of the user's is asked to write notes.
 func install(binary, dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
+	}
+	for _, name := range []string{"git", "bash", "sh", "head"} {
+		program, err := exec.LookPath(name)
+		if err != nil {
+			return err
+		}
+		if err := os.Symlink(program, filepath.Join(dir, name)); err != nil {
+			return err
+		}
 	}
 	empty := filepath.Join(dir, "empty.go")
 	if err := os.WriteFile(empty, []byte("package main\n\nfunc main() {}\n"), 0o644); err != nil {

@@ -16,32 +16,29 @@ import (
 // peerFigures is what bench/claude-mem/bench.sh prints.
 type peerFigures struct {
 	Version     string   `json:"claude_mem"`
-	Start       peerStep `json:"session_start"`
-	FirstResult peerStep `json:"mcp_first_result"`
-	AfterTool   peerStep `json:"post_tool_use"`
+	CommonWord  peerStep `json:"mcp_search_common_word"`
+	RareWord    peerStep `json:"mcp_search_rare_word"`
 	Prompt      peerStep `json:"user_prompt_submit"`
-	TurnEnd     peerStep `json:"stop"`
 	ResidentMiB float64  `json:"resident_mib"`
 }
 
 type peerStep struct {
 	Wall float64 `json:"wall_ms"`
-	CPU  float64 `json:"cpu_ms"`
 }
 
-func timePeer() (*peerFigures, error) {
+func timePeer(runs int) (figures peerFigures, err error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
-		return nil, err
+		return figures, err
 	}
 	cmd := exec.Command("bench/claude-mem/bench.sh", filepath.Join(cache, "memvault-bench"), strconv.Itoa(budgetSize))
-	cmd.Stderr = os.Stderr
+	cmd.Env, cmd.Stderr = append(os.Environ(), fmt.Sprint("RUNS=", runs)), os.Stderr
 	output, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("claude-mem's benchmark: %w; -peer=false leaves it out", err)
+		return figures, fmt.Errorf("claude-mem's benchmark: %w; -peer=false leaves it out", err)
 	}
-	var figures peerFigures
-	return &figures, json.Unmarshal(output, &figures)
+	err = json.Unmarshal(output, &figures)
+	return figures, err
 }
 
 // fts5Script prints the seconds that it takes to index rows that are already
@@ -60,7 +57,8 @@ print(time.perf_counter() - start)
 func (b *bench) fts5() sample {
 	rows := make([][2]string, len(b.Notes))
 	for i, n := range b.Notes {
-		rows[i] = [2]string{n.Title, strings.Join([]string{n.Description, strings.Join(n.Tags, " "), strings.Join(n.Files, " "), n.Body}, "\n")}
+		text := []string{n.Description, strings.Join(n.Tags, " "), strings.Join(n.Files, " "), n.Body}
+		rows[i] = [2]string{n.Title, strings.Join(text, "\n")}
 	}
 	input, _ := json.Marshal(rows)
 	cmd := exec.Command("python3", "-c", fts5Script, b.scratch("fts5.db"))

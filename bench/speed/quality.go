@@ -48,15 +48,16 @@ func printQuality(scores []searchScore) {
 		case s.System == "FTS5":
 			baseline = s
 		case s.System == "keywords":
-			printRow(name, "", baseline.String(), s.String(), "", "FTS5's recall", verdict(s.Recall >= baseline.Recall))
+			printRow(name, s.String(), "FTS5: "+baseline.String(), "", "its recall", verdict(s.Recall >= baseline.Recall))
 		case strings.HasPrefix(s.Set, "cmrc"): // Chinese, which the default model does not know
-			printRow(name, "", "", s.String(), "", "recall 0.99", verdict(s.Recall > 0.99))
+			printRow(name, s.String(), "", "", "recall 0.99", verdict(s.Recall > 0.99))
 		default:
-			printRow(name, "", "", s.String(), "", "", "")
+			printRow(name, s.String(), "", "", "", "")
 			theirs, ours = theirs+float64(s.Queries)*(1-baseline.Recall), ours+float64(s.Queries)*(1-s.Recall)
 		}
 	}
 	if theirs > 0 {
-		printRow("Misses at 10 in the English sets, with meaning", "", figure(theirs), figure(ours), fmt.Sprintf("%.2f×", ours/theirs), "0.75×", verdict(ours <= 0.75*theirs))
+		printRow("Misses at 10 in the English sets, with meaning", figure(ours), "FTS5: "+figure(theirs),
+			fmt.Sprintf("%.2f×", ours/theirs), "0.75×", verdict(ours <= 0.75*theirs))
 	}
 }

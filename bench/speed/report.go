@@ -11,7 +11,7 @@ import (
 	"memvault/internal/textutil"
 )
 
-func printReport(results []*result, peer *peerFigures, scores []searchScore) {
+func printReport(results []*result, peer peerFigures, scores []searchScore) {
 	at := func(size int) *result {
 		if i := slices.IndexFunc(results, func(r *result) bool { return r.size == size }); i >= 0 {
 			return results[i]
@@ -19,8 +19,8 @@ func printReport(results []*result, peer *peerFigures, scores []searchScore) {
 		return nil
 	}
 	base, large := at(budgetSize), at(10*budgetSize)
-	if base != nil && peer != nil {
-		printHeading("Measure", "claude-mem "+peer.Version, "SQLite FTS5", "memvault", "Ratio", "Budget", "Holds")
+	if base != nil {
+		printHeading("Measure", "memvault", "Beside", "Ratio", "Budget", "Holds")
 		printBudgets(base, peer)
 		if large != nil {
 			printGrowth(base, large)

@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
-	"net/url"
 	"os/exec"
 	"strings"
 	"time"
@@ -74,15 +72,11 @@ func (b *bench) firstResult() sample {
 }
 
 func (b *bench) mcp() {
-	b.measure(stepFirstMCP, b.runs, func(int) sample { return b.firstResult() })
+	b.measure("MCP start to first keyword result", b.runs, func(int) sample { return b.firstResult() })
 	c := b.startMCP()
 	defer c.close()
 	tool := func(name, want string, arguments func() fields) {
-		var samples []sample
-		for range b.runs {
-			samples = append(samples, c.call(name, want, arguments()))
-		}
-		b.record("MCP `"+name+"`", samples...)
+		b.measureCalls("MCP `"+name+"`", b.runs, func() sample { return c.call(name, want, arguments()) })
 	}
 	tool("search", " 20", func() fields { return fields{"query": b.anyQuery()} })
 	tool("timeline", " 20", func() fields { return fields{"anchor": b.anyNote().ID} })
@@ -94,61 +88,40 @@ func (b *bench) mcp() {
 	tool("smart_search", "total", func() fields { return fields{"query": "total"} })
 	tool("mem_store", "Saved", func() fields { return fields{"title": b.anyQuery(), "body": b.anyNote().Body} })
 	tool("mem_summarize", "Saved", func() fields { return fields{"request": b.anyQuery()} })
-	var removals []sample
-	for range min(b.runs, 3) {
-		removals = append(removals, c.call("mem_forget", "Removed", fields{"id": b.lastNote()}))
-	}
-	b.record("MCP `mem_forget`", removals...)
+	b.measureCalls("MCP `mem_forget`", min(b.runs, fewRuns), func() sample {
+		return c.call("mem_forget", "Removed", fields{"id": b.lastNote()})
+	})
 }
 
-func (b *bench) viewer() {
-	cmd := b.command("memvault", "view", "--addr", "127.0.0.1:0")
-	output, _ := cmd.StdoutPipe()
-	cmd.Stderr = cmd.Stdout
-	if b.fail(cmd.Start()); b.err != nil {
-		return
+// warmSearches times running servers on the words that claude-mem's benchmark
+// asks for: a common one, and one that is in a thousandth of the notes.
+func (b *bench) warmSearches() {
+	const common, rare = "cache", "quokka"
+	for i := range max(b.size/1000, 1) {
+		b.memvault("", "note", "edit", b.Notes[i].ID, "--title", b.Notes[i].Title+" "+rare)
 	}
-	defer func() {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-	}()
-	line, _ := bufio.NewReader(output).ReadString('\n')
-	origin, token, found := strings.Cut(strings.TrimSpace(line), "/?")
-	if !found {
-		b.fail(fmt.Errorf("the viewer printed no address: %q", line))
-		return
+	b.exec(nil, "", "git", "commit", "-qam", "Add a rare word")
+
+	c := b.startMCP()
+	defer c.close()
+	for _, search := range [][2]string{{stepMCPCommon, common}, {stepMCPRare, rare}} {
+		b.measureCalls(search[0], 4*b.runs, func() sample { return c.call("search", " 20", fields{"query": search[1], "limit": 20}) })
 	}
-	// It waits for the marks of every note, which the viewer works out at its start.
-	b.record("Viewer: the first `/attention`", b.get(origin+"/attention?"+token))
-	page := func(name string, path func() string) {
-		var samples []sample
-		for range b.runs {
-			route, query, _ := strings.Cut(path(), "?")
-			s := b.get(origin + route + "?" + token + "&" + query)
-			s.peakMiB, s.heldMiB = memoryOf(cmd.Process.Pid)
-			samples = append(samples, s)
-		}
-		b.record("Viewer: "+name, samples...)
-	}
-	page("search", func() string { return "/search?q=" + url.QueryEscape(b.anyQuery()) })
-	page("a note", func() string { return "/note/" + b.anyNote().ID })
-	page("a note's history", func() string { return "/history/" + b.anyNote().ID })
-	for _, path := range []string{"/", "/decisions", "/graph", "/activity", "/attention", "/context"} {
-		page("`"+path+"`", func() string { return path })
+	r := b.startViewer()
+	defer r.close()
+	r.get("/attention", "") // waits for what the viewer works out at its start
+	for _, search := range [][2]string{{stepViewerCommon, common}, {stepViewerRare, rare}} {
+		b.measureCalls(search[0], 4*b.runs, func() sample { return r.get("/search?q="+search[1], "/note/") })
 	}
 }
 
-func (b *bench) get(address string) sample {
-	start := time.Now()
-	response, err := http.Get(address)
-	if err != nil {
-		b.fail(err)
-		return sample{}
+// measureCalls is measure for a running server, which it must not wait for.
+func (b *bench) measureCalls(name string, runs int, call func() sample) {
+	var samples []sample
+	for range runs {
+		samples = append(samples, call())
 	}
-	_, err = io.Copy(io.Discard, response.Body)
-	b.fail(errors.Join(err, response.Body.Close()))
-	if response.StatusCode != http.StatusOK {
-		b.fail(fmt.Errorf("%s: %s", address, response.Status))
+	if b.err == nil {
+		b.record(name, samples...)
 	}
-	return sample{wall: time.Since(start)}
 }

@@ -12,34 +12,38 @@ import (
 
 // The steps that have a budget.
 const (
-	stepAfterTool  = "Hook: after a tool"
-	stepTurnEnd    = "Hook: turn end"
-	stepDistiller  = "Detached distiller, a turn"
-	stepPrompt     = "Hook: prompt, with recall"
-	stepStart      = "Hook: session start"
-	stepKeyword    = "`search --keyword`"
-	stepMeaning    = "`search`, with meaning"
-	stepFirstMCP   = "MCP start to first keyword result"
-	stepMCPMeaning = "MCP start to first result, with meaning"
-	stepReindex    = "`reindex`, keywords"
-	stepFTS5       = "SQLite FTS5 indexing the same notes"
-	stepEmbed      = "`reindex`, with new vectors"
-	stepSession    = "MCP `search`"
+	stepAfterCommand = "Hook: after a command"
+	stepAfterEdit    = "Hook: after an edit"
+	stepTurnEnd      = "Hook: turn end"
+	stepStart        = "Hook: session start"
+	stepPrompt       = "Hook: prompt, with recall"
+	stepFile         = "Hook: a file's first read, with recall"
+	stepError        = "Hook: a failed command, with recall"
+	stepKeyword      = "`search --keyword`"
+	stepMCPCommon    = "MCP `search`, a common word"
+	stepMCPRare      = "MCP `search`, a rare word"
+	stepViewerCommon = "Viewer: search, a common word"
+	stepViewerRare   = "Viewer: search, a rare word"
+	stepReindex      = "`reindex`, keywords"
+	stepFTS5         = "SQLite FTS5 indexing the same notes"
+	// withModel ends the name of a recall step that has the embedding model.
+	withModel = " and a model"
 )
 
 func (b *bench) run() error {
 	b.measure("An empty Go program", b.runs, func(int) sample { return b.exec(nil, "", "empty") })
 	b.measure("`version`", b.runs, func(int) sample { return b.memvault("memvault", "version") })
 	b.memvault("", "init", "--agent", "claude")
-	b.indexing()
+	b.budgeted()
 	for _, group := range []struct {
 		name string
 		time func()
 		// anySize is false for what is slow, and says no more at another size.
 		anySize bool
 	}{
-		{"hooks", b.hooks, true}, {"agents", b.agents, false}, {"cli", b.commands, true}, {"mcp", b.mcp, true},
+		{"hooks", b.freshClone, true}, {"agents", b.agents, false}, {"cli", b.commands, true}, {"mcp", b.mcp, true},
 		{"viewer", b.viewer, true}, {"long", b.longSession, false}, {"history", b.history, false}, {"import", b.imports, false},
+		{"sources", b.sources, true},
 	} {
 		if strings.Contains(b.only, group.name) || b.only == "" && (group.anySize || b.size == budgetSize) {
 			group.time()
@@ -52,6 +56,20 @@ func (b *bench) run() error {
 		b.team()
 	}
 	return b.err
+}
+
+// budgeted times the steps that have a budget, but for those that need a model.
+func (b *bench) budgeted() {
+	b.indexing()
+	b.memvault("", "distill", "--background") // as the end of a first turn would
+	b.hooks()
+	b.measure(stepKeyword, b.runs, func(int) sample {
+		floor := b.exec(nil, "", "empty")
+		s := b.memvault("20", "search", "--keyword", "--", b.anyQuery())
+		s.floor = floor.wall
+		return s
+	})
+	b.warmSearches()
 }
 
 func (b *bench) memvault(want string, args ...string) sample {
@@ -83,10 +101,10 @@ func (b *bench) meaning() {
 	if output, err := pull.CombinedOutput(); err != nil {
 		b.fail(fmt.Errorf("model pull: %w: %s", err, output))
 	}
-	b.record(stepEmbed, b.memvault("", "reindex"))
-	b.measure(stepMeaning, b.runs, func(int) sample { return b.memvault("20", "search", "--", b.anyQuery()) })
-	b.measure(stepMCPMeaning, b.runs, func(int) sample { return b.firstResult() })
-	b.measure(stepPrompt+" and a model", b.runs, func(i int) sample { return b.prompt(fmt.Sprint("meaning-", i)) })
+	b.record("`reindex`, with new vectors", b.memvault("", "reindex"))
+	b.measure("`search`, with meaning", b.runs, func(int) sample { return b.memvault("20", "search", "--", b.anyQuery()) })
+	b.measure("MCP start to first result, with meaning", b.runs, func(int) sample { return b.firstResult() })
+	b.recall(withModel)
 }
 
 func (b *bench) scratch(name string) string {
