@@ -9,20 +9,26 @@ import (
 	"github.com/spf13/cobra"
 
 	"memvault/index"
+	"memvault/internal/dispatch"
 	"memvault/internal/memory"
 	"memvault/internal/viewer"
 )
 
 func newViewCommand(app *app) *cobra.Command {
-	var addr string
+	var (
+		addr     string
+		readOnly bool
+	)
 	cmd := &cobra.Command{
 		Use:   "view",
-		Short: "Read the memory in a browser",
-		Long: `Serve the vault as web pages until interrupted, and print their address. The
-viewer changes nothing, and answers only you, on this machine. On Linux it
-knows you by your user id, and elsewhere by the token in that address.`,
+		Short: "Read and tend the memory in a browser",
+		Long: `Serve the vault as web pages until interrupted, and print their address. There
+you can keep, edit, confirm, retire, supersede, drop and commit notes, and undo it.
+
+The viewer answers only you, on this machine. On Linux it knows you by your user
+id, and elsewhere by the token in that address.`,
 		Example: `  memvault view
-  memvault view --all-projects
+  memvault view --read-only --all-projects
   memvault view --addr 127.0.0.1:8080`,
 		Args: cobra.NoArgs,
 		RunE: app.withEnv(func(ctx context.Context, env *memory.Env, _ []string) error {
@@ -34,7 +40,10 @@ knows you by your user id, and elsewhere by the token in that address.`,
 			if err != nil {
 				return err
 			}
-			library := viewer.NewLibrary(memory.Options{Options: app.options, Watcher: new(index.Watcher)}, app.scope)
+			library := &viewer.Library{
+				Options: memory.Options{Options: app.options, Watcher: new(index.Watcher)}, Scope: app.scope, ReadOnly: readOnly,
+				Upkeep: func(env *memory.Env) { dispatch.StartBackground(env, program()) },
+			}
 			go library.Prepare(ctx)
 			token := rand.Text()
 			address := viewer.Address(listener, token)
@@ -47,5 +56,6 @@ knows you by your user id, and elsewhere by the token in that address.`,
 		}),
 	}
 	cmd.Flags().StringVar(&addr, "addr", "", "listen on `HOST:PORT` (default 127.0.0.1:37777, or the next free port)")
+	cmd.Flags().BoolVar(&readOnly, "read-only", false, "offer no way to change a note")
 	return cmd
 }

@@ -136,19 +136,30 @@ func (wikilinkParser) Trigger() []byte {
 }
 
 func (wikilinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	wiki, found := readWikilink(block)
+	if !found {
+		return nil
+	}
+	return newLink(wiki.Target, cmp.Or(wiki.Label, wiki.Target))
+}
+
+// readWikilink advances past the wikilink that the reader is at, if it is at one.
+func readWikilink(block text.Reader) (wiki Link, found bool) {
 	line, _ := block.PeekLine()
 	// No more is copied than a wikilink could take.
 	const opening = len("![[")
 	if len(line) < opening || line[1] != '[' {
-		return nil
+		return Link{}, false
 	}
 	end := opening + bytes.IndexAny(line[opening:], "[]") + len("]]")
-	wiki, found := parseWikilink(string(line[:min(end, len(line))]), 0)
-	if !found {
-		return nil
+	if wiki, found = parseWikilink(string(line[:min(end, len(line))]), 0); found {
+		block.Advance(wiki.Whole.Stop)
 	}
-	block.Advance(wiki.Whole.Stop)
-	link := ast.NewLink(text.NewSingleLineValue(wiki.Target, text.IdentityDecoder))
-	link.AppendChild(ast.NewText(text.NewSingleLineValue(cmp.Or(wiki.Label, wiki.Target), text.IdentityDecoder)))
+	return wiki, found
+}
+
+func newLink(target, label string) *ast.Link {
+	link := ast.NewLink(text.NewSingleLineValue(target, text.IdentityDecoder))
+	link.AppendChild(ast.NewText(text.NewSingleLineValue(label, text.IdentityDecoder)))
 	return link
 }

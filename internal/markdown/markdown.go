@@ -24,7 +24,10 @@ var dialect = sync.OnceValue(func() parser.Parser {
 // Parse returns the syntax tree of a note's body. A wikilink becomes an
 // ordinary link, and a first heading that only repeats the title is left out.
 func Parse(body []byte, title string) ast.Node {
-	doc := dialect().Parse(body)
+	return tidy(dialect().Parse(body), body, title)
+}
+
+func tidy(doc ast.Node, body []byte, title string) ast.Node {
 	cutBelow(doc, maxDepth)
 	if heading, ok := doc.FirstChild().(*ast.Heading); ok && title != "" && Text(heading, body) == title {
 		doc.RemoveChild(heading)

@@ -45,6 +45,11 @@ func NewUndo(seen map[string]vault.Digest) *Undo {
 	return &Undo{seen: seen, files: map[string]*fileChange{}}
 }
 
+// Expect makes the next update, too, fail if the notes are not as the user saw them.
+func (u *Undo) Expect(seen map[string]vault.Digest) {
+	u.seen = seen
+}
+
 // Empty reports whether there is nothing to take back.
 func (u *Undo) Empty() bool {
 	for _, file := range u.files {

@@ -45,10 +45,12 @@ type chart struct {
 	Unit          string
 	First         time.Time
 	Total, Height int
-	Types         []string
-	Columns       []column
-	Levels        []level
-	Rankings      []ranking
+	// Future and Ancient count the notes that lie beyond the last column and before the first.
+	Future, Ancient int
+	Types           []string
+	Columns         []column
+	Levels          []level
+	Rankings        []ranking
 }
 
 type column struct {
@@ -72,7 +74,9 @@ type level struct {
 
 type ranking struct {
 	Title, Filter string
-	Top           []tally
+	// Total is how many values there are.
+	Total int
+	Top   []tally
 }
 
 func activityPage(b *browser, _ *http.Request) (page, error) {
@@ -82,7 +86,11 @@ func activityPage(b *browser, _ *http.Request) (page, error) {
 		dates[name] = b.Dates(index.Filter{Types: []string{name}})
 	}
 	var last time.Time
+	latest := vault.LatestDate(b.env.Now())
 	for _, name := range append(vault.Types(), otherTypes) {
+		all := len(dates[name])
+		dates[name] = slices.DeleteFunc(dates[name], latest.Before)
+		c.Future += all - len(dates[name])
 		if len(dates[name]) > 0 {
 			c.Types = append(c.Types, name)
 		}
@@ -96,15 +104,20 @@ func activityPage(b *browser, _ *http.Request) (page, error) {
 			}
 		}
 	}
+	if c.Total == 0 {
+		c.First, last = b.env.Now().UTC(), b.env.Now().UTC()
+	}
 	c.addColumns(last)
 	for _, name := range c.Types {
 		c.stack(name, dates[name])
 	}
 	c.scale()
-	top := func(field index.Field) []tally { return b.Commonest(field, rankingSize) }
+	rank := func(title, filter string, field index.Field) ranking {
+		return ranking{title, filter, len(b.view.Notes().Values(field, "")), b.Commonest(field, rankingSize)}
+	}
 	c.Rankings = []ranking{
-		{"Files", "file", top(index.FieldFile)}, {"Tags", "tag", top(index.FieldTag)},
-		{"Authors", "author", top(index.FieldAuthor)}, {"Agents", "agent", top(index.FieldAgent)},
+		rank("Files", "file", index.FieldFile), rank("Tags", "tag", index.FieldTag),
+		rank("Authors", "author", index.FieldAuthor), rank("Agents", "agent", index.FieldAgent),
 	}
 	return page{Title: "Activity", template: "activity", Content: c}, nil
 }
@@ -143,7 +156,11 @@ func (c *chart) stack(name string, dates []time.Time) {
 	counts := make([]int, len(c.Columns))
 	for _, date := range dates {
 		after := sort.Search(len(c.Columns), func(i int) bool { return c.Columns[i].start.After(date) })
-		counts[max(after-1, 0)]++
+		if after == 0 {
+			c.Ancient++
+		} else {
+			counts[after-1]++
+		}
 	}
 	for i, count := range counts {
 		if column := &c.Columns[i]; count > 0 {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"memvault/index"
 	"memvault/internal/gitstate"
@@ -13,12 +14,16 @@ import (
 	"memvault/vault"
 )
 
-// An audit is the trust and the code state of every note. They take a read of
-// each note and of its code, so each is kept until the note, that code or git's
-// tips change.
+// An audit is what a view says of the trust and the code of every note. That
+// takes a read of each note and of its code, so each answer is kept until the
+// note, that code or git's tips change.
 type audit struct {
+	// generation counts the changes in the code that notes cite.
+	generation atomic.Uint64
+
 	mu          sync.Mutex
 	tips        repo.Tips
+	staged      string
 	fingerprint uint64
 	// notes is replaced, never changed, so callers may keep it.
 	notes map[uint64]audited
@@ -27,8 +32,8 @@ type audit struct {
 
 type audited struct {
 	trust, code       string
+	stands            bool
 	files, supersedes []string
-	superseded        bool
 }
 
 // A fileState is zero for a file that does not exist.
@@ -50,43 +55,63 @@ func (a *audit) of(v *memory.View, fingerprint uint64) map[uint64]audited {
 	defer a.mu.Unlock()
 	if tips, _ := v.Git().Tips(); tips != a.tips || a.notes == nil {
 		a.tips, a.notes, a.files = tips, nil, map[string]fileState{}
-	}
-	edited := map[string]bool{}
-	for file, state := range a.files {
-		if statCode(v.Env().Root, file) != state {
-			edited[file] = true
-			delete(a.files, file)
-		}
-	}
-	if a.notes != nil && len(edited) == 0 && a.fingerprint == fingerprint {
-		return a.notes
-	}
-	if a.notes == nil {
 		v.Prefetch(v.Notes().All(index.Filter{}))
 	}
+	edited, restaged := a.forgetEdited(v.Env().Root), a.noteStaging(v.Env().Repo)
+	moved := restaged || len(edited) > 0
+	if a.notes != nil && !moved && a.fingerprint == fingerprint {
+		return a.notes
+	}
+	watched := len(a.files)
 	notes := make(map[uint64]audited, v.Notes().Count())
 	var replaced []string
 	for d := range v.Notes().All(index.Filter{}) {
 		entry, known := a.notes[d.Fingerprint()]
-		if !known || slices.ContainsFunc(entry.files, func(file string) bool { return edited[file] }) {
+		// Lines that were gone may have turned up in another file, and a successor may have been removed.
+		mayReturn := moved && entry.code == vault.CodeGone || codeDiffers(entry.code) && !entry.stands
+		if !known || mayReturn || slices.ContainsFunc(entry.files, func(file string) bool { return edited[file] }) {
 			entry = a.examine(v, d)
 		}
-		entry.superseded = false
 		notes[d.Fingerprint()] = entry
 		replaced = append(replaced, entry.supersedes...)
 	}
 	for _, d := range referredTo(v.Notes(), replaced) {
-		if entry, n := notes[d.Fingerprint()], d.Note(); n != nil && entry.code != vault.CodeCurrent {
-			entry.superseded = !d.Index().Graph().InForce(n)
-			notes[d.Fingerprint()] = entry
+		if entry := notes[d.Fingerprint()]; codeDiffers(entry.code) && entry.stands {
+			notes[d.Fingerprint()] = a.examine(v, d)
 		}
+	}
+	// A file that is watched only from now on may have changed since a page showed it.
+	if moved || len(a.files) > watched {
+		a.generation.Add(1)
 	}
 	a.notes, a.fingerprint = notes, fingerprint
 	return notes
 }
 
-func (a *audit) examine(v *memory.View, d index.Doc) audited {
-	entry, n := audited{trust: v.Trust(d)}, d.Note()
+// forgetEdited returns the files that have changed since they were first watched, and stops watching them.
+func (a *audit) forgetEdited(root string) map[string]bool {
+	edited := map[string]bool{}
+	for file, state := range a.files {
+		if statCode(root, file) != state {
+			edited[file] = true
+			delete(a.files, file)
+		}
+	}
+	return edited
+}
+
+// noteStaging reports whether git's index has changed since the last call.
+func (a *audit) noteStaging(r *repo.Repo) bool {
+	if r == nil {
+		return false
+	}
+	before := a.staged
+	a.staged = r.IndexSig()
+	return a.staged != before
+}
+
+func (a *audit) examine(v *memory.View, d index.Doc) (entry audited) {
+	n := d.Note()
 	if n == nil {
 		return entry
 	}
@@ -99,11 +124,14 @@ func (a *audit) examine(v *memory.View, d index.Doc) audited {
 	for _, cited := range gitstate.Cites(n) {
 		watch(cited.Path)
 	}
-	for _, now := range v.Git().LocateAll(n) {
-		if !slices.Contains(entry.files, now.Path) {
-			watch(now.Path) // where the lines have moved to
+	r := v.Present(d, n)
+	if !r.Foreign {
+		for _, now := range v.Git().LocateAll(n) {
+			if !slices.Contains(entry.files, now.Path) {
+				watch(now.Path) // where the lines have moved to
+			}
 		}
 	}
-	entry.code, entry.supersedes = v.Git().Code(n), n.Supersedes
+	entry.trust, entry.code, entry.stands, entry.supersedes = r.Trust, r.Code, stands(r), n.Supersedes
 	return entry
 }

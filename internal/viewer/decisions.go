@@ -7,9 +7,6 @@ import (
 	"memvault/vault"
 )
 
-// kinShown is how many of a decision's successors and predecessors the log names.
-const kinShown = 2
-
 type month struct {
 	Date    time.Time
 	Entries []entry
@@ -18,21 +15,24 @@ type month struct {
 func decisionsPage(b *browser, r *http.Request) (page, error) {
 	var decisions selection
 	decisions.Types = []string{vault.Decision}
-	notes, p, err := onePage(b, r, decisions, pageSize)
+	docs, p, err := onePage(b, r, decisions, pageSize)
 	var months []*month
-	for _, n := range notes {
-		if date := startOfMonth(n.Created); len(months) == 0 || !months[len(months)-1].Date.Equal(date) {
+	for _, e := range b.withLineage(b.entries("", b.headers(docs))) {
+		if date := startOfMonth(e.Created); len(months) == 0 || !months[len(months)-1].Date.Equal(date) {
 			months = append(months, &month{Date: date})
 		}
-		e := newEntry(n)
-		e.Successors, e.Predecessors = b.Named(n.SupersededBy, kinShown), b.Predecessors(n.Note, kinShown)
 		m := months[len(months)-1]
 		m.Entries = append(m.Entries, e)
 	}
+	var merged []entry
+	if p.Previous == "" {
+		merged = b.withLineage(b.entries("merged", b.view.BranchContext().Merged))
+	}
 	return page{Title: "Decisions", template: "decisions", Content: struct {
+		Merged []entry
 		Months []*month
 		Pager  pager
-	}{months, p}}, err
+	}{merged, months, p}}, err
 }
 
 func startOfMonth(t time.Time) time.Time {

@@ -2,83 +2,131 @@ package viewer
 
 import (
 	"html/template"
-	"net/http"
-	"net/url"
-	"strconv"
+	"slices"
 
+	"memvault/index"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
+	"memvault/vault"
 )
 
-const (
-	pageSize = 40
-	// longestLine is more than the style sheet shows of a title or a description.
-	longestLine = 400
-)
+// longestLine is more than the style sheet shows of a title or a description.
+const longestLine = 400
 
 // An entry is a note as a list shows it.
 type entry struct {
 	*memory.Result
+	// Key tells it from every other entry of its page.
+	Key, Address  string
 	Heading, Gist template.HTML
 	// Dated is for lists that have no dates in their margin.
-	Dated                    bool
-	Successors, Predecessors []*memory.Result
+	Dated bool
+	// Upstream says that the default branch has the note, and this one does not.
+	Upstream bool
+	Lineage  []relation
+	// Prose is its text, for lists that unfold to show it.
+	Prose template.HTML
+	// Ref names it to an action, and Can lists the verbs that apply. Buttons are for those that are on show.
+	Ref     string
+	Can     []verb
+	Buttons []button
 }
 
-func newEntry(n *memory.Result) entry {
-	return entry{
-		Result:  n,
+// entry returns a note as the list with the given name shows it.
+func (b *browser) entry(list string, n *memory.Result) entry {
+	e := entry{
+		Result: n, Key: "n" + digest([]string{list, n.Project, n.Path, n.ID}), Address: noteAddress(n.ID), Dated: true,
 		Heading: inline(textutil.Clip(n.Title, longestLine), nil),
 		Gist:    inline(textutil.Clip(n.Description, longestLine), nil),
-		Dated:   true,
 	}
+	sharingID := b.view.Notes().Having(index.FieldID, n.ID)
+	if len(sharingID) > 1 {
+		e.Address = noteAddress(byFile(n.Name))
+	}
+	e.Upstream = n.Trust == vault.TrustMerged && !slices.ContainsFunc(sharingID, func(d index.Doc) bool { return d.Digest() == n.Digest })
+	if b.Writable() && !n.Foreign && !e.Upstream && b.env.Vault.Exists(n.Name) {
+		e.Ref = refOf(n.Note)
+		e.Can = slices.DeleteFunc(verbs(), func(v verb) bool { return v.applies == nil || !v.applies(n) })
+	}
+	return e
 }
 
-func newEntries(notes []*memory.Result) []entry {
+func (b *browser) entries(list string, notes []*memory.Result) []entry {
 	entries := make([]entry, len(notes))
 	for i, n := range notes {
-		entries[i] = newEntry(n)
+		entries[i] = b.entry(list, n)
 	}
 	return entries
 }
 
+// offering returns the entry with a button for each of the verbs that applies to it.
+func (e entry) offering(names ...string) entry {
+	for _, v := range e.Can {
+		if slices.Contains(names, v.Name) {
+			e.Buttons = append(e.Buttons, button{Action: v.Name, Label: v.Label, Refs: []string{e.Ref}})
+		}
+	}
+	return e
+}
+
+// stands reports whether agents are told that a note holds, or would be if they could read it.
+func stands(n *memory.Result) bool {
+	return n.Recallable || n.Locked && n.InForce
+}
+
 // Outdated reports whether the note no longer holds.
 func (e entry) Outdated() bool {
-	return !e.InForce
+	return !stands(e.Result) && !e.Upstream
 }
 
-// A pager has the addresses of the pages on either side, where there are any.
-type pager struct {
-	Previous, Next string
+// A relation is a note that replaces another or is replaced by it, and the words that say which.
+type relation struct {
+	Words string
+	Note  *memory.Result
 }
 
-// onePage returns the page of a selection that the request asks for.
-func onePage(b *browser, r *http.Request, s selection, size int) ([]*memory.Result, pager, error) {
-	const lastPage = 1 << 20
-	current, _ := strconv.Atoi(r.URL.Query().Get("page"))
-	current = min(max(current, 1), lastPage)
-	s.Offset, s.Limit = (current-1)*size, size+1
-	notes := b.Select(s)
-	var p pager
-	if current > 1 {
-		p.Previous = withParameter(r.URL, "page", strconv.Itoa(current-1))
+// Successors returns the notes that replace n, and those that are proposed in its place.
+func (b *browser) Successors(n *memory.Result) (relations []relation) {
+	words := "Replaced by"
+	if stands(n) {
+		words = "Stands until this is merged:"
 	}
-	if len(notes) > size {
-		notes, p.Next = notes[:size], withParameter(r.URL, "page", strconv.Itoa(current+1))
-	} else if len(notes) == 0 && current > 1 {
-		return nil, p, errNoPage
+	for _, id := range n.SupersededBy {
+		if found, err := b.view.Show(id); err == nil {
+			relations = append(relations, relation{words, found[0]})
+		}
 	}
-	return notes, p, nil
+	for _, other := range b.headers(b.view.Notes().Having(index.FieldSupersedes, n.Keys()...)) {
+		if other.Proposed() && other.ID != n.ID {
+			relations = append(relations, relation{"Proposed in its place:", other})
+		}
+	}
+	return relations
 }
 
-// withParameter returns an address like u, on its first page, with one
-// parameter set, or with a value of "" removed.
-func withParameter(u *url.URL, name, value string) string {
-	parameters := u.Query()
-	parameters.Del("page")
-	parameters.Del(name)
-	if value != "" {
-		parameters.Set(name, value)
+// Predecessors returns the notes that n replaces, or would.
+func (b *browser) Predecessors(n *memory.Result) (relations []relation) {
+	for _, old := range slices.Backward(b.headers(referredTo(b.view.Notes(), n.Supersedes))) {
+		replaced := slices.Contains(old.SupersededBy, n.ID)
+		switch {
+		case old.ID == n.ID || !slices.ContainsFunc(n.Supersedes, old.IsCalled):
+		case n.Rejected():
+			relations = append(relations, relation{"Would have replaced", old})
+		case n.Proposed():
+			relations = append(relations, relation{"Would replace", old})
+		case replaced && stands(old):
+			relations = append(relations, relation{"Once merged, replaces", old})
+		case replaced:
+			relations = append(relations, relation{"Replaces", old})
+		}
 	}
-	return (&url.URL{Path: u.Path, RawQuery: parameters.Encode()}).String()
+	return relations
+}
+
+// withLineage returns entries that name all that they replace and are replaced by.
+func (b *browser) withLineage(entries []entry) []entry {
+	for i, e := range entries {
+		entries[i].Lineage = append(b.Successors(e.Result), b.Predecessors(e.Result)...)
+	}
+	return entries
 }

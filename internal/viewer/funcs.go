@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"memvault/internal/textutil"
-	"memvault/vault"
 )
 
 func templateFuncs() template.FuncMap {
@@ -20,6 +19,12 @@ func templateFuncs() template.FuncMap {
 		"clip":        textutil.Clip,
 		"count":       count,
 		"day":         func(t time.Time) string { return periodAddress(t, t) },
+		"file":        fileAddress,
+		"join":        strings.Join,
+		"less":        func(a, b int) int { return a - b },
+		"sentence":    sentence,
+		"refs":        refsJSON,
+		"told":        told,
 		"first":       func(n int, items []string) []string { return items[:min(n, len(items))] },
 		"folder":      func(file string) string { return path.Dir(file) + "/" },
 		"inline":      func(text string) template.HTML { return inline(text, nil) },
@@ -30,7 +35,6 @@ func templateFuncs() template.FuncMap {
 		"percent":     func(part, whole int) float64 { return min(100, float64(1000*part/max(whole, 1))/10) },
 		"search":      searchAddress,
 		"shortPath":   shortPath,
-		"texts":       func(value any) []string { return vault.Strings(map[string]any{"": value}) },
 	}
 }
 
@@ -38,7 +42,15 @@ func noteAddress(id string) string {
 	return "/note/" + url.PathEscape(id)
 }
 
+func fileAddress(path string) string {
+	return "/file?" + url.Values{"path": {path}}.Encode()
+}
+
+// searchAddress lists the notes that pass one filter.
 func searchAddress(filter, value string) string {
+	if filter == "file" {
+		return fileAddress(value)
+	}
 	return "/search?" + url.Values{filter: {value}}.Encode()
 }
 

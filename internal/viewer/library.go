@@ -13,27 +13,27 @@ import (
 // A Library is the projects that a viewer shows. It remembers the answers that
 // need every note, and checks each before reusing it. It is safe for concurrent use.
 type Library struct {
-	options memory.Options
-	scope   project.Scope
+	// Options find the vault, and Scope the projects to show with it.
+	Options memory.Options
+	Scope   project.Scope
+	// ReadOnly makes the viewer offer no action, and take none.
+	ReadOnly bool
+	// Upkeep, if set, is called when a search has left notes to embed.
+	Upkeep func(*memory.Env)
 
-	tallies        memo[map[index.Field][]tally]
-	contradictions memo[[]curate.Overlap]
-	audit          audit
-}
-
-// NewLibrary returns the library of the projects in scope, from the vault that options find.
-func NewLibrary(options memory.Options, scope project.Scope) *Library {
-	return &Library{options: options, scope: scope}
+	tallies  memo[map[index.Field][]tally]
+	overlaps memo[[]curate.Overlap]
+	audit    audit
 }
 
 // browse calls use with the vault and its settings as they are now.
 func (l *Library) browse(ctx context.Context, freshness index.Freshness, use func(*browser) error) error {
-	env, err := memory.Load(l.options)
+	env, err := memory.Load(l.Options)
 	if err != nil {
 		return err
 	}
-	return l.scope.Read(ctx, env, freshness, func(v *memory.View) error {
-		return use(&browser{view: v, library: l, fingerprint: v.Notes().Fingerprint(index.Filter{})})
+	return l.Scope.Read(ctx, env, freshness, func(v *memory.View) error {
+		return use(&browser{view: v, env: env, library: l, fingerprint: v.Notes().Fingerprint(index.Filter{})})
 	})
 }
 
@@ -42,9 +42,9 @@ func (l *Library) browse(ctx context.Context, freshness index.Freshness, use fun
 func (l *Library) Prepare(ctx context.Context) {
 	_ = l.browse(ctx, index.Stat, func(b *browser) error {
 		b.Commonest(index.FieldTag, 0)
-		b.Contradictions(0)
-		b.Count(selection{Code: codeStale})
-		return nil
+		b.audit()
+		_, err := b.Overlaps(ctx)
+		return err
 	})
 }
 
@@ -55,11 +55,15 @@ type memo[T any] struct {
 	answer T
 }
 
-func (m *memo[T]) get(state uint64, work func() T) T {
+func (m *memo[T]) get(state uint64, work func() (T, error)) (T, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.state == nil || *m.state != state {
-		m.answer, m.state = work(), &state
+	if m.state != nil && *m.state == state {
+		return m.answer, nil
 	}
-	return m.answer
+	answer, err := work()
+	if err == nil {
+		m.answer, m.state = answer, &state
+	}
+	return answer, err
 }

@@ -2,7 +2,9 @@ package viewer
 
 import (
 	"net/http"
+	"slices"
 	"strings"
+	"unicode"
 
 	"memvault/internal/config"
 	"memvault/internal/event"
@@ -18,22 +20,26 @@ type toldLine struct {
 }
 
 func nextPage(b *browser, r *http.Request) (page, error) {
-	env := b.view.Env()
+	env := b.env
 	injection, err := recall.At(r.Context(), env, recall.Request{Event: event.Event{Kind: event.SessionStart}})
 	told, settings := injection.Text, env.Config.Recall
 	var lines []toldLine
 	for text := range strings.Lines(told) {
-		line := toldLine{Before: text}
-		if item, ok := strings.CutPrefix(text, "- "); ok {
-			if id, rest, _ := strings.Cut(item, " "); b.Follow("", id) == id {
-				line = toldLine{"- ", id, " " + rest}
-			}
-		}
-		lines = append(lines, line)
+		lines = append(lines, splitAtID(text, injection.IDs))
 	}
 	return page{Title: "Next session", template: "next", Content: struct {
 		Told           []toldLine
 		Tokens, Budget int
 		Manual         bool
 	}{lines, textutil.Tokens(told), settings.MaxMemoryTokens, settings.Mode == config.RecallManual}}, err
+}
+
+func splitAtID(line string, ids []string) toldLine {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("[]():,", r) }) {
+		if slices.Contains(ids, word) {
+			before, after, _ := strings.Cut(line, word)
+			return toldLine{before, word, after}
+		}
+	}
+	return toldLine{Before: line}
 }

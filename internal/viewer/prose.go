@@ -5,27 +5,62 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"net/url"
-	"strings"
+	"slices"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/renderer"
 	"github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/text"
 
 	"memvault/internal/markdown"
 	"memvault/vault"
 )
 
-// A resolver returns the viewer's address for a link's destination inside the
-// repository, or "" if nothing is there.
-type resolver func(destination string) string
+// partPrefix keeps the ids of a note's headings apart from those of the page.
+const partPrefix = "at-"
 
-// prose renders a note's body. HTML in it is shown as text, and an image as a
-// link, so that reading a note runs nothing and fetches nothing.
-func prose(note *vault.Note, resolve resolver) (template.HTML, error) {
-	link := html.NodeRendererFunc(resolve.renderLink)
-	literal := html.NodeRendererFunc(renderAsText)
+// A proseRenderer renders notes' bodies. HTML in them is shown as text, and only
+// the vault's pictures as pictures, so that reading a note runs nothing and
+// fetches nothing from elsewhere.
+type proseRenderer struct {
+	// follow returns the whole note that a link in another leads to, or nil, and picture the address of a picture, or "".
+	follow  func(from *vault.Note, target string, whole bool) *vault.Note
+	picture func(from *vault.Note, target string) string
+
+	// open are the notes being rendered, the outermost first.
+	open []openPart
+	// embedded counts the bytes of the notes that have been embedded.
+	embedded int
+}
+
+type openPart struct {
+	*vault.Note
+	part string
+}
+
+func (p *proseRenderer) current() *vault.Note {
+	return p.open[len(p.open)-1].Note
+}
+
+// onPage renders a note for its own page, where links can name its parts.
+func (p *proseRenderer) onPage(n *vault.Note) (template.HTML, error) {
+	reading := markdown.ParseObsidian(n.Body, n.Title)
+	for slug, node := range reading.Parts {
+		node.SetAttribute("id", text.NewMultiLineValue(partPrefix+slug, text.IdentityDecoder))
+	}
+	return p.render(openPart{Note: n}, reading)
+}
+
+// inList renders one note among others.
+func (p *proseRenderer) inList(n *vault.Note) (template.HTML, error) {
+	return p.render(openPart{Note: n}, markdown.ParseObsidian(n.Body, n.Title))
+}
+
+func (p *proseRenderer) render(part openPart, reading *markdown.Reading) (template.HTML, error) {
+	p.open = append(p.open, part)
+	defer func() { p.open = slices.Delete(p.open, len(p.open)-1, len(p.open)) }()
+	link, literal := html.NodeRendererFunc(p.renderLink), html.NodeRendererFunc(renderAsText)
 	r := html.New(
 		html.WithExtensions(
 			extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
@@ -33,15 +68,27 @@ func prose(note *vault.Note, resolve resolver) (template.HTML, error) {
 			extension.NewTaskListItemHTMLRenderer(),
 			extension.NewFootnoteHTMLRenderer(),
 		),
-		html.WithLineBreakStrategy(html.SimpleEastAsianLineBreakStrategy),
+		html.WithHardWraps(),
 		html.WithNodeRenderers(map[ast.NodeKind]html.NodeRenderer{
-			ast.KindLink: link, ast.KindAutoLink: link, ast.KindImage: link,
+			ast.KindLink: link, ast.KindAutoLink: link,
 			ast.KindHTMLBlock: literal, ast.KindRawHTML: literal,
+			ast.KindImage:             html.NodeRendererFunc(p.renderImage),
+			markdown.KindEmbed:        html.NodeRendererFunc(p.renderEmbed),
+			markdown.KindHighlight:    html.NodeRendererFunc(renderHighlight),
+			markdown.KindCallout:      html.NodeRendererFunc(renderCallout),
+			markdown.KindCalloutTitle: html.NodeRendererFunc(renderCalloutTitle),
 		}),
 	)
-	source := []byte(note.Body)
 	var out bytes.Buffer
-	err := r.Render(&out, source, markdown.Parse(source, note.Title))
+	err := r.Render(&out, reading.Source, reading.Doc)
+	// Obsidian hides comments, but agents read them, so a reader must be able to.
+	if len(reading.Comments) > 0 && len(p.open) == 1 {
+		fmt.Fprintf(&out, `<details class="comments"><summary>%s, which agents read too</summary>`, count(len(reading.Comments), "comment"))
+		for _, comment := range reading.Comments {
+			fmt.Fprintf(&out, "<p>%s</p>", template.HTMLEscapeString(comment))
+		}
+		out.WriteString("</details>")
+	}
 	return template.HTML(out.String()), err
 }
 
@@ -57,38 +104,34 @@ func renderAsText(w io.Writer, source []byte, node ast.Node, entering bool, _ re
 	return ast.WalkSkipChildren, err
 }
 
-func (resolve resolver) renderLink(w io.Writer, source []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
-	var destination, label string
-	switch node := node.(type) {
-	case *ast.Link:
-		destination = node.Destination.Value(source)
-	case *ast.AutoLink:
-		destination, label = node.Destination.Value(source), node.Label.Value(source)
-	case *ast.Image:
-		destination, label = node.Destination.Value(source), "[image] "
+// enclose writes what goes before a node's children, or after them.
+func enclose(w io.Writer, entering bool, start, end string) (ast.WalkStatus, error) {
+	if !entering {
+		start = end
 	}
-	start, end := `<span class="dangling" title="`+template.HTMLEscapeString(destination)+`">`, "</span>"
-	if _, nested := node.Parent().(*ast.Link); nested {
-		start, end = "", ""
-	} else if address := resolve.address(destination); address != "" {
-		start, end = `<a href="`+template.HTMLEscapeString(address)+`">`, "</a>"
-	}
-	markup := end
-	if entering {
-		markup = start + template.HTMLEscapeString(label)
-	}
-	_, err := io.WriteString(w, markup)
+	_, err := io.WriteString(w, start)
 	return ast.WalkContinue, err
 }
 
-// address returns where a link may lead: the web, an email, a heading of this
-// page, or another page of the viewer.
-func (resolve resolver) address(destination string) string {
-	if strings.HasPrefix(destination, "#") {
-		return destination
+func renderHighlight(w io.Writer, _ []byte, _ ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+	return enclose(w, entering, "<mark>", "</mark>")
+}
+
+func renderCallout(w io.Writer, _ []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+	callout := node.(*markdown.Callout)
+	attributes := ` class="callout" data-callout="` + template.HTMLEscapeString(callout.Type) + `"`
+	switch callout.Fold {
+	case "":
+		return enclose(w, entering, "<div"+attributes+">", "</div>\n")
+	case "+":
+		attributes += " open"
 	}
-	if u, err := url.Parse(destination); err == nil && (u.Scheme == "http" || u.Scheme == "https" || u.Scheme == "mailto") {
-		return u.String()
+	return enclose(w, entering, "<details"+attributes+">", "</details>\n")
+}
+
+func renderCalloutTitle(w io.Writer, _ []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+	if callout, is := node.Parent().(*markdown.Callout); is && callout.Fold != "" {
+		return enclose(w, entering, "<summary>", "</summary>\n")
 	}
-	return resolve(destination)
+	return enclose(w, entering, `<p class="title">`, "</p>\n")
 }

@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -10,9 +9,7 @@ import (
 
 	"memvault/index"
 	"memvault/internal/markdown"
-	"memvault/internal/memory"
 	"memvault/internal/textutil"
-	"memvault/vault"
 )
 
 const (
@@ -50,19 +47,23 @@ func searchPage(b *browser, r *http.Request) (page, error) {
 		found.Problem = "Check the search: " + err.Error() + "."
 		return p, nil //nolint:nilerr // the page shows it and keeps the form, since a date may be half typed
 	}
-	s.Whole = found.Text != ""
-	var notes []*memory.Result
-	notes, found.Pager, err = onePage(b, r, s, hitsShown)
+	var docs []index.Doc
+	docs, found.Pager, err = onePage(b, r, s, hitsShown)
 	matcher := index.NewMatcher(s.Text)
-	for _, n := range notes {
-		found.Entries = append(found.Entries, newHit(n, matcher))
+	for _, d := range docs {
+		if n := b.view.Header(d); n != nil {
+			if found.Text != "" {
+				n.Body = b.view.Body(d)
+			}
+			found.Entries = append(found.Entries, withMatches(b.entry("", n), matcher))
+		}
 	}
 	return p, err
 }
 
-// newHit shows where a note matches, if its title and description do not.
-func newHit(n *memory.Result, matcher *index.Matcher) entry {
-	e := newEntry(n)
+// withMatches shows where a note matches, if its title and description do not.
+func withMatches(e entry, matcher *index.Matcher) entry {
+	n := e.Result
 	title, gist := textutil.Clip(n.Title, longestLine), textutil.Clip(n.Description, longestLine)
 	if gist == "" || len(matcher.Words(title+" "+gist)) == 0 {
 		gist = cmp.Or(matcher.Snippet(markdown.Plain([]byte(textutil.Clip(n.Body, longestRead)), n.Title)), gist)
@@ -71,36 +72,8 @@ func newHit(n *memory.Result, matcher *index.Matcher) entry {
 	return e
 }
 
-// selectionOf reads the query and the filters in an address.
-func selectionOf(b *browser, parameters url.Values) (s selection, err error) {
-	get := func(name string) string { return strings.TrimSpace(parameters.Get(name)) }
-	list := func(value string) []string { return textutil.Unique([]string{value}) }
-	if len(parameters.Get("q")) > memory.MaxQuerySize {
-		return s, memory.ErrQueryTooLong
-	}
-	s.Text = b.view.Notes().Complete(parameters.Get("q"))
-	s.Types, s.Tags, s.Files = list(get("type")), list(get("tag")), list(vault.CleanPath(get("file")))
-	s.Author, s.Agent, s.Session = get("author"), get("agent"), get("session")
-	s.Trust, s.Code = strings.ToLower(get("trust")), strings.ToLower(get("code"))
-	if s.Trust != "" && !slices.Contains(trustLevels(), s.Trust) {
-		return s, fmt.Errorf("trust is one of %s", strings.Join(trustLevels(), ", "))
-	}
-	if s.Code != "" && !slices.Contains(codeStates(), s.Code) {
-		return s, fmt.Errorf("code is one of %s", strings.Join(codeStates(), ", "))
-	}
-	s.Since, s.Until, err = memory.Period(get("since"), get("until"))
-	return s, err
-}
-
-func trustLevels() []string {
-	return []string{vault.TrustMerged, vault.TrustBranch, vault.TrustDraft, vault.TrustInbox}
-}
-
-func codeStates() []string {
-	return []string{vault.CodeCurrent, vault.CodeChanged, vault.CodeGone, codeStale}
-}
-
-func filterFields(b *browser, address *url.URL) []field {
+// filterFields returns the filters with the given names, or all.
+func filterFields(b *browser, address *url.URL, names ...string) []field {
 	choices := func(of index.Field) (values []string) {
 		for _, tally := range b.Commonest(of, mostChoices) {
 			values = append(values, tally.Value)
@@ -109,7 +82,7 @@ func filterFields(b *browser, address *url.URL) []field {
 	}
 	fields := []field{
 		{Name: "type", Label: "Type", Control: "select", Choices: choices(index.FieldType)},
-		{Name: "tag", Label: "Tag", Control: "text", Choices: choices(index.FieldTag)},
+		{Name: "tag", Label: "Tags", Control: "text", Choices: choices(index.FieldTag)},
 		{Name: "file", Label: "File or folder", Control: "text", Choices: choices(index.FieldFile)},
 		{Name: "author", Label: "Author", Control: "select", Choices: choices(index.FieldAuthor)},
 		{Name: "agent", Label: "Agent", Control: "select", Choices: choices(index.FieldAgent)},
@@ -118,11 +91,13 @@ func filterFields(b *browser, address *url.URL) []field {
 		{Name: "until", Label: "To", Control: "date"},
 		{Name: "code", Label: "Code", Control: "select", Choices: codeStates()},
 		{Name: "session", Label: "Session", Control: "hidden"},
+		{Name: "keyword", Label: "By words alone", Control: "hidden"},
 	}
+	fields = slices.DeleteFunc(fields, func(f field) bool { return len(names) > 0 && !slices.Contains(names, f.Name) })
 	parameters := address.Query()
 	for i := range fields {
 		f := &fields[i]
-		f.Value, f.Without = parameters.Get(f.Name), withParameter(address, f.Name, "")
+		f.Value, f.Without = strings.Join(parameters[f.Name], ","), withParameter(address, f.Name, "")
 		f.Choices = textutil.Unique(append(f.Choices, f.Value))
 	}
 	return fields

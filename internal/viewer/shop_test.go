@@ -13,7 +13,6 @@ import (
 
 	"memvault/index"
 	"memvault/internal/memory"
-	"memvault/internal/project"
 	"memvault/internal/repo/repotest"
 	"memvault/internal/workspace"
 )
@@ -44,7 +43,7 @@ func emptyShop(t *testing.T) *shop {
 	var err error
 	s.memory, err = memory.Open(options)
 	s.check(err)
-	s.handler = New(NewLibrary(options, project.Scope{}), "open")
+	s.handler = New(&Library{Options: options}, "open")
 	return s
 }
 
@@ -87,7 +86,7 @@ func (s *shop) check(err error) {
 func (s *shop) request(method, address string) (status int, body string) {
 	response := httptest.NewRecorder()
 	request := httptest.NewRequest(method, "http://127.0.0.1:37777"+address, http.NoBody)
-	request.Header.Set("Cookie", "memvault-token-37777=open")
+	request.URL.RawQuery += "&token=open"
 	s.handler.ServeHTTP(response, request)
 	data, _ := io.ReadAll(response.Body)
 	return response.Code, string(data)

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,7 +19,9 @@ type day struct {
 
 // A session is one day's notes of one session, or a note that has none.
 type session struct {
+	Key             string
 	Latest, Summary *memory.Result
+	SummaryEntry    entry
 	Entries         []entry
 	notes           []*memory.Result
 }
@@ -45,13 +48,13 @@ func titleAmong(n *memory.Result, notes []*memory.Result) string {
 }
 
 func timelinePage(b *browser, r *http.Request) (page, error) {
-	notes, p, err := onePage(b, r, selection{}, pageSize)
+	docs, p, err := onePage(b, r, selection{}, pageSize)
 	var days []*day
-	for _, n := range notes {
+	for _, n := range b.headers(docs) {
 		if date := n.Created.Truncate(24 * time.Hour); len(days) == 0 || !days[len(days)-1].Date.Equal(date) {
 			days = append(days, &day{Date: date})
 		}
-		days[len(days)-1].add(n)
+		days[len(days)-1].add(b.entry("", n))
 	}
 	return page{Title: "Timeline", template: "timeline", Content: struct {
 		Days  []*day
@@ -59,17 +62,17 @@ func timelinePage(b *browser, r *http.Request) (page, error) {
 	}{days, p}}, err
 }
 
-func (d *day) add(n *memory.Result) {
+func (d *day) add(e entry) {
+	n := e.Result
 	at := slices.IndexFunc(d.Sessions, func(s *session) bool { return n.Session != "" && s.Latest.Session == n.Session })
 	if at < 0 {
-		at, d.Sessions = len(d.Sessions), append(d.Sessions, &session{Latest: n})
+		at, d.Sessions = len(d.Sessions), append(d.Sessions, &session{Key: "s" + digest([]any{d.Date, cmp.Or(n.Session, e.Key)}), Latest: n})
 	}
 	s := d.Sessions[at]
 	if n.Type == vault.Summary && s.Summary == nil {
-		s.Summary = n
+		s.Summary, s.SummaryEntry = n, e
 		return
 	}
-	e := newEntry(n)
 	e.Dated = false
 	s.Entries, s.notes = append(s.Entries, e), append(s.notes, n)
 }

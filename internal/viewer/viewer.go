@@ -1,7 +1,8 @@
-// Package viewer serves a vault as web pages, read-only and to its user only.
+// Package viewer serves a vault as web pages, to its user only.
 //
 // Every page is rendered here and has an address of its own. The scripts in
-// static/ fetch a page again when the reader types or the vault changes.
+// static/ fetch a page again when the reader types or the vault changes, and
+// post what the reader does to /do.
 package viewer
 
 import (
@@ -27,6 +28,7 @@ type Viewer struct {
 	http.Handler
 	library   *Library
 	templates func() map[string]*template.Template
+	history   history
 }
 
 // A page is a template and what to fill it with.
@@ -43,6 +45,13 @@ type section struct {
 	Path, Name string
 }
 
+func sections() []section {
+	return []section{
+		{"/", "Timeline"}, {"/decisions", "Decisions"}, {"/graph", "Graph"}, {"/activity", "Activity"},
+		{"/attention", "Attention"}, {"/context", "Context"}, {"/inbox", "Inbox"}, {"/sessions", "Sessions"},
+	}
+}
+
 // New returns a viewer of a library, for those who have the token.
 func New(library *Library, token string) *Viewer {
 	v := &Viewer{library: library, templates: sync.OnceValue(parseTemplates)}
@@ -54,7 +63,11 @@ func New(library *Library, token string) *Viewer {
 		"/activity":        activityPage,
 		"/attention":       attentionPage,
 		"/context":         nextPage,
+		"/inbox":           inboxPage,
+		"/sessions":        sessionsPage,
+		"/session/{id...}": sessionPage,
 		"/search":          searchPage,
+		"/file":            filePage,
 		"/note/{id...}":    notePage,
 		"/history/{id...}": historyPage,
 		"/":                func(*browser, *http.Request) (page, error) { return page{}, errNoPage },
@@ -62,13 +75,20 @@ func New(library *Library, token string) *Viewer {
 		mux.Handle("GET "+pattern, v.serve(show))
 	}
 	mux.HandleFunc("GET /events", v.serveEvents)
+	mux.HandleFunc("GET /picture/{name...}", v.servePicture)
 	mux.HandleFunc("GET /static/", serveStatic)
+	if !library.ReadOnly {
+		mux.Handle("GET /edit", v.serve(editPage))
+		mux.Handle("GET /supersede", v.serve(supersedePage))
+		mux.Handle("GET /token", giveOwner(token))
+		mux.Handle("POST /do", fromOwnPage(token, http.HandlerFunc(v.serveAction)))
+	}
 	v.Handler = guard(login(token, mux))
 	return v
 }
 
 func parseTemplates() map[string]*template.Template {
-	layout := template.Must(template.New("").Funcs(templateFuncs()).ParseFS(files, "pages/layout.html"))
+	layout := template.Must(template.New("").Funcs(templateFuncs()).ParseFS(files, "pages/layout.html", "pages/parts.html"))
 	names, _ := fs.Glob(files, "pages/*.html")
 	parsed := map[string]*template.Template{}
 	for _, name := range names {
@@ -82,14 +102,16 @@ type frame struct {
 	page
 	Project, Version, Path, Query, Theme string
 	Sections                             []section
+	// Verbs are what the reader can do. A read-only viewer has none.
+	Verbs []verb
 }
 
 func (v *Viewer) serve(show view) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		f := frame{Path: r.URL.Path, Query: r.URL.Query().Get("q"), Sections: []section{
-			{"/", "Timeline"}, {"/decisions", "Decisions"}, {"/graph", "Graph"},
-			{"/activity", "Activity"}, {"/attention", "Attention"}, {"/context", "Context"},
-		}}
+		f := frame{Path: r.URL.Path, Query: r.URL.Query().Get("q"), Sections: sections()}
+		if !v.library.ReadOnly {
+			f.Verbs = verbs()
+		}
 		if cookie, err := r.Cookie("memvault-theme"); err == nil {
 			f.Theme = cookie.Value
 		}
@@ -99,7 +121,7 @@ func (v *Viewer) serve(show view) http.HandlerFunc {
 			freshness = index.Hook // recall looks at every file itself
 		}
 		err := v.library.browse(r.Context(), freshness, func(b *browser) (err error) {
-			f.Project, f.Version = b.view.Project(), b.Version()
+			f.Project, f.Version = b.view.Project(), b.Version(f.Path)
 			f.page, err = show(b, r)
 			return err
 		})

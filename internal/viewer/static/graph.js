@@ -6,9 +6,12 @@ const rowHeight = 40; // pixels, for a node and its label
 const leastHeight = 420;
 const roominess = 2.6; // the graph's area over that of its nodes
 
+const drawn = new WeakSet();
+
 export function drawGraph() {
   const svg = document.querySelector(".graph");
-  if (!(svg instanceof SVGSVGElement)) return;
+  if (!(svg instanceof SVGSVGElement) || drawn.has(svg)) return;
+  drawn.add(svg);
   const nodes = [...svg.children].filter((child) => child instanceof SVGAElement);
   const lines = [...svg.querySelectorAll("line")];
   const edges = lines.map((line) => ({ from: Number(line.dataset.from), to: Number(line.dataset.to) }));

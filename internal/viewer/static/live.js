@@ -1,44 +1,54 @@
 // Keeps the page in step with the vault.
 
-import { element, render } from "./page.js";
+import { element, elements, render, stopped, warn } from "./page.js";
 
 export function followVault() {
   const status = element("#live", HTMLElement);
   /** @type {EventSource | undefined} */
   let events;
-
-  /** @param {boolean} connected */
-  function report(connected) {
-    status.toggleAttribute("data-connected", connected);
-    status.textContent = connected ? "Live" : "Stopped: run memvault view to carry on";
-  }
+  let interrupted = false;
+  let leaving = false;
 
   // A browser allows six connections to one host, so hidden tabs give theirs up.
   function connectIfVisible() {
     events?.close();
     if (document.hidden) return;
-    events = new EventSource("/events");
-    events.onopen = () => report(true);
-    events.onerror = () => report(false);
-    events.onmessage = ({ data }) => {
-      if (data !== element("main", HTMLElement).dataset.version) showChanges(data);
+    const source = new EventSource(`/events?${new URLSearchParams({ page: location.pathname })}`);
+    events = source;
+    source.onopen = () => {
+      status.toggleAttribute("data-connected", true);
+      status.textContent = "Live";
+    };
+    source.onerror = () => {
+      if (leaving) return;
+      interrupted = true;
+      status.toggleAttribute("data-connected", false);
+      status.textContent = "Stopped";
+      warn(stopped);
+      if (source.readyState === EventSource.CLOSED) render(); // it was refused, and this says why
+    };
+    source.onmessage = ({ data }) => {
+      if (interrupted || data !== element("main", HTMLElement).dataset.version) showChanges();
+      interrupted = false;
     };
   }
 
+  addEventListener("beforeunload", () => {
+    leaving = true;
+    setTimeout(() => (leaving = false), 1000);
+  });
   document.addEventListener("visibilitychange", connectIfVisible);
   connectIfVisible();
 }
 
-/**
- * Renders the page again and points out the notes that were not on it.
- * @param {string} version the state of the vault that the server announced
- */
-async function showChanges(version) {
-  const entries = () => [...document.querySelectorAll("main [data-id]")];
-  const known = new Set(entries().map((entry) => entry.getAttribute("data-id")));
+/** Renders the page again and points out the notes that were not on it. */
+async function showChanges() {
+  const entries = () => elements("main [data-id]", HTMLElement);
+  const known = new Set(entries().map((entry) => entry.dataset.id));
   if (!(await render())) return;
-  element("main", HTMLElement).dataset.version = version;
-  const arrivals = entries().filter((entry) => !known.has(entry.getAttribute("data-id")));
-  for (const entry of arrivals) entry.classList.add("arrived");
-  element("#news", HTMLElement).textContent = arrivals.length ? `New notes: ${arrivals.length}` : "";
+  const arrivals = entries().filter((entry) => !known.has(entry.dataset.id));
+  const marker = getComputedStyle(document.documentElement).getPropertyValue("--marker");
+  const lit = { background: marker, boxShadow: `0 0 0 0.5rem ${marker}` };
+  for (const entry of arrivals) entry.animate([{ ...lit, offset: 0 }, { ...lit, offset: 0.4 }], { duration: 4000, easing: "ease-out" });
+  if (arrivals.length > 0) element("#news", HTMLElement).textContent = `New notes: ${arrivals.length}`;
 }

@@ -1,24 +1,31 @@
 // The server renders every page. These modules add what only a browser can.
 
+import { offerActions } from "./actions.js";
 import { highlightCode } from "./code.js";
 import { drawGraph } from "./graph.js";
 import { listenForKeys } from "./keys.js";
 import { followVault } from "./live.js";
+import { keepToken } from "./orders.js";
 import { element, load, onRender } from "./page.js";
+import { returnToStop } from "./place.js";
 import { searchAsYouType } from "./search.js";
 
+keepToken();
+returnToStop();
 onRender(highlightCode);
 onRender(drawGraph);
 onRender(showHistory);
 searchAsYouType();
 listenForKeys();
+offerActions();
 followVault();
 
 async function showHistory() {
-  const link = document.querySelector("#history");
-  if (!(link instanceof HTMLAnchorElement)) return;
-  const commits = (await load(link.href))?.querySelector(".history");
-  if (commits) link.replaceWith(commits);
+  const place = document.querySelector("#history");
+  if (!(place instanceof HTMLElement)) return;
+  const address = (place.dataset.address ??= element("a", HTMLAnchorElement, place).href);
+  const commits = (await load(address))?.page.querySelector(".history");
+  if (commits) place.replaceChildren(commits);
 }
 
 // The choice is a cookie, so that the server can send each page in the right

@@ -1,4 +1,4 @@
-// Searches as the reader types, keeping the query and filters in the address.
+// Searches and filters as the reader types, keeping both in the address.
 
 import { element, onRender, render } from "./page.js";
 
@@ -9,27 +9,28 @@ export function searchAsYouType() {
   let timer = 0;
   let shown = location.pathname + location.search;
 
-  function search() {
-    const filters = document.querySelector("#filters");
+  /** @param {HTMLFormElement} form the search box's, or the filters' */
+  async function search(form) {
+    const address = new URL(form.action);
+    const filters = document.querySelector(`#filters[action="${address.pathname}"]`);
     const fields = filters instanceof HTMLFormElement ? new FormData(filters) : new FormData();
-    fields.set("q", box.value);
-    const address = new URL("/search", location.href);
+    if (address.pathname === "/search") fields.set("q", box.value);
     for (const [name, value] of fields) {
       if (typeof value === "string" && value) address.searchParams.append(name, value);
     }
-    // One step back leaves the search, however many keys it took.
-    history[location.pathname === "/search" ? "replaceState" : "pushState"](null, "", address);
+    if (!filters) document.querySelector("#filters")?.removeAttribute("id"); // another page's must not be kept
+    await render(address);
     shown = location.pathname + location.search;
-    render();
   }
 
   /** @param {Event} event */
   function schedule(event) {
-    if (!(event.target instanceof Element) || !event.target.closest("#search, #filters")) return;
+    const form = event.target instanceof Element && event.target.closest("#search, #filters");
+    if (!(form instanceof HTMLFormElement)) return;
     if (event.type === "submit") event.preventDefault();
     if (event instanceof InputEvent && event.isComposing) return;
     clearTimeout(timer);
-    timer = setTimeout(search, pause);
+    timer = setTimeout(search, pause, form);
   }
 
   for (const type of ["input", "compositionend", "submit"]) document.addEventListener(type, schedule);
@@ -38,9 +39,11 @@ export function searchAsYouType() {
   });
 
   // On a narrow screen the filters would push the results out of sight.
+  const seen = new WeakSet();
   onRender(() => {
-    const filters = document.querySelector(".filters:not(.seen)");
-    filters?.classList.add("seen");
-    if (matchMedia("(max-width: 50rem)").matches) filters?.removeAttribute("open");
+    const filters = document.querySelector(".filters");
+    if (!filters || seen.has(filters)) return;
+    seen.add(filters);
+    if (matchMedia("(max-width: 50rem)").matches) filters.removeAttribute("open");
   });
 }

@@ -1,0 +1,162 @@
+package viewer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memvault/internal/capture"
+	"memvault/internal/curate"
+	"memvault/internal/drafts"
+	"memvault/internal/memory"
+	"memvault/internal/textutil"
+	"memvault/vault"
+)
+
+// An action is an order on its way to the core.
+type action struct {
+	order
+	store *memory.Store
+	// names are those of the files that it is about, starting with the order's By.
+	names []string
+	seen  map[string]vault.Digest
+	// notices are what the reader should know besides that it was done.
+	notices []string
+	// undo is set by an action that changes more than files.
+	undo func(context.Context, *memory.Store) error
+}
+
+func (a *action) notify(message string) {
+	if message != "" {
+		a.notices = append(a.notices, sentence(message))
+	}
+}
+
+// run returns what to tell the reader if it succeeds.
+func (a *action) run(ctx context.Context) (message string, err error) {
+	ids := make([]string, len(a.names))
+	for i, name := range a.names {
+		ids[i] = byFile(name)
+	}
+	subject := a.describe(a.names)
+	switch a.Action {
+	case keepVerb:
+		_, err = a.store.Keep(ctx, ids...)
+		return "Kept " + subject, err
+	case dropVerb:
+		_, err = capture.New(a.store).RemoveOnly(ctx, ids...)
+		return "Dropped " + subject, err
+	case confirmVerb:
+		return "Confirmed " + subject, a.confirm(ctx, ids)
+	case retireVerb:
+		return "Retired " + subject, curate.Retire(ctx, a.store, ids)
+	case supersedeVerb:
+		if a.By == "" || len(ids) < 2 {
+			return "", errors.New("choose the note that holds")
+		}
+		message = "Replaced " + a.describe(a.names[1:]) + " by " + a.describe(a.names[:1])
+		return message, curate.Prefer(ctx, a.store, ids[0], ids[1:])
+	case reconcileVerb:
+		return "Recorded that " + subject + " hold together", curate.Reconcile(ctx, a.store, ids)
+	case editVerb:
+		return "Saved " + subject, a.edit(ctx, ids[0])
+	case overwriteVerb:
+		if text, changed := a.Fields["source"]; changed {
+			err = a.store.Overwrite(ctx, a.names[0], text)
+		}
+		return "Saved " + subject, err
+	case encryptVerb:
+		_, err = a.store.Reencrypt(ctx, ids...)
+		return "Encrypted " + subject, err
+	case commitVerb:
+		return "Committed " + subject, a.commit(ctx)
+	case restoreVerb:
+		return "Restored " + subject, a.restore(ctx)
+	case undeleteVerb:
+		return "Brought back " + subject, drafts.Undelete(ctx, a.store, a.names)
+	}
+	return "", fmt.Errorf("there is no action called %q", a.Action)
+}
+
+func (a *action) describe(names []string) string {
+	if len(names) > 1 {
+		return count(len(names), "note")
+	}
+	if n, err := a.store.Vault.Read(names[0]); err == nil && vault.IsNote(names[0]) {
+		return "“" + textutil.Clip(n.Title, 80) + "”"
+	}
+	return a.store.PathOf(names[0])
+}
+
+func (a *action) confirm(ctx context.Context, ids []string) error {
+	for _, id := range ids {
+		if _, err := a.store.Edit(ctx, id, memory.Changes{Confirm: true}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *action) edit(ctx context.Context, id string) error {
+	changed := func(name string) *string {
+		if value, found := a.Fields[name]; found {
+			return &value
+		}
+		return nil
+	}
+	changes := memory.Changes{
+		Title: changed("title"), Type: changed("type"), Description: changed("description"), Status: changed("status"),
+		Body: changed("body"), Confirm: a.Fields["confirm"] != "",
+	}
+	if tags := changed("tags"); tags != nil {
+		n, err := a.store.Vault.Read(a.names[0])
+		if err != nil {
+			return err
+		}
+		for _, tag := range commaSeparated(*tags) {
+			changes.AddTags = append(changes.AddTags, vault.CleanTag(tag))
+		}
+		changes.RemoveTags = slices.DeleteFunc(n.Tags, func(tag string) bool { return slices.Contains(changes.AddTags, tag) })
+	}
+	saved, err := a.store.Edit(ctx, id, changes)
+	if err == nil {
+		a.notify(saved.Notice)
+	}
+	return err
+}
+
+func (a *action) commit(ctx context.Context) error {
+	paths := make([]string, len(a.names))
+	for i, name := range a.names {
+		paths[i] = a.store.PathOf(name)
+	}
+	done, err := drafts.CommitOnly(ctx, a.store, "", paths)
+	if err != nil {
+		return err
+	}
+	if done.Commit == "" {
+		return errors.New("that is committed already")
+	}
+	a.undo = func(ctx context.Context, s *memory.Store) error { return drafts.Uncommit(ctx, s, done.Commit) }
+	return nil
+}
+
+func (a *action) restore(ctx context.Context) error {
+	lost, err := drafts.Lost(ctx, a.store.Env)
+	if err != nil {
+		return err
+	}
+	lost = slices.DeleteFunc(lost, func(n *memory.Result) bool { return !slices.Contains(a.names, n.Name) })
+	if len(lost) == 0 {
+		return errors.New("that is no longer lost")
+	}
+	return drafts.Restore(ctx, a.store.Env, lost)
+}
+
+// sentence gives a message of the core's a capital and a full stop.
+func sentence(message string) string {
+	letters := []rune(strings.TrimSuffix(message, "."))
+	return strings.ToUpper(string(letters[:1])) + string(letters[1:]) + "."
+}
