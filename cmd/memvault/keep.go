@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/index"
 	"memvault/internal/capture"
 	"memvault/internal/curate"
 	"memvault/internal/memory"
@@ -88,10 +89,15 @@ func (a *app) keep(ctx context.Context, store *memory.Store, ids []string, flags
 
 // inboxNotes returns the notes that are named and those that pass the filter. With neither, it returns all.
 func inboxNotes(v *memory.View, ids []string, flags filterFlags) ([]*memory.Result, error) {
-	notes, err := v.Show(ids...)
-	if err != nil {
-		return nil, err
+	var named []index.Doc
+	for _, id := range ids {
+		d, err := v.ResolveTarget(id)
+		if err != nil {
+			return nil, err
+		}
+		named = append(named, d)
 	}
+	notes := v.Headers(slices.Values(named), 0)
 	for _, n := range notes {
 		if !n.InInbox() {
 			return nil, fmt.Errorf("%s is not in the inbox: it is %s", n.ID, n.Path)
@@ -105,7 +111,7 @@ func inboxNotes(v *memory.View, ids []string, flags filterFlags) ([]*memory.Resu
 		return nil, err
 	}
 	passing := slices.DeleteFunc(curate.InboxOf(v, filter).All(), func(n *memory.Result) bool {
-		return slices.ContainsFunc(notes, func(named *memory.Result) bool { return named.Name == n.Name })
+		return slices.ContainsFunc(notes, func(other *memory.Result) bool { return other.Name == n.Name })
 	})
 	return append(notes, passing...), nil
 }

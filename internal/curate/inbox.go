@@ -22,7 +22,7 @@ func (in Inbox) All() []*memory.Result {
 	return slices.Concat(in.Notes, in.Routine)
 }
 
-// InboxOf returns those of this project's inbox notes that pass the filter.
+// InboxOf returns those of this work tree's inbox notes that pass the filter.
 //
 // The best are those that still hold and whose code is there. Among them, lessons
 // that had to be learnt again come first, then the weightier types, then the newest.
@@ -30,9 +30,9 @@ func InboxOf(v *memory.View, filter index.Filter) Inbox {
 	filter.State = index.StateInbox
 	v.Prefetch(v.Notes().All(filter))
 	in := Inbox{Notes: []*memory.Result{}}
-	for _, r := range v.Headers(v.Notes().Newest(filter), 0) {
-		switch {
-		case r.Foreign:
+	for d := range v.Notes().Newest(filter) {
+		switch r := v.Header(d); {
+		case r == nil || !v.Owns(d):
 		case r.Type == vault.Summary:
 			in.Routine = append(in.Routine, r)
 		default:

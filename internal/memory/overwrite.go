@@ -26,6 +26,6 @@ func (s *Store) Overwrite(ctx context.Context, name, text string) error {
 		if first, _, _ := strings.Cut(string(old), "\n"); strings.HasSuffix(first, "\r") {
 			text = strings.ReplaceAll(text, "\n", "\r\n")
 		}
-		return tx.write(vault.File{Name: name, Data: []byte(text)})
+		return tx.write(vault.File{Name: name, Data: []byte(text), Replaces: vault.DigestOf(old)})
 	})
 }

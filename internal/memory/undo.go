@@ -81,9 +81,13 @@ func (u *Undo) verify(e *Env) error {
 	}
 	for name, digest := range u.seen {
 		n, err := e.Vault.Read(name)
-		gone := errors.Is(err, fs.ErrNotExist)
-		if gone || err == nil && n.Digest != digest {
-			return &ChangedError{Path: e.PathOf(name), Gone: gone}
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return &ChangedError{Path: e.PathOf(name), Gone: true}
+		case err != nil:
+			return err // what cannot be read cannot be put back
+		case n.Digest != digest:
+			return &ChangedError{Path: e.PathOf(name)}
 		}
 	}
 	u.seen = nil

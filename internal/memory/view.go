@@ -111,6 +111,9 @@ func (v *View) NeedsUpkeep() bool {
 	return v.lacksVectors || slices.ContainsFunc(v.ownNotes(), func(ix *index.Index) bool { return ix.Behind })
 }
 
+// Owns reports whether a note is in this work tree's own vault, where it can be changed.
+func (v *View) Owns(d index.Doc) bool { return d.Index().Vault == v.env.Vault }
+
 func (v *View) sourceOf(d index.Doc) *annotator {
 	return v.sources[slices.Index(v.notes, d.Index())]
 }

@@ -78,15 +78,16 @@ func (b *browser) piles(r *http.Request) ([]pile, error) {
 	if b.env.NoVault != nil {
 		return nil, badRequest{b.env.NoVault}
 	}
-	errs, warnings, err := b.problems()
+	status, err := drafts.StatusOf(r.Context(), b.env)
+	if err != nil {
+		return nil, err
+	}
+	b.audit() // which may change the version that the problems are kept for
+	errs, warnings, err := b.problems(r.Context(), status.Files)
 	if err != nil {
 		return nil, err
 	}
 	overlaps, err := b.Overlaps(r.Context())
-	if err != nil {
-		return nil, err
-	}
-	status, err := drafts.StatusOf(r.Context(), b.env)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +121,7 @@ func (b *browser) stalePile(kind, title string, filter index.Filter) pile {
 	const advice = "Their code has been edited or deleted, and agents are told so. Confirm a note that is still true, " +
 		"correct one that is not, or retire it. In a terminal, that is `memvault note edit ID --confirm`."
 	docs := slices.Collect(b.Select(selection{Query: memory.Query{Filter: filter}, Code: codeStale}))
-	docs = slices.DeleteFunc(docs, func(d index.Doc) bool { return !b.isOwn(d) })
+	docs = slices.DeleteFunc(docs, func(d index.Doc) bool { return !b.view.Owns(d) })
 	return pileOf(kind, title, advice, docs, func(d index.Doc) item {
 		return b.noteItem(kind, d.Name(), confirmVerb, editVerb, retireVerb)
 	})

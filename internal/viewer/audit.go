@@ -132,6 +132,6 @@ func (a *audit) examine(v *memory.View, d index.Doc) (entry audited) {
 			}
 		}
 	}
-	entry.trust, entry.code, entry.stands, entry.supersedes = r.Trust, r.Code, stands(r), n.Supersedes
+	entry.trust, entry.code, entry.stands, entry.supersedes = r.Trust, r.Code, r.InForce && stands(r), n.Supersedes
 	return entry
 }

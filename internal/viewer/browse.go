@@ -33,15 +33,10 @@ func (b *browser) headers(docs []index.Doc) []*memory.Result {
 	return b.view.Headers(slices.Values(docs), 0)
 }
 
-// isOwn reports whether a note is in this work tree's vault.
-func (b *browser) isOwn(d index.Doc) bool {
-	return d.Index().Vault == b.env.Vault
-}
-
 // docCalled finds a note of this vault by its file's name.
 func (b *browser) docCalled(name string) (index.Doc, bool) {
 	for _, d := range referredTo(b.view.Notes(), []string{name}) {
-		if d.Name() == name && b.isOwn(d) {
+		if d.Name() == name && b.view.Owns(d) {
 			return d, true
 		}
 	}

@@ -42,7 +42,7 @@ func (b *browser) Detail(id string) (*detail, error) {
 	}
 	found := &detail{note: n}
 	found.outgoing, found.incoming = memory.Links(d, n.Note)
-	if b.isOwn(d) {
+	if b.view.Owns(d) {
 		found.excerpts = b.excerpts(n.Note)
 	}
 	if chain := reach(d, b.view.Notes().Count(), kin); len(chain) > 1 {

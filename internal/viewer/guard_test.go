@@ -59,9 +59,10 @@ func TestLogin(t *testing.T) {
 	}
 	first := get("/search?q=a&token=right", "", "document")
 	cookie, attributes, _ := strings.Cut(first.Header().Get("Set-Cookie"), ";")
-	if to := first.Header().Get("Location"); to != "http://127.0.0.1:37777/search?q=a" || !strings.Contains(attributes, "HttpOnly") {
+	if to := first.Header().Get("Location"); to != "http://127.0.0.1:37777/search?q=a#token=right" || !strings.Contains(attributes, "HttpOnly") {
 		t.Errorf("sent to %q with a cookie of %q", to, attributes)
 	}
+	mustHave(t, cookie, "!right")
 	for _, got := range []*httptest.ResponseRecorder{get("/search?q=a", cookie, "document"), get("/search?q=a&token=right", "", "")} {
 		if got.Code != http.StatusOK || got.Body.String() != "q=a" {
 			t.Errorf("status %d, with the query %q", got.Code, got.Body)

@@ -21,8 +21,9 @@ type Library struct {
 	// Upkeep, if set, is called when a search has left notes to embed.
 	Upkeep func(*memory.Env)
 
-	tallies  memo[map[index.Field][]tally]
-	overlaps memo[[]curate.Overlap]
+	tallies  memo[uint64, map[index.Field][]tally]
+	overlaps memo[uint64, []curate.Overlap]
+	problems memo[string, []problem]
 	audit    audit
 }
 
@@ -49,13 +50,13 @@ func (l *Library) Prepare(ctx context.Context) {
 }
 
 // A memo is an answer and the state of the notes that it was worked out for.
-type memo[T any] struct {
+type memo[S comparable, T any] struct {
 	mu     sync.Mutex
-	state  *uint64
+	state  *S
 	answer T
 }
 
-func (m *memo[T]) get(state uint64, work func() (T, error)) (T, error) {
+func (m *memo[S, T]) get(state S, work func() (T, error)) (T, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.state != nil && *m.state == state {

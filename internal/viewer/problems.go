@@ -1,9 +1,10 @@
 package viewer
 
 import (
-	"cmp"
+	"context"
 	"slices"
 	"strconv"
+	"sync"
 
 	"memvault/index"
 	"memvault/internal/curate"
@@ -29,10 +30,27 @@ func (p problem) covers(o curate.Overlap) bool {
 	return true
 }
 
-func (b *browser) problems() (errs, warnings []problem, err error) {
-	found, _, err := review.CheckWorkspace(b.env.Workspace)
-	for _, d := range found {
-		if p := (problem{d, b.rivals(d)}); d.Level == diag.Error {
+// problems returns what `check` reports. Links may lead to the vault's other
+// files, so the answer also depends on those that are uncommitted.
+func (b *browser) problems(ctx context.Context, uncommitted []string) (errs, warnings []problem, err error) {
+	state := digest([]any{b.Version(""), uncommitted, b.env.Now().YearDay()})
+	all, err := b.library.problems.get(state, func() (all []problem, err error) {
+		found, _, err := review.CheckWorkspace(ctx, b.env.Workspace)
+		forks := sync.OnceValue(b.forks)
+		for _, d := range found {
+			p := problem{Diagnostic: d}
+			switch d.Kind {
+			case "fork":
+				p.rivals = forks()[b.nameOf(d.Path)]
+			case "cycle":
+				p.rivals = b.cycle(b.nameOf(d.Path))
+			}
+			all = append(all, p)
+		}
+		return all, err
+	})
+	for _, p := range all {
+		if p.Level == diag.Error {
 			errs = append(errs, p)
 		} else {
 			warnings = append(warnings, p)
@@ -41,48 +59,47 @@ func (b *browser) problems() (errs, warnings []problem, err error) {
 	return errs, warnings, err
 }
 
-func (b *browser) rivals(problem diag.Diagnostic) (names []string) {
-	d, found := b.docCalled(b.nameOf(problem.Path))
-	if !found || problem.Kind != "fork" && problem.Kind != "cycle" {
+// cycle returns the names of a note and of those that both supersede it and are superseded by it.
+func (b *browser) cycle(name string) (names []string) {
+	d, found := b.docCalled(name)
+	if !found {
 		return nil
 	}
 	graph, n := d.Index().Graph(), d.Note()
-	if problem.Kind == "cycle" {
-		for _, other := range graph.Predecessors(n) {
-			if slices.Contains(graph.Successors(n), other) {
-				names = append(names, other.Name())
-			}
-		}
-		return append(names, n.Name)
-	}
-	own := index.Set{d.Index()}
-	var superseding []*vault.Note
-	for key := range own.Values(index.FieldSupersedes, "") {
-		for _, other := range own.Having(index.FieldSupersedes, key) {
-			superseding = append(superseding, other.Note())
+	for _, other := range graph.Predecessors(n) {
+		if slices.Contains(graph.Successors(n), other) {
+			names = append(names, other.Name())
 		}
 	}
-	slices.SortFunc(superseding, oldestFirst)
-	superseding = slices.CompactFunc(superseding, func(a, b *vault.Note) bool { return a.Name == b.Name })
-	for _, fork := range graph.Forks(slices.DeleteFunc(superseding, (*vault.Note).InInbox)) {
-		if slices.ContainsFunc(fork.Rivals, func(rival *vault.Note) bool { return rival.Name == n.Name }) {
-			for _, rival := range fork.Rivals {
-				names = append(names, rival.Name)
-			}
-			break
-		}
-	}
-	return names
+	return append(names, name)
 }
 
-func oldestFirst(a, b *vault.Note) int {
-	return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.Name, b.Name))
+// forks returns, for the name of each note in a fork, the names of all the rivals.
+// Like `check`, it leaves out the inbox.
+func (b *browser) forks() map[string][]string {
+	var notes []*vault.Note
+	for d := range b.view.Notes().Oldest(index.Filter{ExceptState: index.StateInbox}) {
+		if b.view.Owns(d) {
+			notes = append(notes, d.Note())
+		}
+	}
+	rivals := map[string][]string{}
+	for _, fork := range vault.GraphOf(notes).Forks(notes) {
+		var names []string
+		for _, n := range fork.Rivals {
+			names = append(names, n.Name)
+		}
+		for _, name := range names {
+			rivals[name] = names
+		}
+	}
+	return rivals
 }
 
 func (b *browser) problemItem(p problem) (it item) {
 	if len(p.rivals) > 1 {
 		it = b.dispute(p.Path, p.rivals, p.Kind == "fork")
-	} else if n := b.called(b.nameOf(p.Path)); n != nil {
+	} else if n := b.called(b.nameOf(p.Path)); n != nil && p.Kind != "unreadable" {
 		e := b.entry(p.String(), n)
 		switch {
 		case e.Ref == "" || n.Locked:

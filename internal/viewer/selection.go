@@ -13,7 +13,7 @@ import (
 	"memvault/vault"
 )
 
-// codeStale selects the notes that stand although their code has changed or is gone.
+// codeStale selects the notes in force whose code has changed or is gone.
 const codeStale = "stale"
 
 // A selection is a search that can also filter by trust and code state.

@@ -25,6 +25,8 @@ const (
 	deadlock = "qcettf"
 )
 
+const token = "open"
+
 // A shop is a repository with the example vault and its code, all committed.
 type shop struct {
 	*repotest.Tree
@@ -43,7 +45,7 @@ func emptyShop(t *testing.T) *shop {
 	var err error
 	s.memory, err = memory.Open(options)
 	s.check(err)
-	s.handler = New(&Library{Options: options}, "open")
+	s.handler = New(&Library{Options: options}, token)
 	return s
 }
 
@@ -86,7 +88,7 @@ func (s *shop) check(err error) {
 func (s *shop) request(method, address string) (status int, body string) {
 	response := httptest.NewRecorder()
 	request := httptest.NewRequest(method, "http://127.0.0.1:37777"+address, http.NoBody)
-	request.URL.RawQuery += "&token=open"
+	request.URL.RawQuery += "&token=" + token
 	s.handler.ServeHTTP(response, request)
 	data, _ := io.ReadAll(response.Body)
 	return response.Code, string(data)

@@ -38,7 +38,7 @@ func TestEveryLinkLeadsSomewhereAndNothingIsWritten(t *testing.T) {
 			continue
 		}
 		mustHave(t, page, `!class="dangling"`, "!ZgotmplZ", "!No note matches")
-		for _, address := range submatches(`(?:href|src)="(/[^"]*)"`, page) {
+		for _, address := range submatches(`(?:href|src)="(/[^"#]*)`, page) {
 			address = html.UnescapeString(address)
 			if !slices.Contains(addresses, address) {
 				addresses = append(addresses, address)
@@ -77,7 +77,7 @@ func TestNotePage(t *testing.T) {
 	mustHave(t, s.get("/note/k7f3"), "How this changed", `href="/note/`+floats, "Linked from",
 		"checkout/total.go:8-16", "func Total(order Order)", "unchanged since")
 	mustHave(t, s.get("/history/"+cents), "Charge the total in cents")
-	mustHave(t, s.get("/note/"+floats), "Replaced on", `href="/note/`+cents)
+	mustHave(t, s.get("/note/"+floats), "Replaced by", `href="/note/`+cents)
 
 	code, _ := os.ReadFile(filepath.Join(s.Dir, "checkout/total.go"))
 	s.Write("checkout/total.go", "// Moved.\n"+strings.Replace(string(code), "+50", "+49", 1))
@@ -92,8 +92,8 @@ func TestAttentionFollowsTheWorkTree(t *testing.T) {
 	s.Write(".memory/c.md", "---\ntitle: [\n---\n")
 	s.check(os.Remove(filepath.Join(s.Dir, "stock/reserve.go")))
 	s.check(os.Remove(filepath.Join(s.Dir, "mail/outbox.go")))
-	mustHave(t, s.get("/attention"), "they supersede the same note", "Unreadable <small>1 note<", "Drafts <small>2 notes<",
-		"Inbox <small>1 note<", "Decisions in doubt <small>1 note<", "Code changed <small>2 notes<")
+	mustHave(t, s.get("/attention"), "both supersede", "Errors <small>2 items<", "Drafts <small>2 items<",
+		"Inbox <small>1 item<", "Decisions in doubt <small>1 item<", "Code changed <small>2 items<")
 
 	s.Git("checkout", "--", "stock", "mail")
 	s.Git("checkout", "-b", "work")
@@ -134,14 +134,14 @@ func TestNextSessionIsWhatAHookInjects(t *testing.T) {
 func TestPagesOfALongListMeet(t *testing.T) {
 	s := emptyShop(t)
 	for i := range 2*pageSize + 1 {
-		s.Write(fmt.Sprintf(".memory/%d-01-01-note.md", 1950+i), "text")
+		s.Write(fmt.Sprintf(".memory/%d-01-01-note.md", 1940+i), "text")
 	}
 	seen := slices.Concat(s.listed("/"), s.listed("/?page=2"), s.listed("/?page=3"))
 	if len(textutil.Unique(seen)) != 2*pageSize+1 || len(seen) != 2*pageSize+1 {
 		t.Errorf("the pages list %d notes", len(seen))
 	}
 	mustHave(t, s.get("/?page=3"), `rel="prev"`, `!rel="next"`)
-	mustHave(t, s.get("/activity"), "81 notes since January 1950", "each year")
+	mustHave(t, s.get("/activity"), "81 notes since January 1940", "each year", "leaves out 17 notes from before")
 }
 
 func TestEmptyVaultSaysWhatToDo(t *testing.T) {
@@ -149,6 +149,7 @@ func TestEmptyVaultSaysWhatToDo(t *testing.T) {
 	for _, address := range []string{"/", "/decisions", "/graph", "/activity"} {
 		mustHave(t, s.get(address), "memvault note add")
 	}
+	s.Commit("Add the vault")
 	mustHave(t, s.get("/attention"), "All is in order")
 	mustHave(t, s.get("/context"), "Next session")
 }

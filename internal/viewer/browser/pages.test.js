@@ -1,18 +1,13 @@
-// Run by browser_test.go, which makes the repository in $SHOP.
+// Reading the example vault, which browser_test.go puts in $SHOP.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import axe from "axe-core";
-import { start } from "./harness.js";
+import { open, Repository } from "./harness.js";
 
-const { origin, address, browser, visit, memvault, stop } = await start(process.env.SHOP);
-after(stop);
-
-const inVault = (name) => join(process.env.SHOP, ".memory", name);
 const hitsAre = (page, count) => page.waitForFunction((n) => document.querySelectorAll("#results .entry").length === n, count);
 const pages = {
   timeline: "/",
@@ -21,39 +16,46 @@ const pages = {
   activity: "/activity",
   attention: "/attention",
   context: "/context",
+  inbox: "/inbox",
+  sessions: "/sessions",
+  file: "/file?path=checkout/total.go",
   search: "/search?q=checkout",
   note: "/note/k7f3q9d2mx",
 };
 
-test("the printed address lets a browser in, and its token leaves the address bar", async () => {
-  const page = await browser.newPage();
-  assert.equal((await page.goto(origin + "/decisions")).status(), process.platform === "linux" ? 200 : 403);
-  await page.goto(address);
-  await page.locator("#live[data-connected]").waitFor();
-  assert.equal(page.url(), origin + "/");
-  assert.equal((await page.goto(origin + "/decisions")).status(), 200);
-  await page.close();
-});
+for (const [colorScheme, width] of [["light", 1280], ["dark", 320]]) {
+  test(`every page is accessible and fits, ${colorScheme} and ${width} wide`, (t) => {
+    const shop = new Repository(t, process.env.SHOP);
+    shop.note("inbox/labels", { type: "discovery", title: "Labels are printed twice" }, "The printer retries.");
+    shop.note("rival", { type: "decision", title: "Use a decimal library", supersedes: "b4n8w2j6hs" });
+    shop.hook({ hook_event_name: "SessionStart", session_id: "morning", source: "startup" });
 
-for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {
-  test(`every page is accessible and fits, ${colorScheme} and ${width} wide`, () =>
-    visit("/", { colorScheme, viewport: { width, height: 800 } }, async (page) => {
-      for (const [name, path] of Object.entries(pages)) {
-        await page.goto(path);
-        await page.evaluate(() => document.fonts.ready);
+    const examine = async (page, name) => {
+      await page.evaluate(() => document.fonts.ready);
+      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`) });
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} scrolls sideways`);
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate(() => axe.run({ runOnly: ["wcag2a", "wcag2aa"], preload: false }));
+      assert.deepEqual(violations.map(({ id, nodes }) => `${name}: ${id}: ${nodes[0].html}`), []);
+    };
+    return shop.visit("/", async (page) => {
+      const cut = await page.locator("#sections a").evaluateAll((links) => links.filter((a) => a.getBoundingClientRect().right > innerWidth));
+      assert.deepEqual(cut, []);
+      for (const [name, path] of Object.entries({ session: "/session/morning", ...pages })) {
+        await open(page, path);
         if (name === "graph") await page.locator(".graph.placed").waitFor();
         if (name === "note") await page.locator(".hljs-keyword").first().waitFor();
-        if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`) });
-        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} scrolls sideways`);
-        await page.evaluate(axe.source);
-        const { violations } = await page.evaluate(() => axe.run({ runOnly: ["wcag2a", "wcag2aa"], preload: false }));
-        assert.deepEqual(violations.map(({ id, nodes }) => `${name}: ${id}: ${nodes[0].html}`), []);
+        await examine(page, name);
       }
-    }));
+      await page.keyboard.press("e");
+      await page.locator("#sheet[open]").waitFor();
+      await examine(page, "edit");
+    }, { colorScheme, viewport: { width, height: 800 } });
+  });
 }
 
-test("search as you type, by keyboard alone", () =>
-  visit("/decisions", {}, async (page) => {
+test("search as you type, by keyboard alone", (t) =>
+  new Repository(t, process.env.SHOP).visit("/decisions", async (page) => {
     await page.keyboard.press("/");
     await page.keyboard.type("deadlo");
     await page.locator("#results h1", { hasText: "deadlo" }).waitFor();
@@ -69,8 +71,8 @@ test("search as you type, by keyboard alone", () =>
     await page.getByRole("heading", { level: 1, name: "Decisions" }).waitFor();
   }));
 
-test("filters narrow the list and live in the address", () =>
-  visit("/search", {}, async (page) => {
+test("filters narrow the list and live in the address", (t) =>
+  new Repository(t, process.env.SHOP).visit("/search", async (page) => {
     await page.locator("[name=type]").selectOption("bugfix");
     await hitsAre(page, 5);
     await page.locator("[name=tag]").pressSequentially("checkout");
@@ -86,8 +88,8 @@ test("filters narrow the list and live in the address", () =>
     await hitsAre(page, 1);
   }));
 
-test("a note shows its code, and leads to what it replaced", () =>
-  visit("/note/k7f3", { permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
+test("a note shows its code, and leads to what it replaced", (t) =>
+  new Repository(t, process.env.SHOP).visit("/note/k7f3", async (page) => {
     assert.equal(await page.locator(".excerpt .hljs-keyword").first().textContent(), "func");
     await page.locator(".history", { hasText: "Charge the total in cents" }).waitFor();
     await page.getByRole("button", { name: "k7f3q9d2mx" }).click();
@@ -98,39 +100,18 @@ test("a note shows its code, and leads to what it replaced", () =>
     await page.getByRole("link", { name: "In the graph" }).click();
     await page.locator(".graph.placed a", { hasText: "Keep all money" }).locator("circle").click();
     await page.waitForURL("/note/k7f3q9d2mx");
-  }));
+  }, { permissions: ["clipboard-read", "clipboard-write"] }));
 
-test("the theme that was chosen stays", () =>
-  visit("/", { colorScheme: "light" }, async (page) => {
+test("the theme that was chosen stays", (t) =>
+  new Repository(t, process.env.SHOP).visit("/", async (page) => {
     await page.getByRole("button", { name: "Light or dark" }).click();
     await page.keyboard.press("2");
     await page.waitForURL("/decisions");
     assert.equal(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), "dark");
-  }));
-
-test("notes arrive, change and leave without a reload", (t) =>
-  visit("/", {}, async (page) => {
-    await page.evaluate(() => (window.neverReloaded = true));
-    const delays = [];
-    for (const title of ["Ship on Saturdays", "Ship to Norway", "Wrap gifts", "Print labels", "Weigh parcels"]) {
-      const id = memvault("note", "add", title);
-      const written = performance.now();
-      await page.waitForFunction((id) => document.querySelector(`.arrived[data-id="${id}"]`), id);
-      delays.push(Math.round(performance.now() - written));
-    }
-    t.diagnostic(`shown after ${delays.join(", ")} ms`);
-    assert.ok(Math.min(...delays) < 1000); // the best, since a busy machine may stall any one
-
-    writeFileSync(inVault("by-hand.md"), "# Written by hand\n");
-    await page.getByRole("link", { name: "Written by hand" }).waitFor();
-    appendFileSync(inVault("by-hand.md"), "\n#edited\n");
-    await page.getByRole("link", { name: "#edited" }).waitFor();
-    rmSync(inVault("by-hand.md"));
-    await page.getByRole("link", { name: "Written by hand" }).waitFor({ state: "detached" });
-    assert.ok(await page.evaluate(() => window.neverReloaded));
-  }));
+  }, { colorScheme: "light" }));
 
 test("a hostile note is only text", async (t) => {
+  const shop = new Repository(t, process.env.SHOP);
   const fetched = [];
   const bait = createServer((request, response) => response.end(String(fetched.push(request.url))));
   await once(bait.listen(0, "127.0.0.1"), "listening");
@@ -138,8 +119,8 @@ test("a hostile note is only text", async (t) => {
   const remote = `http://127.0.0.1:${bait.address().port}`;
   const markup = `"'></title></text></svg></pre><img src=${remote}/field onerror=alert(1)><script>alert(2)</script>`;
   const properties = ["title", "description", "author", "source", "branch", "status", "session", "tags", "files", "aliases", "other"];
-  writeFileSync(
-    inVault("hostile.md"),
+  shop.write(
+    ".memory/hostile.md",
     `---
 id: hostile
 type: decision
@@ -158,12 +139,12 @@ ${markup}
 \`\`\`
 `,
   );
-  await visit("/note/hostile", {}, async (page) => {
+  await shop.visit("/note/hostile", async (page) => {
     assert.equal(await page.locator("h1").textContent(), markup);
     await page.locator(".prose .hljs-tag").first().waitFor();
     await page.getByText("<script>alert(3)</script>").waitFor();
     assert.deepEqual(await page.locator(".prose a").evaluateAll((links) => links.map((a) => a.href)), [`${remote}/image`]);
-    for (const path of ["/note/hostile", ...Object.values(pages), `/search?q=${encodeURIComponent(markup)}`]) {
+    for (const path of ["/note/hostile", ...Object.values(pages), "/edit?note=/hostile.md", `/file?path=${encodeURIComponent(markup)}`, `/search?q=${encodeURIComponent(markup)}`]) {
       await page.goto(path);
       assert.equal(await page.locator("body :is(script, img, iframe, style, meta, [onerror])").count(), 0, path);
     }
