@@ -19,6 +19,8 @@ type detail struct {
 	note *memory.Result
 	// outgoing are the notes that it links to, and incoming those that link to it.
 	outgoing, incoming []index.Doc
+	// sections are the other parts of a document.
+	sections []index.Doc
 	// chain is the notes that it supersedes or is superseded by and so on, with
 	// itself, oldest first. It is empty if there are no others.
 	chain    []*memory.Result
@@ -42,7 +44,9 @@ func (b *browser) Detail(id string) (*detail, error) {
 	}
 	found := &detail{note: n}
 	found.outgoing, found.incoming = memory.Links(d, n.Note)
-	if b.view.Owns(d) {
+	if d.IsDocument() {
+		found.sections = slices.DeleteFunc(d.Sections(), func(other index.Doc) bool { return other == d })
+	} else if b.view.Owns(d) {
 		found.excerpts = b.excerpts(n.Note)
 	}
 	if chain := reach(d, b.view.Notes().Count(), kin); len(chain) > 1 {

@@ -43,8 +43,9 @@ func (b *browser) entry(list string, n *memory.Result) entry {
 	if len(sharingID) > 1 {
 		e.Address = noteAddress(byFile(n.Name))
 	}
-	e.Upstream = n.Trust == vault.TrustMerged && !slices.ContainsFunc(sharingID, func(d index.Doc) bool { return d.Digest() == n.Digest })
-	if b.Writable() && !n.Foreign && !e.Upstream && b.env.Vault.Exists(n.Name) {
+	here := slices.IndexFunc(sharingID, func(d index.Doc) bool { return d.Digest() == n.Digest && d.Name() == n.Name })
+	e.Upstream = here < 0 && n.Trust == vault.TrustMerged
+	if b.Writable() && here >= 0 && b.view.Owns(sharingID[here]) && !n.ReadOnly {
 		e.Ref = refOf(n.Note)
 		e.Can = slices.DeleteFunc(verbs(), func(v verb) bool { return v.applies == nil || !v.applies(n) })
 	}
@@ -69,9 +70,10 @@ func (e entry) offering(names ...string) entry {
 	return e
 }
 
-// stands reports whether agents are told that a note holds, or would be if they could read it.
+// stands reports whether agents are told that a note holds, or would be if it were not
+// locked, or a file of instructions that they read anyway.
 func stands(n *memory.Result) bool {
-	return n.Recallable || n.Locked && n.InForce
+	return n.Recallable || n.InForce && (n.Locked || n.Type == vault.Instructions)
 }
 
 // Outdated reports whether the note no longer holds.

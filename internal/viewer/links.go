@@ -42,7 +42,7 @@ func (b *browser) renderer(n *memory.Result) *proseRenderer {
 			return nil
 		},
 		picture: func(from *vault.Note, target string) string {
-			if n.Foreign {
+			if n.Foreign || from.IsDocument() {
 				return ""
 			}
 			return b.Picture(from.Name, target)

@@ -49,7 +49,9 @@ func notePage(b *browser, r *http.Request) (page, error) {
 		content.Lineage = append(content.Lineage, b.Predecessors(d.note)...)
 	}
 	content.entry = content.offering(keepVerb, confirmVerb, commitVerb, editVerb, supersedeVerb, retireVerb, dropVerb)
-	content.Links = []listing{b.listing("Links to", d.outgoing), b.listing("Linked from", d.incoming)}
+	content.Links = []listing{
+		b.listing("The rest of this document:", d.sections), b.listing("Links to", d.outgoing), b.listing("Linked from", d.incoming),
+	}
 	renderer := b.renderer(d.note)
 	content.Properties = properties(renderer, d.note.Note)
 	content.Prose, err = renderer.onPage(d.note.Note)

@@ -16,6 +16,7 @@ import (
 	"memvault/internal/memory"
 	"memvault/internal/recall"
 	"memvault/internal/textutil"
+	"memvault/vault"
 )
 
 func mustHave(t *testing.T, page string, wanted ...string) {
@@ -193,4 +194,20 @@ func TestAnchorsShowNothingPrivate(t *testing.T) {
 			t.Errorf("shows %s", file)
 		}
 	}
+}
+
+func TestDocumentsCanOnlyBeRead(t *testing.T) {
+	s := emptyShop(t)
+	s.Write(".memory/config.yaml", "format: 1\nsources: [docs]\n")
+	s.Write("docs/guide.md", "# Guide\n\nSee [tax](tax.md).\n\n## Parcels\n\n"+strings.Repeat("Weigh it. ", 300)+
+		"\n\n## Labels\n\n"+strings.Repeat("Print it. ", 300))
+	s.Write("docs/tax.md", "# Tax\n\nBy country.")
+	s.Commit("Add docs")
+	hits := s.listed("/search?q=print")
+	if len(hits) != 1 {
+		t.Fatalf("found %q", hits)
+	}
+	mustHave(t, s.get("/note/"+url.PathEscape(hits[0])), "Print it.", "docs/guide.md", "The rest of this document", "!data-ref", "!retired")
+	mustHave(t, s.get("/note/"+vault.FileID("docs/guide.md")), `<a href="/note/`+vault.FileID("docs/tax.md")+`">tax</a>`, "!default branch")
+	mustHave(t, s.get("/attention"), "All is in order")
 }
