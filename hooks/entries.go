@@ -119,6 +119,8 @@ func skills(dir string) []wiring.File {
 	return files
 }
 
+func isSkill(path string) bool { return filepath.Base(path) == "SKILL.md" }
+
 // sharedSkills puts the skills where every agent but Claude Code looks.
 func (s Site) sharedSkills() []wiring.File {
 	return skills(s.pick(s.inProject(".agents"), s.inHome(".agents")))

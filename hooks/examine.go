@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"memvault/internal/diag"
 	"memvault/internal/event"
+	"memvault/internal/fsutil"
 	"memvault/internal/mcp"
 	"memvault/internal/recall"
 	"memvault/internal/wiring"
@@ -68,6 +68,8 @@ func examineAgent(a Agent, wired []Site, last time.Time) diag.Diagnostic {
 	finding := diag.Okf(a.Name, "")
 	var details []string
 	for _, s := range wired {
+		// Whoever has none of the skills has chosen so.
+		s.NoSkills = !slices.ContainsFunc(a.files(s), func(f wiring.File) bool { return isSkill(f.Path) && fsutil.Exists(f.Path) })
 		changes, err := s.Install([]Agent{a}, true)
 		if err != nil {
 			return diag.Errorf(a.Name, "%v", err)
@@ -77,7 +79,7 @@ func examineAgent(a Agent, wired []Site, last time.Time) diag.Diagnostic {
 			detail = fmt.Sprintf("%s is missing or out of date: run `memvault init --agent %s --scope %s`",
 				s.Name(changes[i].Path), a.Name, s.Scope)
 			// Skills come last, and an agent works without them.
-			if filepath.Base(changes[i].Path) != "SKILL.md" {
+			if !isSkill(changes[i].Path) {
 				finding.Level = diag.Error
 			} else if finding.Level == diag.OK {
 				finding.Level = diag.Warning

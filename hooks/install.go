@@ -61,7 +61,7 @@ func (s Site) edit(agents []Agent, plan planner, skip map[string]bool, dryRun bo
 	var done []Change
 	var failures []error
 	for _, a := range agents {
-		files := slices.DeleteFunc(a.files(s), func(f wiring.File) bool { return skip[f.Path] })
+		files := slices.DeleteFunc(a.files(s), func(f wiring.File) bool { return skip[f.Path] || s.NoSkills && isSkill(f.Path) })
 		changes, err := editFiles(ledger, files, plan, dryRun)
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", a.Title, err))

@@ -31,6 +31,8 @@ type Site struct {
 	Binary string
 	// Ledger is the file that remembers what was wired at the site.
 	Ledger string
+	// NoSkills leaves the skills out of what is installed.
+	NoSkills bool
 }
 
 // Sites returns a project's site and, if the user has a home, theirs.
@@ -96,6 +98,9 @@ func (s Site) Found() []Agent {
 
 // CheckProgram says if agents would not find memvault as the site names it.
 func (s Site) CheckProgram() error {
+	if os.Getenv("npm_command") == "exec" {
+		return errors.New("the hooks cannot rely on npx's copy of memvault; install it with `npm install -g`, and run init again")
+	}
 	if _, err := exec.LookPath(s.program()); err != nil {
 		return errors.New("memvault is not on PATH, so the hooks will do nothing; put it there, or use --scope user")
 	}

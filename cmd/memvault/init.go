@@ -15,6 +15,7 @@ type initFlags struct {
 	setupFlags
 	folder, ci, ciSource    string
 	stage, private, nightly bool
+	noSkills                bool
 }
 
 func newInitCommand(app *app) *cobra.Command {
@@ -23,10 +24,12 @@ func newInitCommand(app *app) *cobra.Command {
 		Use:   "init",
 		Short: "Create the vault and wire your agents",
 		Long: `Create the vault, and give each agent that is found memvault's hooks, MCP server
-and skills. Your other settings are kept as they are, and it is safe to repeat.
+and skills. A few lines in AGENTS.md tell an agent without memvault where the
+notes are. Your other settings are kept as they are, and it is safe to repeat.
 
-On a terminal it asks a few questions. Otherwise all that it changes outside the
-repository is memvault's own list of your projects, unless --scope is user.`,
+On a terminal it also offers the embedding model, your existing records and the
+notes of past sessions. Otherwise all that it changes outside the repository is
+memvault's own list of your projects, unless --scope is user.`,
 		Example: `  memvault init
   memvault init --agent claude,codex --scope user
   memvault init --agent none --dir memory`,
@@ -38,6 +41,7 @@ repository is memvault's own list of your projects, unless --scope is user.`,
 	flags.StringVar(&f.scope, "scope", "", "whose settings to edit: project (the default) or user")
 	flags.StringVar(&f.folder, "dir", "", "make the vault in `FOLDER`, which Obsidian can show, and not in .memory")
 	flags.BoolVar(&f.stage, "stage", false, "add this branch's notes to each of your commits, with a pre-commit hook")
+	flags.BoolVar(&f.noSkills, "no-skills", false, "wire the hooks and the MCP server, and leave out the skills")
 	flags.BoolVar(&f.private, "private", false, "keep the vault inside .git, and change no tracked file")
 	flags.StringVar(&f.ci, "ci", "", "write a workflow that runs review and check, for `github`")
 	flags.BoolVar(&f.nightly, "nightly", false,
@@ -55,19 +59,26 @@ func (a *app) init(ctx context.Context, f initFlags) error {
 	if err := f.check(opts); err != nil {
 		return err
 	}
-	confirm := func(question string) bool { return !f.dryRun && a.interactive() && a.agreed(question) }
+	confirm := func(question string) bool { return !f.dryRun && a.interactive() && a.agreed("\n"+question) }
 	report, err := setup.Init(ctx, setup.InitOptions{
-		Options: opts, Folder: f.folder, Private: f.private, Stage: f.stage,
+		Options: opts, Folder: f.folder, Private: f.private, Stage: f.stage, NoSkills: f.noSkills,
 		CI: f.ci != "", Nightly: f.nightly, Source: f.ciSource, Confirm: confirm,
 	})
 	if err == nil {
-		a.offerModel(ctx, &report, confirm)
 		err = explainWriter(&report)
 	}
-	if err := a.printSetup(report, f.dryRun, err); err != nil || !report.NewVault || f.dryRun {
+	if err := a.printSetup(report, f.dryRun, err); err != nil || f.dryRun {
 		return err
 	}
-	return a.offerImport(ctx, confirm)
+	store, err := a.open()
+	if err != nil || store.Config.ReadOnly != nil {
+		return err
+	}
+	if !report.NewVault {
+		a.nameSources(store)
+		return nil
+	}
+	return a.welcome(ctx, store, confirm)
 }
 
 func (f initFlags) check(opts setup.Options) error {

@@ -11,7 +11,6 @@ import (
 	"memvault/internal/dispatch"
 	"memvault/internal/memory"
 	"memvault/internal/semantic"
-	"memvault/internal/setup"
 	"memvault/internal/terminal"
 )
 
@@ -67,16 +66,4 @@ func (a *app) pullModel(ctx context.Context, source string) (string, error) {
 		dispatch.StartBackground(store.Env, program())
 	}
 	return name, nil
-}
-
-// offerModel is a step of init, which a failed download does not stop.
-func (a *app) offerModel(ctx context.Context, report *setup.Report, confirm func(string) bool) {
-	const question = `Search by meaning as well as by words? That downloads a 91 MB English model from
-Hugging Face, once, which then runs on this machine.`
-	if !report.NewVault || semantic.HasModel() || !confirm(question) {
-		return
-	}
-	if _, err := a.pullModel(ctx, embed.DefaultModel); err != nil {
-		report.Advice = append(report.Advice, err.Error()+"; try `memvault model pull` later")
-	}
 }

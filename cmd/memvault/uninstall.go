@@ -12,7 +12,8 @@ func newUninstallCommand(app *app) *cobra.Command {
 		Use:   "uninstall",
 		Short: "Remove what init wired, and keep the notes",
 		Long: `Remove memvault's hooks, MCP server and skills from this project's settings and
-from your own, leaving those files as they were. The vault is kept.`,
+from your own, and its lines from AGENTS.md, leaving those files as they were.
+The vault is kept.`,
 		Example: `  memvault uninstall
   memvault uninstall --agent codex --scope project --dry-run`,
 		Args: cobra.NoArgs,

@@ -11,6 +11,7 @@ import (
 
 	"memvault/internal/fsutil"
 	"memvault/internal/repo"
+	"memvault/internal/workspace"
 )
 
 // RemoteOf returns the URL that source stands for: itself, or that of the bare
@@ -64,6 +65,18 @@ func KeyOfURL(address string) string {
 		host = net.JoinHostPort(host, u.Port())
 	}
 	return trimGit(strings.ToLower(host + path.Join("/", u.Path)))
+}
+
+// NameAfterRemote returns the name of the repository on its server, or "" if it has none.
+func NameAfterRemote(w workspace.Workspace) string {
+	if w.Repo == nil {
+		return ""
+	}
+	remote := w.Repo.RemoteURL()
+	if u := parseURL(remote); u != nil {
+		remote = u.Path // which, unlike the rest, holds no password
+	}
+	return strings.Trim(path.Base(trimGit(strings.TrimRight(filepath.ToSlash(remote), "/"))), "./")
 }
 
 // KeyOfVault returns the key of a vault in a work tree, or in none if r is nil.

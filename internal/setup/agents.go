@@ -2,15 +2,18 @@ package setup
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"memvault/hooks"
 	"memvault/internal/wiring"
 )
 
-const scopeQuestion = `Wire the agents for all your repositories, in your own settings? Only that works when
-Claude Code or Gemini CLI starts in a subfolder. Otherwise this project's settings are
-edited, which you can commit for the team.`
+const scopeQuestion = `Agents: %s.
+By default they are wired in this project's settings, which you can commit for the team.
+Your own settings cover all your repositories, and sessions that start in a subfolder.
+Use your own settings instead?`
 
 // chooseAgents settles the agents and the scope, where the user has not.
 func (r *initRun) chooseAgents(context.Context) error {
@@ -26,10 +29,18 @@ func (r *initRun) chooseAgents(context.Context) error {
 	}
 	// A repeated init keeps to the scope that was chosen before.
 	r.Scope = hooks.Project
-	if !slices.ContainsFunc(r.Agents, site.Wired) && r.Confirm(scopeQuestion) {
+	if !slices.ContainsFunc(r.Agents, site.Wired) && r.Confirm(fmt.Sprintf(scopeQuestion, titlesOf(r.Agents))) {
 		r.Scope = hooks.User
 	}
 	return nil
+}
+
+func titlesOf(agents []hooks.Agent) string {
+	var titles []string
+	for _, a := range agents {
+		titles = append(titles, a.Title)
+	}
+	return strings.Join(titles, ", ")
 }
 
 func (r *initRun) findAgents(site hooks.Site) {
@@ -61,6 +72,7 @@ func (r *initRun) keepPrivate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	site.NoSkills = r.NoSkills
 	var created []string
 	r.Agents = slices.DeleteFunc(r.Agents, func(a hooks.Agent) bool {
 		changes, _ := site.Install([]hooks.Agent{a}, true) // the real run reports a failure
@@ -96,6 +108,7 @@ func (r *initRun) wireAgents(context.Context) error {
 	if err != nil {
 		return err
 	}
+	site.NoSkills = r.NoSkills
 	changes, err := site.Install(r.Agents, r.dryRun)
 	r.recordChanges(site, changes)
 	for _, a := range r.Agents {

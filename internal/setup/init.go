@@ -22,6 +22,8 @@ type InitOptions struct {
 	// Folder and Private are as for workspace.Create.
 	Folder  string
 	Private bool
+	// NoSkills wires the agents without the skills.
+	NoSkills bool
 	// Stage installs the pre-commit hook.
 	Stage bool
 	// CI writes the workflow that reviews pull requests, and Nightly the one that
@@ -35,14 +37,15 @@ type InitOptions struct {
 type initRun struct {
 	run
 	InitOptions
+	wantsNoAgent bool
 }
 
 // Init creates the vault and wires the agents. It is safe to repeat.
 func Init(ctx context.Context, opts InitOptions) (Report, error) {
-	r := &initRun{run: run{dryRun: opts.DryRun}, InitOptions: opts}
+	r := &initRun{run: run{dryRun: opts.DryRun}, InitOptions: opts, wantsNoAgent: opts.Agents != nil && len(opts.Agents) == 0}
 	// The first step to fail ends the run, so wiring the agents, whose files may be broken, comes late.
 	for _, step := range []func(context.Context) error{
-		r.createVault, r.joinProjects, r.addWorkflows, r.addPreCommit, r.chooseAgents, r.keepPrivate, r.wireAgents,
+		r.createVault, r.joinProjects, r.addWorkflows, r.chooseAgents, r.addPreCommit, r.keepPrivate, r.addPointer, r.wireAgents,
 	} {
 		if err := step(ctx); err != nil {
 			return r.Report, err
@@ -56,7 +59,9 @@ func (r *initRun) createVault(ctx context.Context) error {
 	if _, err := repo.Find(where.Dir); err != nil && where.Vault == "" && needsGit {
 		return fmt.Errorf("this folder is %w; run `git init` first", err)
 	}
-	w, paths, err := workspace.Create(ctx, workspace.CreateOptions{Options: where, Folder: r.Folder, Private: r.Private, DryRun: r.dryRun})
+	w, paths, err := workspace.Create(ctx, workspace.CreateOptions{
+		Options: where, Folder: r.Folder, Private: r.Private, DryRun: r.dryRun, NameOf: project.NameAfterRemote,
+	})
 	if err != nil {
 		return err
 	}
@@ -101,7 +106,7 @@ func (r *initRun) addWorkflows(context.Context) error {
 		if err != nil {
 			return err
 		}
-		return r.editWorkflow(path, workflow, (*wiring.Ledger).Add)
+		return r.editFile(path, wiring.Whole(workflow), (*wiring.Ledger).Add)
 	}
 	if r.CI {
 		if err := add(reviewWorkflow, templates.ReviewWorkflow); err != nil {
@@ -122,7 +127,7 @@ func (r *initRun) addWorkflows(context.Context) error {
 }
 
 func (r *initRun) addPreCommit(ctx context.Context) error {
-	const question = "Add each branch's notes to your commits, with a pre-commit hook? Otherwise you commit them yourself."
+	const question = "Notes are files that you commit with your code.\nHave a pre-commit hook add each branch's notes for you?"
 	if !r.usesGit() {
 		return nil
 	}

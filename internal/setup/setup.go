@@ -61,14 +61,16 @@ func (r *run) advise(format string, args ...any) {
 	r.Advice = append(r.Advice, fmt.Sprintf(format, args...))
 }
 
-// editWorkflow adds or removes a workflow, unless the user has made it their own.
-func (r *run) editWorkflow(path, text string, plan func(*wiring.Ledger, wiring.File) (wiring.Change, error)) error {
+type planner = func(*wiring.Ledger, wiring.File) (wiring.Change, error)
+
+// editFile adds or removes our part of a file that is no agent's, unless the user has made it their own.
+func (r *run) editFile(path string, part wiring.Part, plan planner) error {
 	w := r.workspace
 	ledger, err := wiring.OpenLedger(w.State.WorkflowsFile(), w.Root, 0o644)
 	if err != nil {
 		return err
 	}
-	change, err := plan(ledger, wiring.File{Path: w.Repo.Abs(path), Part: wiring.Whole(text)})
+	change, err := plan(ledger, wiring.File{Path: r.abs(path), Part: part})
 	switch {
 	case err != nil:
 		return err

@@ -24,7 +24,7 @@ func Uninstall(ctx context.Context, opts Options) (Report, error) {
 		return Report{}, err
 	}
 	r := &uninstallRun{run{workspace: w, dryRun: opts.DryRun}, opts}
-	for _, step := range []func(context.Context) error{r.leaveProjects, r.unwireAgents, r.undoGit} {
+	for _, step := range []func(context.Context) error{r.leaveProjects, r.unwireAgents, r.removePointer, r.undoGit} {
 		if err := step(ctx); err != nil {
 			return r.Report, err
 		}
@@ -72,7 +72,7 @@ func (r *uninstallRun) undoGit(ctx context.Context) error {
 		return nil
 	}
 	for _, workflow := range []string{importWorkflow, reviewWorkflow} {
-		if err := r.editWorkflow(workflow, "", (*wiring.Ledger).Remove); err != nil {
+		if err := r.editFile(workflow, wiring.Whole(""), (*wiring.Ledger).Remove); err != nil {
 			return err
 		}
 	}

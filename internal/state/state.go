@@ -22,7 +22,7 @@
 //	  .origin                where that work tree is
 //	  written                ids that capture and imports wrote
 //	  config.yaml            a copy of the team's settings
-//	  workflows.json         what init did to workflows
+//	  workflows.json         what init did to workflows and AGENTS.md
 //	  shown-*                when agents last saw private notes
 //	  index/                 package index's; a cache
 //	  inbox-index/           the same of the inbox alone, for other work trees
@@ -194,7 +194,7 @@ func (d Dir) DocumentsIndexDir() string { return filepath.Join(d.own, documentsD
 // InboxIndexDir returns the folder of the index through which other work trees search the vault's inbox.
 func (d Dir) InboxIndexDir() string { return filepath.Join(d.own, inboxIndexDir) }
 
-// WorkflowsFile returns the record of what init did to workflows.
+// WorkflowsFile returns the record of what init did to workflows and AGENTS.md.
 func (d Dir) WorkflowsFile() string { return filepath.Join(d.own, "workflows.json") }
 
 // Reset forgets an earlier vault in the same place, for one that is made anew.

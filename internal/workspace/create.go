@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type CreateOptions struct {
 	// Restoring brings a vault that is gone back with its settings.
 	Restoring bool
 	DryRun    bool
+	// NameOf, if set, may give a new vault a better name than its folder's.
+	NameOf func(Workspace) string
 }
 
 // Create makes a vault, or completes the one that is there, and returns the
@@ -49,7 +52,7 @@ func Create(ctx context.Context, opts CreateOptions) (Workspace, []string, error
 	if settings.ReadOnly != nil {
 		return w, nil, nil //nolint:nilerr // Agents can still be wired to read it.
 	}
-	files, err := startingFiles(w, opts.Restoring || !isNew)
+	files, err := startingFiles(w, opts.Restoring || !isNew, opts.NameOf)
 	if err != nil {
 		return w, nil, err
 	}
@@ -148,7 +151,7 @@ func checkNothingIsHidden(ctx context.Context, w Workspace) error {
 // startingFiles returns the files that the vault lacks. The README and the
 // views are written once: whoever deletes one has chosen to. A vault that goes
 // on gets back the settings that it had.
-func startingFiles(w Workspace, goesOn bool) ([]fsutil.File, error) {
+func startingFiles(w Workspace, goesOn bool, nameOf func(Workspace) string) ([]fsutil.File, error) {
 	var files []fsutil.File
 	configured := w.Vault.Exists(config.FileName)
 	entries, err := fs.ReadDir(templates.Vault, "vault")
@@ -170,8 +173,12 @@ func startingFiles(w Workspace, goesOn bool) ([]fsutil.File, error) {
 		files = append(files, fsutil.File{Path: w.Vault.Path(entry.Name()), Data: data})
 	}
 	if !configured {
+		name := w.Name()
+		if nameOf != nil {
+			name = cmp.Or(nameOf(w), name)
+		}
 		text := "# The team's memvault settings. `memvault config` lists them all.\n" +
-			"format: " + strconv.Itoa(config.Format) + "\nproject: " + vault.Quote(w.Name()) + "\n"
+			"format: " + strconv.Itoa(config.Format) + "\nproject: " + vault.Quote(name) + "\n"
 		if copied, err := os.ReadFile(w.State.SettingsCopy()); err == nil && goesOn {
 			text = string(copied)
 		}
