@@ -5,6 +5,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,9 @@ import (
 const instructions = "memvault is this repository's memory: decisions, fixes and findings from earlier sessions. " +
 	"Ask mem_query before you decide or debug. To browse, use search, then get_observations. " +
 	"Save each decision and root cause with mem_store."
+
+// idleAfter is the pause that ends a run of calls. A server spends most of a session idle.
+const idleAfter = time.Second
 
 // Options say which vault a server is for, and what it is.
 type Options struct {
@@ -40,6 +44,8 @@ type Server struct {
 	// summaries has the summary that each session saved last.
 	summaries summaries
 	watcher   index.Watcher
+	// idle hands memory back to the system once the calls have stopped.
+	idle *time.Timer
 }
 
 // New returns a server with every tool.
@@ -51,6 +57,7 @@ func New(options Options) *Server {
 
 func newServer(options Options, audience memory.Audience) *Server {
 	s := &Server{options: options, started: time.Now(), audience: audience}
+	s.idle = time.AfterFunc(idleAfter, debug.FreeOSMemory)
 	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "memvault", Version: options.Version}, &sdk.ServerOptions{
 		Instructions: instructions,
 		// By default the SDK offers logging and changes to the tools, which clients then wait for.
@@ -100,6 +107,7 @@ func (c call) source() string {
 // and act on. The server outlives a bad call.
 func (s *Server) handler(t tool) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		defer s.idle.Reset(idleAfter)
 		result := &sdk.CallToolResult{}
 		if text, err := s.run(ctx, t, request); err != nil {
 			result.SetError(err)
