@@ -59,7 +59,11 @@ func (seg *liveSegment) period(f Filter) (first, end int) {
 }
 
 func (seg *liveSegment) filterByTerms(f Filter) *roaring.Bitmap {
-	notes := seg.Live()
+	excluded := append(FieldType.terms(f.ExceptTypes), FieldState.terms(f.ExceptStates)...)
+	if f.ExceptState != "" {
+		excluded = append(excluded, FieldState.terms([]string{f.ExceptState})...)
+	}
+	notes := seg.LiveExcept(seg.having(excluded))
 	require := func(field Field, values ...string) {
 		if len(values) > 0 && values[0] != "" {
 			notes.And(seg.having(field.terms(values)))
@@ -76,11 +80,6 @@ func (seg *liveSegment) filterByTerms(f Filter) *roaring.Bitmap {
 	}
 	if len(f.Files) > 0 {
 		notes.And(seg.having(append(FieldFile.terms(f.Files), FieldFolder.terms(f.Files)...)))
-	}
-	notes.AndNot(seg.having(FieldType.terms(f.ExceptTypes)))
-	notes.AndNot(seg.having(FieldState.terms(f.ExceptStates)))
-	if f.ExceptState != "" {
-		notes.AndNot(seg.having(FieldState.terms([]string{f.ExceptState})))
 	}
 	return notes
 }

@@ -60,8 +60,8 @@ type Options struct {
 	// Progress, if set, is told how many of the changed notes have been read.
 	Progress func(done, total int)
 
-	// These are for Purge and Rebuild.
-	purge, rebuild bool
+	// These are for Compact, Purge and Rebuild.
+	compact, purge, rebuild bool
 }
 
 // An Index is the notes of one vault at one moment.
@@ -104,6 +104,12 @@ func Use(read func(Set) error, all ...Options) error {
 		return fmt.Errorf("%w; try again, which will rebuild it", err)
 	}
 	return err
+}
+
+// Compact brings an index up to date, and merges it into as few segments as is worth while.
+func Compact(options Options) error {
+	options.Freshness, options.compact = Verify, true
+	return Use(func(Set) error { return nil }, options)
 }
 
 // Purge brings an index up to date, and rewrites whatever in it holds the text of a deleted note.

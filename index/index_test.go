@@ -122,6 +122,23 @@ func TestAWatchedIndexSeesAnEditMadeJustBefore(t *testing.T) {
 	expect("lemon", "a/one.md")
 }
 
+func TestCompactingLeavesFewerSegmentsAndTheSameNotes(t *testing.T) {
+	f := newFixture(t)
+	var names []string
+	for i := range 6 {
+		names = append(names, fmt.Sprint(i, ".md"))
+		f.write(names[i], "apple")
+		f.expect(Stat, "apple", names...)
+	}
+	f.must(Compact(f.Options))
+	segments, err := filepath.Glob(filepath.Join(f.Dir, "*"+segment.Extension))
+	f.must(err)
+	if len(segments) > 2 {
+		t.Errorf("%d segments are left", len(segments))
+	}
+	f.expect(Stat, "apple", names...)
+}
+
 func TestOnlyNotesAreIndexed(t *testing.T) {
 	f := newFixture(t)
 	for _, name := range []string{"README.md", "a/index.md", "log.md", ".trash/old.md", "a.txt", "a/NOTE.MD"} {

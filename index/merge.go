@@ -7,7 +7,8 @@ import (
 	"memvault/index/internal/segment"
 )
 
-// fewSegments are not worth merging. Each one more costs every hook a little.
+// fewSegments are not worth merging while someone waits. Each costs every hook
+// a little, so Compact merges them later.
 const fewSegments = 12
 
 // merge drops the segments that have no notes left, and merges those that are due.
@@ -61,7 +62,7 @@ func (ix *Index) mergesDue() (due [][]*liveSegment) {
 			due = append(due, []*liveSegment{seg})
 		}
 	}
-	if len(due) > 0 || len(ix.segments) <= fewSegments {
+	if len(due) > 0 || len(ix.segments) <= fewSegments && !ix.compact {
 		return due
 	}
 	for _, positions := range segment.PlanMerges(unwrap(ix.segments)) {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"time"
 
-	"memvault/index"
 	"memvault/internal/capture"
 	"memvault/internal/drafts"
 	"memvault/internal/memory"
@@ -60,7 +59,7 @@ func Background(ctx context.Context, store *memory.Store) {
 func upkeep(ctx context.Context, env *memory.Env) error {
 	return errors.Join(
 		env.State.Collect(env.Now()),
-		env.Refresh(ctx, index.Verify),
+		env.Compact(ctx),
 		drafts.TendCopies(ctx, env),
 		recall.Prepare(ctx, env),
 	)

@@ -134,6 +134,15 @@ func (e *Env) Refresh(ctx context.Context, freshness index.Freshness) error {
 	return e.ReadWithDocuments(ctx, freshness, func(*View) error { return nil })
 }
 
+// Compact is a thorough Refresh that also leaves the index quicker to read.
+func (e *Env) Compact(ctx context.Context) error {
+	err := index.Compact(e.indexOptions(ctx, index.Verify))
+	for _, source := range withDocuments([]Source{e.Source()})[1:] {
+		err = errors.Join(err, index.Compact(source.documentOptions(ctx, index.Verify)))
+	}
+	return err
+}
+
 // Reindex builds the index from nothing, and returns the number of notes.
 func (s *Store) Reindex(ctx context.Context) (int, error) {
 	if err := s.State.Collect(s.Now()); err != nil {

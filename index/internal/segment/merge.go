@@ -28,7 +28,7 @@ func PlanMerges(segments []*Segment) [][]int {
 		candidates[i] = candidate{s, i}
 	}
 	options := mergeplan.DefaultMergePlanOptions
-	options.MaxSegmentsPerTier = 3
+	options.MaxSegmentsPerTier = 2
 	options.FloorSegmentSize = 100
 	options.MaxSegmentSize = 16_000 // notes: removing one rewrites its segment
 	plan, err := mergeplan.Plan(candidates, &options)

@@ -73,6 +73,11 @@ func (s *Segment) Live() *roaring.Bitmap {
 	return roaring.Flip(s.deleted, 0, uint64(s.count))
 }
 
+// LiveExcept is Live without some notes, and much quicker than taking them out of it.
+func (s *Segment) LiveExcept(numbers *roaring.Bitmap) *roaring.Bitmap {
+	return roaring.Flip(roaring.Or(s.deleted, numbers), 0, uint64(s.count))
+}
+
 // LiveCount returns how many notes are not deleted.
 func (s *Segment) LiveCount() int {
 	return s.count - int(s.deleted.GetCardinality())
