@@ -68,6 +68,7 @@ const (
 	StateRetired   = "retired" // by its status, or a plan with every phase ticked
 	StateFaulty    = "faulty"
 	StateEncrypted = "encrypted"
+	StateChecked   = "checked" // see vault.Note.IsChecked
 	StateLocked    = "locked"
 	StateRaw       = "raw"     // see vault.Note.IsRaw
 	StateGeneral   = "general" // it cites no file
@@ -189,6 +190,9 @@ func statesOf(n *vault.Note) []string {
 	}
 	if n.Encrypted {
 		states = append(states, StateEncrypted)
+	}
+	if n.IsChecked() {
+		states = append(states, StateChecked)
 	}
 	if n.Locked {
 		states = append(states, StateLocked)

@@ -38,7 +38,7 @@ var (
 	indexLine = textutil.LazyRegexp(`^([-*+|]|\d+\.)\s.*(\]\(|\[\[)`)
 	// instructionsFile matches where clients look for rules, skills and commands.
 	instructionsFile = textutil.LazyRegexp(`(?i)/((agents?|claude|gemini)(\.local|\.override)?|skill|copilot-instructions)\.md$` +
-		`|\.(instructions\.md|mdc)$|/\.(claude|agents|codex|gemini|opencode|clinerules)/|/\.(cursor|windsurf|devin)/rules/|/\.kiro/steering/`)
+		`|\.instructions\.md$|/\.(claude|agents|codex|gemini|opencode|clinerules)/|/\.(cursor|windsurf|devin)/rules/|/\.kiro/steering/`)
 )
 
 // IsDocument reports whether the note is a document, or a section of one.
@@ -63,6 +63,15 @@ func FileID(file string) string {
 func (n *Note) Origin() string {
 	origin, _ := n.Properties["origin"].(string)
 	return origin
+}
+
+// IsChecked reports whether changes to code are checked against the note.
+func (n *Note) IsChecked() bool { return len(n.Forbid)+len(n.Anchors) > 0 }
+
+// Outweighs reports whether an imported copy is shown instead of its original. A copy
+// goes stale, but one that was given patterns or anchors must go on guarding.
+func (n *Note) Outweighs(original *Note) bool {
+	return n.IsChecked() && !original.IsChecked() && !original.Retired()
 }
 
 // IsIndexFile reports whether a path has the name of a folder's front page.
@@ -121,14 +130,19 @@ func ParseDocument(file string, data []byte) *Note {
 	case n.Type != Decision && n.Type != Bugfix:
 		n.Type = Document
 	}
+	if n.Type != Decision {
+		n.Fault = nil // other tools' frontmatter need not be YAML, and only a record's status hangs on it
+	}
 	return n
 }
 
 // Sections returns a document as it is indexed: whole if it is short, and else
-// what stands above its first section, followed by the sections. Each has the
-// files that it names among its Files, if isCode says that they are there.
+// what stands above its first section, followed by the sections. isCode is for NameFiles.
 func (n *Note) Sections(isCode func(path string) bool) []*Note {
 	head := *n
+	if n.Type == Decision {
+		head.NameFiles(isCode) // it bears on all that its record names
+	}
 	notes := []*Note{&head}
 	if len(n.Body) > recordSize || len(n.Body) > sectionSize && n.Type != Decision {
 		sections := markdown.Split(n.Body, sectionSize, maxSections)
@@ -139,13 +153,18 @@ func (n *Note) Sections(isCode func(path string) bool) []*Note {
 		}
 	}
 	for _, part := range notes {
-		text := part.Body
-		if part.Type == Decision {
-			text = n.Body // it bears on all that its record names
+		if part.Type != Decision {
+			part.NameFiles(isCode)
 		}
-		part.Files = textutil.Unique(slices.Concat(part.Files, namedFiles(text, n.Path, isCode)))
 	}
 	return notes
+}
+
+// NameFiles adds to a document's Files those that its text names, if isCode says that they are there.
+func (n *Note) NameFiles(isCode func(path string) bool) {
+	if len(n.Forbid) == 0 { // else its Files say where that applies
+		n.Files = textutil.Unique(slices.Concat(n.Files, namedFiles(n.Body, n.Path, isCode)))
+	}
 }
 
 // section makes a note that stands and falls with its document.

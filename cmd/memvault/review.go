@@ -43,6 +43,7 @@ exit status.`,
 			if model {
 				options.Judge = app.judge(store)
 			}
+			options.Documents = store.Documents(store.Config)
 			report, err := review.Revisions(ctx, store.Workspace, store.Config.DefaultBranch, revisions, options)
 			if err != nil {
 				return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -85,14 +86,26 @@ func (v *View) admitDocuments(a *annotator) {
 			}
 		}
 	}
-	// An imported copy goes stale, so its original stands in for it.
-	for id := range owner.notes.Values(index.FieldOrigin, "") {
-		if len(a.notes.Having(index.FieldID, id)) > 0 {
-			hide(owner.notes.Having(index.FieldOrigin, id))
-		}
-	}
+	hideCopies(owner.notes, a.notes)
 	if audience.Unasked {
 		hide(a.notes.Having(index.FieldType, vault.Instructions))
+	}
+}
+
+// hideCopies leaves one of each document that was also imported.
+func hideCopies(notes, documents index.Set) {
+	origins := notes.Values(index.FieldOrigin, "")
+	for _, original := range documents.Having(index.FieldID, slices.Collect(maps.Keys(origins))...) {
+		copies := notes.Having(index.FieldOrigin, original.ID())
+		outweighs := slices.ContainsFunc(notes.Among(copies, index.Filter{State: index.StateChecked}), func(d index.Doc) bool {
+			n := d.Note()
+			return n != nil && n.Outweighs(original.Note())
+		})
+		if outweighs {
+			hide(original.Sections())
+		} else {
+			hide(copies)
+		}
 	}
 }
 

@@ -5,16 +5,18 @@ import (
 	"context"
 	"fmt"
 
+	"memvault/internal/documents"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
 
 // A change is the commits under review.
 type change struct {
-	repo    *repo.Repo
-	objects *repo.Objects
-	files   *files
-	vault   string
+	repo      *repo.Repo
+	objects   *repo.Objects
+	files     *files
+	vault     string
+	documents *documents.Set
 	// base is where head left the branch that it is to join, and tip where that is now.
 	base, tip, head string
 	diffs           []repo.Diff
@@ -37,15 +39,15 @@ func (c *change) readTouched(ctx context.Context, working bool) (err error) {
 	var before, after []repo.Entry
 	for _, d := range c.diffs {
 		// A note that was only moved says the same as before.
-		if d.From.Hash != d.To.Hash || c.isNote(d.From.Path) != c.isNote(d.To.Path) {
+		if d.From.Hash != d.To.Hash || c.isMemory(d.From.Path) != c.isMemory(d.To.Path) {
 			before = append(before, d.From)
 			after = append(after, d.To)
 		}
 	}
-	if c.before, err = Notes(c.objects, c.vault, before, vault.Parse); err != nil {
+	if c.before, err = c.notesIn(c.objects, before, vault.Parse); err != nil {
 		return err
 	}
-	c.after, err = Notes(c.files, c.vault, after, vault.Parse)
+	c.after, err = c.notesIn(c.files, after, vault.Parse)
 	return err
 }
 
@@ -54,11 +56,15 @@ func (c *change) readSides(ctx context.Context, cache string) error {
 	if err != nil {
 		return err
 	}
-	c.merged = sideOf(notes)
+	records, err := c.baseRecords()
+	if err != nil {
+		return err
+	}
+	c.merged = sideOf(append(notes, records...))
 	if c.proposed, err = c.sideAfter(c.merged, c.diffs); err != nil || c.tip == c.base {
 		return err
 	}
-	since, err := c.repo.Diff(ctx, c.base, c.tip, c.vault)
+	since, err := c.repo.Diff(ctx, c.base, c.tip, append(c.documentBases(), c.vault)...)
 	if err == nil {
 		c.merged, err = c.sideAfter(c.merged, since)
 	}
@@ -67,6 +73,11 @@ func (c *change) readSides(ctx context.Context, cache string) error {
 
 func (c *change) isNote(path string) bool {
 	return vault.NoteName(c.vault, path) != ""
+}
+
+// isMemory reports whether a path is a note or a document.
+func (c *change) isMemory(path string) bool {
+	return c.isNote(path) || c.isDocument(path)
 }
 
 // reverted returns the notes that were added with a commit that the change

@@ -28,9 +28,15 @@ import (
 //
 // The kinds of problem are frontmatter, conflict, secret, plain-text, unreadable,
 // settings, inbox, duplicate-id, fork, cycle, link, anchor, forbid, text and date.
-func Check(v *vault.Vault, shown string, encrypted bool) (problems []diag.Diagnostic, checked int, err error) {
+// Notes may also refer to the documents at the given paths.
+func Check(v *vault.Vault, shown string, encrypted bool, documents ...string) (problems []diag.Diagnostic, checked int, err error) {
 	var names []string
 	others := map[string]bool{}
+	for _, file := range documents {
+		for _, key := range (&vault.Note{ID: vault.FileID(file), Name: file}).Keys() {
+			others[key] = true
+		}
+	}
 	err = fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":

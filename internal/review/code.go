@@ -53,9 +53,13 @@ func (t *text) lines() []guard.Line {
 
 func (c *change) code(ctx context.Context) (*code, error) {
 	code := &code{change: c, from: map[string]repo.Diff{}, texts: map[string]*text{}, unread: map[repo.Diff]bool{}}
+	isRecord := map[string]bool{}
+	for _, n := range slices.Concat(c.before, c.after) {
+		isRecord[n.Path] = n.IsDocument()
+	}
 	var hashes []string
 	for _, d := range c.diffs {
-		if path := cmp.Or(d.To.Path, d.From.Path); !c.isNote(path) && !c.inVault(path) {
+		if path := cmp.Or(d.To.Path, d.From.Path); !c.isNote(path) && !isRecord[path] && !c.inVault(path) {
 			code.diffs = append(code.diffs, d)
 			code.from[d.From.Path] = d
 			hashes = append(hashes, d.From.Hash, d.To.Hash)

@@ -20,6 +20,7 @@ type side struct {
 }
 
 func sideOf(notes []*vault.Note) side {
+	notes = withoutCopies(notes)
 	return side{notes, vault.GraphOf(notes)}
 }
 
@@ -33,7 +34,7 @@ func (c *change) sideAfter(s side, diffs []repo.Diff) (side, error) {
 	replaced := map[string]bool{}
 	var files []repo.Entry
 	for _, d := range diffs {
-		if c.isNote(d.From.Path) || c.isNote(d.To.Path) {
+		if c.isMemory(d.From.Path) || c.isMemory(d.To.Path) {
 			replaced[d.From.Path] = true
 			files = append(files, d.To)
 		}
@@ -41,7 +42,7 @@ func (c *change) sideAfter(s side, diffs []repo.Diff) (side, error) {
 	if len(files) == 0 {
 		return s, nil
 	}
-	added, err := Notes(c.files, c.vault, files, parseBinding)
+	added, err := c.notesIn(c.files, files, parseBinding)
 	kept := slices.DeleteFunc(slices.Clone(s.notes), func(n *vault.Note) bool { return replaced[n.Path] })
 	return sideOf(append(kept, added...)), err
 }

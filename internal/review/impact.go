@@ -92,6 +92,9 @@ func (c *code) finding(n *vault.Note) Finding {
 		// With no lines to go by, an edit of the file may or may not matter.
 		return Finding{Kind: FileEdited, Note: n, Code: edited}
 	}
+	if n.IsDocument() && len(n.Anchors) == 0 {
+		f.Problem = false // a record may name a file only as an example
+	}
 	return f
 }
 

@@ -22,6 +22,13 @@ func Notes(
 	objects Blobs, vaultPath string, files []repo.Entry, parse func(name string, data []byte) *vault.Note,
 ) ([]*vault.Note, error) {
 	files = slices.DeleteFunc(slices.Clone(files), func(file repo.Entry) bool { return vault.NoteName(vaultPath, file.Path) == "" })
+	return parseAll(objects, files, func(path string, data []byte) *vault.Note { return parse(vault.NoteName(vaultPath, path), data) })
+}
+
+func parseAll(objects Blobs, files []repo.Entry, parse func(path string, data []byte) *vault.Note) ([]*vault.Note, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
 	notes := make([]*vault.Note, len(files))
 	var parsing errgroup.Group
 	parsing.SetLimit(runtime.GOMAXPROCS(0))
@@ -31,7 +38,7 @@ func Notes(
 		next++
 		if len(data) <= vault.MaxNoteSize {
 			parsing.Go(func() error {
-				*slot = parse(vault.NoteName(vaultPath, file.Path), data)
+				*slot = parse(file.Path, data)
 				if *slot != nil {
 					(*slot).Path = file.Path
 				}

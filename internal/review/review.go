@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"memvault/internal/documents"
 	"memvault/internal/redact"
 	"memvault/internal/repo"
 	"memvault/internal/textutil"
@@ -28,6 +29,8 @@ type Request struct {
 type Options struct {
 	// Working takes in what is not committed.
 	Working bool
+	// Documents, if set, says which files outside the vault may be records.
+	Documents *documents.Set
 	// Judge, if it is set, is asked about the notes near the change.
 	Judge *Judge
 	// Web is the repository's address on GitHub, for links, or "".
@@ -46,6 +49,7 @@ func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
 	}
 	c := &change{repo: r, objects: r.Objects(ctx).Online(), vault: request.Vault, base: base, tip: request.Base, head: request.Head}
 	defer c.objects.Close()
+	c.documents = request.Documents
 	c.files = &files{repo: r, objects: c.objects, working: map[string]workingFile{}}
 	if err := c.readTouched(ctx, request.Working); err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,13 +47,16 @@ func defaultTip(ctx context.Context, w workspace.Workspace, defaultBranch string
 // CheckWorkspace is Check for a workspace's vault and its settings, which need not be valid.
 func CheckWorkspace(ctx context.Context, w workspace.Workspace) (problems []diag.Diagnostic, checked int, err error) {
 	settings, unreadable := workspace.LoadSettings(w)
-	problems, checked, err = Check(w.Vault, w.PathOf(""), unreadable == nil && settings.Encrypt)
+	sources := w.Documents(cmp.Or(settings, config.Default()))
+	listing, _ := sources.List() // its Check says why not
+	encrypted := unreadable == nil && settings.Encrypt
+	problems, checked, err = Check(w.Vault, w.PathOf(""), encrypted, slices.Collect(maps.Keys(listing.Files))...)
 	problems = append(checkInbox(ctx, w), problems...)
 	if unreadable != nil {
 		problem := diag.Errorf("settings", "%s", w.Redactor().Text(unreadable.Error()))
 		return slices.Insert(problems, 0, problem.At(w.PathOf(config.FileName), 0)), checked, err
 	}
-	for _, problem := range w.Documents(settings).Check() {
+	for _, problem := range sources.Check() {
 		problems = append(problems, problem.At(w.PathOf(config.FileName), 0))
 	}
 	return problems, checked, err
