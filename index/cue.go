@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"memvault/index/internal/segment"
 )
 
 // A Term stands for a word in a record that must hold no text. It is a hash,
@@ -20,16 +22,71 @@ func termOf(value string) Term {
 // A Cue is the distinct words of something that happened in a session.
 type Cue struct {
 	terms []queryTerm
+	// passages has the terms of each piece of the text that has a subject.
+	passages [][]queryTerm
+	// lookups spares Bearing and Weigh the same work.
+	lookups map[lookup]segment.Postings
 }
+
+type lookup struct {
+	segment *liveSegment
+	term    string
+}
+
+const (
+	// maxCueTerms is about what ten pages of prose have.
+	maxCueTerms = 1500
+	// Pairs of words are nearly all looked up in vain, so only a short text has them.
+	maxPairedBytes = 1 << 10
+)
 
 // CueOf returns the words of a text.
 func CueOf(text string) Cue {
-	terms := newAnalyzer().queryTerms(text, everydayInTalk)
-	return Cue{terms[:min(len(terms), maxCueTerms)]}
+	c := Cue{lookups: map[lookup]segment.Postings{}}
+	a := newAnalyzer()
+	seen := map[string]bool{}
+	for _, passage := range passagesOf(text) {
+		terms := a.queryTerms(passage, everydayInTalk)
+		for _, t := range terms {
+			if !seen[t.value] && len(c.terms) < maxCueTerms {
+				seen[t.value] = true
+				c.terms = append(c.terms, t)
+			}
+		}
+		if !(Cue{terms: terms}).HasSubject() {
+			continue
+		}
+		if len(text) <= maxPairedBytes {
+			terms = withPairs(terms, passage, pairWeightInTalk)
+		}
+		c.passages = append(c.passages, terms)
+	}
+	return c
 }
 
-// maxCueTerms is about what thirty pages of prose have.
-const maxCueTerms = 3000
+// passagesOf cuts a text at blank lines, and where it has none at the ends of
+// lines or sentences, into pieces that are long enough to have a subject.
+func passagesOf(text string) []string {
+	const shortest, most, overlong = 100, 64, 4
+	least := max(shortest, len(text)/most)
+	var passages []string
+	start, end := 0, 0
+	for line := range strings.Lines(text) {
+		for sentence := range strings.SplitAfterSeq(line, ". ") {
+			end += len(sentence)
+			if end-start > overlong*least || end-start >= least && strings.TrimSpace(line) == "" {
+				passages = append(passages, text[start:end])
+				start = end
+			}
+		}
+	}
+	return append(passages, text[start:])
+}
+
+// IsLong reports whether the cue has several passages.
+func (c Cue) IsLong() bool {
+	return len(c.passages) > 1
+}
 
 // Terms returns a Term for each word.
 func (c Cue) Terms() []Term {
@@ -40,9 +97,10 @@ func (c Cue) Terms() []Term {
 	return terms
 }
 
-// Without returns the cue without some words.
+// Without returns the cue without some words, for Weigh.
 func (c Cue) Without(known func(Term) bool) Cue {
-	return Cue{slices.DeleteFunc(slices.Clone(c.terms), func(t queryTerm) bool { return known(termOf(t.value)) })}
+	rest := slices.DeleteFunc(slices.Clone(c.terms), func(t queryTerm) bool { return known(termOf(t.value)) })
+	return Cue{terms: rest, lookups: c.lookups}
 }
 
 // HasSubject reports whether the cue has a word that is not an everyday one.

@@ -157,7 +157,9 @@ func labelsOf(n *vault.Note, english bool) segment.Terms {
 	add(FieldAuthor, n.Author)
 	add(FieldAgent, agent)
 	add(FieldSession, n.Session)
-	add(fieldBranch, cmp.Or(n.Branch, noBranch))
+	if n.Type == vault.Summary {
+		add(fieldBranch, cmp.Or(n.Branch, noBranch))
+	}
 	add(FieldState, statesOf(n)...)
 	if origin := n.Origin(); origin != "" {
 		add(FieldOrigin, vault.FileID(origin))

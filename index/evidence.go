@@ -5,7 +5,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strings"
 
 	"memvault/index/internal/segment"
 )
@@ -68,27 +67,23 @@ func (e Evidence) Best(f Filter) iter.Seq[Hit] {
 	}
 }
 
-// Bearing returns the evidence that each note bears on a text: on the whole of
-// it, or on the one of its Passages that it matches best.
-func (s Set) Bearing(text string) Evidence {
-	reader := newTermReader(s.segments())
-	best, passage := newEvidence(reader.segments), newEvidence(reader.segments)
-	texts := Passages(text)
-	if len(texts) > 1 {
-		texts = append(texts, text)
+// Bearing returns the evidence that each note bears on a cue: on the whole of it,
+// or on the one of its passages that it matches best.
+func (s Set) Bearing(c Cue) Evidence {
+	queries := slices.Clone(c.passages)
+	if len(queries) > 1 {
+		queries = append(queries, c.terms)
 	}
-	for _, text := range texts {
-		cue := CueOf(text)
-		if !cue.HasSubject() {
-			continue
-		}
-		terms := withPairs(cue.terms, text[:min(len(text), maxPairedBytes)], pairWeightInTalk)
+	reader := newTermReader(s.segments(), c, queries...)
+	best, passage := newEvidence(reader.segments), newEvidence(reader.segments)
+	for _, terms := range queries {
 		weight := reader.add(passage, terms, reader.rarity)
 		scale := float32(1 / math.Sqrt(minQueryWeight+weight))
 		for i, scores := range passage.scores {
+			highest := best.scores[i]
 			for number, score := range scores {
-				if score*scale > best.scores[i][number] {
-					best.scores[i][number] = score * scale
+				if score*scale > highest[number] {
+					highest[number] = score * scale
 				}
 			}
 			clear(scores)
@@ -97,38 +92,13 @@ func (s Set) Bearing(text string) Evidence {
 	return best
 }
 
-// maxPairedBytes bounds the look-ups for pairs, which are nearly all in vain.
-const maxPairedBytes = 2 << 10
-
-// Passages cuts a text at blank lines, and where it has none at the ends of
-// lines or sentences, into pieces that are long enough to have a subject.
-func Passages(text string) []string {
-	const shortest, most, overlong = 100, 64, 4
-	least := max(shortest, len(text)/most)
-	var passages []string
-	start, end := 0, 0
-	for line := range strings.Lines(text) {
-		for sentence := range strings.SplitAfterSeq(line, ". ") {
-			end += len(sentence)
-			if end-start > overlong*least || end-start >= least && strings.TrimSpace(line) == "" {
-				passages = append(passages, text[start:end])
-				start = end
-			}
-		}
-	}
-	if strings.TrimSpace(text[start:]) != "" {
-		passages = append(passages, text[start:])
-	}
-	return passages
-}
-
 // Weigh returns the evidence of a cue's words, and their own weight. Both add up
 // over the cues of a session.
 //
 // A session's words are many and mostly beside the point, so rarity counts
 // twice. It is that in this vault alone: a few notes cannot show a word to be rare.
 func (s Set) Weigh(c Cue) (evidence Evidence, weight float64) {
-	reader := newTermReader(s.segments())
+	reader := newTermReader(s.segments(), c, c.terms)
 	evidence = newEvidence(reader.segments)
 	weight = reader.add(evidence, c.terms, func(matches float64) float64 {
 		if matches == 0 {
@@ -140,19 +110,58 @@ func (s Set) Weigh(c Cue) (evidence Evidence, weight float64) {
 	return evidence, weight
 }
 
-// A termReader scores the notes for several texts, and looks each term up once.
+// A term that more than alwaysRead notes have is read only within maxMatchesRead,
+// which takes about a millisecond. The commonest words go unread, and they say least.
+const alwaysRead, maxMatchesRead = 200, 10_000
+
+// A termReader scores the notes for several queries, and looks each term up once.
 type termReader struct {
 	segments       []*liveSegment
-	dictionaries   []segment.Dictionary
 	notes, perWord float64
-	lists          map[string][]segment.Postings
+	terms          map[string]termMatches
+	// commonest is the most notes that a term may have and be read.
+	commonest int
 }
 
-func newTermReader(segments []*liveSegment) *termReader {
-	r := &termReader{segments: segments, lists: map[string][]segment.Postings{}}
+type termMatches struct {
+	lists []segment.Postings
+	count int
+}
+
+func newTermReader(segments []*liveSegment, c Cue, queries ...[]queryTerm) *termReader {
+	r := &termReader{segments: segments, terms: map[string]termMatches{}}
 	r.notes, r.perWord = sizeOf(segments)
+	var dictionaries []segment.Dictionary
 	for _, seg := range segments {
-		r.dictionaries = append(r.dictionaries, seg.dictionary(fieldText))
+		dictionaries = append(dictionaries, seg.dictionary(fieldText))
+	}
+	var counts []int
+	for _, t := range slices.Concat(queries...) {
+		matches, known := r.terms[t.value]
+		if !known {
+			for i, dictionary := range dictionaries {
+				key := lookup{segments[i], t.value}
+				list, found := c.lookups[key]
+				if !found {
+					list = dictionary.Postings([]byte(t.value))
+					c.lookups[key] = list
+				}
+				matches = termMatches{append(matches.lists, list), matches.count + list.Count}
+			}
+			r.terms[t.value] = matches
+		}
+		counts = append(counts, matches.count)
+	}
+	slices.Sort(counts)
+	read := 0
+	for _, count := range counts {
+		if count > alwaysRead {
+			if read > 0 && read+count > maxMatchesRead {
+				break
+			}
+			read += count
+		}
+		r.commonest = count
 	}
 	return r
 }
@@ -164,26 +173,15 @@ func (r *termReader) rarity(matches float64) float64 {
 // add adds the BM25 of terms to the evidence, and returns their weight.
 func (r *termReader) add(e Evidence, terms []queryTerm, rarity func(matches float64) float64) (total float64) {
 	for _, t := range terms {
-		lists, matches := r.postings(t.value)
-		weight := t.weight * rarity(matches)
-		total += t.shareOfQuery(matches) * weight
-		for i, list := range lists {
+		matches := r.terms[t.value]
+		weight := t.weight * rarity(float64(matches.count))
+		total += t.shareOfQuery(float64(matches.count)) * weight
+		if matches.count > r.commonest {
+			continue
+		}
+		for i, list := range matches.lists {
 			addMatches(e.scores[i], r.segments[i], list, weight, r.perWord)
 		}
 	}
 	return total
-}
-
-func (r *termReader) postings(term string) (lists []segment.Postings, matches float64) {
-	lists, known := r.lists[term]
-	if !known {
-		for _, dictionary := range r.dictionaries {
-			lists = append(lists, dictionary.Postings([]byte(term)))
-		}
-		r.lists[term] = lists
-	}
-	for _, list := range lists {
-		matches += float64(list.Count)
-	}
-	return lists, matches
 }

@@ -21,7 +21,7 @@ type Filter struct {
 	Author      string
 	Agent       string
 	Session     string
-	// Branch selects the notes that were written on it, or name none.
+	// Branch selects the summaries that were written on it, or name none.
 	Branch string
 	// State, ExceptState and ExceptStates are terms of FieldState.
 	State, ExceptState string

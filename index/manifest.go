@@ -16,7 +16,7 @@ import (
 )
 
 // version changes whenever the files or the terms do. Other versions are rebuilt.
-const version = 7
+const version = 8
 
 const (
 	manifestName = "manifest"

@@ -13,13 +13,16 @@ import (
 	"memvault/internal/shell"
 )
 
-// maxPromptBytes is several times a long plan. Of more, the two ends are read.
-const maxPromptBytes = 64 << 10
+// maxPromptBytes is twice a long plan. More is a pasted log or file, and what the
+// user has to say stands at its ends.
+const maxPromptBytes, promptEndBytes = 32 << 10, 2 << 10
 
 // A cue is what an event gives to recall notes by. The zero cue is nothing.
 type cue struct {
 	start  bool
 	prompt string
+	// promptWords are the prompt's.
+	promptWords index.Cue
 	// files are paths from the top of the work tree.
 	files    []string
 	programs []string
@@ -36,8 +39,9 @@ func cueOf(e event.Event, root string, locate locator) cue {
 	case e.Kind == event.SessionStart:
 		c.start = true
 	case e.Kind == event.Prompt && !e.Subagent:
-		if text := bothEnds(event.UserText(e.Text)); index.HasSubject(text) {
-			c.prompt = text
+		text := bothEnds(event.UserText(e.Text))
+		if words := index.CueOf(text); words.HasSubject() {
+			c.prompt, c.promptWords = text, words
 		}
 	case t == nil || t.Refused:
 	case t.Action == event.Shell:
@@ -71,7 +75,7 @@ func bothEnds(text string) string {
 	if len(text) <= maxPromptBytes {
 		return text
 	}
-	return text[:maxPromptBytes/2] + "\n\n" + text[len(text)-maxPromptBytes/2:]
+	return text[:promptEndBytes] + "\n\n" + text[len(text)-promptEndBytes:]
 }
 
 // moment returns "" for a cue that gives nothing.
@@ -93,4 +97,11 @@ func (c cue) moment() activity.Moment {
 
 func (c cue) text() string {
 	return cmp.Or(c.prompt, strings.Join(slices.Concat(c.errors, c.files, c.programs), "\n"))
+}
+
+func (c cue) words() index.Cue {
+	if c.prompt != "" {
+		return c.promptWords
+	}
+	return index.CueOf(c.text())
 }

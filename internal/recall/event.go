@@ -117,7 +117,7 @@ func read(ctx context.Context, env *memory.Env, freshness index.Freshness, reque
 // meaningOf returns nil unless the cue is a short prompt. A hook has time to embed
 // only the first words, and those of a plan say little about it.
 func meaningOf(env *memory.Env, c cue) *semantic.Query {
-	if c.prompt == "" || len(index.Passages(c.prompt)) > 1 {
+	if c.prompt == "" || c.promptWords.IsLong() {
 		return nil
 	}
 	return semantic.PromptQuery(env.Vectors(), c.prompt)

@@ -15,13 +15,14 @@ const (
 	// Meaning is asked about this many of the best by keywords. It cannot lift a note from lower down.
 	candidatesAtPrompt = 12
 	// What the note of this rank has, any note may have by chance, and that share of it is taken off.
-	chanceRank, chanceShare = 10, 0.9
+	// A long prompt has a chance in each passage, and loses it all.
+	chanceRank, chanceShare = 10, 0.7
 	// The best note gains this share of its lead over the next, or over what one shared word gives.
 	leadShare, oneWord = 0.5, 0.28
 	// The others must have this share of the best one's evidence.
 	bestShare = 0.75
 	// meaningGain makes up for what chanceShare takes: even unrelated texts are a little alike.
-	meaningGain = 1.15
+	meaningGain = 1.05
 )
 
 // A candidate is a note with its evidence.
@@ -31,7 +32,7 @@ type candidate struct {
 }
 
 // atPrompt returns the notes that stand out as bearing on a prompt, which is usually none.
-func (r *recaller) atPrompt(prompt string, meaning index.Similarity) Injection {
+func (r *recaller) atPrompt(prompt index.Cue, meaning index.Similarity) Injection {
 	bearing := r.view.Notes().Bearing(prompt)
 	var ranked []candidate
 	for _, hit := range first(bearing.Best(pushable()), mostLookedAt) {
@@ -51,9 +52,14 @@ func (r *recaller) atPrompt(prompt string, meaning index.Similarity) Injection {
 		return ranked[rank-1].evidence
 	}
 
+	chance := evidenceAt(chanceRank)
+	if !prompt.IsLong() {
+		chance *= chanceShare
+	}
+
 	var chosen []choice
 	for i, note := range ranked {
-		lead := note.evidence - chanceShare*evidenceAt(chanceRank)
+		lead := note.evidence - chance
 		if i == 0 {
 			lead += leadShare * max(0, note.evidence-max(evidenceAt(2), oneWord))
 		}

@@ -79,7 +79,7 @@ func (r *recaller) answer(c cue, meaning index.Similarity) Injection {
 		injection = r.atStart()
 	case activity.Prompt:
 		r.follow(c)
-		injection = r.atPrompt(c.prompt, meaning)
+		injection = r.atPrompt(c.promptWords, meaning)
 	default:
 		injection = r.atWork(c)
 	}

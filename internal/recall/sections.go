@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"memvault/index"
 	"memvault/internal/activity"
@@ -148,10 +149,14 @@ func (p picker) lastSession() []item {
 
 // isOvertaken reports whether another session has made a note on the branch since the summary.
 func (p picker) isOvertaken(summary index.Doc) bool {
-	later := index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}, Branch: p.branch, Until: vault.LatestDate(p.now)}
-	for d := range p.home()[:1].Newest(later) { // a document is no session's
-		n := d.Note()
-		return d.Created().After(summary.Created()) && (n == nil || n.Session != summary.ID())
+	const mostRead = 10
+	later := index.Filter{
+		ExceptTypes: []string{vault.Summary, vault.Plan}, Since: summary.Created().Add(time.Millisecond), Until: vault.LatestDate(p.now),
+	}
+	for _, d := range first(p.home()[:1].Newest(later), mostRead) { // a document is no session's
+		if n := d.Note(); n != nil && (n.Branch == "" || n.Branch == p.branch) {
+			return n.Session != summary.ID()
+		}
 	}
 	return false
 }

@@ -21,7 +21,7 @@ const (
 	// span is the weight of new words after which the old count 1/e.
 	span = 100
 	// leastWeight is added to a subject's, since few words match by chance.
-	leastWeight = 3
+	leastWeight = 10
 
 	// What is carried from hook to hook.
 	carriedNotes = 64
@@ -94,7 +94,7 @@ func (r *recaller) follow(c cue) nearness {
 	for _, term := range s.Words {
 		counted[term] = true
 	}
-	fresh := index.CueOf(c.text()).Without(func(term index.Term) bool { return counted[term] })
+	fresh := c.words().Without(func(term index.Term) bool { return counted[term] })
 	evidence, weight := r.home().Weigh(fresh)
 
 	fade := math.Exp(-weight / span)

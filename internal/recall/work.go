@@ -20,7 +20,7 @@ const (
 	// Only a note that ranks this near the subject is told, however large the vault.
 	nearestRanks = 25
 	// subjectGain puts the subject's evidence on the scale of a prompt's.
-	subjectGain = 2.2
+	subjectGain = 2.4
 )
 
 // atWork returns the notes for a tool call: the one that has its error, or else
