@@ -23,8 +23,8 @@ func (e *ChangedError) Error() string {
 }
 
 // An Undo belongs to one action of a user, which may take several updates. It
-// makes the first fail if the notes are not as the user saw them, and records
-// what they all do, so that Store.Revert can take it back.
+// makes them fail if the notes are not as the user saw them when the first is
+// changed, and records what they do, so that Store.Revert can take it back.
 //
 // It is kept in memory alone, since a removed note must leave no copy on disk.
 type Undo struct {
@@ -43,11 +43,6 @@ type fileChange struct {
 // NewUndo takes the digests of the notes as the user saw them, by their names.
 func NewUndo(seen map[string]vault.Digest) *Undo {
 	return &Undo{seen: seen, files: map[string]*fileChange{}}
-}
-
-// Expect makes the next update, too, fail if the notes are not as the user saw them.
-func (u *Undo) Expect(seen map[string]vault.Digest) {
-	u.seen = seen
 }
 
 // Empty reports whether there is nothing to take back.
@@ -90,7 +85,6 @@ func (u *Undo) verify(e *Env) error {
 			return &ChangedError{Path: e.PathOf(name)}
 		}
 	}
-	u.seen = nil
 	return nil
 }
 
@@ -105,6 +99,7 @@ func (u *Undo) touch(e *Env, names ...string) {
 		}
 		u.files[name].touched = true
 	}
+	u.seen = nil
 }
 
 func (u *Undo) touchMove(e *Env, from, to string) {

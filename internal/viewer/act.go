@@ -5,12 +5,12 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
 
+	"memvault/internal/fsutil"
 	"memvault/internal/memory"
 	"memvault/vault"
 )
@@ -43,7 +43,7 @@ type history struct {
 
 type doneAction struct {
 	key, message string
-	undo         func(context.Context, *memory.Store) error
+	undo         func(context.Context) error
 }
 
 func (v *Viewer) serveAction(w http.ResponseWriter, r *http.Request) {
@@ -61,7 +61,7 @@ func (v *Viewer) serveAction(w http.ResponseWriter, r *http.Request) {
 	// A tab that closes must not stop a change halfway.
 	result, err := do(context.WithoutCancel(r.Context()), o)
 	switch {
-	case errors.As(err, new(*memory.ChangedError)):
+	case errors.As(err, new(*memory.ChangedError)), errors.Is(err, fsutil.ErrChanged):
 		http.Error(w, err.Error(), http.StatusConflict)
 	case err != nil:
 		http.Error(w, err.Error(), http.StatusUnprocessableEntity)
@@ -73,60 +73,36 @@ func (v *Viewer) serveAction(w http.ResponseWriter, r *http.Request) {
 
 // perform does all of an action or none of it.
 func (v *Viewer) perform(ctx context.Context, o order) (receipt, error) {
-	a, err := v.prepare(o)
+	a, err := newAction(o, v.library.Options)
 	if err != nil {
-		return receipt{}, err
-	}
-	// An empty update refuses if a note has changed, before an action can fail to find it.
-	if err := a.store.Update(ctx, func(*memory.Tx) error { return nil }); err != nil {
 		return receipt{}, err
 	}
 	changes := a.store.Options.Undo
-	changes.Expect(a.seen)
-	message, err := a.run(ctx)
-	if err != nil && !changes.Empty() {
-		err = errors.Join(err, v.withStore(func(s *memory.Store) error { return s.Revert(ctx, changes) }))
-	}
-	if err != nil {
+	// An empty update refuses a note that has changed, before the action can fail to find it.
+	if err := a.store.Update(ctx, func(*memory.Tx) error { return nil }); err != nil {
 		return receipt{}, err
 	}
-	done := doneAction{key: rand.Text(), message: strings.Join(append([]string{message + "."}, a.notices...), " "), undo: a.undo}
-	if done.undo == nil && changes.Empty() {
+	revert := func(ctx context.Context) error {
+		store, err := memory.Open(v.library.Options)
+		if err != nil {
+			return err
+		}
+		return store.Revert(ctx, changes)
+	}
+	message, err := a.run(ctx)
+	switch {
+	case err != nil && !changes.Empty():
+		return receipt{}, errors.Join(err, revert(ctx))
+	case err != nil:
+		return receipt{}, err
+	case !changes.Empty():
+		a.undo = revert
+	case a.undo == nil:
 		return receipt{Message: "Nothing needed changing."}, nil
 	}
-	if done.undo == nil {
-		done.undo = func(ctx context.Context, s *memory.Store) error { return s.Revert(ctx, changes) }
-	}
+	done := doneAction{key: rand.Text(), message: message + ".", undo: a.undo}
 	v.history.done = append(v.history.done[max(len(v.history.done)-mostUndone+1, 0):], done)
-	return receipt{Message: done.message, Undo: done.key}, nil
-}
-
-func (v *Viewer) prepare(o order) (a *action, err error) {
-	a = &action{order: o}
-	refs := o.Notes
-	if o.By != "" {
-		refs = slices.Concat([]string{o.By}, refs)
-	}
-	if a.names, a.seen, err = parseRefs(refs); err != nil {
-		return nil, err
-	}
-	onFiles := slices.Contains([]string{commitVerb, restoreVerb, undeleteVerb}, o.Action)
-	if len(a.seen) < len(a.names) && !onFiles {
-		return nil, fmt.Errorf("%s needs the digest of each note", o.Action)
-	}
-	options := v.library.Options
-	options.Undo = memory.NewUndo(a.seen)
-	options.OnNotice = a.notify
-	a.store, err = memory.Open(options)
-	return a, err
-}
-
-func (v *Viewer) withStore(use func(*memory.Store) error) error {
-	store, err := memory.Open(v.library.Options)
-	if err != nil {
-		return err
-	}
-	return use(store)
+	return receipt{Message: strings.Join(append([]string{done.message}, a.notices...), " "), Undo: done.key}, nil
 }
 
 func (v *Viewer) undo(ctx context.Context, o order) (receipt, error) {
@@ -135,7 +111,7 @@ func (v *Viewer) undo(ctx context.Context, o order) (receipt, error) {
 		return receipt{}, errors.New("that has been undone already, or the viewer has been restarted since")
 	}
 	done := v.history.done[at]
-	if err := v.withStore(func(s *memory.Store) error { return done.undo(ctx, s) }); err != nil {
+	if err := done.undo(ctx); err != nil {
 		return receipt{}, err
 	}
 	v.history.done = slices.Delete(v.history.done, at, at+1)

@@ -12,6 +12,7 @@ import (
 	"memvault/internal/drafts"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
+	"memvault/internal/workspace"
 	"memvault/vault"
 )
 
@@ -24,8 +25,34 @@ type action struct {
 	seen  map[string]vault.Digest
 	// notices are what the reader should know besides that it was done.
 	notices []string
-	// undo is set by an action that changes more than files.
-	undo func(context.Context, *memory.Store) error
+	// undo is set by an action that changes something else than notes.
+	undo func(context.Context) error
+}
+
+func newAction(o order, options memory.Options) (a *action, err error) {
+	a = &action{order: o}
+	refs := o.Notes
+	if o.By != "" {
+		refs = slices.Concat([]string{o.By}, refs)
+	}
+	if a.names, a.seen, err = parseRefs(refs); err != nil {
+		return nil, err
+	}
+	onFiles := slices.Contains([]string{commitVerb, restoreVerb, undeleteVerb}, o.Action)
+	if len(a.seen) < len(a.names) && !onFiles {
+		return nil, fmt.Errorf("%s needs the digest of each note", o.Action)
+	}
+	options.Undo, options.OnNotice = memory.NewUndo(a.seen), a.notify
+	if a.mends() {
+		options.Undo, options.LastGood = memory.NewUndo(nil), true
+	}
+	a.store, err = memory.Open(options)
+	return a, err
+}
+
+// mends reports whether the action is an edit of the vault's settings or its ignore file.
+func (a *action) mends() bool {
+	return a.Action == overwriteVerb && workspace.IsMendable(a.names[0])
 }
 
 func (a *action) notify(message string) {
@@ -63,10 +90,7 @@ func (a *action) run(ctx context.Context) (message string, err error) {
 	case editVerb:
 		return "Saved " + subject, a.edit(ctx, ids[0])
 	case overwriteVerb:
-		if text, changed := a.Fields["source"]; changed {
-			err = a.store.Overwrite(ctx, a.names[0], text)
-		}
-		return "Saved " + subject, err
+		return "Saved " + subject, a.overwrite(ctx)
 	case encryptVerb:
 		_, err = a.store.Reencrypt(ctx, ids...)
 		return "Encrypted " + subject, err
@@ -127,6 +151,23 @@ func (a *action) edit(ctx context.Context, id string) error {
 	return err
 }
 
+func (a *action) overwrite(ctx context.Context) error {
+	name := a.names[0]
+	text, changed := a.Fields["source"]
+	if !changed {
+		return nil
+	}
+	if !a.mends() {
+		return a.store.Overwrite(ctx, name, text)
+	}
+	former, err := workspace.Mend(a.store.Workspace, name, a.seen[name], []byte(text))
+	a.undo = func(context.Context) error {
+		_, err := workspace.Mend(a.store.Workspace, name, vault.DigestOf([]byte(text)), former)
+		return err
+	}
+	return err
+}
+
 func (a *action) commit(ctx context.Context) error {
 	paths := make([]string, len(a.names))
 	for i, name := range a.names {
@@ -139,7 +180,7 @@ func (a *action) commit(ctx context.Context) error {
 	if done.Commit == "" {
 		return errors.New("that is committed already")
 	}
-	a.undo = func(ctx context.Context, s *memory.Store) error { return drafts.Uncommit(ctx, s, done.Commit) }
+	a.undo = func(ctx context.Context) error { return drafts.Uncommit(ctx, a.store, done.Commit) }
 	return nil
 }
 

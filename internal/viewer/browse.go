@@ -17,6 +17,8 @@ type browser struct {
 	env         *memory.Env
 	library     *Library
 	fingerprint uint64
+	// broken is what is wrong with the vault's settings, if the last good ones stand in.
+	broken error
 	// These are set once a question has needed them.
 	audited  map[uint64]audited
 	pictures map[string]string

@@ -2,12 +2,13 @@ package viewer
 
 import (
 	"cmp"
-	"errors"
 	"net/http"
 	"slices"
+	"strings"
 
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
+	"memvault/internal/workspace"
 	"memvault/vault"
 )
 
@@ -33,32 +34,37 @@ func formNotes(b *browser, r *http.Request) (notes []*memory.Result, err error) 
 	return notes, nil
 }
 
+// An editForm has either a note's properties and text or, without a note, the Source of a file.
+type editForm struct {
+	*memory.Result
+	Ref, File, Source string
+	IsStale           bool
+	Types             []string
+}
+
 // editPage has a field for each property that people change. With ?source, or
 // if those cannot be read, it has the file's text instead.
 func editPage(b *browser, r *http.Request) (page, error) {
+	if _, name, _ := strings.Cut(r.URL.Query().Get("note"), "/"); workspace.IsMendable(name) {
+		data, err := workspace.ReadMendable(b.env.Workspace, name)
+		return b.sourcePage(name, data), err
+	}
 	notes, err := formNotes(b, r)
 	if err != nil {
 		return page{}, err
 	}
 	n := notes[0]
-	if n.Locked {
-		return page{}, badRequest{errors.New("this machine has no key for that note")}
-	}
-	content := struct {
-		*memory.Result
-		Ref, Source    string
-		Whole, IsStale bool
-		Types          []string
-	}{Result: n, Ref: refOf(n.Note), IsStale: codeDiffers(n.Code), Types: vault.Types()}
-	if r.URL.Query().Has("source") || n.Fault != nil {
+	if r.URL.Query().Has("source") || n.Fault != nil || n.Locked {
 		data, err := b.env.Vault.ReadFile(n.Name)
-		if err != nil {
-			return page{}, err
-		}
-		content.Whole, content.Source = true, textutil.Decode(data)
-		content.Ref = refOf(&vault.Note{Name: n.Name, Digest: vault.DigestOf(data)})
+		return b.sourcePage(n.Name, data), err
 	}
-	return page{Title: "Edit", template: "edit", Content: content}, nil
+	form := editForm{Result: n, Ref: refOf(n.Note), File: n.Path, IsStale: codeDiffers(n.Code), Types: vault.Types()}
+	return page{Title: "Edit", template: "edit", Content: form}, nil
+}
+
+func (b *browser) sourcePage(name string, data []byte) page {
+	ref := refOf(&vault.Note{Name: name, Digest: vault.DigestOf(data)})
+	return page{Title: "Edit", template: "edit", Content: editForm{Ref: ref, File: b.env.PathOf(name), Source: textutil.Decode(data)}}
 }
 
 // supersedePage asks which of several notes holds or, of one, which other note replaces it.
@@ -78,7 +84,10 @@ func supersedePage(b *browser, r *http.Request) (page, error) {
 		s.Text = b.view.Notes().Complete(textutil.Clip(cmp.Or(r.URL.Query().Get("q"), notes[0].Title), longestLine))
 		s.ExceptTypes = []string{vault.Summary}
 		hits := b.entries("choice", b.headers(take(b.Select(s), 3*mostOffered)))
-		hits = slices.DeleteFunc(hits, func(e entry) bool { return e.Ref == "" || e.Name == notes[0].Name })
+		hits = slices.DeleteFunc(hits, func(e entry) bool {
+			canHold := e.InForce || slices.Equal(e.SupersededBy, []string{notes[0].ID}) // by going back to it
+			return e.Ref == "" || e.Name == notes[0].Name || !canHold
+		})
 		content.Choices = hits[:min(len(hits), mostOffered)]
 	}
 	return page{Title: "Supersede", template: "supersede", Content: content}, nil

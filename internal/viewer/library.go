@@ -29,12 +29,16 @@ type Library struct {
 
 // browse calls use with the vault and its settings as they are now.
 func (l *Library) browse(ctx context.Context, freshness index.Freshness, use func(*browser) error) error {
-	env, err := memory.Load(l.Options)
-	if err != nil {
-		return err
+	env, broken := memory.Load(l.Options)
+	if broken != nil {
+		options := l.Options
+		options.LastGood = true
+		if env, _ = memory.Load(options); env == nil {
+			return broken
+		}
 	}
 	return l.Scope.Read(ctx, env, freshness, func(v *memory.View) error {
-		return use(&browser{view: v, env: env, library: l, fingerprint: v.Notes().Fingerprint(index.Filter{})})
+		return use(&browser{view: v, env: env, library: l, broken: broken, fingerprint: v.Notes().Fingerprint(index.Filter{})})
 	})
 }
 

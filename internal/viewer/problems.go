@@ -10,6 +10,7 @@ import (
 	"memvault/internal/curate"
 	"memvault/internal/diag"
 	"memvault/internal/review"
+	"memvault/internal/workspace"
 	"memvault/vault"
 )
 
@@ -99,6 +100,11 @@ func (b *browser) forks() map[string][]string {
 func (b *browser) problemItem(p problem) (it item) {
 	if len(p.rivals) > 1 {
 		it = b.dispute(p.Path, p.rivals, p.Kind == "fork")
+		if b.Writable() { // the notes and their buttons say the rest
+			p.Message = map[string]string{"fork": "they supersede the same note", "cycle": "they supersede each other, which hides them"}[p.Kind]
+		}
+	} else if workspace.IsMendable(b.nameOf(p.Path)) {
+		it.Buttons = b.forFile(overwriteVerb, "Edit the file", p.Path)
 	} else if n := b.called(b.nameOf(p.Path)); n != nil && p.Kind != "unreadable" {
 		e := b.entry(p.String(), n)
 		switch {

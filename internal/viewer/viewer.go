@@ -122,6 +122,9 @@ func (v *Viewer) serve(show view) http.HandlerFunc {
 		}
 		err := v.library.browse(r.Context(), freshness, func(b *browser) (err error) {
 			f.Project, f.Version = b.view.Project(), b.Version(f.Path)
+			if b.broken != nil && f.Path != "/attention" && f.Path != "/edit" {
+				return b.broken // as every command but `check` does
+			}
 			f.page, err = show(b, r)
 			return err
 		})

@@ -93,7 +93,7 @@ func TestAttentionFollowsTheWorkTree(t *testing.T) {
 	s.Write(".memory/c.md", "---\ntitle: [\n---\n")
 	s.check(os.Remove(filepath.Join(s.Dir, "stock/reserve.go")))
 	s.check(os.Remove(filepath.Join(s.Dir, "mail/outbox.go")))
-	mustHave(t, s.get("/attention"), "both supersede", "Errors <small>2 items<", "Drafts <small>2 items<",
+	mustHave(t, s.get("/attention"), "They supersede the same note", "Errors <small>2 items<", "Drafts <small>2 items<",
 		"Inbox <small>1 item<", "Decisions in doubt <small>1 item<", "Code changed <small>2 items<")
 
 	s.Git("checkout", "--", "stock", "mail")

@@ -67,7 +67,7 @@ test("typed text outlives a changed note, a stopped server, a reload and a delet
   const shop = new Repository(t);
   shop.note("tax", {}, "Old text.");
   await shop.visit("/note/tax", async (page) => {
-    const body = page.locator("#sheet textarea");
+    const body = page.locator("#sheet [name=body]");
     await page.keyboard.press("e");
     await body.fill("Typed with care.");
     shop.note("tax", { title: "Renamed meanwhile" }, "Old text.");

@@ -130,3 +130,20 @@ test("a note that should be encrypted can be", async (t) => {
     assert.deepEqual(await listed(page, "#errors"), ["plain"]);
   });
 });
+
+test("broken settings, and an inbox that git does not ignore, can be mended", async (t) => {
+  const shop = new Repository(t);
+  const files = ["config.yaml", ".gitignore"].map((name) => [name, shop.read(`.memory/${name}`)]);
+  await shop.visit("/attention", async (page) => {
+    shop.write(".memory/config.yaml", "format: [\n");
+    shop.write(".memory/.gitignore", "");
+    for (const [name, text] of files) {
+      await page.locator(`#errors .item:has(.place:has-text("${name}"))`).getByRole("button", { name: "Edit the file" }).click();
+      await page.getByLabel("The file").fill(text);
+      assert.match(await press(page, "#sheet", "Save"), /^Saved/);
+    }
+    await page.getByText("All is in order").waitFor();
+    await order(page, () => page.keyboard.press("u"));
+    assert.ok(!shop.passesCheck());
+  });
+});

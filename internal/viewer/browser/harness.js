@@ -14,10 +14,16 @@ import { chromium, firefox } from "playwright-core";
 const binary = process.env.MEMVAULT_BINARY;
 const quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
-export const browser = await (process.env.FIREFOX
+// Later versions of playwright-core use commands that Debian's Firefox lacks.
+const browser = await (process.env.FIREFOX
   ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
   : chromium.launch({ executablePath: process.env.CHROMIUM, args: quiet }));
 after(() => browser.close());
+
+/** @param {import("playwright-core").BrowserContextOptions} [options] */
+export function newContext(options) {
+  return browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+}
 
 export class Repository {
   /**
@@ -121,7 +127,7 @@ export class Repository {
    */
   async visit(path, use, options) {
     if (!this.server) await this.serve();
-    const context = await browser.newContext({ baseURL: this.origin, viewport: { width: 1280, height: 800 }, ...options });
+    const context = await newContext({ baseURL: this.origin, ...options });
     const page = await context.newPage();
     const faults = [];
     // A refusal or a stopped server is for the page to tell of, and the browser logs it too.

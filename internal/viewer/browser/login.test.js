@@ -5,13 +5,13 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { test } from "node:test";
-import { browser, open, order, press } from "./harness.js";
+import { newContext, open, order, press } from "./harness.js";
 
 const address = process.env.ANONYMOUS_VIEWER;
 const { origin, searchParams } = new URL(address);
 
 test("the printed address signs a browser in, and its cookie alone cannot write (Firefox too)", async (t) => {
-  const context = await browser.newContext();
+  const context = await newContext();
   t.after(() => context.close());
   const page = await context.newPage();
   assert.equal((await page.goto(`${origin}/decisions`)).status(), 403);
@@ -28,7 +28,7 @@ test("the printed address signs a browser in, and its cookie alone cannot write 
 test("another origin's page cannot write, even with the token", async (t) => {
   const other = createServer((_, response) => response.end("<title>Another site</title>"));
   await once(other.listen(0, "127.0.0.1"), "listening");
-  const context = await browser.newContext();
+  const context = await newContext();
   t.after(() => context.close().then(() => other.close()));
   const page = await context.newPage();
   await open(page, address);

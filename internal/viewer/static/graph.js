@@ -32,7 +32,6 @@ export function drawGraph() {
       const ends = { x1: points[from].x, y1: points[from].y, x2: points[to].x, y2: points[to].y };
       for (const [name, value] of Object.entries(ends)) lines[i].setAttribute(name, String(value));
     });
-    svg.parentElement?.scrollTo((width - svg.parentElement.clientWidth) / 2, 0);
     svg.classList.add("placed");
   }).observe(svg);
 
