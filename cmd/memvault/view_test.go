@@ -193,7 +193,8 @@ func (s *site) compareSearches() {
 		}
 		trust, code := s.pick("merged", "branch", "draft", "inbox"), s.pick("current", "gone")
 		query["trust"], query["code"] = []string{trust}, []string{code}
-		s.same(query, listedOn(s.page("/search", query)), idsWhere(hits, func(n *memory.Result) bool { return n.Trust == trust && n.Code == code }))
+		marked := idsWhere(hits, func(n *memory.Result) bool { return n.Trust == trust && n.Code == code })
+		s.same(query, listedOn(s.page("/search", query)), marked)
 	}
 }
 
@@ -242,7 +243,8 @@ func (s *site) compareDecisions() {
 	told := matches(`(?m)^\W*(note\d+x)`, s.run("memvault", "context"))
 	for _, n := range decisions {
 		undisputed := len(n.SupersededBy) == 0 && !n.Retired()
-		if slices.Contains(greyed, n.ID) && (undisputed || slices.Contains(told, n.ID)) || n.Retired() && !slices.Contains(greyed, n.ID) {
+		grey, mustStand := slices.Contains(greyed, n.ID), undisputed || slices.Contains(told, n.ID)
+		if grey && mustStand || !grey && n.Retired() {
 			s.t.Errorf("%s has the wrong standing; the page greys %q, and a session is told %q", n.ID, greyed, told)
 		}
 	}

@@ -11,7 +11,8 @@ import (
 
 func renderBody(t testing.TB, body string) string {
 	t.Helper()
-	known := &vault.Note{ID: "k", Name: "known.md", Title: "Known", Body: "Lead ^lead\n\n## Part\n\nInside ![[known#Part]]\n\n## Rest\n\nOutside"}
+	const parts = "Lead ^lead\n\n## Part\n\nInside ![[known#Part]]\n\n## Rest\n\nOutside"
+	known := &vault.Note{ID: "k", Name: "known.md", Title: "Known", Body: parts}
 	renderer := &proseRenderer{
 		follow: func(_ *vault.Note, target string, _ bool) *vault.Note {
 			if vault.LinkKey(target) == "known" {

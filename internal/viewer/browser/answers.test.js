@@ -111,7 +111,7 @@ test("hits, backlinks, anchors and long ranges are counted and whole", async (t)
 
 test("a note reads as it does in Obsidian", async (t) => {
   const shop = new Repository(t);
-  shop.write(".memory/pictures/a map.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="600" height="60"><rect width="600" height="60"/></svg>');
+  shop.write(".memory/pictures/a map.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="600" height="60"/>');
   shop.note("guide", { title: "The guide" }, "## Rounding\n\nHalf up.\n\n## Tax\n\nBy country.");
   const body = [
     "> [!warning] Mind the gap\n> It is wide.",
@@ -148,7 +148,7 @@ test("a date in the future does not bend the chart", async (t) => {
 
 test("a session's page has what `memvault log` prints", async (t) => {
   const shop = new Repository(t);
-  shop.note("cents", { type: "decision", title: "Keep money in cents", description: "Floats round wrongly.", created: new Date().toISOString() });
+  shop.note("cents", { type: "decision", title: "Keep money in cents", description: "Floats round wrongly." });
   shop.commit();
   await shop.visit("/sessions", async (page) => {
     shop.hook({ hook_event_name: "SessionStart", session_id: "morning", source: "startup" });

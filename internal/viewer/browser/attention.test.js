@@ -33,7 +33,11 @@ test("a note whose code has changed is corrected, confirmed or retired, and goes
 
 test("errors come first, all are counted, and decisions that agree can be said to", async (t) => {
   const shop = new Repository(t);
-  const titles = ["Run tests in CI", "Run lint in CI", "Log errors as JSON", "Log requests as JSON", "Sign tags with GPG", "Sign commits with GPG"];
+  const titles = [
+    ...["Run tests in CI", "Run lint in CI"],
+    ...["Log errors as JSON", "Log requests as JSON"],
+    ...["Sign tags with GPG", "Sign commits with GPG"],
+  ];
   titles.forEach((title, i) => shop.note(`pair${i}`, { type: "decision", title, created: minute(100 + i) }));
   shop.note("floats", { type: "decision" });
   shop.note("cents", { type: "decision", supersedes: "floats" });

@@ -101,7 +101,8 @@ export class Repository {
    */
   note(name, properties = {}, body = "") {
     const id = name.split("/").at(-1);
-    const lines = Object.entries({ id, title: id, created: "2026-01-01", ...properties }).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
+    const all = { id, title: id, created: "2026-01-01", ...properties };
+    const lines = Object.entries(all).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
     this.write(`.memory/${name}.md`, `---\n${lines.join("")}---\n\n${body}\n`);
   }
 

@@ -38,7 +38,8 @@ test("another origin's page cannot write, even with the token", async (t) => {
   await page.goto(`http://127.0.0.1:${other.address().port}/`);
   const target = `${origin}/do?${searchParams}`;
   for (const options of [{ mode: "no-cors" }, { headers: { "Memvault-Token": searchParams.get("token") } }]) {
-    await page.evaluate(([url, init]) => fetch(url, init).catch(() => {}), [target, { method: "POST", credentials: "include", body, ...options }]);
+    const request = { method: "POST", credentials: "include", body, ...options };
+    await page.evaluate(([url, init]) => fetch(url, init).catch(() => {}), [target, request]);
   }
   assert.equal((await page.goto(`${origin}/note/k7f3q9d2mx`)).status(), 200);
 });

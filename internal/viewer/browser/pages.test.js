@@ -39,8 +39,8 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 320]]) {
       assert.deepEqual(violations.map(({ id, nodes }) => `${name}: ${id}: ${nodes[0].html}`), []);
     };
     return shop.visit("/", async (page) => {
-      const cut = await page.locator("#sections a").evaluateAll((links) => links.filter((a) => a.getBoundingClientRect().right > innerWidth));
-      assert.deepEqual(cut, []);
+      const ends = await page.locator("#sections a").evaluateAll((links) => links.map((a) => a.getBoundingClientRect().right));
+      assert.ok(Math.max(...ends) <= width, "the menu is cut");
       for (const [name, path] of Object.entries({ session: "/session/morning", ...pages })) {
         await open(page, path);
         if (name === "graph") await page.locator(".graph.placed").waitFor();
@@ -144,7 +144,8 @@ ${markup}
     await page.locator(".prose .hljs-tag").first().waitFor();
     await page.getByText("<script>alert(3)</script>").waitFor();
     assert.deepEqual(await page.locator(".prose a").evaluateAll((links) => links.map((a) => a.href)), [`${remote}/image`]);
-    for (const path of ["/note/hostile", ...Object.values(pages), "/edit?note=/hostile.md", `/file?path=${encodeURIComponent(markup)}`, `/search?q=${encodeURIComponent(markup)}`]) {
+    const echoing = ["/file?path=", "/search?q=", "/graph?file="].map((address) => address + encodeURIComponent(markup));
+    for (const path of ["/note/hostile", "/edit?note=/hostile.md", ...Object.values(pages), ...echoing]) {
       await page.goto(path);
       assert.equal(await page.locator("body :is(script, img, iframe, style, meta, [onerror])").count(), 0, path);
     }

@@ -30,7 +30,8 @@ export function offerActions() {
     const chosen = targets();
     if (!applies(verb, chosen)) {
       const name = verb.firstChild?.textContent?.trim();
-      return showReceipt({ done: false, message: chosen.length ? `“${name}” does not apply here.` : "Choose a note first, with j or x." });
+      const message = chosen.length ? `“${name}” does not apply here.` : "Choose a note first, with j or x.";
+      return showReceipt({ done: false, message });
     }
     const notes = [...new Set(chosen.map((note) => note.dataset.ref ?? ""))];
     start({ action: verb.dataset.verb ?? "", notes }, () => selectAll(false));

@@ -21,7 +21,7 @@ export function layOut(sizes, edges, width, height) {
   const count = sizes.length;
   const balanced = balance(count, edges);
   const xs = stretch(balanced.map(({ x }) => x), width * 0.85, count);
-  const ys = stretch(balanced.map(({ y }) => y), height * 0.9, count);
+  const ys = stretch(balanced.map(({ y }) => y), Math.max(height * 0.9, height - 100), count);
   const points = xs.map((x, i) => ({ x: width / 2 + x, y: height / 2 + ys[i] }));
   for (let round = 0; round < rounds; round++) {
     const crowded = separate(points, sizes);
