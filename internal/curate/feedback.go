@@ -55,9 +55,6 @@ func Object(ctx context.Context, s *memory.Store, o Objection) (*memory.Result, 
 	if err != nil {
 		return nil, err
 	}
-	if wrong.ReadOnly {
-		return nil, &memory.ReadOnlyError{ID: wrong.ID, Path: wrong.Path}
-	}
 	if strings.TrimSpace(o.Correction) == "" {
 		changes := memory.Changes{Status: new("deprecated")}
 		if reason := strings.TrimSpace(o.Reason); reason != "" {
@@ -72,6 +69,9 @@ func Object(ctx context.Context, s *memory.Store, o Objection) (*memory.Result, 
 	correction := memory.NewNote{
 		Title: o.Correction, Body: o.Reason, Type: wrong.Type, Tags: wrong.Tags, When: wrong.When, Supersedes: []string{wrong.Path},
 		Source: o.Source, Inbox: o.Inbox || wrong.InInbox(), Encrypt: o.Encrypt,
+	}
+	if wrong.ReadOnly { // of which only a section may be wrong
+		correction.Type, correction.Supersedes = "", []string{wrong.ID}
 	}
 	for _, file := range index.FilesOf(wrong.Note) {
 		if path := filepath.Join(s.Root, file); filepath.IsLocal(file) && fsutil.Exists(path) {

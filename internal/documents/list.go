@@ -145,7 +145,7 @@ func (l *lister) readFolder(folder string) (entries []fs.DirEntry, overLimit err
 		entries = append(entries, more...)
 		l.entries += len(more)
 		if l.entries > MaxEntries {
-			return nil, fmt.Errorf("%d documents among %d files", MaxFiles, MaxEntries)
+			return nil, fmt.Errorf("%d files and folders to look through, for at most %d documents", MaxEntries, MaxFiles)
 		}
 	}
 	return entries, nil
@@ -153,7 +153,8 @@ func (l *lister) readFolder(folder string) (entries []fs.DirEntry, overLimit err
 
 func (l *lister) add(file string, entry fs.DirEntry) (overLimit error) {
 	info, err := entry.Info()
-	if err != nil || !info.Mode().IsRegular() || !vault.IsMarkdown(file) {
+	isDocument := err == nil && info.Mode().IsRegular() && vault.IsMarkdown(file)
+	if !isDocument {
 		return nil
 	}
 	l.matches++

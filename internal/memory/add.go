@@ -61,7 +61,9 @@ func (s *Store) Add(ctx context.Context, request NewNote) (*Result, error) {
 			return err
 		}
 		for _, old := range replaced {
-			n.Type = cmp.Or(n.Type, old.Type)
+			if old.Type != vault.Document && old.Type != vault.Instructions {
+				n.Type = cmp.Or(n.Type, old.Type)
+			}
 			// What replaces an encrypted note is likely to repeat its secret.
 			n.Encrypted = n.Encrypted || old.Encrypted
 		}

@@ -41,7 +41,7 @@ func (b Block) add(d *draft) error {
 	return nil
 }
 
-func (Block) remove(d *draft) error {
+func (Block) remove(d *draft) error { //nolint:unparam // It is a Part.
 	before, rest, started := strings.Cut(d.text, blockStart)
 	_, after, ended := strings.Cut(rest, blockEnd)
 	if !ended {
