@@ -50,7 +50,11 @@ func (f Field) term(value string) []byte {
 		sum := sha256.Sum256([]byte(value))
 		value = string(sum[:hashedSize])
 	}
-	return []byte(string(f) + ":" + value)
+	return []byte(f.prefix() + value)
+}
+
+func (f Field) prefix() string {
+	return string(f) + ":"
 }
 
 // terms is term for values in any letter case.

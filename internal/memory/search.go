@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"memvault/index"
@@ -112,7 +113,7 @@ func (v *View) Hits(q Query) iter.Seq[index.Hit] {
 	}
 	hits := v.notes.Rank(query)
 	if q.Order == BestFirst {
-		return successorsFirst(bestSections(hits), q.Filter)
+		return v.successorsFirst(bestSections(hits), q.Filter)
 	}
 	byDate := slices.SortedFunc(hits, func(a, b index.Hit) int { return a.Compare(b.Doc) })
 	if q.Order == NewestFirst {
@@ -123,7 +124,10 @@ func (v *View) Hits(q Query) iter.Seq[index.Hit] {
 
 // successorsFirst puts what replaced a note just above it, even if the new
 // note uses other words: whoever finds the old answer needs the new one.
-func successorsFirst(hits iter.Seq[index.Hit], filter index.Filter) iter.Seq[index.Hit] {
+func (v *View) successorsFirst(hits iter.Seq[index.Hit], filter index.Filter) iter.Seq[index.Hit] {
+	// fewHits are quicker to ask about one by one.
+	const fewHits = 2 * DefaultLimit
+	mayBeReplaced := sync.OnceValue(v.notes.MayBeReplaced)
 	return func(yield func(index.Hit) bool) {
 		seen := map[index.Doc]bool{}
 		var emit func(hit index.Hit) bool
@@ -132,6 +136,9 @@ func successorsFirst(hits iter.Seq[index.Hit], filter index.Filter) iter.Seq[ind
 				return true
 			}
 			seen[hit.Doc] = true
+			if len(seen) > fewHits && !mayBeReplaced()[hit.Doc] {
+				return yield(hit)
+			}
 			n := hit.Note()
 			if n == nil {
 				return true

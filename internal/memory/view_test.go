@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -38,6 +39,31 @@ func TestANoteThatVanishesMidReadIsLeftOut(t *testing.T) {
 		results, err := v.Search(Query{Text: "wombat", Whole: true})
 		if len(results) != 1 || results[0].ID != staying.ID {
 			t.Errorf("got %+v", results)
+		}
+		return err
+	}))
+}
+
+func TestASuccessorComesJustAboveItsNoteHoweverFarDown(t *testing.T) {
+	s := newStore(t)
+	var notes []*vault.Note
+	for i := range 100 {
+		old := &vault.Note{ID: vault.NewID(), Title: fmt.Sprint("Wombat ", i)}
+		notes = append(notes, old)
+		if i%5 == 0 {
+			notes = append(notes, &vault.Note{Title: fmt.Sprint("Numbat ", i), Supersedes: []string{old.ID}})
+		}
+	}
+	check(t, s.Update(t.Context(), func(tx *Tx) error { return tx.Put(notes...) }))
+	check(t, s.Read(t.Context(), index.Stat, func(v *View) error {
+		results, err := v.Search(Query{Text: "wombat", Limit: 200})
+		if len(results) != len(notes) {
+			t.Fatalf("got %d of %d notes", len(results), len(notes))
+		}
+		for i, r := range results {
+			if len(r.Supersedes) > 0 && results[i+1].ID != r.Supersedes[0] {
+				t.Errorf("%q is above %q", r.Title, results[i+1].Title)
+			}
 		}
 		return err
 	}))
