@@ -19,6 +19,7 @@ const fewRuns = 3
 func (b *bench) commands() {
 	b.reads()
 	b.writes()
+	b.measure("`review --working`", b.slowRuns(), func(int) sample { return b.weighed("", "review", "--working") })
 	b.exec(nil, "", "sh", "-c", "git checkout -qb work && git add -A && git commit -qm Work")
 	for _, args := range [][]string{
 		{"review"}, {"doctor"}, {"check"}, {"export"}, {"reflect"}, {"prune", "--dry-run"}, {"search", "--at", "main", "cache"},

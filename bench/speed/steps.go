@@ -43,7 +43,7 @@ func (b *bench) run() error {
 	}{
 		{"hooks", b.freshClone, true}, {"agents", b.agents, false}, {"cli", b.commands, true}, {"mcp", b.mcp, true},
 		{"viewer", b.viewer, true}, {"long", b.longSession, false}, {"history", b.history, false}, {"import", b.imports, false},
-		{"sources", b.sources, true},
+		{"guard", b.guard, true}, {"sources", b.sources, true},
 	} {
 		if strings.Contains(b.only, group.name) || b.only == "" && (group.anySize || b.size == budgetSize) {
 			group.time()

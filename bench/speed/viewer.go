@@ -75,7 +75,9 @@ func (b *bench) viewer() {
 	page("search", func() string { return "/search?q=" + url.QueryEscape(b.anyQuery()) })
 	page("a note", func() string { return "/note/" + b.anyNote().ID })
 	page("a note's history", func() string { return "/history/" + b.anyNote().ID })
-	for _, path := range []string{"/", "/decisions", "/graph", "/activity", "/attention", "/context"} {
+	page("a file", func() string { return "/file?path=" + b.anyNote().Files[0] })
+	page("a session", func() string { return "/session/tools" })
+	for _, path := range []string{"/", "/decisions", "/graph", "/activity", "/attention", "/context", "/inbox", "/sessions"} {
 		page("`"+path+"`", func() string { return path })
 	}
 }
