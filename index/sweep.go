@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -119,6 +120,9 @@ func (ix *Index) staleCandidates(c *changes) []Doc {
 	var candidates []Doc
 	if ix.Freshness != Hook {
 		candidates = make([]Doc, 0, Set{ix}.Count())
+	}
+	if !c.foldersDiffer {
+		return slices.AppendSeq(candidates, Set{ix}.All(Filter{}))
 	}
 	for _, seg := range ix.segments {
 		for d := range seg.docs(seg.Live()) {

@@ -47,16 +47,17 @@ func Scan(data []byte) *File {
 
 // hashLine hashes trimmed text, taking each run of spaces and tabs as one space.
 func hashLine(text []byte) uint64 {
-	h, afterSpace := uint64(hashStart), false
+	// One test of both bytes is nearly always predicted, where a test for a space is not.
+	const twoSpaces = ' '<<8 | ' '
+	h, lastTwo := uint64(hashStart), uint16(0)
 	for _, c := range text {
-		space := c == ' ' || c == '\t'
-		if space {
+		if c == '\t' {
 			c = ' '
 		}
-		if !space || !afterSpace {
+		lastTwo = lastTwo<<8 | uint16(c)
+		if lastTwo != twoSpaces {
 			h = (h ^ uint64(c)) * hashPrime
 		}
-		afterSpace = space
 	}
 	return mix(h)
 }
