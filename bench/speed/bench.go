@@ -39,9 +39,8 @@ type bench struct {
 type sample struct {
 	wall, cpu time.Duration
 	// floor is the time of an empty Go program, started in the same way just before.
-	floor time.Duration
-	// heldMiB is what a server has resident between calls, as claude-mem is measured.
-	peakMiB, heldMiB float64
+	floor   time.Duration
+	peakMiB float64
 	// output is what one run printed.
 	output string
 }
@@ -51,6 +50,8 @@ type result struct {
 	size    int
 	steps   []string
 	samples map[string]sample
+	// heldMiB is what the MCP server has resident after its searches.
+	heldMiB float64
 }
 
 func newBench(work string, prose corpus.Prose, size int, o options) (*bench, error) {
@@ -91,7 +92,7 @@ func (b *bench) record(name string, samples ...sample) {
 	var all sample
 	for _, s := range samples {
 		walls, cpus, floors = append(walls, s.wall), append(cpus, s.cpu), append(floors, s.floor)
-		all.peakMiB, all.heldMiB = max(all.peakMiB, s.peakMiB), max(all.heldMiB, s.heldMiB)
+		all.peakMiB = max(all.peakMiB, s.peakMiB)
 	}
 	all.wall, all.cpu, all.floor = median(walls), median(cpus), median(floors)
 	b.steps = append(b.steps, name)

@@ -34,8 +34,7 @@ func printBudgets(r *result, peer peerFigures) {
 	overFloor(5, stepKeyword)
 	beside(claudeMem, peer.CommonWord.Wall, 1.0/2, stepMCPCommon, stepViewerCommon)
 	beside(claudeMem, peer.RareWord.Wall, 1.0/2, stepMCPRare, stepViewerRare)
-	held := max(r.samples[stepMCPCommon].heldMiB, r.samples[stepMCPRare].heldMiB)
-	row("Memory held in a session", held, claudeMem, peer.ResidentMiB, " MiB", 1.0/8)
+	row("Memory held in a session", r.heldMiB, claudeMem, peer.ResidentMiB, " MiB", 1.0/8)
 	beside("SQLite FTS5", ms(r.samples[stepFTS5].wall), 5, stepReindex)
 }
 

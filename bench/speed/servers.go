@@ -54,7 +54,7 @@ func (c *client) request(method, want string, params fields) (s sample) {
 
 func (c *client) call(tool, want string, arguments fields) sample {
 	s := c.request("tools/call", want, fields{"name": tool, "arguments": arguments})
-	s.peakMiB, s.heldMiB = memoryOf(c.cmd.Process.Pid)
+	s.peakMiB, _ = memoryOf(c.cmd.Process.Pid)
 	return s
 }
 
@@ -101,12 +101,16 @@ func (b *bench) warmSearches() {
 		b.memvault("", "note", "edit", b.Notes[i].ID, "--title", b.Notes[i].Title+" "+rare)
 	}
 	b.exec(nil, "", "git", "commit", "-qam", "Add a rare word")
+	b.memvault("", "distill", "--background")
 
 	c := b.startMCP()
 	defer c.close()
 	for _, search := range [][2]string{{stepMCPCommon, common}, {stepMCPRare, rare}} {
 		b.measureCalls(search[0], 4*b.runs, func() sample { return c.call("search", " 20", fields{"query": search[1], "limit": 20}) })
 	}
+	time.Sleep(2 * time.Second) // claude-mem too is weighed at rest
+	_, b.heldMiB = memoryOf(c.cmd.Process.Pid)
+
 	r := b.startViewer()
 	defer r.close()
 	r.get("/attention", "") // waits for what the viewer works out at its start

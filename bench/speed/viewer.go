@@ -60,7 +60,7 @@ func (r *reader) get(path, want string) sample {
 	if response.StatusCode != http.StatusOK || !bytes.Contains(page, []byte(want)) {
 		r.fail(fmt.Errorf("%s: wanted %q, got %s", path, want, response.Status))
 	}
-	s.peakMiB, s.heldMiB = memoryOf(r.cmd.Process.Pid)
+	s.peakMiB, _ = memoryOf(r.cmd.Process.Pid)
 	return s
 }
 
