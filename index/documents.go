@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -66,7 +67,8 @@ func (ix *Index) addDocuments(names []string, deadline time.Time) error {
 	sigs := make([]fsutil.FileSig, len(names))
 	err := ix.addFiles(len(names), func(i int) ([]*vault.Note, fsutil.FileSig) {
 		// Documents may be long, so only a few are read whatever the deadline.
-		if i >= notesPerChunk/4 && !deadline.IsZero() && time.Now().After(deadline) {
+		isLate := i >= notesPerChunk/4 && time.Now().After(deadline)
+		if !deadline.IsZero() && (isLate || ix.isTooLongForHook(names[i])) {
 			return nil, fsutil.UnknownSig
 		}
 		var sections []*vault.Note
@@ -78,6 +80,13 @@ func (ix *Index) addDocuments(names []string, deadline time.Time) error {
 		ix.Behind = ix.Behind || sigs[i] == fsutil.UnknownSig
 	}
 	return err
+}
+
+// isTooLongForHook reports whether a document alone could take all of HookBudget.
+func (ix *Index) isTooLongForHook(name string) bool {
+	const longest = 128 << 10
+	info, err := os.Lstat(ix.Documents.Path(name))
+	return err == nil && info.Size() > longest
 }
 
 // readDocument returns no sections for a file that cannot be read.
