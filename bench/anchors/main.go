@@ -47,7 +47,7 @@ func main() {
 	for range *count {
 		s := pick(r.Root, commits[1:], random)
 		resolver := gitstate.New(context.Background(), gitstate.Options{Root: r.Root, Repo: r})
-		place := resolver.LocateAll(&vault.Note{Anchors: []string{s.anchor.String()}})[0]
+		place := resolver.Locator.LocateAll(&vault.Note{Anchors: []string{s.anchor.String()}})[0]
 		resolver.Close()
 		byBlame, want := judge(r.Root, commits[0], s)
 		got[[2]string{want, place.State}]++

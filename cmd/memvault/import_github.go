@@ -104,7 +104,7 @@ func githubRepo(store *memory.Store, args []string, api string) (importer.GitHub
 	if len(args) == 1 {
 		address = args[0]
 	} else if store.Repo != nil {
-		address = store.Repo.RemoteURL()
+		address = store.Repo.Config().RemoteURL()
 	}
 	r, ok := importer.ParseGitHubRepo(address)
 	switch {

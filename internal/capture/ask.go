@@ -190,7 +190,7 @@ func (c *Service) isOver(s *session) bool {
 		return true
 	}
 	edited, repo := s.Digest.LastEdit(), c.tree(s.Tree).Repo
-	return !edited.IsZero() && repo != nil && !repo.LastCommitted().Before(edited)
+	return !edited.IsZero() && repo != nil && !repo.Reflog().LastCommitted().Before(edited)
 }
 
 // backoff returns how long a session waits after so many failed calls in a row.

@@ -41,7 +41,7 @@ func (t *tree) vetPatterns(ctx context.Context, n *vault.Note, changes []distill
 func (t *tree) covered(ctx context.Context, n *vault.Note, edited map[string]distill.Change) []string {
 	var tracked map[string]bool
 	if t.Repo != nil {
-		tracked, _ = t.Repo.Tracked(ctx, ".") // without them, the session's own files decide
+		tracked, _ = t.Repo.Worktree().Tracked(ctx, ".") // without them, the session's own files decide
 	}
 	maps.DeleteFunc(tracked, func(path string, _ bool) bool { return edited[path].Path != "" })
 	paths := slices.Concat(slices.Sorted(maps.Keys(edited)), slices.Sorted(maps.Keys(tracked)))

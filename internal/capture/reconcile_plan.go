@@ -89,7 +89,7 @@ func (r *reconciler) planNew(p *plannedNote, n *vault.Note) {
 	// A committed note that is missing on another branch was not deleted.
 	elsewhere := missing && repo != nil && last.Branch != repo.Branch()
 	switch {
-	case missing && !last.Frozen && repo != nil && repo.Stashes(r.ctx, r.tree.PathOf(last.Name)):
+	case missing && !last.Frozen && repo != nil && repo.Log().Stashes(r.ctx, r.tree.PathOf(last.Name)):
 		p.held = true
 	case missing && !elsewhere, r.wasDeleted(n):
 		r.service.report.Removed++

@@ -130,10 +130,10 @@ func placeOf(note *vault.Note) string {
 func (n *notifier) leftBehind() string {
 	e, repo := n.event, n.env.Repo
 	ranCommand := e.Kind == event.ToolEnd && e.Tool != nil && e.Tool.Action == event.Shell
-	if repo == nil || e.Tool != nil && !ranCommand || !n.env.Journals().Changed(scrub.Tilde(n.env.Root), repo.SharingSig()) {
+	if repo == nil || e.Tool != nil && !ranCommand || !n.env.Journals().Changed(scrub.Tilde(n.env.Root), repo.Reflog().SharingSig()) {
 		return ""
 	}
-	shared := repo.LastShared()
+	shared := repo.Reflog().LastShared()
 	n.committed = !shared.IsZero()
 	if !n.committed {
 		return ""

@@ -81,7 +81,7 @@ func commitChosen(ctx context.Context, s *memory.Store, message string, choose f
 		return done, nil
 	}
 	done.Message = cmp.Or(message, c.message())
-	if done.Commit, err = s.Repo.Commit(ctx, pathspec, done.Message); err != nil {
+	if done.Commit, err = s.Repo.Worktree().Commit(ctx, pathspec, done.Message); err != nil {
 		return nil, err
 	}
 	releaseCopies(ctx, s.Env)
@@ -96,10 +96,10 @@ func commitChosen(ctx context.Context, s *memory.Store, message string, choose f
 // Stage is the work of the pre-commit hook. Unless it is to stand aside, it calls
 // capture, and then adds this branch's notes to the commit, but for the unfit.
 func Stage(ctx context.Context, s *memory.Store, capture func(context.Context) error) (staged int, unfit []diag.Diagnostic, err error) {
-	if s.TrackedDir() == "" || !s.Repo.Staging(ctx) {
+	if s.TrackedDir() == "" || !s.Repo.Config().Staging(ctx) {
 		return 0, nil, nil
 	}
-	commit := s.Repo.PendingCommit(ctx)
+	commit := s.Repo.Worktree().PendingCommit(ctx)
 	if commit == nil {
 		return 0, nil, nil
 	}

@@ -53,7 +53,7 @@ func findLost(ctx context.Context, e *memory.Env) ([]lostNote, error) {
 	if len(lost) == 0 {
 		return nil, nil
 	}
-	reachable, err := e.Repo.ReachableBlobs(ctx, e.TrackedDir())
+	reachable, err := e.Repo.Log().ReachableBlobs(ctx, e.TrackedDir())
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func vanished(e *memory.Env, all ...state.Copies) []lostNote {
 
 // abandoned returns the notes of commits that a reset, a rebase or a bisect left behind.
 func abandoned(ctx context.Context, e *memory.Env) []lostNote {
-	files, err := e.Repo.Abandoned(ctx, e.TrackedDir())
+	files, err := e.Repo.Log().Abandoned(ctx, e.TrackedDir())
 	if err != nil {
 		e.Log.Info("cannot look through git's reflogs", "error", err)
 	}

@@ -93,7 +93,7 @@ func readChanges(ctx context.Context, e *memory.Env) (changes, error) {
 		return c, nil
 	}
 	c.branch = e.Repo.Branch()
-	files, err := e.Repo.Status(ctx, dir)
+	files, err := e.Repo.Worktree().Status(ctx, dir)
 	if err != nil {
 		return c, err
 	}

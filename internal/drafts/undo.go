@@ -10,7 +10,7 @@ import (
 
 // Uncommit takes back a commit that Commit made, so that its notes are drafts again.
 func Uncommit(ctx context.Context, s *memory.Store, commit string) error {
-	paths, err := s.Repo.Uncommit(ctx, commit)
+	paths, err := s.Repo.Worktree().Uncommit(ctx, commit)
 	for _, path := range paths {
 		if name := vault.NoteName(s.TrackedDir(), path); name != "" && s.Vault.Exists(name) {
 			s.SaveCopies(name)

@@ -20,7 +20,7 @@ func isGitDir(name string) bool {
 // ignore it or a folder on the way.
 func (t Workspace) rulesAbove(ctx context.Context, name string, isDir bool) (rules ignore.Rules, ignored bool) {
 	if t.Repo != nil {
-		for _, file := range t.Repo.ExcludeFiles(ctx) {
+		for _, file := range t.Repo.Config().ExcludeFiles(ctx) {
 			rules = rules.WithFile(file, "")
 		}
 	}
@@ -41,7 +41,7 @@ func (t Workspace) trackedIgnored(ctx context.Context, name string) []string {
 	if t.Repo == nil {
 		return nil
 	}
-	names, _ := t.Repo.TrackedIgnored(ctx, name) // without git, the rules alone decide
+	names, _ := t.Repo.Config().TrackedIgnored(ctx, name) // without git, the rules alone decide
 	return slices.DeleteFunc(names, func(name string) bool {
 		file := t.Repo.Abs(name)
 		resolved, _ := fsutil.Resolve(file)

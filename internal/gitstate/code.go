@@ -18,8 +18,8 @@ const maxFileSize = 16 << 20
 
 // Code says what has become of the note's code, or "" if it cannot be told. A
 // file that is cited without lines counts only once it is gone.
-func (r *Resolver) Code(n *vault.Note) string {
-	locations := r.LocateAll(n)
+func (l *Locator) Code(n *vault.Note) string {
+	locations := l.LocateAll(n)
 	state := anchor.State(locations)
 	if state == vault.CodeCurrent && !slices.ContainsFunc(locations, func(p anchor.Location) bool { return p.First > 0 }) {
 		return ""
@@ -28,10 +28,10 @@ func (r *Resolver) Code(n *vault.Note) string {
 }
 
 // LocateAll returns where each of Cites(n) is now, in the same order.
-func (r *Resolver) LocateAll(n *vault.Note) []anchor.Location {
+func (l *Locator) LocateAll(n *vault.Note) []anchor.Location {
 	var locations []anchor.Location
 	for _, a := range Cites(n) {
-		locations = append(locations, r.Locate(a, n))
+		locations = append(locations, l.Locate(a, n))
 	}
 	return locations
 }
@@ -66,20 +66,20 @@ func Cites(n *vault.Note) []anchor.Anchor {
 
 // Prefetch looks for the lines of many anchors a file at a time. Asked for in
 // any other order, more files than the Resolver can hold are read over and over.
-func (r *Resolver) Prefetch(cites []anchor.Anchor) {
+func (l *Locator) Prefetch(cites []anchor.Anchor) {
 	slices.SortFunc(cites, func(a, b anchor.Anchor) int { return strings.Compare(a.Path, b.Path) })
-	r.prefetched = make(map[string]anchor.Location, len(cites))
+	l.prefetched = make(map[string]anchor.Location, len(cites))
 	for _, a := range cites {
-		if loc, exists := r.findCached(a, a.Path); exists {
-			r.prefetched[a.String()] = loc
+		if loc, exists := l.findCached(a, a.Path); exists {
+			l.prefetched[a.String()] = loc
 		}
 	}
 }
 
 // MayContain reports whether the file at path has any of a's lines. It asks git
 // nothing, so it tells quickly where they cannot have moved.
-func (r *Resolver) MayContain(path string, a anchor.Anchor) bool {
-	file := r.file(path)
+func (l *Locator) MayContain(path string, a anchor.Anchor) bool {
+	file := l.file(path)
 	if file == nil || a.First == 0 {
 		return false
 	}
@@ -87,46 +87,46 @@ func (r *Resolver) MayContain(path string, a anchor.Anchor) bool {
 }
 
 // Locate returns where one of the things that n cites is now.
-func (r *Resolver) Locate(a anchor.Anchor, n *vault.Note) anchor.Location {
-	loc, exists := r.findAt(a, a.Path)
-	if now, renamed := r.renamed[a.Path]; renamed && !exists {
-		if moved, _ := r.findAt(a, now); moved.State != vault.CodeGone {
+func (l *Locator) Locate(a anchor.Anchor, n *vault.Note) anchor.Location {
+	loc, exists := l.findAt(a, a.Path)
+	if now, renamed := l.renamed[a.Path]; renamed && !exists {
+		if moved, _ := l.findAt(a, now); moved.State != vault.CodeGone {
 			return moved
 		}
 	}
-	if !exists && r.unreadable(a.Path) {
+	if !exists && l.unreadable(a.Path) {
 		return anchor.Location{Path: a.Path}
 	}
 	// Where other lines stand in their place, only distinct ones are taken to have moved.
 	searchable := loc.State == vault.CodeGone || loc.Lost() && a.Distinct()
-	if r.Repo == nil || !searchable {
+	if l.Repo == nil || !searchable {
 		return loc
 	}
-	traced, known := r.trace(a, n)
+	traced, known := l.trace(a, n)
 	switch {
 	case !known:
 		loc.State = vault.CodeChanged // moved or deleted: there was no time, or no history, to tell
 		return loc
-	case traced.State == vault.CodeGone && !r.exists(traced.Path) && r.ignored(traced.Path):
+	case traced.State == vault.CodeGone && !l.exists(traced.Path) && l.ignored(traced.Path):
 		return anchor.Location{Path: traced.Path}
 	}
 	return traced
 }
 
 // findAt finds a in the file at path as it is now, and says if the file exists.
-func (r *Resolver) findAt(a anchor.Anchor, path string) (loc anchor.Location, exists bool) {
+func (l *Locator) findAt(a anchor.Anchor, path string) (loc anchor.Location, exists bool) {
 	if a.First == 0 {
-		if r.exists(path) {
+		if l.exists(path) {
 			return anchor.Location{Path: path, State: vault.CodeCurrent}, true
 		}
 		return anchor.Location{Path: path, State: vault.CodeGone}, false
 	}
-	if r.prefetched != nil && path == a.Path {
-		if loc, known := r.prefetched[a.String()]; known {
+	if l.prefetched != nil && path == a.Path {
+		if loc, known := l.prefetched[a.String()]; known {
 			return loc, true
 		}
 	}
-	return r.findCached(a, path)
+	return l.findCached(a, path)
 }
 
 // Find is a.Find in the file at path, which is nil if it does not exist. An
@@ -142,43 +142,43 @@ func Find(a anchor.Anchor, path string, file *anchor.File) anchor.Location {
 	return a.Find(file)
 }
 
-func (r *Resolver) exists(path string) bool {
+func (l *Locator) exists(path string) bool {
 	var err error
-	if r.At != "" {
-		_, err = r.objectReader().Stat(r.At, path)
+	if l.At != "" {
+		_, err = l.objectReader().Stat(l.At, path)
 	} else {
-		_, err = os.Lstat(r.abs(path))
+		_, err = os.Lstat(l.abs(path))
 	}
 	return err == nil
 }
 
-func (r *Resolver) abs(path string) string {
-	return filepath.Join(r.Root, filepath.FromSlash(path))
+func (l *Locator) abs(path string) string {
+	return filepath.Join(l.Root, filepath.FromSlash(path))
 }
 
 // file returns the file at path as it is now, or nil.
-func (r *Resolver) file(path string) *anchor.File {
-	file, known := r.files[path]
+func (l *Locator) file(path string) *anchor.File {
+	file, known := l.files[path]
 	if !known {
-		if r.At != "" {
-			file, _ = r.fileAt(r.At, path)
-		} else if data, err := r.read(path); err == nil {
+		if l.At != "" {
+			file, _ = l.fileAt(l.At, path)
+		} else if data, err := l.read(path); err == nil {
 			file = anchor.Scan(data)
-			r.fileBytes += len(data)
-			if r.fileBytes > maxFileSize {
-				r.fileBytes = 0
-				clear(r.files) // an export may read every file of the repository
+			l.fileBytes += len(data)
+			if l.fileBytes > maxFileSize {
+				l.fileBytes = 0
+				clear(l.files) // an export may read every file of the repository
 			}
 		}
-		r.files[path] = file
+		l.files[path] = file
 	}
 	return file
 }
 
 // read is ReadCode for text that is only hashed, never shown, which spares a
 // hook the walk that rules out symlinks.
-func (r *Resolver) read(path string) ([]byte, error) {
-	return fsutil.ReadPlain(r.abs(path), maxFileSize>>20)
+func (l *Locator) read(path string) ([]byte, error) {
+	return fsutil.ReadPlain(l.abs(path), maxFileSize>>20)
 }
 
 // ReadCode returns a file under root. A note may come from a stranger, so its

@@ -13,14 +13,14 @@ import (
 
 // unreadable reports whether a file that could not be read may be there all the
 // same: in a submodule that is not checked out, say, or behind a permission.
-func (r *Resolver) unreadable(path string) bool {
-	if r.Repo != nil && r.Repo.InAbsentSubmodule(path) {
+func (l *Locator) unreadable(path string) bool {
+	if l.Repo != nil && l.Repo.InAbsentSubmodule(path) {
 		return true
 	}
-	if r.At != "" {
+	if l.At != "" {
 		return false
 	}
-	info, err := os.Lstat(r.abs(path))
+	info, err := os.Lstat(l.abs(path))
 	if err == nil {
 		return !info.IsDir()
 	}
@@ -29,27 +29,27 @@ func (r *Resolver) unreadable(path string) bool {
 
 // ignored reports whether git ignores a path. No clone and no new work tree has
 // such a file, whatever has become of it where the note was written.
-func (r *Resolver) ignored(path string) bool {
-	rules := ignore.Rules(nil).WithFile(filepath.Join(r.Repo.CommonDir, "info", "exclude"), "")
-	_, ignored := rules.Descend(r.Root, path, false)
+func (l *Locator) ignored(path string) bool {
+	rules := ignore.Rules(nil).WithFile(filepath.Join(l.Repo.CommonDir, "info", "exclude"), "")
+	_, ignored := rules.Descend(l.Root, path, false)
 	return ignored
 }
 
 // existsElsewhere reports whether lines that head's history never had are in a
 // stash, on another branch, in a commit that was reset, or in another work tree.
-func (r *Resolver) existsElsewhere(a anchor.Anchor, head string) (bool, error) {
+func (l *Locator) existsElsewhere(a anchor.Anchor, head string) (bool, error) {
 	holds := func(data []byte) bool { return !a.Find(anchor.Scan(data)).Lost() }
-	versions, err := r.Repo.VersionsOutside(r.searchContext(), head, a.Path)
+	versions, err := l.Repo.Log().VersionsOutside(l.searchContext(), head, a.Path)
 	if err != nil {
 		return false, err
 	}
 	for _, hash := range versions {
-		data, err := r.objectReader().Blob(hash)
+		data, err := l.objectReader().Blob(hash)
 		if err != nil || holds(data) { // a partial clone has not fetched it, so it may
-			return true, r.searchContext().Err()
+			return true, l.searchContext().Err()
 		}
 	}
-	for _, root := range r.Repo.OtherWorktrees() {
+	for _, root := range l.Repo.OtherWorktrees() {
 		if data, err := ReadCode(root, a.Path); err == nil && holds(data) {
 			return true, nil
 		}

@@ -17,12 +17,12 @@ import (
 const maxMoves = 16
 
 // follow works out the history of a's lines through the commits up to head.
-func (r *Resolver) follow(a anchor.Anchor, n *vault.Note, head string) (moveHistory, error) {
-	h := moveHistory{Shallow: r.Repo.ShallowSig(), Uncommitted: true}
+func (l *Locator) follow(a anchor.Anchor, n *vault.Note, head string) (moveHistory, error) {
+	h := moveHistory{Shallow: l.Repo.ShallowSig(), Uncommitted: true}
 	mayBeCommitted := n.Path != "" && !n.InInbox()
 	for at := a.Path; at != "" && !slices.Contains(h.Paths, at) && len(h.Paths) < maxMoves; {
 		h.Paths = append(h.Paths, at)
-		file, err := r.fileAt(head, at)
+		file, err := l.fileAt(head, at)
 		if errors.Is(err, errUnreadable) { // sparse and partial: there is no telling
 			h.End = anchor.Location{Path: at}
 			h.Lost, h.Uncommitted = false, false
@@ -36,7 +36,7 @@ func (r *Resolver) follow(a anchor.Anchor, n *vault.Note, head string) (moveHist
 			h.Uncommitted = head == ""
 			return h, nil
 		}
-		removal, err := r.removingCommit(a, at, head)
+		removal, err := l.removingCommit(a, at, head)
 		if err != nil {
 			return h, err
 		}
@@ -46,14 +46,14 @@ func (r *Resolver) follow(a anchor.Anchor, n *vault.Note, head string) (moveHist
 			// A squash or a shallow clone hides a move. The lines then
 			// arrive, in their new file, with the note.
 			h.Paths = append(h.Paths, n.Path)
-			if removal, err = r.addingCommit(n.Path, head); err != nil {
+			if removal, err = l.addingCommit(n.Path, head); err != nil {
 				return h, err
 			}
 		}
 		if removal == nil {
 			break
 		}
-		at, err = r.committedMoveTarget(a, at, *removal)
+		at, err = l.committedMoveTarget(a, at, *removal)
 		if err != nil {
 			return h, err
 		}
@@ -63,11 +63,11 @@ func (r *Resolver) follow(a anchor.Anchor, n *vault.Note, head string) (moveHist
 
 // removingCommit returns the newest commit that took a's lines out of the file at
 // path, or else the newest that removed the file.
-func (r *Resolver) removingCommit(a anchor.Anchor, path, head string) (*repo.Revision, error) {
+func (l *Locator) removingCommit(a anchor.Anchor, path, head string) (*repo.Revision, error) {
 	var removal *repo.Revision
 	var failed error
-	err := r.revisions(head, path, func(commit repo.Revision) bool {
-		before, err := r.fileAt(commit.Parent, path)
+	err := l.revisions(head, path, func(commit repo.Revision) bool {
+		before, err := l.fileAt(commit.Parent, path)
 		if !errors.Is(err, errUnreadable) {
 			failed = err
 		}
@@ -75,7 +75,7 @@ func (r *Resolver) removingCommit(a anchor.Anchor, path, head string) (*repo.Rev
 			removal = &commit
 			return false
 		}
-		if _, err := r.objectReader().Stat(commit.Hash, path); removal == nil && errors.Is(err, fs.ErrNotExist) {
+		if _, err := l.objectReader().Stat(commit.Hash, path); removal == nil && errors.Is(err, fs.ErrNotExist) {
 			removal = &commit
 			return a.Traceable() // other lines cannot be followed if they left before the file did
 		}
@@ -85,9 +85,9 @@ func (r *Resolver) removingCommit(a anchor.Anchor, path, head string) (*repo.Rev
 }
 
 // addingCommit returns the commit that added the file at path.
-func (r *Resolver) addingCommit(path, head string) (addition *repo.Revision, err error) {
-	err = r.revisions(head, path, func(commit repo.Revision) bool {
-		_, err := r.objectReader().Stat(commit.Parent, path)
+func (l *Locator) addingCommit(path, head string) (addition *repo.Revision, err error) {
+	err = l.revisions(head, path, func(commit repo.Revision) bool {
+		_, err := l.objectReader().Stat(commit.Parent, path)
 		addition = &commit
 		return err == nil
 	})
@@ -96,24 +96,24 @@ func (r *Resolver) addingCommit(path, head string) (addition *repo.Revision, err
 
 // revisions is repo.Revisions, but walks no stretch of a file's history twice,
 // however many anchors are in the file.
-func (r *Resolver) revisions(head, path string, visit func(repo.Revision) bool) error {
-	seen := r.logs[path]
+func (l *Locator) revisions(head, path string, visit func(repo.Revision) bool) error {
+	seen := l.logs[path]
 	for _, commit := range seen {
 		if commit.Hash == "" || !visit(commit) {
 			return nil
 		}
 	}
 	more, skip := true, len(seen)
-	err := r.Repo.Revisions(r.searchContext(), head, path, func(commit repo.Revision) bool {
+	err := l.Repo.Log().Revisions(l.searchContext(), head, path, func(commit repo.Revision) bool {
 		skip--
 		if skip < 0 {
-			r.logs[path] = append(r.logs[path], commit)
+			l.logs[path] = append(l.logs[path], commit)
 			more = visit(commit)
 		}
 		return more
 	})
 	if err == nil && more {
-		r.logs[path] = append(r.logs[path], repo.Revision{}) // the end
+		l.logs[path] = append(l.logs[path], repo.Revision{}) // the end
 	}
 	return err
 }
@@ -123,8 +123,8 @@ var errUnreadable = errors.New("the file's content is not in this clone")
 
 // fileAt returns a file of a commit, or nil if the commit has none. A
 // folder counts as an empty file.
-func (r *Resolver) fileAt(commit, path string) (*anchor.File, error) {
-	entry, err := r.objectReader().Stat(commit, path)
+func (l *Locator) fileAt(commit, path string) (*anchor.File, error) {
+	entry, err := l.objectReader().Stat(commit, path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -133,19 +133,19 @@ func (r *Resolver) fileAt(commit, path string) (*anchor.File, error) {
 	if entry.IsDir {
 		return anchor.Scan(nil), nil
 	}
-	data, err := r.objectReader().Blob(entry.Hash)
+	data, err := l.objectReader().Blob(entry.Hash)
 	if err != nil {
-		return nil, cmp.Or(r.searchContext().Err(), errUnreadable)
+		return nil, cmp.Or(l.searchContext().Err(), errUnreadable)
 	}
 	return anchor.Scan(data), nil
 }
 
-func (r *Resolver) objectReader() *repo.Objects {
+func (r *request) objectReader() *repo.Objects {
 	r.searchContext()
 	return r.objects
 }
 
-func (r *Resolver) searchTimeout() time.Duration {
+func (r *request) searchTimeout() time.Duration {
 	if r.NoWait {
 		return hookSearchTimeout
 	}
@@ -154,7 +154,7 @@ func (r *Resolver) searchTimeout() time.Duration {
 
 // searchContext returns the context of the search for lost lines, whose time
 // starts to run with the first call.
-func (r *Resolver) searchContext() context.Context {
+func (r *request) searchContext() context.Context {
 	if r.search == nil {
 		r.search, r.stopSearch = context.WithTimeout(r.ctx, r.searchTimeout())
 		r.objects = r.Repo.Objects(r.search)

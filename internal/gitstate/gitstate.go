@@ -38,52 +38,64 @@ type Options struct {
 	NoWait bool
 }
 
-// A Resolver remembers what it reads, so make one for each request and close it.
-// It is not safe for concurrent use.
+// A Resolver says how far notes have come through git. It remembers what it reads,
+// so make one for each request and close it. It is not safe for concurrent use.
 type Resolver struct {
-	Options
-	ctx   context.Context // of the request
-	cache cache
+	*request
+	Locator *Locator
 
-	tips    *repo.Tips
-	tipsErr error
 	trusts  map[string]string
 	blobs   map[string]*blobSet
 	folders map[string]committedFolder
-	files   map[string]*anchor.File
+	// mergeBase is where the branch, or At, parts from the default branch.
+	mergeBase *string
+	branch    *Branch
+}
+
+// A Locator says what has become of the code that notes cite.
+type Locator struct {
+	*request
+
+	files map[string]*anchor.File
 	// fileBytes is how many bytes are in files.
 	fileBytes int
 	// prefetched has the lines that were looked for ahead of the questions.
 	prefetched map[string]anchor.Location
-	// mergeBase is where the branch, or At, parts from the default branch.
-	mergeBase *string
-	branch    *Branch
 	// precomputed is what Prepare stored, and recording what it is gathering.
 	precomputed, recording *precomputed
 
-	// These are set once some lines have to be looked for.
+	touched map[string]map[string]bool
+	logs    map[string][]repo.Revision
+	renamed map[string]string
+	status  *[]repo.FileStatus
+}
+
+// A request is what a Resolver shares with its Locator.
+type request struct {
+	Options
+	ctx   context.Context
+	cache cache
+
+	tips    *repo.Tips
+	tipsErr error
+
+	// These are set once git's objects have to be read.
 	search     context.Context
 	stopSearch func()
 	objects    *repo.Objects
-	touched    map[string]map[string]bool
-	logs       map[string][]repo.Revision
-	renamed    map[string]string
-	status     *[]repo.FileStatus
 }
 
 // New returns a Resolver. It reads nothing until it is asked something.
 func New(ctx context.Context, o Options) *Resolver {
-	return &Resolver{
-		Options: o,
-		ctx:     ctx,
-		cache:   cache(o.Cache),
-		trusts:  map[string]string{},
-		logs:    map[string][]repo.Revision{},
-		renamed: map[string]string{},
-		blobs:   map[string]*blobSet{},
+	shared := &request{Options: o, ctx: ctx, cache: cache(o.Cache)}
+	locator := &Locator{
+		request: shared,
 		files:   map[string]*anchor.File{},
 		touched: map[string]map[string]bool{},
+		logs:    map[string][]repo.Revision{},
+		renamed: map[string]string{},
 	}
+	return &Resolver{request: shared, Locator: locator, trusts: map[string]string{}, blobs: map[string]*blobSet{}}
 }
 
 // Close frees the files and processes that the Resolver holds.
@@ -98,7 +110,7 @@ func (r *Resolver) Close() {
 }
 
 // Tips returns the commit that is checked out, and that of the default branch.
-func (r *Resolver) Tips() (repo.Tips, error) {
+func (r *request) Tips() (repo.Tips, error) {
 	if r.Repo == nil {
 		return repo.Tips{}, repo.ErrNotFound
 	}

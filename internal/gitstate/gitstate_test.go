@@ -45,7 +45,7 @@ func anchored(t *testing.T, path string, first, last int) *vault.Note {
 func wantPlace(t *testing.T, tree *repotest.Tree, n *vault.Note, want string) {
 	t.Helper()
 	for _, cache := range []string{"as it was", "warm"} {
-		p := ask(t, tree, func(m *Resolver) anchor.Location { return m.LocateAll(n)[0] })
+		p := ask(t, tree, func(m *Resolver) anchor.Location { return m.Locator.LocateAll(n)[0] })
 		if got := p.State + " " + p.String(); got != want {
 			t.Errorf("cache %s: got %s, want %s", cache, got, want)
 		}
@@ -199,7 +199,7 @@ func TestIgnoredCodeIsNotGoneButDiscardedCodeIs(t *testing.T) {
 	}
 	partly := anchored(t, "dist/a.go", 3, 9)
 	partly.Anchors = append(partly.Anchors, anchored(t, "discarded.go", 3, 9).Anchors...)
-	if got := ask(t, tree.Beside("clone"), func(m *Resolver) string { return m.Code(partly) }); got != vault.CodeChanged {
+	if got := ask(t, tree.Beside("clone"), func(m *Resolver) string { return m.Locator.Code(partly) }); got != vault.CodeChanged {
 		t.Errorf("a note with only some of its code gone is %q", got)
 	}
 }
@@ -299,7 +299,7 @@ func TestCitedFiles(t *testing.T) {
 		"b.go old/a.go":                 vault.CodeChanged,
 		"../b.go /b.go ~/b.go src/*.go": "",
 	} {
-		if got := ask(t, tree, func(m *Resolver) string { return m.Code(&vault.Note{Files: strings.Fields(files)}) }); got != want {
+		if got := ask(t, tree, func(m *Resolver) string { return m.Locator.Code(&vault.Note{Files: strings.Fields(files)}) }); got != want {
 			t.Errorf("%s: got %q, want %q", files, got, want)
 		}
 	}

@@ -86,8 +86,8 @@ func nearestFirst(from string, candidates []Candidate) []Candidate {
 }
 
 // committedMoveTarget returns the file to which a commit moved a's lines, or "".
-func (r *Resolver) committedMoveTarget(a anchor.Anchor, from string, commit repo.Revision) (string, error) {
-	diffs, err := r.Repo.DiffRenames(r.searchContext(), commit.Parent, commit.Hash, false)
+func (l *Locator) committedMoveTarget(a anchor.Anchor, from string, commit repo.Revision) (string, error) {
+	diffs, err := l.Repo.DiffRenames(l.searchContext(), commit.Parent, commit.Hash, false)
 	if err != nil {
 		return "", err
 	}
@@ -102,31 +102,31 @@ func (r *Resolver) committedMoveTarget(a anchor.Anchor, from string, commit repo
 		if d.To.Path != "" {
 			candidates = append(candidates, Candidate{
 				Path:   d.To.Path,
-				Before: r.lazyFile(commit.Parent, d.From.Path),
-				After:  r.lazyFile(commit.Hash, d.To.Path),
+				Before: l.lazyFile(commit.Parent, d.From.Path),
+				After:  l.lazyFile(commit.Hash, d.To.Path),
 			})
 		}
 	}
-	if renamed != "" && !Find(a, renamed, r.lazyFile(commit.Hash, renamed)()).Lost() {
+	if renamed != "" && !Find(a, renamed, l.lazyFile(commit.Hash, renamed)()).Lost() {
 		return renamed, nil
 	}
-	source := Source{Path: from, Before: r.lazyFile(commit.Parent, from)(), Removed: removed}
-	return cmp.Or(MoveTarget(a, source, candidates), renamed), r.searchContext().Err()
+	source := Source{Path: from, Before: l.lazyFile(commit.Parent, from)(), Removed: removed}
+	return cmp.Or(MoveTarget(a, source, candidates), renamed), l.searchContext().Err()
 }
 
-func (r *Resolver) lazyFile(commit, path string) func() *anchor.File {
+func (l *Locator) lazyFile(commit, path string) func() *anchor.File {
 	return func() *anchor.File {
 		if path == "" {
 			return nil
 		}
-		file, _ := r.fileAt(commit, path)
+		file, _ := l.fileAt(commit, path)
 		return file
 	}
 }
 
 // findInUncommitted looks for a's lines in the files changed since the commit head.
-func (r *Resolver) findInUncommitted(a anchor.Anchor, from string, exists bool, head string) (anchor.Location, bool, error) {
-	pending, err := r.uncommitted()
+func (l *Locator) findInUncommitted(a anchor.Anchor, from string, exists bool, head string) (anchor.Location, bool, error) {
+	pending, err := l.uncommitted()
 	if err != nil {
 		return anchor.Location{}, false, err
 	}
@@ -135,32 +135,32 @@ func (r *Resolver) findInUncommitted(a anchor.Anchor, from string, exists bool, 
 		if !p.Deleted {
 			candidates = append(candidates, Candidate{
 				Path:   p.Path,
-				Before: r.lazyFile(head, p.Path),
-				After:  func() *anchor.File { return r.file(p.Path) },
+				Before: l.lazyFile(head, p.Path),
+				After:  func() *anchor.File { return l.file(p.Path) },
 			})
 		}
 	}
-	source := Source{Path: from, Before: r.lazyFile(head, from)(), Removed: !exists}
+	source := Source{Path: from, Before: l.lazyFile(head, from)(), Removed: !exists}
 	target := MoveTarget(a, source, candidates)
 	if target == "" && !exists {
 		target = similarNewFile(source.Before, candidates)
 	}
 	if target == "" {
-		return anchor.Location{}, false, r.searchContext().Err()
+		return anchor.Location{}, false, l.searchContext().Err()
 	}
-	loc, _ := r.findAt(a, target)
+	loc, _ := l.findAt(a, target)
 	return loc, true, nil
 }
 
-func (r *Resolver) uncommitted() ([]repo.FileStatus, error) {
-	if r.status == nil {
-		pending, err := r.Repo.Status(r.searchContext())
+func (l *Locator) uncommitted() ([]repo.FileStatus, error) {
+	if l.status == nil {
+		pending, err := l.Repo.Worktree().Status(l.searchContext())
 		if err != nil {
 			return nil, err
 		}
-		r.status = &pending
+		l.status = &pending
 	}
-	return *r.status, nil
+	return *l.status, nil
 }
 
 // similarNewFile returns the new file that keeps most of old, as git would call it

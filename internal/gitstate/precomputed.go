@@ -24,42 +24,42 @@ type precomputed struct {
 }
 
 // Prepare runs ask, and keeps the answers that it got for hooks to use.
-func (r *Resolver) Prepare(ask func()) {
-	r.recording = &precomputed{Lines: map[string][2]int{}}
+func (l *Locator) Prepare(ask func()) {
+	l.recording = &precomputed{Lines: map[string][2]int{}}
 	ask()
-	r.cache.store(precomputedName, r.recording)
-	r.renames()
+	l.cache.store(precomputedName, l.recording)
+	l.renames()
 }
 
 // loadPrecomputed returns no answers to a request that has time to work them out.
-func (r *Resolver) loadPrecomputed() *precomputed {
-	if r.precomputed == nil {
-		r.precomputed = new(precomputed)
-		if r.NoWait || r.recording != nil {
-			r.cache.load(precomputedName, r.precomputed)
+func (l *Locator) loadPrecomputed() *precomputed {
+	if l.precomputed == nil {
+		l.precomputed = new(precomputed)
+		if l.NoWait || l.recording != nil {
+			l.cache.load(precomputedName, l.precomputed)
 		}
 	}
-	return r.precomputed
+	return l.precomputed
 }
 
 // findCached is Find in the file at path as it is now.
-func (r *Resolver) findCached(a anchor.Anchor, path string) (loc anchor.Location, exists bool) {
+func (l *Locator) findCached(a anchor.Anchor, path string) (loc anchor.Location, exists bool) {
 	var key string
-	if r.NoWait || r.recording != nil {
-		if sig, changed := fsutil.SigOf(r.abs(path)); sig != fsutil.UnknownSig && time.Since(changed) > settleTime {
+	if l.NoWait || l.recording != nil {
+		if sig, changed := fsutil.SigOf(l.abs(path)); sig != fsutil.UnknownSig && time.Since(changed) > settleTime {
 			key = vault.DigestOf(fmt.Append(nil, a, " ", sig)).String()
 		}
 	}
-	if lines, known := r.loadPrecomputed().Lines[key]; known {
+	if lines, known := l.loadPrecomputed().Lines[key]; known {
 		loc, exists = anchor.Location{Path: path, First: lines[0], Last: lines[1], State: vault.CodeCurrent}, true
 	} else {
-		file := r.file(path)
+		file := l.file(path)
 		loc, exists = Find(a, path, file), file != nil
 	}
-	if r.recording != nil && key != "" && loc.State == vault.CodeCurrent {
+	if l.recording != nil && key != "" && loc.State == vault.CodeCurrent {
 		// A symlink's signature says nothing of its target.
-		if info, err := os.Lstat(r.abs(path)); err == nil && info.Mode().IsRegular() {
-			r.recording.Lines[key] = [2]int{loc.First, loc.Last}
+		if info, err := os.Lstat(l.abs(path)); err == nil && info.Mode().IsRegular() {
+			l.recording.Lines[key] = [2]int{loc.First, loc.Last}
 		}
 	}
 	return loc, exists

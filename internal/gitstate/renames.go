@@ -18,15 +18,15 @@ const (
 
 // FormerPaths returns what the files, or those in the folders, were called
 // before a commit renamed them, unless another file has taken the name.
-func (r *Resolver) FormerPaths(paths []string) []string {
-	renames := r.renames()
+func (l *Locator) FormerPaths(paths []string) []string {
+	renames := l.renames()
 	all, seen := slices.Clone(paths), map[string]bool{}
 	for i := 0; i < len(all); i++ {
 		for _, after := range strings.Split(renames, "\n"+all[i])[1:] {
 			line, _, _ := strings.Cut(after, "\n")
 			below, old, _ := strings.Cut(line, "\x00")
 			isAtOrBelow := below == "" || below[0] == '/'
-			if isAtOrBelow && !seen[old] && !r.exists(old) {
+			if isAtOrBelow && !seen[old] && !l.exists(old) {
 				all = append(all, old)
 				seen[old] = true
 			}
@@ -36,54 +36,54 @@ func (r *Resolver) FormerPaths(paths []string) []string {
 }
 
 // UncommittedRenames is FormerPaths for renames that no commit holds yet. It runs git.
-func (r *Resolver) UncommittedRenames(paths []string) []string {
+func (l *Locator) UncommittedRenames(paths []string) []string {
 	var former []string
 	for _, path := range paths {
-		for _, old := range r.Deleted(path) {
-			if r.Locate(anchor.Anchor{Path: old}, new(vault.Note)).Path == path {
+		for _, old := range l.Deleted(path) {
+			if l.Locate(anchor.Anchor{Path: old}, new(vault.Note)).Path == path {
 				former = append(former, old)
 			}
 		}
 	}
-	return append(former, r.FormerPaths(former)...)
+	return append(former, l.FormerPaths(former)...)
 }
 
 // renames returns a line for each rename in history: the new path, a NUL and the
 // old one. It is one list, so that a hook need not ask git about each file, and
 // git is asked only about the commits that are new.
-func (r *Resolver) renames() string {
-	tips, err := r.Tips()
+func (l *Locator) renames() string {
+	tips, err := l.Tips()
 	if err != nil || tips.Head == "" {
 		return ""
 	}
-	data, _ := os.ReadFile(r.cache.path(renamesName))
+	data, _ := os.ReadFile(l.cache.path(renamesName))
 	header, known, _ := strings.Cut(string(data), "\n")
 	since, extent, _ := strings.Cut(header, " ")
 	// What a hook had no time for is left to a caller that has.
 	const partial = "partial"
-	if whole := r.Repo.ShallowSig(); extent != whole && (extent != partial || !r.NoWait) {
+	if whole := l.Repo.ShallowSig(); extent != whole && (extent != partial || !l.NoWait) {
 		since, known, extent = "", "", whole
 	}
 	if since == tips.Head {
 		return "\n" + known
 	}
 	// Time that was spent on other searches must not pass for the end of history.
-	ctx, cancel := context.WithTimeout(r.ctx, r.searchTimeout())
+	ctx, cancel := context.WithTimeout(l.ctx, l.searchTimeout())
 	defer cancel()
 	var added strings.Builder
-	if err := r.Repo.Renames(ctx, since, tips.Head, func(from, to string) {
+	if err := l.Repo.Log().Renames(ctx, since, tips.Head, func(from, to string) {
 		if added.Len() < maxRenamesSize {
 			added.WriteString(to + "\x00" + from + "\n")
 		}
-	}); err != nil && r.NoWait {
+	}); err != nil && l.NoWait {
 		extent = partial
 	}
 	known = added.String() + known
 	if len(known) > maxRenamesSize {
 		known = known[:strings.LastIndexByte(known[:maxRenamesSize], '\n')+1]
 	}
-	if r.ctx.Err() == nil {
-		r.cache.write(renamesName, []byte(tips.Head+" "+extent+"\n"+known))
+	if l.ctx.Err() == nil {
+		l.cache.write(renamesName, []byte(tips.Head+" "+extent+"\n"+known))
 	}
 	return "\n" + known
 }

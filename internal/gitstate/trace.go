@@ -32,50 +32,50 @@ type moveHistory struct {
 
 // trace looks for lines that have left their file: through history, and then
 // among the changes that are not committed yet.
-func (r *Resolver) trace(a anchor.Anchor, n *vault.Note) (anchor.Location, bool) {
-	loc, _, known := r.traceHistory(a, n)
+func (l *Locator) trace(a anchor.Anchor, n *vault.Note) (anchor.Location, bool) {
+	loc, _, known := l.traceHistory(a, n)
 	return loc, known
 }
 
-func (r *Resolver) traceHistory(a anchor.Anchor, n *vault.Note) (anchor.Location, moveHistory, bool) {
-	tips, err := r.Tips()
+func (l *Locator) traceHistory(a anchor.Anchor, n *vault.Note) (anchor.Location, moveHistory, bool) {
+	tips, err := l.Tips()
 	if err != nil {
 		return anchor.Location{}, moveHistory{}, false
 	}
 	name := "moves/" + vault.DigestOf([]byte(a.String())).String()
 	var h moveHistory
-	loaded := r.At == "" && r.cache.load(name, &h)
+	loaded := l.At == "" && l.cache.load(name, &h)
 	before := h
-	if !loaded || !r.isCurrent(h, tips.Head) {
-		if h, err = r.follow(a, n, tips.Head); err != nil {
+	if !loaded || !l.isCurrent(h, tips.Head) {
+		if h, err = l.follow(a, n, tips.Head); err != nil {
 			return anchor.Location{}, h, false
 		}
 		loaded = false
 	}
 	h.Head = tips.Head
-	loc, err := r.findInWorktree(a, &h)
-	if r.At == "" && (!loaded || !reflect.DeepEqual(h, before)) {
-		r.cache.store(name, h)
+	loc, err := l.findInWorktree(a, &h)
+	if l.At == "" && (!loaded || !reflect.DeepEqual(h, before)) {
+		l.cache.store(name, h)
 	}
 	return loc, h, err == nil
 }
 
-func (r *Resolver) isCurrent(h moveHistory, head string) bool {
+func (l *Locator) isCurrent(h moveHistory, head string) bool {
 	switch {
-	case h.Shallow != r.Repo.ShallowSig():
+	case h.Shallow != l.Repo.ShallowSig():
 		return false
 	case h.Head == head:
 		return true
 	case h.Head == "" || head == "":
 		return false
 	}
-	touched, known := r.touched[h.Head]
+	touched, known := l.touched[h.Head]
 	if !known {
 		var err error
-		if touched, err = r.Repo.Touched(r.searchContext(), h.Head, head); err != nil {
+		if touched, err = l.Repo.Log().Touched(l.searchContext(), h.Head, head); err != nil {
 			touched = nil
 		}
-		r.touched[h.Head] = touched
+		l.touched[h.Head] = touched
 	}
 	for changed := range touched {
 		// A cited folder is touched with any file in it.
@@ -87,32 +87,32 @@ func (r *Resolver) isCurrent(h moveHistory, head string) bool {
 }
 
 // findInWorktree takes a history from the last commit on to the work tree.
-func (r *Resolver) findInWorktree(a anchor.Anchor, h *moveHistory) (anchor.Location, error) {
+func (l *Locator) findInWorktree(a anchor.Anchor, h *moveHistory) (anchor.Location, error) {
 	if h.Uncommitted && a.First == 0 {
 		return anchor.Location{Path: a.Path}, nil // a planned file, or another repository's: nothing has gone
 	}
-	if r.At != "" {
+	if l.At != "" {
 		return h.End, nil
 	}
-	loc, exists := r.findAt(a, h.End.Path)
+	loc, exists := l.findAt(a, h.End.Path)
 	if !loc.Lost() || h.Lost && !h.Uncommitted {
 		return loc, nil
 	}
-	if !exists && !h.Uncommitted && r.outsideSparseCheckout(h) {
+	if !exists && !h.Uncommitted && l.outsideSparseCheckout(h) {
 		return h.End, nil
 	}
 	// Code that was never committed is often gone for good, and hooks cannot
 	// run `git status` for it every time.
-	state := r.Repo.IndexSig() + fsutil.SigText(r.abs(path.Dir(loc.Path))) + fsutil.SigText(r.abs(loc.Path))
-	if !r.NoWait || !h.Uncommitted || h.Searched != state {
+	state := l.Repo.IndexSig() + fsutil.SigText(l.abs(path.Dir(loc.Path))) + fsutil.SigText(l.abs(loc.Path))
+	if !l.NoWait || !h.Uncommitted || h.Searched != state {
 		h.Searched = ""
-		moved, found, err := r.findInUncommitted(a, loc.Path, exists, h.Head)
+		moved, found, err := l.findInUncommitted(a, loc.Path, exists, h.Head)
 		if found || err != nil {
 			return moved, err
 		}
 		h.OutOfSight = false
 		if h.Uncommitted {
-			if h.OutOfSight, err = r.existsElsewhere(a, h.Head); err != nil {
+			if h.OutOfSight, err = l.existsElsewhere(a, h.Head); err != nil {
 				return loc, err
 			}
 		}
@@ -124,12 +124,12 @@ func (r *Resolver) findInWorktree(a anchor.Anchor, h *moveHistory) (anchor.Locat
 	return loc, nil
 }
 
-func (r *Resolver) outsideSparseCheckout(h *moveHistory) bool {
-	index := r.Repo.IndexSig()
+func (l *Locator) outsideSparseCheckout(h *moveHistory) bool {
+	index := l.Repo.IndexSig()
 	if h.Sparse != "" && h.Sparse == index {
 		return true
 	}
-	outside, _ := r.Repo.OutsideCheckout(r.searchContext(), h.End.Path)
+	outside, _ := l.Repo.Worktree().OutsideCheckout(l.searchContext(), h.End.Path)
 	if outside {
 		h.Sparse = index
 	}

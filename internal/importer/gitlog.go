@@ -48,12 +48,12 @@ func (g GitLog) Read(ctx context.Context) (*Batch, error) {
 	if r == nil {
 		return nil, errors.New("there is no history to import: this is not a git repository")
 	}
-	messages, err := r.Messages(ctx, g.Revisions)
+	messages, err := r.Log().Messages(ctx, g.Revisions)
 	batch := &Batch{}
 	if err != nil || len(messages) == 0 {
 		return batch, err
 	}
-	reverted, err := r.Reverted(ctx, "", messages[0].Hash)
+	reverted, err := r.Log().Reverted(ctx, "", messages[0].Hash)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (g GitLog) Read(ctx context.Context) (*Batch, error) {
 	if len(notes) == 0 {
 		return batch, nil
 	}
-	patches, err := r.Patches(ctx, hashes)
+	patches, err := r.Log().Patches(ctx, hashes)
 	if err != nil {
 		return nil, err
 	}

@@ -130,7 +130,7 @@ func firstCommitTimes(ctx context.Context, root string) map[string]time.Time {
 		return times
 	}
 	rel, _ := r.Rel(root)
-	byPath, _ := r.FirstCommitTimes(ctx, rel) // without git, the file's own time will do
+	byPath, _ := r.Log().FirstCommitTimes(ctx, rel) // without git, the file's own time will do
 	for path, when := range byPath {
 		times[r.Abs(path)] = when
 	}

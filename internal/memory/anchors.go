@@ -43,7 +43,7 @@ func confirm(ctx context.Context, e *Env, n *vault.Note, typed []string) error {
 	git := e.Git(ctx)
 	defer git.Close()
 	locate := func(anchors, files []string) (anchor.Location, bool) {
-		found := git.LocateAll(&vault.Note{Name: n.Name, Path: e.PathOf(n.Name), Anchors: anchors, Files: files})
+		found := git.Locator.LocateAll(&vault.Note{Name: n.Name, Path: e.PathOf(n.Name), Anchors: anchors, Files: files})
 		if len(found) == 0 || found[0].State == "" {
 			return anchor.Location{}, false // not a path that can be judged here
 		}

@@ -29,8 +29,8 @@ func (a *annotator) annotate(d index.Doc, n *vault.Note) *Result {
 		n.Path = path.Join(a.Mirrors, n.Name)
 	default:
 		n.Path = a.Env.PathOf(n.Name)
-		r.Code = a.git.Code(n)
-		r.Unlanded = r.Code != vault.CodeCurrent && a.git.NeverLanded(n, r.Trust == vault.TrustMerged)
+		r.Code = a.git.Locator.Code(n)
+		r.Unlanded = r.Code != vault.CodeCurrent && a.git.Locator.NeverLanded(n, r.Trust == vault.TrustMerged)
 	}
 	here := d.Index().Graph().Replacements(n)
 	var upstream []*vault.Note

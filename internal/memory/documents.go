@@ -57,7 +57,7 @@ func (s Source) documentOptions(ctx context.Context, freshness index.Freshness) 
 	}
 	if e.Repo != nil {
 		firstCommits := sync.OnceValue(func() map[string]time.Time {
-			times, _ := e.Repo.FirstCommitTimes(ctx, s.documents.Bases()...) // without them, files' own times serve
+			times, _ := e.Repo.Log().FirstCommitTimes(ctx, s.documents.Bases()...) // without them, files' own times serve
 			return times
 		})
 		options.FirstCommit = func(file string) (time.Time, error) { return firstCommits()[file], ctx.Err() }
@@ -120,7 +120,7 @@ func (a *annotator) annotateDocument(r *Result) {
 	r.ReadOnly = true
 	r.Path, r.Section = vault.DocumentOf(r.Name)
 	if len(r.Anchors) > 0 {
-		r.Code = a.git.Code(r.Note)
+		r.Code = a.git.Locator.Code(r.Note)
 	}
 }
 

@@ -30,7 +30,7 @@ func ShowDiffs(ctx context.Context, w workspace.Workspace, readable bool) {
 	if readable {
 		command = "memvault key decrypt"
 	}
-	if err := w.Repo.SetTextconv(ctx, diffDriver, command); err != nil {
+	if err := w.Repo.Config().SetTextconv(ctx, diffDriver, command); err != nil {
 		w.Logger("").Warn("cannot set up git diff for encrypted notes", "error", err)
 	}
 }

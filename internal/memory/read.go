@@ -121,7 +121,7 @@ func (e *Env) indexOptions(ctx context.Context, freshness index.Freshness) index
 	}
 	if e.Repo != nil {
 		firstCommits := sync.OnceValue(func() map[string]time.Time {
-			times, _ := e.Repo.FirstCommitTimes(ctx, e.PathOf("")) // without them, files' own times serve
+			times, _ := e.Repo.Log().FirstCommitTimes(ctx, e.PathOf("")) // without them, files' own times serve
 			return times
 		})
 		options.FirstCommit = func(name string) (time.Time, error) { return firstCommits()[e.PathOf(name)], ctx.Err() }

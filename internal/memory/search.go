@@ -188,7 +188,7 @@ func (v *View) FilesOrNames(typed []string) []string {
 		}
 		files = append(files, file)
 	}
-	return slices.Concat(files, v.Git().FormerPaths(files), v.Git().UncommittedRenames(files))
+	return slices.Concat(files, v.Git().Locator.FormerPaths(files), v.Git().Locator.UncommittedRenames(files))
 }
 
 // Period reads the two ends of a span of time, either of which may be "". Both

@@ -83,7 +83,7 @@ func openSnapshot(ctx context.Context, e *Env, revision string) (*snapshot, erro
 		}
 	}
 	s.firstCommits = sync.OnceValue(func() map[string]time.Time {
-		times, _ := e.Repo.FirstCommitTimesAt(ctx, commit, dir)
+		times, _ := e.Repo.Log().FirstCommitTimesAt(ctx, commit, dir)
 		return times
 	})
 	return s, nil

@@ -72,7 +72,7 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 		if s.Repo == nil {
 			return ""
 		}
-		return s.Repo.UserName(ctx)
+		return s.Repo.Config().UserName(ctx)
 	})
 	if err := s.Options.Undo.verify(s.Env); err != nil {
 		return err

@@ -111,7 +111,7 @@ func (tx *Tx) Amendable(notes ...*vault.Note) []*vault.Note {
 	if len(paths) == 0 {
 		return notes
 	}
-	tracked, err := e.Repo.Tracked(tx.ctx, paths...)
+	tracked, err := e.Repo.Worktree().Tracked(tx.ctx, paths...)
 	return slices.DeleteFunc(notes, func(n *vault.Note) bool {
 		return !n.InInbox() && (err != nil || tracked[e.PathOf(n.Name)])
 	})
@@ -123,7 +123,7 @@ func (tx *Tx) EverCommitted() []string {
 	if tx.env.Repo == nil {
 		return nil
 	}
-	paths, err := tx.env.Repo.EverAdded(tx.ctx, tx.env.PathOf(""))
+	paths, err := tx.env.Repo.Log().EverAdded(tx.ctx, tx.env.PathOf(""))
 	if err != nil {
 		tx.env.Log.Info("cannot read the vault's history", "error", err)
 	}

@@ -203,7 +203,7 @@ func (v *View) Prefetch(docs iter.Seq[index.Doc]) {
 	for _, cites := range index.ReadAhead(docs, func(d index.Doc) []anchor.Anchor { return gitstate.Cites(d.Note()) }) {
 		all = append(all, slices.DeleteFunc(cites, func(a anchor.Anchor) bool { return a.First == 0 })...)
 	}
-	v.home.git.Prefetch(all)
+	v.home.git.Locator.Prefetch(all)
 }
 
 func idsOf(docs []index.Doc) []string {

@@ -72,7 +72,7 @@ func NameAfterRemote(w workspace.Workspace) string {
 	if w.Repo == nil {
 		return ""
 	}
-	remote := w.Repo.RemoteURL()
+	remote := w.Repo.Config().RemoteURL()
 	if u := parseURL(remote); u != nil {
 		remote = u.Path // which, unlike the rest, holds no password
 	}
@@ -94,7 +94,7 @@ func KeyOfVault(vault string, r *repo.Repo) string {
 
 func keyOfRepo(r *repo.Repo, hops int) string {
 	const maxHops = 3 // two clones can be each other's remote
-	switch remote := r.RemoteURL(); {
+	switch remote := r.Config().RemoteURL(); {
 	case remote == "" || hops == maxHops:
 		return trimGit(filepath.ToSlash(r.CommonDir))
 	case parseURL(remote) != nil && !strings.HasPrefix(remote, "file://"):

@@ -158,7 +158,7 @@ func entryOf(e event.Event, injection Injection) activity.Entry {
 // It takes the index as it is.
 func Prepare(ctx context.Context, env *memory.Env) error {
 	return env.For(memory.Audience{Unasked: true}).ReadWithDocuments(ctx, index.Cached, func(v *memory.View) error {
-		v.Git().Prepare(func() { newRecaller(v, newSession()).atStart() })
+		v.Git().Locator.Prepare(func() { newRecaller(v, newSession()).atStart() })
 		return nil
 	})
 }

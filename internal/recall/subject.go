@@ -158,7 +158,7 @@ func (r *recaller) citable(files []string) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	paths := slices.Concat(files, r.view.Git().FormerPaths(files))
+	paths := slices.Concat(files, r.view.Git().Locator.FormerPaths(files))
 	for _, file := range files {
 		for dir := path.Dir(file); dir != path.Dir(dir); dir = path.Dir(dir) {
 			if !slices.Contains(paths, dir) {

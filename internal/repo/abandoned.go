@@ -8,8 +8,8 @@ import (
 // Abandoned returns the newest version of each file under dir that is in a commit
 // which only a reflog still names, as after a reset, a rebase or a bisect. It
 // leaves out those that such a commit has since deleted.
-func (r *Repo) Abandoned(ctx context.Context, dir string) ([]Entry, error) {
-	out, err := r.run(ctx, call{
+func (l Log) Abandoned(ctx context.Context, dir string) ([]Entry, error) {
+	out, err := l.repo.run(ctx, call{
 		args:  []string{"log", "--reflog", "--not", "--all", "--date-order", "-z", "--format=", "--raw", "--no-abbrev", "--no-renames"},
 		paths: []string{dir},
 	})

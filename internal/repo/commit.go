@@ -41,27 +41,27 @@ func (s Pathspec) call(args ...string) call {
 // Commit commits the pathspec's files alone and returns the commit's hash. git does
 // it, so hooks and signing apply, and whatever else is staged stays staged. If
 // it fails, nothing new is left in the index.
-func (r *Repo) Commit(ctx context.Context, s Pathspec, message string) (string, error) {
-	if operation := r.Operation(ctx); operation != "" {
+func (w Worktree) Commit(ctx context.Context, s Pathspec, message string) (string, error) {
+	if operation := w.Operation(ctx); operation != "" {
 		return "", errors.New("a " + operation + " is under way; finish or abort it, then try again")
 	}
-	pending, err := r.Status(ctx, s.Dir)
+	pending, err := w.Status(ctx, s.Dir)
 	if err != nil {
 		return "", err
 	}
 	// git commits by path only the files that its index knows.
-	if _, err := r.run(ctx, s.call("add", "--intent-to-add", "--ignore-removal", "--sparse")); err != nil {
+	if _, err := w.repo.run(ctx, s.call("add", "--intent-to-add", "--ignore-removal", "--sparse")); err != nil {
 		return "", err
 	}
 	commit := s.call("commit", "--quiet", "--only", "--message="+message)
-	if said, err := r.run(ctx, commit); err != nil {
+	if said, err := w.repo.run(ctx, commit); err != nil {
 		var unknown strings.Builder
 		for _, p := range pending {
 			if p.Untracked {
 				unknown.WriteString(p.Path + "\x00")
 			}
 		}
-		_, undo := r.run(context.WithoutCancel(ctx), call{
+		_, undo := w.repo.run(context.WithoutCancel(ctx), call{
 			args:  []string{"update-index", "--force-remove", "-z", "--stdin"},
 			stdin: strings.NewReader(unknown.String()),
 		})
@@ -70,7 +70,7 @@ func (r *Repo) Commit(ctx context.Context, s Pathspec, message string) (string, 
 		}
 		return "", errors.Join(err, undo)
 	}
-	return r.Resolve(ctx, "HEAD")
+	return w.repo.Resolve(ctx, "HEAD")
 }
 
 // A PendingCommit is a commit that git is making, as its pre-commit hook sees it.
@@ -81,26 +81,26 @@ type PendingCommit struct {
 
 // PendingCommit returns the commit whose pre-commit hook is running, or nil if
 // files must not be added to it.
-func (r *Repo) PendingCommit(ctx context.Context) *PendingCommit {
-	c := &PendingCommit{repo: r}
+func (w Worktree) PendingCommit(ctx context.Context) *PendingCommit {
+	c := &PendingCommit{repo: w.repo}
 	if index := os.Getenv("GIT_INDEX_FILE"); index != "" {
 		if !filepath.IsAbs(index) {
-			index = filepath.Join(r.Root, index)
+			index = filepath.Join(w.repo.Root, index)
 		}
 		// `git commit -a` works on the lock that becomes the index. `git commit
 		// -- path` works on a copy, and the real index would never learn of an addition.
-		if strings.TrimSuffix(realPath(index), ".lock") != filepath.Join(r.GitDir, "index") {
+		if strings.TrimSuffix(realPath(index), ".lock") != filepath.Join(w.repo.GitDir, "index") {
 			return nil
 		}
 		c.env = []string{"GIT_INDEX_FILE=" + index}
 	}
 	// Aborting one of these deletes every file that was added during it.
-	if r.Operation(ctx) != "" {
+	if w.Operation(ctx) != "" {
 		return nil
 	}
 	// With nothing staged, git is about to refuse the commit, as it should.
 	staged := call{args: []string{"diff", "--cached", "--quiet", "--no-ext-diff", "--no-textconv", "--no-renames"}, env: c.env}
-	if _, err := r.run(ctx, staged); err == nil {
+	if _, err := w.repo.run(ctx, staged); err == nil {
 		return nil
 	}
 	return c
@@ -126,16 +126,16 @@ func (c *PendingCommit) Drop(ctx context.Context, paths []string) error {
 }
 
 // Operation names the merge, rebase, cherry-pick or revert that is under way.
-func (r *Repo) Operation(ctx context.Context) string {
+func (w Worktree) Operation(ctx context.Context) string {
 	for _, sign := range [][2]string{
 		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"sequencer", "cherry-pick or revert"},
 	} {
-		if fsutil.Exists(filepath.Join(r.GitDir, sign[0])) {
+		if fsutil.Exists(filepath.Join(w.repo.GitDir, sign[0])) {
 			return sign[1]
 		}
 	}
 	// These two are refs, so under reftable they are not files.
-	if heads, err := r.resolve(ctx, "CHERRY_PICK_HEAD", "REVERT_HEAD"); err == nil && heads[0]+heads[1] != "" {
+	if heads, err := w.repo.resolve(ctx, "CHERRY_PICK_HEAD", "REVERT_HEAD"); err == nil && heads[0]+heads[1] != "" {
 		return "cherry-pick or revert"
 	}
 	return ""

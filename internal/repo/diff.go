@@ -65,8 +65,8 @@ func readDiffs(out string) []Diff {
 
 // Touched returns every path that a commit changes on the way from one commit
 // to another, in either direction.
-func (r *Repo) Touched(ctx context.Context, from, to string) (map[string]bool, error) {
-	out, err := r.git(ctx, "log", "-z", "--format=", "--name-only", "--no-renames", "-m", from+"..."+to, "--")
+func (l Log) Touched(ctx context.Context, from, to string) (map[string]bool, error) {
+	out, err := l.repo.git(ctx, "log", "-z", "--format=", "--name-only", "--no-renames", "-m", from+"..."+to, "--")
 	touched := map[string]bool{}
 	for _, path := range fields(out) {
 		touched[path] = true
@@ -85,13 +85,13 @@ type FileStatus struct {
 }
 
 // Status returns the uncommitted changes, under paths if any are given.
-func (r *Repo) Status(ctx context.Context, paths ...string) ([]FileStatus, error) {
-	return r.status(ctx, call{paths: paths})
+func (w Worktree) Status(ctx context.Context, paths ...string) ([]FileStatus, error) {
+	return w.status(ctx, call{paths: paths})
 }
 
-func (r *Repo) status(ctx context.Context, c call) ([]FileStatus, error) {
+func (w Worktree) status(ctx context.Context, c call) ([]FileStatus, error) {
 	c.args = []string{"status", "--porcelain=v1", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"}
-	out, err := r.run(ctx, c)
+	out, err := w.repo.run(ctx, c)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func (r *Repo) status(ctx context.Context, c call) ([]FileStatus, error) {
 }
 
 // OutsideCheckout reports whether a sparse checkout leaves a tracked file out.
-func (r *Repo) OutsideCheckout(ctx context.Context, path string) (bool, error) {
-	out, err := r.run(ctx, call{args: []string{"ls-files", "-z", "-t"}, paths: []string{path}})
+func (w Worktree) OutsideCheckout(ctx context.Context, path string) (bool, error) {
+	out, err := w.repo.run(ctx, call{args: []string{"ls-files", "-z", "-t"}, paths: []string{path}})
 	return strings.HasPrefix(out, "S "), err
 }

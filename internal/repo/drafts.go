@@ -25,7 +25,7 @@ func (r *Repo) DraftOwner(defaultBranch string) func(branch string, written time
 		if _, known := exists[branch]; !known {
 			exists[branch] = r.hasBranch(branch)
 		}
-		return !exists[branch] || r.IsDefaultBranch(branch, defaultBranch) && !r.cutBefore(current(), written)
+		return !exists[branch] || r.IsDefaultBranch(branch, defaultBranch) && !r.Reflog().cutBefore(current(), written)
 	}
 }
 
@@ -37,9 +37,9 @@ func (r *Repo) IsDefaultBranch(name, setting string) bool {
 }
 
 // cutBefore reports whether the branch's reflog starts before the given time.
-func (r *Repo) cutBefore(branch string, when time.Time) bool {
+func (l Reflog) cutBefore(branch string, when time.Time) bool {
 	// Each line is "old new name <email> seconds zone".
-	_, after, _ := strings.Cut(readLine(r.CommonDir, "logs/refs/heads/"+branch), "> ")
+	_, after, _ := strings.Cut(readLine(l.repo.CommonDir, "logs/refs/heads/"+branch), "> ")
 	seconds, _, _ := strings.Cut(after, " ")
 	cut, err := strconv.ParseInt(seconds, 10, 64)
 	return err == nil && cut < when.Unix()
@@ -56,10 +56,10 @@ func (r *Repo) hasBranch(name string) bool {
 
 // ReachableBlobs returns the hashes of the files under dir in every commit that a ref or
 // a stash can reach, and the paths that they have there.
-func (r *Repo) ReachableBlobs(ctx context.Context, dir string) (map[string]bool, error) {
+func (l Log) ReachableBlobs(ctx context.Context, dir string) (map[string]bool, error) {
 	// Only the newest stash is a ref.
-	stashes, _ := r.git(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--")
-	out, err := r.run(ctx, call{
+	stashes, _ := l.repo.git(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--")
+	out, err := l.repo.run(ctx, call{
 		args:  versionsLog("--stdin"),
 		paths: []string{dir},
 		stdin: strings.NewReader(stashes),

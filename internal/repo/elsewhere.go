@@ -10,12 +10,12 @@ import (
 
 // VersionsOutside returns the hashes that the file at path has in commits outside
 // head's history: those of other branches and work trees, stashes and the reflog.
-func (r *Repo) VersionsOutside(ctx context.Context, head, path string) ([]string, error) {
+func (l Log) VersionsOutside(ctx context.Context, head, path string) ([]string, error) {
 	args := versionsLog("--reflog")
 	if head != "" {
 		args = append(args, "^"+head)
 	}
-	out, err := r.run(ctx, call{args: args, paths: []string{path}})
+	out, err := l.repo.run(ctx, call{args: args, paths: []string{path}})
 	var hashes []string
 	for _, record := range fields(out) {
 		if hash, found := newHash(record); found && !slices.Contains(hashes, hash) {

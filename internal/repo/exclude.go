@@ -16,8 +16,8 @@ import (
 const excludeMark = "# added by memvault init --private\n"
 
 // Exclude hides untracked files from git in this clone alone.
-func (r *Repo) Exclude(paths ...string) error {
-	return r.editExcludes(func(text string) string {
+func (c Config) Exclude(paths ...string) error {
+	return c.editExcludes(func(text string) string {
 		for _, path := range paths {
 			if rule := excludeMark + "/" + path + "\n"; !strings.Contains(text, rule) {
 				if text != "" && !strings.HasSuffix(text, "\n") {
@@ -32,9 +32,9 @@ func (r *Repo) Exclude(paths ...string) error {
 
 // Unexclude undoes Exclude for the files that no work tree has any more, since
 // all of them share the rules.
-func (r *Repo) Unexclude(ctx context.Context) error {
-	roots := []string{r.Root}
-	for line := range strings.SplitSeq(r.line(ctx, "worktree", "list", "--porcelain"), "\n") {
+func (c Config) Unexclude(ctx context.Context) error {
+	roots := []string{c.repo.Root}
+	for line := range strings.SplitSeq(c.repo.line(ctx, "worktree", "list", "--porcelain"), "\n") {
 		if root, ok := strings.CutPrefix(line, "worktree "); ok {
 			roots = append(roots, root)
 		}
@@ -42,7 +42,7 @@ func (r *Repo) Unexclude(ctx context.Context) error {
 	if len(roots) == 1 {
 		return nil // git did not answer, and a rule too many harms nothing
 	}
-	return r.editExcludes(func(text string) string {
+	return c.editExcludes(func(text string) string {
 		for _, after := range slices.Delete(strings.Split(text, excludeMark), 0, 1) {
 			rule, _, _ := strings.Cut(after, "\n")
 			if !slices.ContainsFunc(roots, func(root string) bool { return fsutil.Exists(filepath.Join(root, rule)) }) {
@@ -53,8 +53,8 @@ func (r *Repo) Unexclude(ctx context.Context) error {
 	})
 }
 
-func (r *Repo) editExcludes(edit func(string) string) error {
-	file := realPath(filepath.Join(r.CommonDir, "info", "exclude"))
+func (c Config) editExcludes(edit func(string) string) error {
+	file := realPath(filepath.Join(c.repo.CommonDir, "info", "exclude"))
 	data, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -10,13 +10,13 @@ import (
 
 // FirstCommitTimes returns, by path, when each file under dir was first
 // committed on this branch. A file that was moved unchanged keeps its time.
-func (r *Repo) FirstCommitTimes(ctx context.Context, dirs ...string) (map[string]time.Time, error) {
-	return r.FirstCommitTimesAt(ctx, "HEAD", dirs...)
+func (l Log) FirstCommitTimes(ctx context.Context, dirs ...string) (map[string]time.Time, error) {
+	return l.FirstCommitTimesAt(ctx, "HEAD", dirs...)
 }
 
 // FirstCommitTimesAt is FirstCommitTimes for the history of any commit.
-func (r *Repo) FirstCommitTimesAt(ctx context.Context, commit string, dirs ...string) (map[string]time.Time, error) {
-	out, err := r.run(ctx, call{
+func (l Log) FirstCommitTimesAt(ctx context.Context, commit string, dirs ...string) (map[string]time.Time, error) {
+	out, err := l.repo.run(ctx, call{
 		// Only exact renames can be found without reading the files.
 		args: []string{
 			"log", "--ignore-missing", "--reverse", "--topo-order", "-z", "--format=%at",
@@ -51,15 +51,15 @@ func (r *Repo) FirstCommitTimesAt(ctx context.Context, commit string, dirs ...st
 }
 
 // Tracked returns the files at or under paths that are staged or committed.
-func (r *Repo) Tracked(ctx context.Context, paths ...string) (map[string]bool, error) {
+func (w Worktree) Tracked(ctx context.Context, paths ...string) (map[string]bool, error) {
 	tracked := map[string]bool{}
 	args := []string{"ls-files", "-z", "--cached"}
-	if len(paths) > 0 && r.line(ctx, "rev-parse", "--quiet", "--verify", "HEAD") != "" {
+	if len(paths) > 0 && w.repo.line(ctx, "rev-parse", "--quiet", "--verify", "HEAD") != "" {
 		args = append(args, "--with-tree=HEAD") // adds files whose removal is staged
 	}
 	// Windows limits a command line to 32,767 characters.
 	for some := range slices.Chunk(paths, 100) {
-		out, err := r.run(ctx, call{args: args, paths: some})
+		out, err := w.repo.run(ctx, call{args: args, paths: some})
 		if err != nil {
 			return nil, err
 		}
@@ -72,8 +72,8 @@ func (r *Repo) Tracked(ctx context.Context, paths ...string) (map[string]bool, e
 
 // EverAdded returns, sorted, the Markdown files that any commit of any branch
 // or tag has held under dir.
-func (r *Repo) EverAdded(ctx context.Context, dir string) ([]string, error) {
-	out, err := r.run(ctx, call{
+func (l Log) EverAdded(ctx context.Context, dir string) ([]string, error) {
+	out, err := l.repo.run(ctx, call{
 		args: []string{
 			"log", "--exclude=refs/stash", "--all", "--full-history",
 			"-z", "--format=", "--name-only", "--no-renames", "--diff-filter=A",

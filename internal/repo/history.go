@@ -34,9 +34,9 @@ func parseRevision(record string) Revision {
 
 // records hands git's NUL-ended records to visit as git finds them, and ends
 // git as soon as visit returns false, so an old history is not walked in vain.
-func (r *Repo) records(ctx context.Context, c call, visit func(string) bool) error {
+func (l Log) records(ctx context.Context, c call, visit func(string) bool) error {
 	c.env = append(c.env, "GIT_FLUSH=1")
-	out, err := r.start(ctx, c)
+	out, err := l.repo.start(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -54,20 +54,20 @@ func (r *Repo) records(ctx context.Context, c call, visit func(string) bool) err
 
 // Revisions calls visit with each commit up to head that changed the file at
 // path, newest first, until visit returns false.
-func (r *Repo) Revisions(ctx context.Context, head, path string, visit func(Revision) bool) error {
-	return r.records(ctx, call{args: []string{"log", "-z", revisionFormat, head}, paths: []string{path}}, func(record string) bool {
+func (l Log) Revisions(ctx context.Context, head, path string, visit func(Revision) bool) error {
+	return l.records(ctx, call{args: []string{"log", "-z", revisionFormat, head}, paths: []string{path}}, func(record string) bool {
 		return visit(parseRevision(record))
 	})
 }
 
 // History returns the commits up to head that changed a file, newest first,
 // back through its renames to the one that added it, and its former paths.
-func (r *Repo) History(ctx context.Context, head, path string) (commits []Revision, former []string, err error) {
+func (l Log) History(ctx context.Context, head, path string) (commits []Revision, former []string, err error) {
 	// git's own --follow would take a new file for a copy of a similar one.
 	for len(former) < maxRenames {
 		var added *Revision
 		log := call{args: []string{"log", "-z", revisionFormat, "--name-status", "--no-renames", head}, paths: []string{path}}
-		err := r.records(ctx, log, func(record string) bool {
+		err := l.records(ctx, log, func(record string) bool {
 			if strings.Contains(record, "\x1f") {
 				commit := parseRevision(record)
 				commit.Path = path
@@ -80,7 +80,7 @@ func (r *Repo) History(ctx context.Context, head, path string) (commits []Revisi
 		if err != nil || added == nil || added.Parent == "" {
 			return commits, former, err
 		}
-		diffs, err := r.DiffRenames(ctx, added.Parent, added.Hash, false)
+		diffs, err := l.repo.DiffRenames(ctx, added.Parent, added.Hash, false)
 		old := ""
 		for _, d := range diffs {
 			if d.To.Path == path {
@@ -101,11 +101,11 @@ const maxRenames = 16
 
 // Blame returns the commits that last changed lines first to last of a file in
 // the work tree, leaving out lines that are not committed yet.
-func (r *Repo) Blame(ctx context.Context, path string, first, last int) ([]string, error) {
+func (l Log) Blame(ctx context.Context, path string, first, last int) ([]string, error) {
 	blame := func(option string) (string, error) {
 		// blame takes a plain path, not a pathspec.
 		args := []string{"blame", "--incremental", "--no-textconv", option, "-w", "-L", fmt.Sprint(first, ",", last), "--", path}
-		return r.run(ctx, call{args: args, online: true})
+		return l.repo.run(ctx, call{args: args, online: true})
 	}
 	out, err := blame("--no-progress")
 	if err != nil {
@@ -131,28 +131,28 @@ func (r *Repo) Blame(ctx context.Context, path string, first, last int) ([]strin
 // DiffOf returns the files that a commit changed. It returns none for the
 // commit at which a shallow clone starts, which only seems to add every file.
 // A first commit does add every file, so for that only those under dir are given.
-func (r *Repo) DiffOf(ctx context.Context, commit, dir string) ([]Diff, error) {
-	if strings.Contains(readLine(r.CommonDir, "shallow"), commit) {
+func (l Log) DiffOf(ctx context.Context, commit, dir string) ([]Diff, error) {
+	if strings.Contains(readLine(l.repo.CommonDir, "shallow"), commit) {
 		return nil, nil
 	}
-	parents, err := r.resolve(ctx, commit+"^")
+	parents, err := l.repo.resolve(ctx, commit+"^")
 	if err != nil {
 		return nil, err
 	}
 	if parents[0] == "" {
-		return r.Diff(ctx, "", commit, dir)
+		return l.repo.Diff(ctx, "", commit, dir)
 	}
-	return r.Diff(ctx, parents[0], commit)
+	return l.repo.Diff(ctx, parents[0], commit)
 }
 
 // Reverted returns the commits that those after base, up to head, say they
 // revert, leaving out any whose revert is itself reverted. With base "",
 // the whole history is read.
-func (r *Repo) Reverted(ctx context.Context, base, head string) ([]string, error) {
+func (l Log) Reverted(ctx context.Context, base, head string) ([]string, error) {
 	if base != "" {
 		head = base + ".." + head
 	}
-	out, err := r.git(ctx, "log", "-z", "--topo-order", "--format=%H %B", "--grep=This reverts commit", head, "--")
+	out, err := l.repo.git(ctx, "log", "-z", "--topo-order", "--format=%H %B", "--grep=This reverts commit", head, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +165,7 @@ func (r *Repo) Reverted(ctx context.Context, base, head string) ([]string, error
 			continue
 		}
 		for _, match := range reverts.FindAllStringSubmatch(message, -1) {
-			commits, err := r.resolve(ctx, match[1])
+			commits, err := l.repo.resolve(ctx, match[1])
 			if err != nil {
 				return nil, err
 			}

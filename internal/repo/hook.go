@@ -38,15 +38,16 @@ type PreCommit struct {
 
 // PreCommit finds the script. Hook managers write theirs afresh on every
 // install, so it is the one that they leave to the user.
-func (r *Repo) PreCommit(ctx context.Context) (*PreCommit, error) {
-	out, err := r.git(ctx, "rev-parse", "--git-path", "hooks")
+func (c Config) PreCommit(ctx context.Context) (*PreCommit, error) {
+	out, err := c.repo.git(ctx, "rev-parse", "--git-path", "hooks")
 	if err != nil {
 		return nil, err
 	}
-	dir := follow(r.Root, strings.TrimRight(out, "\r\n"))
-	h := &PreCommit{repo: r, Path: filepath.Join(dir, "pre-commit")}
-	_, inside := r.Rel(dir)
-	h.shared = !inside && dir != filepath.Join(r.CommonDir, "hooks") && r.line(ctx, "config", "--local", "--get", "core.hooksPath") == ""
+	dir := follow(c.repo.Root, strings.TrimRight(out, "\r\n"))
+	h := &PreCommit{repo: c.repo, Path: filepath.Join(dir, "pre-commit")}
+	_, inside := c.repo.Rel(dir)
+	isElsewhere := !inside && dir != filepath.Join(c.repo.CommonDir, "hooks")
+	h.shared = isElsewhere && c.repo.line(ctx, "config", "--local", "--get", "core.hooksPath") == ""
 	switch {
 	case filepath.Base(dir) == "_" && (fsutil.Exists(filepath.Join(dir, "h")) || filepath.Base(filepath.Dir(dir)) == ".husky"):
 		h.Path, h.husky = filepath.Join(filepath.Dir(dir), "pre-commit"), true
@@ -57,8 +58,8 @@ func (r *Repo) PreCommit(ctx context.Context) (*PreCommit, error) {
 }
 
 // Staging reports whether the user has asked for notes to be staged in this clone.
-func (r *Repo) Staging(ctx context.Context) bool {
-	return r.line(ctx, "config", "--type=bool", "--get", stageSetting) == "true"
+func (c Config) Staging(ctx context.Context) bool {
+	return c.repo.line(ctx, "config", "--type=bool", "--get", stageSetting) == "true"
 }
 
 // Installed reports whether the script has memvault's line.
@@ -112,7 +113,7 @@ func (h *PreCommit) Install(ctx context.Context, binary string) error {
 
 // Uninstall undoes Install.
 func (h *PreCommit) Uninstall(ctx context.Context) error {
-	if h.repo.Staging(ctx) {
+	if h.repo.Config().Staging(ctx) {
 		_, _ = h.repo.git(ctx, "config", "--local", "--unset", stageSetting) // it may be set for the user instead
 	}
 	if h.shared || !h.Installed() {

@@ -19,15 +19,15 @@ func (r *Repo) Branch() string {
 }
 
 // UserName asks git for user.name, and returns "" if there is none.
-func (r *Repo) UserName(ctx context.Context) string {
-	return r.line(ctx, "config", "--get", "user.name")
+func (c Config) UserName(ctx context.Context) string {
+	return c.repo.line(ctx, "config", "--get", "user.name")
 }
 
 // RemoteURL asks git for the address of origin, or else of the first remote,
 // and returns "" if there is none. The address may hold a password.
-func (r *Repo) RemoteURL() string {
+func (c Config) RemoteURL() string {
 	var first string
-	for _, entry := range fields(r.line(context.Background(), "config", "-z", "--get-regexp", `^remote\..*\.url$`)) {
+	for _, entry := range fields(c.repo.line(context.Background(), "config", "-z", "--get-regexp", `^remote\..*\.url$`)) {
 		key, url, _ := strings.Cut(entry, "\n")
 		if key == "remote.origin.url" {
 			return url

@@ -10,8 +10,8 @@ import (
 // IgnoredBy returns the rule that keeps the first ignored one of the paths out
 // of git, as "FILE:LINE: PATTERN", or "" if git would take them all. The paths
 // need not exist.
-func (r *Repo) IgnoredBy(ctx context.Context, paths ...string) (string, error) {
-	out, err := r.run(ctx, call{
+func (c Config) IgnoredBy(ctx context.Context, paths ...string) (string, error) {
+	out, err := c.repo.run(ctx, call{
 		args:  []string{"check-ignore", "--no-index", "--verbose", "-z", "--stdin"},
 		stdin: strings.NewReader(strings.Join(paths, "\x00")),
 	})
@@ -29,8 +29,8 @@ func (r *Repo) IgnoredBy(ctx context.Context, paths ...string) (string, error) {
 
 // Ignored returns the untracked paths under dir that git ignores. A folder that
 // a rule names stands for all that is in it, and ends in a slash.
-func (r *Repo) Ignored(ctx context.Context, dir string) ([]string, error) {
-	out, err := r.run(ctx, call{
+func (c Config) Ignored(ctx context.Context, dir string) ([]string, error) {
+	out, err := c.repo.run(ctx, call{
 		args:  []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching"},
 		paths: []string{dir},
 	})

@@ -20,11 +20,11 @@ type Message struct {
 
 // Messages returns those of the commits in revisions, such as "HEAD" or
 // "v1..main", newest first and without merges.
-func (r *Repo) Messages(ctx context.Context, revisions string) ([]Message, error) {
-	if revisions == "HEAD" && r.line(ctx, "rev-parse", "--quiet", "--verify", "HEAD") == "" {
+func (l Log) Messages(ctx context.Context, revisions string) ([]Message, error) {
+	if revisions == "HEAD" && l.repo.line(ctx, "rev-parse", "--quiet", "--verify", "HEAD") == "" {
 		return nil, nil
 	}
-	out, err := r.git(ctx, "log", "-z", "--no-merges", "--format=%H%n%aN%n%at%n%s%n%b", "--end-of-options", revisions, "--")
+	out, err := l.repo.git(ctx, "log", "-z", "--no-merges", "--format=%H%n%aN%n%at%n%s%n%b", "--end-of-options", revisions, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -51,8 +51,8 @@ type Patch struct {
 }
 
 // Patches returns the patches of each of the commits, by its full hash.
-func (r *Repo) Patches(ctx context.Context, commits []string) (map[string][]Patch, error) {
-	out, err := r.start(ctx, call{
+func (l Log) Patches(ctx context.Context, commits []string) (map[string][]Patch, error) {
+	out, err := l.repo.start(ctx, call{
 		args:   []string{"diff-tree", "--stdin", "--root", "-r", "--unified=0", "--full-index", "--find-renames", "--ignore-submodules"},
 		stdin:  strings.NewReader(strings.Join(commits, "\n") + "\n"),
 		online: true,
@@ -66,7 +66,7 @@ func (r *Repo) Patches(ctx context.Context, commits []string) (map[string][]Patc
 		return nil, err
 	}
 	// The commit at which a shallow clone starts only seems to add every file.
-	for commit := range strings.FieldsSeq(readLine(r.CommonDir, "shallow")) {
+	for commit := range strings.FieldsSeq(readLine(l.repo.CommonDir, "shallow")) {
 		delete(patches, commit)
 	}
 	return patches, out.wait()

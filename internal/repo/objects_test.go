@@ -94,7 +94,7 @@ func TestHistoryFollowsRenamesButNotCopies(t *testing.T) {
 	tree.Git("mv", "b.go", "c.go")
 	tree.Commit("rename")
 	tree.Write("c.go", text+"more\n")
-	commits, former, err := find(t, tree).History(t.Context(), tree.Commit("edit"), "c.go")
+	commits, former, err := find(t, tree).Log().History(t.Context(), tree.Commit("edit"), "c.go")
 	if err != nil || len(commits) != 3 || commits[2].Subject != "add b" || !slices.Equal(former, []string{"b.go"}) {
 		t.Errorf("got %v, %v, %v", commits, former, err)
 	}

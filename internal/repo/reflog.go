@@ -16,23 +16,23 @@ import (
 
 // LastCommitted returns when the work tree last made a commit, if that is the
 // last thing that moved HEAD, or else the zero time.
-func (r *Repo) LastCommitted() time.Time {
-	return lastLogged(filepath.Join(r.GitDir, "logs", "HEAD"), "commit")
+func (l Reflog) LastCommitted() time.Time {
+	return lastLogged(filepath.Join(l.repo.GitDir, "logs", "HEAD"), "commit")
 }
 
 // LastShared returns when the branch was last committed to or pushed.
-func (r *Repo) LastShared() time.Time {
-	times := []time.Time{r.LastCommitted(), lastLogged(r.pushLog(), "update by push")}
+func (l Reflog) LastShared() time.Time {
+	times := []time.Time{l.LastCommitted(), lastLogged(l.pushLog(), "update by push")}
 	return slices.MaxFunc(times, time.Time.Compare)
 }
 
 // SharingSig changes whenever LastShared may have.
-func (r *Repo) SharingSig() string {
-	return sizeOf(filepath.Join(r.GitDir, "logs", "HEAD")) + " " + sizeOf(r.pushLog())
+func (l Reflog) SharingSig() string {
+	return sizeOf(filepath.Join(l.repo.GitDir, "logs", "HEAD")) + " " + sizeOf(l.pushLog())
 }
 
-func (r *Repo) pushLog() string {
-	return filepath.Join(r.CommonDir, "logs", "refs", "remotes", "origin", r.Branch())
+func (l Reflog) pushLog() string {
+	return filepath.Join(l.repo.CommonDir, "logs", "refs", "remotes", "origin", l.repo.Branch())
 }
 
 func sizeOf(file string) string {
@@ -70,22 +70,23 @@ func tailOf(reflog string, length int64) ([]byte, time.Time) {
 }
 
 // HasHadBranch reports whether a branch exists, or the work tree has lately been on it.
-func (r *Repo) HasHadBranch(name string) bool {
-	tail, _ := tailOf(filepath.Join(r.GitDir, "logs", "HEAD"), 256<<10)
-	return bytes.Contains(tail, []byte("\tcheckout: moving from "+name+" to ")) || r.hasBranch(name)
+func (l Reflog) HasHadBranch(name string) bool {
+	tail, _ := tailOf(filepath.Join(l.repo.GitDir, "logs", "HEAD"), 256<<10)
+	return bytes.Contains(tail, []byte("\tcheckout: moving from "+name+" to ")) || l.repo.hasBranch(name)
 }
 
 // Stashes reports whether a stash holds an untracked file at path.
-func (r *Repo) Stashes(ctx context.Context, path string) bool {
-	if !fsutil.Exists(filepath.Join(r.CommonDir, "logs", "refs", "stash")) && !fsutil.Exists(filepath.Join(r.CommonDir, "reftable")) {
+func (l Log) Stashes(ctx context.Context, path string) bool {
+	dir := l.repo.CommonDir
+	if !fsutil.Exists(filepath.Join(dir, "logs", "refs", "stash")) && !fsutil.Exists(filepath.Join(dir, "reftable")) {
 		return false
 	}
-	stashes, _ := r.git(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--")
-	objects := r.Objects(ctx)
+	stashes, _ := l.repo.git(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--")
+	objects := l.repo.Objects(ctx)
 	defer objects.Close()
 	for stash := range strings.FieldsSeq(stashes) {
 		// A stash's third parent has the untracked files.
-		if untracked, err := r.Resolve(ctx, stash+"^3"); err == nil {
+		if untracked, err := l.repo.Resolve(ctx, stash+"^3"); err == nil {
 			if _, err := objects.Stat(untracked, path); err == nil {
 				return true
 			}

@@ -59,9 +59,9 @@ func TestHistoryOfFiles(t *testing.T) {
 	r := find(t, tree)
 	check := func(wantYears map[string]int, wantTracked, wantEver []string) {
 		t.Helper()
-		times, err1 := r.FirstCommitTimes(t.Context(), "v")
-		tracked, err2 := r.Tracked(t.Context(), "v/b.md", "v/*.md", "v/staged.md")
-		ever, err3 := r.EverAdded(t.Context(), "v")
+		times, err1 := r.Log().FirstCommitTimes(t.Context(), "v")
+		tracked, err2 := r.Worktree().Tracked(t.Context(), "v/b.md", "v/*.md", "v/staged.md")
+		ever, err3 := r.Log().EverAdded(t.Context(), "v")
 		if err := errors.Join(err1, err2, err3); err != nil {
 			t.Fatal(err)
 		}
@@ -97,11 +97,11 @@ func TestSettings(t *testing.T) {
 	tree.Git("remote", "add", "fork", "https://example.com/fork.git")
 	tree.Git("remote", "add", "origin", "https://example.com/shop.git")
 	t.Setenv("GIT_DIR", t.TempDir())
-	if name, url := r.UserName(t.Context()), r.RemoteURL(); name != "dev" || url != "https://example.com/shop.git" {
+	if name, url := r.Config().UserName(t.Context()), r.Config().RemoteURL(); name != "dev" || url != "https://example.com/shop.git" {
 		t.Errorf("got %q and %q", name, url)
 	}
 	t.Setenv("PATH", "")
-	if _, err := r.EverAdded(t.Context(), "v"); !errors.Is(err, ErrNoGit) {
+	if _, err := r.Log().EverAdded(t.Context(), "v"); !errors.Is(err, ErrNoGit) {
 		t.Errorf("without git: %v", err)
 	}
 }

@@ -33,18 +33,18 @@ func TestUsersSettingsChangeNoAnswer(t *testing.T) {
 				t.Error(err)
 			}
 		}
-		history, former, err := r.History(ctx, head, "v/b.md")
+		history, former, err := r.Log().History(ctx, head, "v/b.md")
 		add([]any{history, former}, err)
-		add(r.Messages(ctx, "HEAD"))
-		add(r.Reverted(ctx, "", head))
-		add(r.Touched(ctx, first, head))
-		add(r.ReachableBlobs(ctx, "v"))
-		add(r.Blame(ctx, "v/b.md", 1, 3))
-		add(r.Status(ctx, "v"))
+		add(r.Log().Messages(ctx, "HEAD"))
+		add(r.Log().Reverted(ctx, "", head))
+		add(r.Log().Touched(ctx, first, head))
+		add(r.Log().ReachableBlobs(ctx, "v"))
+		add(r.Log().Blame(ctx, "v/b.md", 1, 3))
+		add(r.Worktree().Status(ctx, "v"))
 		add(r.DiffRenames(ctx, first, head, false))
-		add(r.Patches(ctx, []string{first}))
-		add(r.FirstCommitTimes(t.Context(), "v"))
-		add(r.EverAdded(t.Context(), "v"))
+		add(r.Log().Patches(ctx, []string{first}))
+		add(r.Log().FirstCommitTimes(t.Context(), "v"))
+		add(r.Log().EverAdded(t.Context(), "v"))
 		return all.String()
 	}
 	want := answers()
@@ -60,8 +60,8 @@ func TestUsersSettingsChangeNoAnswer(t *testing.T) {
 	if got := answers(); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
-	_, err := r.Commit(ctx, Pathspec{Dir: "v"}, "记住")
-	if messages, read := r.Messages(ctx, "HEAD^!"); errors.Join(err, read) != nil || messages[0].Subject != "记住" {
+	_, err := r.Worktree().Commit(ctx, Pathspec{Dir: "v"}, "记住")
+	if messages, read := r.Log().Messages(ctx, "HEAD^!"); errors.Join(err, read) != nil || messages[0].Subject != "记住" {
 		t.Errorf("committed %v: %v", messages, errors.Join(err, read))
 	}
 }

@@ -11,8 +11,9 @@ import (
 
 // DiffWorking is DiffRenames from a commit to the work tree's tracked files. A
 // file that differs from the index, or may, has no hash.
-func (r *Repo) DiffWorking(ctx context.Context, commit string) ([]Diff, error) {
-	out, err := r.run(ctx, call{args: []string{"diff-index", "-z", "--raw", "--no-abbrev", "--find-renames", commit, "--"}, online: true})
+func (w Worktree) DiffWorking(ctx context.Context, commit string) ([]Diff, error) {
+	args := []string{"diff-index", "-z", "--raw", "--no-abbrev", "--find-renames", commit, "--"}
+	out, err := w.repo.run(ctx, call{args: args, online: true})
 	diffs := readDiffs(out)
 	for i, d := range diffs {
 		if strings.Trim(d.To.Hash, "0") == "" {
@@ -23,16 +24,16 @@ func (r *Repo) DiffWorking(ctx context.Context, commit string) ([]Diff, error) {
 }
 
 // Untracked returns the files that git neither tracks nor ignores.
-func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
-	out, err := r.git(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+func (w Worktree) Untracked(ctx context.Context) ([]string, error) {
+	out, err := w.repo.git(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	return fields(out), err
 }
 
 // HashFile returns the BlobHashes and the size of a regular file in the work
 // tree. One that is too large to read gets a hash that matches no blob.
-func (r *Repo) HashFile(path, like string) (hashes []string, size int, err error) {
+func (w Worktree) HashFile(path, like string) (hashes []string, size int, err error) {
 	const largest = 16 << 20
-	info, err := os.Lstat(r.Abs(path))
+	info, err := os.Lstat(w.repo.Abs(path))
 	switch {
 	case err != nil:
 		return nil, 0, err
@@ -41,7 +42,7 @@ func (r *Repo) HashFile(path, like string) (hashes []string, size int, err error
 	case info.Size() > largest:
 		return BlobHashes(fmt.Append(nil, path, info.ModTime()), like), int(info.Size()), nil
 	}
-	data, err := os.ReadFile(r.Abs(path))
+	data, err := os.ReadFile(w.repo.Abs(path))
 	return BlobHashes(data, like), len(data), err
 }
 

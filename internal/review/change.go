@@ -83,7 +83,7 @@ func (c *change) isMemory(path string) bool {
 // reverted returns the notes that were added with a commit that the change
 // reverts, but for those that it has dealt with by retiring or superseding them.
 func (c *change) reverted(ctx context.Context) ([]Finding, error) {
-	commits, err := c.repo.Reverted(ctx, c.base, c.head)
+	commits, err := c.repo.Log().Reverted(ctx, c.base, c.head)
 	if err != nil {
 		return nil, err
 	}

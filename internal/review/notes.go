@@ -52,7 +52,7 @@ func parseAll(objects Blobs, files []repo.Entry, parse func(path string, data []
 
 // addedWith returns the notes that a commit added, as they were then.
 func addedWith(ctx context.Context, r *repo.Repo, objects *repo.Objects, vaultPath, commit string) ([]*vault.Note, error) {
-	diffs, err := r.DiffOf(ctx, commit, vaultPath)
+	diffs, err := r.Log().DiffOf(ctx, commit, vaultPath)
 	if err != nil {
 		return nil, err
 	}

@@ -56,11 +56,11 @@ func (f *files) sizes(ctx context.Context, hashes []string) (map[string]int, err
 
 // workingDiffs returns how the work tree differs from the base, untracked files included.
 func (c *change) workingDiffs(ctx context.Context) ([]repo.Diff, error) {
-	diffs, err := c.repo.DiffWorking(ctx, c.base)
+	diffs, err := c.repo.Worktree().DiffWorking(ctx, c.base)
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := c.repo.Untracked(ctx)
+	untracked, err := c.repo.Worktree().Untracked(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func (c *change) workingDiffs(ctx context.Context) ([]repo.Diff, error) {
 		if d.To.Path == "" || d.To.Hash != "" {
 			continue
 		}
-		hashes, size, err := c.repo.HashFile(d.To.Path, c.base)
+		hashes, size, err := c.repo.Worktree().HashFile(d.To.Path, c.base)
 		if err != nil { // a link, a nested repository, or a file that has just gone
 			d.To = repo.Entry{}
 			continue

@@ -69,12 +69,12 @@ func checkInbox(ctx context.Context, w workspace.Workspace) []diag.Diagnostic {
 	}
 	inbox := w.PathOf(vault.Inbox)
 	var problems []diag.Diagnostic
-	rule, err := w.Repo.IgnoredBy(ctx, inbox+"/")
+	rule, err := w.Repo.Config().IgnoredBy(ctx, inbox+"/")
 	if err == nil && rule == "" && hasHadIgnoreFile(ctx, w) {
 		problem := diag.Errorf("inbox", "git is not told to ignore the inbox; add the line /%s/", vault.Inbox)
 		problems = append(problems, problem.At(w.PathOf(".gitignore"), 0))
 	}
-	if tracked, _ := w.Repo.Tracked(ctx, inbox); len(tracked) > 0 {
+	if tracked, _ := w.Repo.Worktree().Tracked(ctx, inbox); len(tracked) > 0 {
 		problem := diag.Errorf("inbox", "git holds notes of the inbox, which is for one machine; run `git rm -r --cached` on it")
 		problems = append(problems, problem.At(inbox, 0))
 	}
@@ -83,6 +83,6 @@ func checkInbox(ctx context.Context, w workspace.Workspace) []diag.Diagnostic {
 
 // hasHadIgnoreFile is false for a folder of notes that init has never seen.
 func hasHadIgnoreFile(ctx context.Context, w workspace.Workspace) bool {
-	added, _ := w.Repo.EverAdded(ctx, w.PathOf(".gitignore"))
+	added, _ := w.Repo.Log().EverAdded(ctx, w.PathOf(".gitignore"))
 	return len(added) > 0 || w.Vault.Exists(".gitignore")
 }

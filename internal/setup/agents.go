@@ -86,7 +86,7 @@ func (r *initRun) keepPrivate(ctx context.Context) error {
 				fresh = append(fresh, path)
 			}
 		}
-		if tracked, err := w.Repo.Tracked(ctx, paths...); err != nil || len(tracked) > 0 {
+		if tracked, err := w.Repo.Worktree().Tracked(ctx, paths...); err != nil || len(tracked) > 0 {
 			r.advise("git tracks %s's project settings, so it was not wired; run `memvault init --agent %s --scope user`", a.Title, a.Name)
 			return true
 		}
@@ -96,7 +96,7 @@ func (r *initRun) keepPrivate(ctx context.Context) error {
 	if r.dryRun {
 		return nil
 	}
-	return w.Repo.Exclude(created...)
+	return w.Repo.Config().Exclude(created...)
 }
 
 func (r *initRun) wireAgents(context.Context) error {

@@ -73,7 +73,7 @@ func checkVisibility(ctx context.Context, e *memory.Env) []diag.Diagnostic {
 	for _, folder := range []string{"decisions", "observations", "sessions", "plans"} {
 		paths = append(paths, e.PathOf(path.Join(folder, "note.md")))
 	}
-	rule, err := e.Repo.IgnoredBy(ctx, paths...)
+	rule, err := e.Repo.Config().IgnoredBy(ctx, paths...)
 	switch {
 	case err != nil:
 		return one(diag.Errorf("git", "%v", err))
@@ -87,10 +87,10 @@ func checkVisibility(ctx context.Context, e *memory.Env) []diag.Diagnostic {
 
 // checkStaging finds a pre-commit hook that another tool has written over.
 func checkStaging(ctx context.Context, e *memory.Env) []diag.Diagnostic {
-	if e.TrackedDir() == "" || !e.Repo.Staging(ctx) {
+	if e.TrackedDir() == "" || !e.Repo.Config().Staging(ctx) {
 		return nil
 	}
-	hook, err := e.Repo.PreCommit(ctx)
+	hook, err := e.Repo.Config().PreCommit(ctx)
 	switch {
 	case err != nil:
 		return one(diag.Errorf("staging", "%v", err))

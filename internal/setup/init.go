@@ -134,7 +134,7 @@ func (r *initRun) addPreCommit(ctx context.Context) error {
 	if wanted := r.Stage || r.NewVault && r.Confirm(question); !wanted {
 		return nil
 	}
-	hook, err := r.workspace.Repo.PreCommit(ctx)
+	hook, err := r.workspace.Repo.Config().PreCommit(ctx)
 	if err != nil {
 		return err
 	}

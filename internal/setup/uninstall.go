@@ -64,7 +64,7 @@ func (r *uninstallRun) undoGit(ctx context.Context) error {
 		return nil
 	}
 	if !r.dryRun {
-		if err := repo.Unexclude(ctx); err != nil {
+		if err := repo.Config().Unexclude(ctx); err != nil {
 			return err
 		}
 	}
@@ -76,7 +76,7 @@ func (r *uninstallRun) undoGit(ctx context.Context) error {
 			return err
 		}
 	}
-	hook, err := repo.PreCommit(ctx)
+	hook, err := repo.Config().PreCommit(ctx)
 	if err != nil {
 		r.advise("git's hooks were not looked at: %v", err)
 		return nil

@@ -126,7 +126,7 @@ func (a *audit) examine(v *memory.View, d index.Doc) (entry audited) {
 	}
 	r := v.Present(d, n)
 	if !r.Foreign {
-		for _, now := range v.Git().LocateAll(n) {
+		for _, now := range v.Git().Locator.LocateAll(n) {
 			if !slices.Contains(entry.files, now.Path) {
 				watch(now.Path) // where the lines have moved to
 			}

@@ -67,7 +67,7 @@ func (b *browser) History(ctx context.Context, n *vault.Note) ([]repo.Revision, 
 	if err != nil || tips.Head == "" {
 		return nil, err
 	}
-	commits, _, err := env.Repo.History(ctx, tips.Head, n.Path)
+	commits, _, err := env.Repo.Log().History(ctx, tips.Head, n.Path)
 	// Notes are alike enough for git to take one for another, renamed.
 	for i, commit := range commits {
 		if was, is := vault.NameStem(commit.Path), vault.NameStem(n.Path); was != is && was != "" && is != "" {

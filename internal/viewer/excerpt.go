@@ -40,7 +40,7 @@ func (e excerpt) Lines() int {
 
 func (b *browser) excerpts(n *vault.Note) (excerpts []excerpt) {
 	room := mostCode
-	for _, at := range b.view.Git().LocateAll(n) {
+	for _, at := range b.view.Git().Locator.LocateAll(n) {
 		if at.First == 0 && at.State != vault.CodeGone {
 			continue
 		}

@@ -190,7 +190,7 @@ func (g *graph) nameToday(b *browser, n *memory.Result, file string) string {
 		return file
 	}
 	if g.names[file] == "" {
-		g.names[file] = cmp.Or(b.view.Git().Locate(anchor.Anchor{Path: file}, n.Note).Path, file)
+		g.names[file] = cmp.Or(b.view.Git().Locator.Locate(anchor.Anchor{Path: file}, n.Note).Path, file)
 	}
 	return g.names[file]
 }

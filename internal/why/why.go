@@ -61,7 +61,7 @@ func Notes(ctx context.Context, e *memory.Env, typed string, limit int) ([]*memo
 	lineage := start(func() gitstate.Lineage {
 		git := e.Git(ctx)
 		defer git.Close()
-		return git.Lineage(lines.Path)
+		return git.Locator.Lineage(lines.Path)
 	})
 	defer lineage()
 
@@ -91,10 +91,10 @@ func blame(ctx context.Context, e *memory.Env, lines workspace.Lines) []repo.Dif
 		return nil
 	}
 	dir := e.TrackedDir()
-	commits, err := e.Repo.Blame(ctx, lines.Path, lines.First, lines.Last)
+	commits, err := e.Repo.Log().Blame(ctx, lines.Path, lines.First, lines.Last)
 	var diffs []repo.Diff
 	for _, commit := range commits[:min(len(commits), maxCommitNotes)] {
-		changes, failed := e.Repo.DiffOf(ctx, commit, cmp.Or(dir, workspace.DefaultDir))
+		changes, failed := e.Repo.Log().DiffOf(ctx, commit, cmp.Or(dir, workspace.DefaultDir))
 		err = errors.Join(err, failed)
 		added := slices.DeleteFunc(review.Added(changes), func(file repo.Entry) bool { return vault.NoteName(dir, file.Path) == "" })
 		if len(added) <= maxCommitNotes {
@@ -125,8 +125,8 @@ type tie struct {
 
 func (s *search) collect(lineage gitstate.Lineage, blamed []repo.Diff) {
 	file, git := s.lines.Path, s.view.Git()
-	git.AddLineage(lineage)
-	former := slices.Concat(lineage.Paths[1:], git.Deleted(file))
+	git.Locator.AddLineage(lineage)
+	former := slices.Concat(lineage.Paths[1:], git.Locator.Deleted(file))
 	cited := slices.Concat([]string{file}, former, sources(blamed, file), s.vanished())
 	for _, d := range s.view.Notes().Having(index.FieldFile, cited...) {
 		if n := d.Note(); n != nil {
@@ -181,10 +181,10 @@ func (s *search) bearing(n *vault.Note, former []string) string {
 	why := ""
 	for _, a := range gitstate.Cites(&vault.Note{Type: vault.Decision, Anchors: n.Anchors, Files: n.Files}) {
 		// Any other file's lines count only if they have moved here.
-		if a.Path != lines.Path && !slices.Contains(former, a.Path) && !git.MayContain(lines.Path, a) {
+		if a.Path != lines.Path && !slices.Contains(former, a.Path) && !git.Locator.MayContain(lines.Path, a) {
 			continue
 		}
-		now := git.Locate(a, n)
+		now := git.Locator.Locate(a, n)
 		overlaps := lines.First > 0 && now.First <= lines.Last && now.Last >= lines.First
 		switch {
 		case now.Path == lines.Path && overlaps:

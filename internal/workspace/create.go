@@ -78,7 +78,7 @@ func CheckCheckout(ctx context.Context, w Workspace) error {
 		return nil
 	}
 	// Without git, nothing is known of it.
-	if outside, _ := w.Repo.OutsideCheckout(ctx, w.PathOf(config.FileName)); outside {
+	if outside, _ := w.Repo.Worktree().OutsideCheckout(ctx, w.PathOf(config.FileName)); outside {
 		return fmt.Errorf("the sparse checkout leaves %[1]s out; run `git sparse-checkout add %[1]s`", w.PathOf(""))
 	}
 	return nil
@@ -135,7 +135,7 @@ func checkNothingIsHidden(ctx context.Context, w Workspace) error {
 	if dir == "" || !fsutil.Exists(w.Vault.Dir) || w.Vault.Exists(".gitignore") {
 		return nil
 	}
-	ignored, err := w.Repo.Ignored(ctx, dir)
+	ignored, err := w.Repo.Config().Ignored(ctx, dir)
 	for _, file := range ignored {
 		name, _ := vault.NameOf(dir, file)
 		isNoteFolder := strings.HasSuffix(name, "/") && vault.IsNote(name+"any.md")
