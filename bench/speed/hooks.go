@@ -98,7 +98,7 @@ func (b *bench) start(session string, i int) sample {
 // turns times the end of turns that each fix a bug, and the child that it starts.
 func (b *bench) turns(hookStep, childStep string, session func(i int) string) {
 	var children []sample
-	before := b.countNotes()
+	start := time.Now()
 	b.measure(hookStep, b.runs, func(i int) sample {
 		b.prompt(session(i))
 		for call := range 10 {
@@ -113,15 +113,19 @@ func (b *bench) turns(hookStep, childStep string, session func(i int) string) {
 		return s
 	})
 	b.record(childStep, children...)
-	if b.countNotes() <= before {
+	if !b.wroteSince(start) {
 		b.fail(fmt.Errorf("%s: no note was written", childStep))
 	}
 }
 
-func (b *bench) countNotes() int {
+// wroteSince reports whether a note in the inbox is new or has changed. With no
+// agent on PATH, each session has one summary there.
+func (b *bench) wroteSince(start time.Time) bool {
 	notes, _ := filepath.Glob(filepath.Join(b.Dir, ".memory", "inbox", "*.md"))
-	tracked, _ := filepath.Glob(filepath.Join(b.Dir, ".memory", "observations", "*", "*.md"))
-	return len(notes) + len(tracked)
+	return slices.ContainsFunc(notes, func(note string) bool {
+		_, changed := fsutil.SigOf(note)
+		return changed.After(start)
+	})
 }
 
 // prompt is as long as a typed one, and is about some note.

@@ -65,6 +65,8 @@ func (r *reader) get(path, want string) sample {
 }
 
 func (b *bench) viewer() {
+	b.start("viewed", 0)
+	b.reap()
 	r := b.startViewer()
 	defer r.close()
 	// It waits for the marks of every note, which the viewer works out at its start.
@@ -76,7 +78,7 @@ func (b *bench) viewer() {
 	page("a note", func() string { return "/note/" + b.anyNote().ID })
 	page("a note's history", func() string { return "/history/" + b.anyNote().ID })
 	page("a file", func() string { return "/file?path=" + b.anyNote().Files[0] })
-	page("a session", func() string { return "/session/tools" })
+	page("a session", func() string { return "/session/viewed-0" })
 	for _, path := range []string{"/", "/decisions", "/graph", "/activity", "/attention", "/context", "/inbox", "/sessions"} {
 		page("`"+path+"`", func() string { return path })
 	}
