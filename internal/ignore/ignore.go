@@ -16,7 +16,8 @@ import (
 // Rules are patterns in git's order: the last one that matches decides.
 type Rules []rule
 
-// A rule is one pattern.
+// A rule is one pattern. go-git's matcher would need working around for "!src/" and
+// "**", and brings in gob, whose start-up every hook would pay for.
 type rule struct {
 	folder      string // of the file that the pattern is from
 	glob        string // for the path below that folder

@@ -8,7 +8,7 @@ import (
 )
 
 // Commits and trees are decoded here, since go-git's decoder does not know
-// SHA-256, and brings in OpenPGP, whose start-up every hook would pay for.
+// SHA-256, and brings in OpenPGP. With gob, that added 0.4 ms to every hook.
 
 // root returns the top folder of a commit, whose first line names it.
 func (o *Objects) root(commit string) (Entry, error) {
