@@ -156,6 +156,13 @@ func newLineReader(r io.Reader, offset int64) *lineReader {
 	return &lineReader{in: bufio.NewReaderSize(r, 64<<10), line: []byte{}, offset: offset}
 }
 
+// grow doubles the buffer. append's smaller steps would leave five times a long line in garbage.
+func (l *lineReader) grow(more int) {
+	if need := len(l.line) + more; need > cap(l.line) {
+		l.line = append(make([]byte, 0, min(2*need, maxLine)), l.line...)
+	}
+}
+
 func (l *lineReader) next() bool {
 	l.line = l.line[:0]
 	length := 0
@@ -174,6 +181,7 @@ func (l *lineReader) next() bool {
 		if length += len(chunk); length > maxLine {
 			l.line = l.line[:0]
 		} else {
+			l.grow(len(chunk))
 			l.line = append(l.line, chunk...)
 		}
 		_, _ = l.in.Discard(len(chunk))
