@@ -105,6 +105,7 @@ func TestInspectorCallsEveryTool(t *testing.T) {
 			"search": {"query=heron"}, "timeline": {"anchor=" + id}, "get_observations": {`ids=["` + id + `"]`},
 			"mem_query": {"query=heron"}, "why": {"path=cart.py"}, "mem_store": {"title=Egret"}, "mem_summarize": {"request=Egret"},
 			"mem_forget":   {"id=" + strings.TrimSpace(w.run("memvault", "note", "add", "Ibis"))},
+			"mem_feedback": {"id=" + id, "verdict=unhelpful"},
 			"smart_search": {"query=total"}, "smart_outline": {"file_path=cart.py"}, "smart_unfold": {"file_path=cart.py", "symbol_name=total"},
 		}
 		var listed struct{ Tools []struct{ Name string } }

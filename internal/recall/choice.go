@@ -33,8 +33,8 @@ func isAmong(chosen []choice, c choice) bool {
 }
 
 // pushable spares a moment the notes that choose would refuse as raw.
-func pushable(types ...string) index.Filter {
-	return index.Filter{Types: types, ExceptStates: []string{index.StateRaw}}
+func pushable() index.Filter {
+	return index.Filter{ExceptStates: []string{index.StateRaw}}
 }
 
 // choose returns the note to push for d, if there is one: d itself, or the newest that replaces it.

@@ -37,7 +37,7 @@ func TestSameError(t *testing.T) {
 		{"It raised `KeyError: 'sku'`.", "Traceback (most recent call last):\n  File \"a.py\", line 3\nKeyError: 'sku'", true},
 		{"It raised `KeyError: 'sku'`.", "KeyError: 'price'", false},
 		{"`relation <name> does not exist`", "ERROR: relation \"order_lines\" does not exist", true},
-		{`It says "la clé publique est introuvable".`, "Démarrage\ngpg: la clé publique est introuvable\nFin", true},
+		{`It says "la clé publique est introuvable".`, "Début\ngpg: la clé publique est introuvable\nFin", true},
 		{"`command not found`", "bash: jq: command not found", false},
 		{"Use `money.FromCentsRounded`.", "./cart.go:1:2: undefined: money.FromCentsRounded", false},
 		{"`Command failed with exit code 1`", "Command failed with exit code 1", false},
