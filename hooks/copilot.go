@@ -155,6 +155,8 @@ func (p *claudePayload) fromCopilot(name string) call {
 func (c call) inCopilot() call {
 	c.project = os.Getenv("COPILOT_PROJECT_DIR")
 	c.reply.notice = nil
+	// The first prompt comes before any proof that a person is there, so its notice waits.
+	c.reply.noticesWait = os.Getenv("COPILOT_LOADER_PID") != ""
 	if (c.reply.context != nil || c.Kind == event.TurnEnd) && copilotIsInteractive(c.Session) {
 		c.reply.notice = func(output []object, line string) []object {
 			return append([]object{{"type": "progress", "message": line}}, output...)

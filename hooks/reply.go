@@ -15,6 +15,8 @@ type replyFormat struct {
 	context func(text string) object
 	// notice adds a line for the person to the output. It is nil if nobody would see it.
 	notice func(output []object, line string) []object
+	// noticesWait says that a later hook may show a notice that this one cannot.
+	noticesWait bool
 }
 
 // output returns the lines to print.

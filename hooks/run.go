@@ -158,7 +158,7 @@ func sessionDir(c call) string {
 
 // deliver hands a call to memory, and returns its reply.
 func deliver(ctx context.Context, store *memory.Store, c call) (dispatch.Reply, error) {
-	open := dispatch.Channels{Context: c.reply.context != nil, Notice: c.reply.notice != nil && !c.Subagent}
+	open := dispatch.Channels{Context: c.reply.context != nil, Notice: c.reply.notice != nil && !c.Subagent, NoticesWait: c.reply.noticesWait}
 	if !open.Context && c.Kind == event.SessionStart {
 		err := postpone(store, c.Event)
 		if c.Cause != "compact" {

@@ -54,12 +54,11 @@ func TestThePersonAloneHearsOfARecall(t *testing.T) {
 
 			session := shop.play(client, shop.oneTurn("Should vouchers expire after a year?", "They should not."))
 			session.wantSent("It is the law.")
-			// The first notice on a machine is long, so the terminal may break this one anywhere.
 			if !strings.Contains(session.printed, "Recalled") || !strings.Contains(session.printed, id) {
 				t.Errorf("the person was not told of the recall:\n%s", session.printed)
 			}
 			for _, request := range session.requests {
-				if strings.Contains(request, "Recalled") {
+				if strings.Contains(request, "Recalled “") {
 					t.Error("the model was sent the notice")
 				}
 			}

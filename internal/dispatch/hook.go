@@ -28,6 +28,8 @@ type Reply struct {
 // Channels says which parts of a Reply one call of a hook can deliver.
 type Channels struct {
 	Context, Notice bool
+	// NoticesWait says that where this call cannot tell the person of a recall, a later one may.
+	NoticesWait bool
 	// MaxTokens, if it is not 0, is all the room that is left for Context.
 	MaxTokens int
 }
@@ -59,8 +61,11 @@ func Hook(ctx context.Context, store *memory.Store, e event.Event, open Channels
 		entry := activity.Entry{Time: store.Now(), Agent: e.Agent, Session: e.Session, Saved: []string{stored}}
 		recalled = errors.Join(recalled, activity.Record(store.State, entry))
 	}
+	if open.NoticesWait && !open.Notice && !e.Subagent {
+		recalled = errors.Join(recalled, postponeRecalled(store.Env, e, told))
+	}
 	if open.Notice && !e.Subagent {
-		n := notifier{ctx: ctx, env: store.Env, event: e, told: told, stored: stored}
+		n := notifier{ctx: ctx, env: store.Env, event: e, told: told, stored: stored, waiting: open.NoticesWait}
 		reply.Notice = n.line()
 		// The person's own commit is a moment to ask the model too.
 		reply.NeedsBackground = reply.NeedsBackground || n.committed && e.Kind == event.Prompt

@@ -26,6 +26,8 @@ type notifier struct {
 	// told are the notes that the agent is given, and stored is the id of one that it has saved.
 	told   []*memory.Result
 	stored string
+	// waiting says that an earlier hook may have left the news of a recall.
+	waiting bool
 	// committed is set if the worktree has had a commit or a push since a hook last looked.
 	committed bool
 }
@@ -69,15 +71,33 @@ const Spending = "Your agent's own model writes the notes, in the background and
 
 // recalled names the notes that the agent is given.
 func (n *notifier) recalled() string {
-	if n.event.Kind == event.SessionStart && len(n.told) > 1 {
-		return fmt.Sprintf("Recalled %d notes; `memvault log` lists them.", len(n.told))
+	told := n.told
+	if n.waiting {
+		told = append(n.find(n.env.Journals().TakeNews(recalledIn(n.event))), told...)
 	}
-	named := make([]string, len(n.told))
-	for i, r := range n.told {
+	if n.event.Kind == event.SessionStart && len(n.told) > 1 {
+		return fmt.Sprintf("Recalled %d notes; `memvault log` lists them.", len(told))
+	}
+	named := make([]string, len(told))
+	for i, r := range told {
 		named[i] = nameOf(r.Title, r.ID)
 	}
 	return sentence("Recalled", named, 2)
 }
+
+// postponeRecalled leaves the news of a recall for the session's next hook that can show it.
+func postponeRecalled(env *memory.Env, e event.Event, told []*memory.Result) error {
+	if !env.Config.Recall.Notices {
+		return nil
+	}
+	ids := make([]string, len(told))
+	for i, r := range told {
+		ids[i] = r.ID
+	}
+	return env.Journals().AddNews(recalledIn(e), ids)
+}
+
+func recalledIn(e event.Event) string { return "recalled in " + e.Session }
 
 // saved names the notes that were written since the person last heard.
 func (n *notifier) saved() string {
@@ -85,22 +105,30 @@ func (n *notifier) saved() string {
 	if n.stored != "" {
 		ids = append(ids, n.stored)
 	}
-	if len(ids) == 0 {
-		return ""
-	}
 	var named []string
+	for _, r := range n.find(ids) {
+		named = append(named, nameOf(r.Title, placeOf(r.Note)))
+	}
+	return sentence("Saved", named, 3)
+}
+
+func (n *notifier) find(ids []string) []*memory.Result {
+	if len(ids) == 0 {
+		return nil
+	}
+	var found []*memory.Result
 	err := n.env.For(memory.Audience{Masked: true}).ReadWithDocuments(n.ctx, index.Hook, func(v *memory.View) error {
 		for _, id := range textutil.Unique(ids) {
 			if r := v.ByID(id); r != nil {
-				named = append(named, nameOf(r.Title, placeOf(r.Note)))
+				found = append(found, r)
 			}
 		}
 		return nil
 	})
 	if err != nil {
-		n.env.Log.Info("cannot read the new notes", "error", err)
+		n.env.Log.Info("cannot read the notes of a notice", "error", err)
 	}
-	return sentence("Saved", named, 3)
+	return found
 }
 
 func nameOf(title, id string) string {
