@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"memvault/internal/fsutil"
 )
@@ -29,6 +30,18 @@ func (s Store) TakeNews(tree string) []string {
 	data, _ := os.ReadFile(taken)
 	_ = os.Remove(taken)
 	return strings.Fields(string(data))
+}
+
+// pruneNews deletes the news that no hook came back for.
+func (s Store) pruneNews() error {
+	files, _ := os.ReadDir(filepath.Join(s.Dir, "news"))
+	var old []string
+	for _, file := range files {
+		if path := filepath.Join(s.Dir, "news", file.Name()); time.Since(modified(path)) > stateAge {
+			old = append(old, path)
+		}
+	}
+	return removeFiles(old...)
 }
 
 // Changed records a signature of a worktree's commits, and reports whether it

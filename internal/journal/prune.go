@@ -25,7 +25,7 @@ func (s Store) prunedFile() string { return filepath.Join(s.Dir, "pruned") }
 // distilled returns how far the distiller has read a journal. forget is called
 // once the entries are gone, and must leave a state that starts at offset 0.
 func (s Store) Prune(age time.Duration, distilled func(Journal) int64, forget func(Journal) error) error {
-	errs := []error{touch(s.prunedFile())}
+	errs := []error{touch(s.prunedFile()), s.pruneNews()}
 	for _, j := range s.All() {
 		if j.Exists() {
 			errs = append(errs, j.prune(age, distilled, forget))
