@@ -2,6 +2,7 @@ package extract
 
 import (
 	"slices"
+	"strings"
 
 	"memvault/internal/distill"
 	"memvault/internal/guard"
@@ -27,7 +28,7 @@ func (q Question) accept(got answer) Result {
 	var result Result
 	tracked := 0
 	for _, note := range got.Notes[:min(len(got.Notes), maxNotes)] {
-		draft, isNew := q.draft(note)
+		draft, isNew := q.draft(note, result.Drafts)
 		if isNew && draft.Keep {
 			tracked++
 			draft.Keep = tracked <= maxTracked
@@ -56,14 +57,36 @@ func hasKey(drafts []distill.Draft, key string) bool {
 	return slices.ContainsFunc(drafts, func(d distill.Draft) bool { return d.Key == key })
 }
 
-func (q Question) draft(note answeredNote) (draft distill.Draft, isNew bool) {
-	key := vault.DeriveID(note.Type, textutil.OneLine(note.Title))
-	at := slices.IndexFunc(q.Earlier, func(d distill.Draft) bool { return d.Key == note.Amends })
-	if at < 0 {
-		at = slices.IndexFunc(q.Earlier, func(d distill.Draft) bool {
-			return d.Key == key || d.Note.Type == note.Type && d.Note.Title == note.Title
-		})
+// keyOf returns the key of the draft that a note amends or repeats, or else a new one.
+// The same title on other files is another note.
+func keyOf(note answeredNote, drafts []distill.Draft) string {
+	if hasKey(drafts, note.Amends) {
+		return note.Amends
 	}
+	title := textutil.OneLine(note.Title)
+	key := vault.DeriveID(note.Type, title)
+	for _, d := range drafts {
+		sameTitle := d.Key == key || d.Note.Type == note.Type && d.Note.Title == title
+		if sameTitle && !areApart(d.Note.Files, note.Files) {
+			return d.Key
+		}
+	}
+	if hasKey(drafts, key) {
+		return vault.DeriveID(note.Type, title, strings.Join(note.Files, "\n"))
+	}
+	return key
+}
+
+// areApart reports whether both lists name files, and none is in both.
+func areApart(a, b []string) bool {
+	return len(a) > 0 && len(b) > 0 && !slices.ContainsFunc(a, func(file string) bool { return slices.Contains(b, file) })
+}
+
+// draft returns a note of an answer as a draft. The answer's notes before it are taken.
+func (q Question) draft(note answeredNote, taken []distill.Draft) (draft distill.Draft, isNew bool) {
+	note.Files = lines(slices.DeleteFunc(note.Files, func(file string) bool { return !q.knowsFile(file) }), maxFiles, maxBody)
+	key := keyOf(note, slices.Concat(q.Earlier, taken))
+	at := slices.IndexFunc(q.Earlier, func(d distill.Draft) bool { return d.Key == key })
 	steps := q.Digest.Next()
 	if at >= 0 {
 		draft = q.Earlier[at]
@@ -76,7 +99,7 @@ func (q Question) draft(note answeredNote) (draft distill.Draft, isNew bool) {
 	n.Type = note.Type
 	n.When = lines(note.When, maxWhen, maxLine)
 	n.Tags = lines(note.Tags, maxTags, maxTitle/4)
-	n.Files = lines(slices.DeleteFunc(note.Files, func(file string) bool { return !q.knowsFile(file) }), maxFiles, maxBody)
+	n.Files = note.Files
 	n.Forbid = slices.DeleteFunc(note.Forbid[:min(len(note.Forbid), maxPatterns)], func(text string) bool { return !guard.IsSpecific(text) })
 	if at < 0 {
 		n.Branch = q.Digest.BranchOf(n.Files, steps)
