@@ -50,6 +50,8 @@ type Config struct {
 
 	// ReadOnly says why the vault must not be written, if it must not.
 	ReadOnly error `yaml:"-"`
+	// Unfetched says that a partial clone lacks the default branch's newest settings.
+	Unfetched bool `yaml:"-"`
 	// Warnings name the settings that were ignored.
 	Warnings []string `yaml:"-"`
 	// sources says where each setting that is not a default came from.

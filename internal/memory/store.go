@@ -53,6 +53,7 @@ func (e *Env) Store() (*Store, error) {
 // process does the same. Each write is whole, and none is undone if change
 // fails. It must not call Update again.
 func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
+	s.fetchSettings(ctx)
 	if s.Config.ReadOnly != nil {
 		return s.Config.ReadOnly
 	}
@@ -79,6 +80,18 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 	}
 	defer s.Options.Undo.settle(s.Env)
 	return change(tx)
+}
+
+// fetchSettings gets what a partial clone lacks of the settings, which may say to
+// encrypt. A read does not wait for the network, but a write must.
+func (s *Store) fetchSettings(ctx context.Context) {
+	if !s.Config.Unfetched || s.Config.ReadOnly != nil {
+		return
+	}
+	workspace.FetchSettings(ctx, s.Workspace, s.Config.DefaultBranch)
+	if fetched, err := load(s.Workspace, s.Options, nil); err == nil {
+		s.Config = fetched.Config
+	}
 }
 
 // written returns the notes that have just been written, as a reader finds them.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"time"
 
 	"memvault/internal/config"
 	"memvault/internal/fsutil"
@@ -55,6 +56,9 @@ func loadWith(w Workspace, team config.Team, isCopy bool) (*config.Config, error
 			team.Head.Text = team.Work.Text // it holds no edit of the user's
 		}
 		settings, err := config.LoadTeam(team)
+		if err == nil {
+			settings.Unfetched = committed.Unfetched
+		}
 		// Settings that hold may name another branch than git does, whose own then hold.
 		if err != nil || committed.Named != "" || settings.DefaultBranch == "" {
 			return settings, err
@@ -73,6 +77,14 @@ type committedSettings struct {
 	Named        string
 	Head, Merged []byte
 	OnDefault    bool
+	// Unfetched says that a partial clone lacks the default branch's file, and Merged is an older one.
+	Unfetched bool
+	// Packs changes when it fetches more.
+	Packs string
+}
+
+func (c committedSettings) isCurrent(w Workspace, signature string) bool {
+	return c.Signature == signature && (!c.Unfetched || c.Packs == w.Repo.PacksSig())
 }
 
 // readCommitted falls back on its last answer where git cannot give one.
@@ -80,7 +92,7 @@ func readCommitted(w Workspace, named string) committedSettings {
 	file := w.State.CommittedSettingsFile(named)
 	signature := w.Repo.TipsSig(named)
 	last := committedSettings{Named: named}
-	if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &last) == nil && last.Signature == signature {
+	if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &last) == nil && last.isCurrent(w, signature) {
 		return last
 	}
 	ctx := context.Background() // it is asked once after a commit, and is quick
@@ -92,21 +104,59 @@ func readCommitted(w Workspace, named string) committedSettings {
 	defer objects.Close()
 	now := committedSettings{Signature: signature, Named: named}
 	now.OnDefault = tips.Default != "" && tips.DefaultName == w.Repo.Branch()
-	now.Head = settingsIn(w, objects, tips.Head, last.Head)
-	now.Merged = settingsIn(w, objects, tips.Default, last.Merged)
+	if now.Head, err = settingsIn(w, objects, tips.Head); err != nil {
+		now.Head = last.Head
+	}
+	if now.Merged, err = settingsIn(w, objects, tips.Default); err != nil {
+		now.Merged, now.Unfetched, now.Packs = last.Merged, w.Repo.Partial(), w.Repo.PacksSig()
+	}
+	if err != nil && now.Merged == nil {
+		now.Merged = settingsAtFork(ctx, w, objects, tips)
+	}
 	if data, err := json.Marshal(now); err == nil && fsutil.Exists(w.State.Root) {
 		_ = state.WriteFile(file, data)
 	}
 	return now
 }
 
-// settingsIn returns the file in a commit, or last if a partial clone lacks it.
-func settingsIn(w Workspace, objects *repo.Objects, commit string, last []byte) []byte {
+// settingsIn returns the file in a commit, or nil if the commit is from before the vault.
+func settingsIn(w Workspace, objects *repo.Objects, commit string) ([]byte, error) {
+	if commit == "" {
+		return nil, nil
+	}
 	data, err := objects.File(commit, w.PathOf(config.FileName))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return last
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, err
+	}
+	if _, err := objects.Stat(commit, w.PathOf("decisions")); err == nil {
+		return []byte{}, nil // the team goes by the defaults
+	}
+	return nil, nil
+}
+
+// settingsAtFork returns the file where this branch left the default one. If that is
+// not at hand either it returns an empty one, so that the branch's still does not count.
+func settingsAtFork(ctx context.Context, w Workspace, objects *repo.Objects, tips repo.Tips) []byte {
+	fork, err := w.Repo.MergeBase(ctx, tips.Head, tips.Default)
+	if err != nil {
+		return []byte{}
+	}
+	data, err := settingsIn(w, objects, fork)
+	if err != nil {
+		return []byte{}
 	}
 	return data
+}
+
+// FetchSettings has a partial clone fetch the default branch's settings, if it can.
+func FetchSettings(ctx context.Context, w Workspace, defaultBranch string) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	objects := w.Repo.Objects(ctx).Online()
+	defer objects.Close()
+	if tips, err := w.Repo.Tips(ctx, defaultBranch); err == nil {
+		_, _ = settingsIn(w, objects, tips.Default) // offline, the older ones still hold
+	}
 }
 
 // CopySettings brings the copy up to date, where the state can be written.
