@@ -41,15 +41,46 @@ func (c *Service) Remove(ctx context.Context, ids ...string) ([]memory.Removal, 
 	if err != nil {
 		return nil, err
 	}
-	// A summary may have been cleaned away or pruned, and could be restored.
-	var copied []*vault.Note
-	if len(sessions) > 0 {
-		state, v := c.store.State, c.store.Vault
-		copied = slices.DeleteFunc(slices.Concat(state.Copies(v).Vanished(), state.Discarded(v).Vanished()), func(n *vault.Note) bool {
-			return !sessions[n.Session] || !isCapturedSummary(n)
-		})
+	if len(sessions) == 0 {
+		return c.remove(ctx, all, nil)
 	}
-	return c.remove(ctx, all, copied)
+	isDerived := func(n *vault.Note) bool { return sessions[n.Session] && isCapturedSummary(n) }
+	elsewhere, err := c.removeFromOtherInboxes(ctx, isDerived)
+	if err != nil {
+		return nil, err
+	}
+	// A summary may have been cleaned away or pruned, and could be restored.
+	state, v := c.store.State, c.store.Vault
+	elsewhere = slices.Concat(elsewhere, state.Copies(v).Vanished(), state.Discarded(v).Vanished())
+	return c.remove(ctx, all, slices.DeleteFunc(elsewhere, func(n *vault.Note) bool { return !isDerived(n) }))
+}
+
+// removeFromOtherInboxes removes the summaries that match from the inboxes of the
+// clone's other worktrees, which no merge will reach, and returns them.
+func (c *Service) removeFromOtherInboxes(ctx context.Context, matches func(*vault.Note) bool) ([]*vault.Note, error) {
+	if c.store.TrackedDir() == "" {
+		return nil, nil
+	}
+	var removed []*vault.Note
+	for _, root := range c.store.Repo.OtherWorktrees() {
+		other := c.tree(root)
+		var ids []string
+		err := other.Read(ctx, index.Stat, func(v *memory.View) error {
+			for _, r := range v.Inbox() {
+				if other.Root != c.store.Root && matches(r.Note) {
+					ids, removed = append(ids, r.ID), append(removed, r.Note)
+				}
+			}
+			return nil
+		})
+		if err == nil && len(ids) > 0 {
+			_, err = other.Remove(ctx, ids...)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return removed, nil
 }
 
 // isCapturedSummary tells by the source, which is AGENT/rules or AGENT/MODEL.
