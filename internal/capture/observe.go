@@ -10,7 +10,9 @@ import (
 	"memvault/internal/llm"
 	"memvault/internal/proc"
 	"memvault/internal/redact"
+	"memvault/internal/repo"
 	"memvault/internal/scrub"
+	"memvault/internal/shell"
 	"memvault/internal/workspace"
 )
 
@@ -28,7 +30,7 @@ func (c *Service) Observe(e event.Event) error {
 	e.Dir = cmp.Or(e.Dir, c.store.Dir)
 	place := c.store.Around(e)
 	if place.Repo != nil && e.Branch == "" {
-		e.Branch = place.Repo.Branch()
+		e.Branch = branchOf(e, place.Repo)
 	}
 	entry := journal.Entry{Tree: scrub.Tilde(place.Root), Caller: proc.Caller()}
 	if e.Tool == nil && !e.Subagent {
@@ -51,6 +53,15 @@ func (c *Service) Observe(e event.Event) error {
 		err = errors.Join(j.Append(entry), err)
 	}
 	return err
+}
+
+// branchOf returns the branch that an event happened on. One command may commit and then leave it.
+func branchOf(e event.Event, r *repo.Repo) string {
+	t := e.Tool
+	if e.Kind != event.ToolEnd || t == nil || t.Action != event.Shell || t.Failed || len(shell.Commits(t.Input)) == 0 {
+		return r.Branch()
+	}
+	return cmp.Or(r.Reflog().LeftAfterCommit(), r.Branch())
 }
 
 // ObserveRecall records that notes were injected at an event, so that the model

@@ -20,6 +20,27 @@ func (l Reflog) LastCommitted() time.Time {
 	return lastLogged(filepath.Join(l.repo.GitDir, "logs", "HEAD"), "commit")
 }
 
+// LeftAfterCommit returns the branch that the work tree last committed to, if it
+// has since left that branch, or else "".
+func (l Reflog) LeftAfterCommit() string {
+	tail, _ := tailOf(filepath.Join(l.repo.GitDir, "logs", "HEAD"), 4096)
+	left := ""
+	for _, line := range slices.Backward(strings.Split(string(tail), "\n")) {
+		_, message, _ := strings.Cut(line, "\t")
+		if move, ok := strings.CutPrefix(message, "checkout: moving from "); ok {
+			left, _, _ = strings.Cut(move, " ")
+		}
+		if !strings.HasPrefix(message, "commit") {
+			continue
+		}
+		if left != "" && l.repo.hasBranch(left) {
+			return left
+		}
+		break
+	}
+	return ""
+}
+
 // LastShared returns when the branch was last committed to or pushed.
 func (l Reflog) LastShared() time.Time {
 	times := []time.Time{l.LastCommitted(), lastLogged(l.pushLog(), "update by push")}
