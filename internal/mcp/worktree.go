@@ -3,6 +3,7 @@ package mcp
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 
 	"memvault/internal/fsutil"
 	"memvault/internal/memory"
@@ -19,8 +20,8 @@ func whereTheWorkIs(env *memory.Env, arguments []byte) *memory.Env {
 	dir := fsutil.ExpandHome(env.Journals().TreeOf(proc.Caller()))
 	var named struct{ Files list }
 	_ = json.Unmarshal(arguments, &named) // the tool reports what does not fit
-	if len(named.Files) > 0 && filepath.IsAbs(named.Files[0]) {
-		dir = filepath.Dir(named.Files[0])
+	if i := slices.IndexFunc(named.Files, filepath.IsAbs); i >= 0 {
+		dir = filepath.Dir(named.Files[i])
 	}
 	if dir == "" {
 		return env

@@ -3,6 +3,7 @@ package mcp
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -156,10 +157,17 @@ func mayForget(v *memory.View, ids []string) error {
 		if err != nil {
 			return err
 		}
-		if n := v.Header(d); n != nil && n.Type == vault.Decision && v.Git().OnDefault(n.Path) {
+		if n := v.Header(d); n != nil && isMergedDecision(v, n.Note) {
 			return fmt.Errorf("%s is a decision that the team has merged, so nothing was removed. "+
 				"If it no longer holds, call mem_store with what does, and with supersedes: [%[1]q]", n.ID)
 		}
 	}
 	return nil
+}
+
+// isMergedDecision also knows one that this branch has moved, or given another type.
+func isMergedDecision(v *memory.View, n *vault.Note) bool {
+	branch, _ := v.Git().Branch() // where git fails, OnDefault says yes
+	isSame := func(merged *vault.Note) bool { return merged.ID == n.ID && merged.Type == vault.Decision }
+	return n.Type == vault.Decision && v.Git().OnDefault(n.Path) || slices.ContainsFunc(branch.Incoming, isSame)
 }
