@@ -218,7 +218,7 @@ func (c *Service) dropRewound(s *session) {
 func (c *Service) question(ctx context.Context, s *session) (extract.Question, error) {
 	tree := c.tree(s.Tree)
 	s.Digest.Redact(s.redactor.Text) // a value may have proved secret only after it was said
-	standing, err := tree.nearest(ctx, s.Digest.Next(), s.wrote)
+	standing, err := tree.nearest(ctx, s)
 	question := extract.Question{
 		Digest:   &s.Digest,
 		Language: tree.Config.Language,
@@ -251,6 +251,7 @@ func (c *Service) accept(ctx context.Context, s *session, answered *call, result
 			draft.Note.Source = source
 			draft.Local = draft.Local || inboxOnly
 			tree.anchor(ctx, &draft.Note, s.Digest.ChangesTo(draft.Note.Files))
+			draft.Note.Forbid = slices.DeleteFunc(draft.Note.Forbid, s.wouldMask) // and so could not be checked
 			tree.vetPatterns(ctx, &draft.Note, s.Digest.ChangesTo(s.Digest.Edited()))
 		}
 		s.put(draft)

@@ -136,7 +136,7 @@ func (r *reconciler) supersede(p *plannedNote) error {
 	}
 	var replaced []*vault.Note
 	for _, id := range ids {
-		if old := r.tx.ByID(id); old != nil {
+		if old := r.tx.NoteOrDocument(id); old != nil {
 			replaced = append(replaced, old)
 		}
 	}

@@ -132,6 +132,11 @@ func (s *session) summarize(tree *tree) {
 	s.put(draft)
 }
 
+// wouldMask reports whether redaction would change the text.
+func (s *session) wouldMask(text string) bool {
+	return s.redactor.Text(text) != text
+}
+
 // isDirty reports whether the vault has yet to be told of a draft.
 func (s *session) isDirty() bool {
 	return slices.ContainsFunc(s.Notes, func(d *draftState) bool { return d.Dirty })

@@ -204,3 +204,15 @@ func bestSections(hits iter.Seq[index.Hit]) iter.Seq[index.Hit] {
 		})
 	}
 }
+
+// NoteOrDocument is ByID that also finds the documents which the setting sources names.
+func (tx *Tx) NoteOrDocument(id string) *vault.Note {
+	if n := tx.ByID(id); n != nil || len(tx.env.Config.Sources) == 0 {
+		return n
+	}
+	found, err := tx.findReplaced(id)
+	if err != nil || found[0].ID != id {
+		return nil
+	}
+	return found[0].Note
+}
