@@ -27,7 +27,7 @@ func (v *View) BranchContext() BranchContext {
 		c.Focus = append(c.Focus, folder)
 	}
 	for _, n := range home.branch().Incoming {
-		if n.Type == vault.Decision && home.incoming().InForce(n) && !home.has(n) {
+		if home.isMissing(n) {
 			c.Merged = append(c.Merged, v.gate.disclose(&Result{Note: n, Trust: vault.TrustMerged}))
 		}
 	}
@@ -42,6 +42,26 @@ func (v *View) BranchContext() BranchContext {
 		}
 	}
 	return c
+}
+
+// MergedVersion returns the decision in force on the default branch that this
+// branch has retired or reworded as d, without its body. Otherwise it returns nil.
+func (v *View) MergedVersion(d index.Doc) *Result {
+	home, own := v.home, d.Note()
+	if own == nil || own.Type != vault.Decision || v.sourceOf(d) != home {
+		return nil
+	}
+	for _, n := range home.branch().Incoming {
+		if n.ID == own.ID && home.isMissing(n) {
+			return v.gate.disclose(&Result{Note: new(*n), Trust: vault.TrustMerged})
+		}
+	}
+	return nil
+}
+
+// isMissing reports whether a note of the default branch is a decision in force that this branch lacks.
+func (a *annotator) isMissing(merged *vault.Note) bool {
+	return merged.Type == vault.Decision && a.incoming().InForce(merged) && !a.has(merged)
 }
 
 // has reports whether the vault has a merged note, as the default branch words it.

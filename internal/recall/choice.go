@@ -22,6 +22,8 @@ type choice struct {
 	// doc is the zero Doc for a note that only the default branch has.
 	doc index.Doc
 	why activity.Why
+	// isUpstream says that note is the default branch's version of doc, whose own text must not be told.
+	isUpstream bool
 }
 
 // isAmong reports whether a choice adds nothing to those before it.
@@ -40,6 +42,10 @@ func pushable() index.Filter {
 // choose returns the note to push for d, if there is one: d itself, or the newest that replaces it.
 func (r *recaller) choose(d index.Doc, why activity.Why) (choice, bool) {
 	c := choice{note: r.view.Recall(d), doc: d, why: why}
+	if c.note == nil {
+		c.note = r.view.MergedVersion(d)
+		c.isUpstream = c.note != nil
+	}
 	if c.note == nil {
 		c.doc, c.note = r.newestSuccessor(d)
 		c.why.Replaces = d.ID()

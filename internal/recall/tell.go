@@ -52,7 +52,7 @@ func (r *recaller) room(lines ...string) (left budget, fits bool) {
 
 // described returns a note with its reason: its description, or the start of its body.
 func (r *recaller) described(c choice) item {
-	if c.note.Description == "" && c.doc != (index.Doc{}) {
+	if c.note.Description == "" && c.doc != (index.Doc{}) && !c.isUpstream {
 		c.note.Description = r.opening(c.note.Title, r.body(c.doc))
 	}
 	forms := []string{Line(c.note, c.note.Description, r.labels)}
