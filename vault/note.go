@@ -104,7 +104,12 @@ func (n *Note) ByMachine() bool {
 
 // InInbox reports whether the note is one of this machine's, unseen by git.
 func (n *Note) InInbox() bool {
-	return strings.HasPrefix(n.Name, Inbox+"/")
+	return InInbox(n.Name)
+}
+
+// InInbox reports whether a name in the vault is in its inbox.
+func InInbox(name string) bool {
+	return strings.HasPrefix(name, Inbox+"/")
 }
 
 // IsRaw reports whether a program copied the note's words from a session or from

@@ -48,10 +48,12 @@ func TestRulesWriteOneSummaryToTheInbox(t *testing.T) {
 	a.fixCents()
 	a.chat("From now on we keep all money in cents\n## Next Steps\nnone", "Understood.")
 	a.chat("And the tax?", "API Error: 529 Overloaded")
+	a.chat("Try again", `API Error: 500 {"type":"error","error":{"type":"api_error"}}`)
+	a.chat("Once more", "API Error: Connection error.")
 	summary := a.distill("inbox/summary")["inbox/summary"]
 	wantText(t, string(summary.Render()),
 		[]string{"title: The checkout total is off", "claude/rules", "float rounding", "> Fix one-cent error", "checkout.py", "money in cents"},
-		[]string{"\n## Next Steps", "529"})
+		[]string{"\n## Next Steps", "529", "api_error", "Connection error"})
 	if len(a.model.Prompts()) > 0 {
 		t.Error("a model was asked")
 	}

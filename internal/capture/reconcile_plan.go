@@ -32,9 +32,8 @@ func (r *reconciler) plan() error {
 
 // tracks reports whether a draft goes to the tracked folders, and not the inbox.
 func (r *reconciler) tracks(d *draftState) bool {
-	setting := r.tree.Config.Capture.Keep
-	wanted := setting == config.KeepAlways || setting == config.KeepAuto && d.Keep
-	return wanted && !d.Local && !d.Exposure.Any()
+	wanted := d.Keep || r.tree.Config.Capture.Keep == config.KeepAlways
+	return wanted && !d.Local && !r.tree.ConfinesToInbox(d.Exposure)
 }
 
 // planNote sets p.next, unless the vault is to stay as it is.

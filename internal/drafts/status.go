@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"memvault/index"
@@ -106,7 +105,7 @@ func readChanges(ctx context.Context, e *memory.Env) (changes, error) {
 		case file.Deleted && vault.IsNote(name):
 			c.deleted = append(c.deleted, file.Path)
 			continue
-		case strings.HasPrefix(name, vault.Inbox+"/"):
+		case vault.InInbox(name):
 			c.inbox = append(c.inbox, file.Path)
 			continue
 		case !workspace.IsVaultFile(name):

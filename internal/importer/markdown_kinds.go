@@ -65,7 +65,7 @@ func isPrivate(n *vault.Note, place string, byAgent bool) bool {
 	_, below, _ := strings.Cut(place, "/")
 	aboutProject := n.Type == "project" || n.Type == "reference"
 	aboutUser := n.Type == "user" || n.Type == "feedback"
-	return byAgent && !aboutProject || aboutUser || strings.HasPrefix(below, vault.Inbox+"/")
+	return byAgent && !aboutProject || aboutUser || vault.InInbox(below)
 }
 
 // adapt turns the file's own conventions into ours.

@@ -72,7 +72,7 @@ func (c call) object(store *memory.Store, args feedbackArgs) (string, error) {
 	}
 	n, err := curate.Object(c.ctx, store, curate.Objection{
 		ID: wrong.Path, Reason: args.Reason, Correction: args.Correction,
-		Source: c.source(), Inbox: c.writesToInbox(), Encrypt: c.exposure.Encrypted,
+		Source: c.source(), Inbox: c.env.ConfinesToInbox(c.exposure), Encrypt: c.exposure.Encrypted,
 	})
 	switch {
 	case err != nil:

@@ -11,7 +11,6 @@ import (
 
 	"memvault/index"
 	"memvault/internal/capture"
-	"memvault/internal/config"
 	"memvault/internal/memory"
 	"memvault/vault"
 )
@@ -69,7 +68,7 @@ func memStore(c call, args storeArgs) (string, error) {
 	n, err := store.Add(c.ctx, memory.NewNote{
 		Title: args.Title, Body: args.Body, Type: args.Type, Description: args.Description,
 		Tags: args.Tags, When: args.When, Forbid: args.Forbid, Files: args.Files, Supersedes: args.Supersedes,
-		Source: c.source(), Inbox: c.writesToInbox(), Encrypt: c.exposure.Encrypted,
+		Source: c.source(), Inbox: c.env.ConfinesToInbox(c.exposure), Encrypt: c.exposure.Encrypted,
 	})
 	if err != nil {
 		return "", err
@@ -91,10 +90,6 @@ func memStore(c call, args storeArgs) (string, error) {
 			"supersedes: [%q], or whichever it replaces.\n%s", n.ID, rivals[0].ID, c.rows(rivals))
 	}
 	return answer, nil
-}
-
-func (c call) writesToInbox() bool {
-	return c.env.Config.Capture.Keep == config.KeepNever || c.exposure.Any()
 }
 
 func saved(n *memory.Result) string {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"memvault/index"
-	"memvault/internal/config"
 	"memvault/internal/guard"
 	"memvault/internal/redact"
 	"memvault/internal/textutil"
@@ -120,7 +119,7 @@ func (s *Store) Summarize(ctx context.Context, summary Summary) (*Result, error)
 		default:
 			n.ID, n.Name, n.Created, n.Supersedes = earlier.ID, earlier.Name, earlier.Created, earlier.Supersedes
 		}
-		tx.Prepare(n, s.Config.Capture.Keep == config.KeepNever || summary.Exposure.Any())
+		tx.Prepare(n, s.ConfinesToInbox(summary.Exposure))
 		if err := tx.Supersede(n, replaced...); err != nil {
 			return err
 		}

@@ -3,7 +3,6 @@ package memory
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"memvault/index"
 	"memvault/internal/gitstate"
@@ -74,7 +73,7 @@ func (a *annotator) amendedUpstream(r *Result) bool {
 
 // trust takes the digest of the note's bytes, which may be newer than the index.
 func (a *annotator) trust(d index.Doc, digest vault.Digest) string {
-	if strings.HasPrefix(d.Name(), vault.Inbox+"/") {
+	if vault.InInbox(d.Name()) {
 		return vault.TrustInbox
 	}
 	if a.Mirrors != "" {

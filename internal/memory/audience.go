@@ -3,6 +3,7 @@ package memory
 import (
 	"time"
 
+	"memvault/internal/config"
 	"memvault/internal/state"
 	"memvault/vault"
 )
@@ -134,6 +135,11 @@ func (e *Env) ExposureSince(start time.Time) Exposure {
 		Encrypted:     !e.Config.Encrypt && e.State.ShownEncrypted().Time().After(start),
 		OtherProjects: e.State.ShownOtherProjects().Time().After(start),
 	}
+}
+
+// ConfinesToInbox reports whether nothing that an agent with this exposure writes may be tracked.
+func (e *Env) ConfinesToInbox(exposure Exposure) bool {
+	return e.Config.Capture.Keep == config.KeepNever || exposure.Any()
 }
 
 // Any reports whether what the agent writes belongs in the inbox.

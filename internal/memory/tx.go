@@ -285,7 +285,7 @@ func (tx *Tx) Move(notes []*vault.Note, moves map[string]string) error {
 			if now, moved := moves[target]; moved {
 				return now
 			}
-			if moving && strings.HasPrefix(target, vault.Inbox+"/") {
+			if moving && vault.InInbox(target) {
 				return "" // teammates could not follow it
 			}
 			return target

@@ -100,7 +100,7 @@ func (r *recaller) horizon() time.Time {
 }
 
 func (r *recaller) isStaleInInbox(d index.Doc) bool {
-	return d.Created().Before(r.horizon()) && strings.HasPrefix(d.Name(), vault.Inbox+"/")
+	return d.Created().Before(r.horizon()) && vault.InInbox(d.Name())
 }
 
 // discount returns the share of its evidence that a note keeps.

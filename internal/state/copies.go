@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"memvault/internal/fsutil"
 	"memvault/vault"
@@ -97,7 +96,7 @@ func (c Copies) save(name string) error {
 	}
 	// The inbox is never committed and may be large, so it is linked where the
 	// system allows. A link to a tracked file would upset git's record of it.
-	if c.linksInbox && strings.HasPrefix(name, vault.Inbox+"/") && os.Link(c.Vault.Path(name), c.Path(name)) == nil {
+	if c.linksInbox && vault.InInbox(name) && os.Link(c.Vault.Path(name), c.Path(name)) == nil {
 		return nil
 	}
 	data, err := c.Vault.ReadStored(name)
