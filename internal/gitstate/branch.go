@@ -17,13 +17,17 @@ type Branch struct {
 	// branch has and this one lacks or has otherwise, whichever of the two changed.
 	// They are newest first, and hold only what a line about them needs.
 	Incoming []*vault.Note
+	// Encrypted are the paths of the encrypted notes that its commits have edited or deleted.
+	// A Branch is cached on disk, so it has nothing of what they say.
+	Encrypted []string
 }
 
 // A hook reads a Branch whole, so it holds no more than these.
 const (
-	maxChanged  = 200
-	maxIncoming = 100
-	maxExamined = 2000
+	maxChanged   = 200
+	maxIncoming  = 100
+	maxExamined  = 2000
+	maxEncrypted = 20
 )
 
 // Branch compares this branch with the default one. It is empty where there is
@@ -53,11 +57,12 @@ func (r *Resolver) compare() (Branch, error) {
 		} else if err != nil {
 			return b, err
 		}
-		b.Changed, err = r.changed(cut, tips.Head)
+		b.Changed, b.Encrypted, err = r.changed(cut, tips.Head)
 		// What is committed to the default branch itself only waits for a push.
 		from := tips.Head
 		if r.Repo.Branch() == tips.DefaultName {
 			from = cut
+			b.Encrypted = nil
 		}
 		if err == nil && r.Vault != "" && from != tips.Default {
 			b.Incoming, err = r.incoming(from, tips.Default)
@@ -66,16 +71,18 @@ func (r *Resolver) compare() (Branch, error) {
 	})
 }
 
-func (r *Resolver) changed(cut, head string) ([]string, error) {
+func (r *Resolver) changed(cut, head string) (paths, encrypted []string, err error) {
 	diffs, err := r.Repo.Diff(r.ctx, cut, head)
-	var paths []string
 	for _, d := range diffs {
 		path := max(d.From.Path, d.To.Path)
 		if vault.NoteName(r.Vault, path) == "" && len(paths) < maxChanged {
 			paths = append(paths, path)
 		}
+		if vault.IsEncrypted(vault.NoteName(r.Vault, d.From.Path)) && len(encrypted) < maxEncrypted {
+			encrypted = append(encrypted, d.From.Path)
+		}
 	}
-	return paths, err
+	return paths, encrypted, err
 }
 
 func (r *Resolver) incoming(from, tip string) ([]*vault.Note, error) {
@@ -149,4 +156,13 @@ func MayDecide(data []byte) bool {
 	text := strings.ToLower(string(data))
 	has := func(word string) bool { return strings.Contains(text, word) }
 	return has("decision") || has("supersedes") || has("forbid") || has("\x00") // UTF-16
+}
+
+// MergedFile returns a file as the default branch has it. It does not wait for the network.
+func (r *Resolver) MergedFile(path string) ([]byte, error) {
+	tips, err := r.Tips()
+	if err != nil {
+		return nil, err
+	}
+	return r.objectReader().File(tips.Default, path)
 }

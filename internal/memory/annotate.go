@@ -16,7 +16,9 @@ type annotator struct {
 	git   *gitstate.Resolver
 	// merged is the graph of the notes merged since this branch was cut, once it is needed.
 	merged *vault.Graph[*vault.Note]
-	logged bool
+	// compared is what branch returns, once it is needed.
+	compared *gitstate.Branch
+	logged   bool
 }
 
 func (a *annotator) annotate(d index.Doc, n *vault.Note) *Result {
@@ -92,9 +94,32 @@ func (a *annotator) trust(d index.Doc, digest vault.Digest) string {
 
 // branch returns how this branch stands to the default one.
 func (a *annotator) branch() gitstate.Branch {
-	b, err := a.git.Branch()
-	a.logGitError(err)
-	return b
+	if a.compared == nil {
+		b, err := a.git.Branch()
+		a.logGitError(err)
+		b.Incoming = append(a.decryptMerged(b.Encrypted), b.Incoming...)
+		a.compared = &b
+	}
+	return *a.compared
+}
+
+// decryptMerged returns the default branch's decisions among the encrypted notes at paths, without their bodies.
+func (a *annotator) decryptMerged(paths []string) []*vault.Note {
+	if a.Env.Options.Audience.Guest {
+		return nil
+	}
+	var decisions []*vault.Note
+	for _, file := range paths {
+		stored, err := a.git.MergedFile(file)
+		if err != nil {
+			continue
+		}
+		if n := a.Env.Vault.Open(vault.NoteName(a.Env.TrackedDir(), file), stored); !n.Locked && n.Type == vault.Decision {
+			n.Path, n.Body = file, ""
+			decisions = append(decisions, n)
+		}
+	}
+	return decisions
 }
 
 func (a *annotator) incoming() *vault.Graph[*vault.Note] {

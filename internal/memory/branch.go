@@ -109,7 +109,7 @@ func (v *View) loadMerged(id string) *Result {
 	if err != nil {
 		return nil
 	}
-	n := vault.Parse(vault.NoteName(v.env.TrackedDir(), path), data)
+	n := v.env.Vault.Open(vault.NoteName(v.env.TrackedDir(), path), data)
 	n.Path = path
 	return v.gate.disclose(&Result{Note: n, Project: v.Project(), Trust: vault.TrustMerged})
 }
