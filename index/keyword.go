@@ -6,7 +6,7 @@ import (
 	"memvault/index/internal/segment"
 )
 
-// The constants of BM25. docs/search.md says how they were chosen.
+// The constants of BM25. bench/README.md says how they were chosen.
 const (
 	k1 = 1.8
 	b  = 0.7

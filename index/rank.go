@@ -11,7 +11,7 @@ import (
 	"memvault/vault"
 )
 
-// The constants of ranking. docs/search.md says how they were chosen.
+// The constants of ranking. bench/README.md says how they were chosen.
 const (
 	// With a vector, a note's evidence is these shares of its keyword score and
 	// of its similarity to the query.

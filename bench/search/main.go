@@ -3,7 +3,7 @@
 //	go run ./bench/search -data DIR            # search, beside SQLite FTS5
 //	go run ./bench/search -data DIR prompts    # recall at the prompt
 //
-// docs/search.md describes DIR. Queries and prompts come in two parts: settings
+// bench/README.md describes DIR. Queries and prompts come in two parts: settings
 // are chosen on "tune" and figures are given for "report".
 package main
 

@@ -3,7 +3,7 @@
 
 usage: sessions.py MEMVAULT DIR [--model]
 
-DIR has notes.jsonl and sessions.jsonl, which docs/recall.md describes.
+DIR has notes.jsonl and sessions.jsonl, which bench/README.md describes.
 """
 from __future__ import annotations
 

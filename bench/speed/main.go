@@ -39,7 +39,7 @@ func main() {
 	flag.StringVar(&o.keep, "keep", "", "work in this new folder, and leave it there")
 	flag.StringVar(&o.only, "only", "", "time only the budgets, and these groups: hooks, agents, cli, mcp, viewer, long, "+
 		"history, import, guard, sources, team; \"budgets\" adds none")
-	flag.StringVar(&o.data, "data", "", "also measure search quality, on the labelled sets in this folder (see docs/search.md)")
+	flag.StringVar(&o.data, "data", "", "also measure search quality, on the labelled sets in this folder (see bench/README.md)")
 	flag.IntVar(&o.runs, "runs", 21, "samples a step")
 	flag.Uint64Var(&o.seed, "seed", 1, "chooses the text")
 	flag.BoolVar(&o.peer, "peer", true, "also run claude-mem, which needs Node.js, npm and user namespaces")

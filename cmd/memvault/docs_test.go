@@ -33,8 +33,11 @@ type codeBlock struct{ language, text string }
 func readManual(t *testing.T) map[string]*page {
 	t.Helper()
 	files, _ := filepath.Glob(top + "/docs/*.md")
+	for _, name := range []string{"README.md", "CONTRIBUTING.md", "CHANGELOG.md", "bench/README.md", "internal/clienttest/README.md"} {
+		files = append(files, top+"/"+name)
+	}
 	manual := map[string]*page{}
-	for _, file := range append(files, top+"/README.md", top+"/CONTRIBUTING.md", top+"/CHANGELOG.md", top+"/internal/clienttest/README.md") {
+	for _, file := range files {
 		data, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)

@@ -9,7 +9,7 @@ import (
 	"memvault/internal/activity"
 )
 
-// The constants of recall at a prompt. docs/recall.md says how they were chosen.
+// The constants of recall at a prompt. bench/README.md says how they were chosen.
 const (
 	notesAtPrompt = 3
 	// Meaning is asked about this many of the best by keywords. It cannot lift a note from lower down.

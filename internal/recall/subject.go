@@ -14,7 +14,7 @@ import (
 	"memvault/vault"
 )
 
-// The constants of the subject. docs/recall.md says how they were chosen.
+// The constants of the subject. bench/README.md says how they were chosen.
 const (
 	// citation is the evidence, beside 1 for the rarest word, of a file that alone one note cites.
 	citation = 2

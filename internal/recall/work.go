@@ -12,7 +12,7 @@ import (
 	"memvault/vault"
 )
 
-// The constants of recall at work. docs/recall.md says how they were chosen.
+// The constants of recall at work. bench/README.md says how they were chosen.
 const (
 	notesAtWork = 3
 	// A file that no more notes than this cite brings them all.
