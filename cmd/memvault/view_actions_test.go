@@ -62,7 +62,9 @@ func TestTheViewerActsAndUndoesInEveryLayout(t *testing.T) {
 			before := state()
 
 			s.serve()
-			refs := func(path string, query url.Values) []string { return matches(`data-ref="([^"]*)"`, s.page(path, query)) }
+			refs := func(path string, query url.Values) []string {
+				return matches(`data-ref="([^"]*)"`, s.page(path, query))
+			}
 			inbox := refs("/inbox", url.Values{})
 			keys := []string{
 				s.post(map[string]any{"action": "reconcile", "notes": refs("/decisions", url.Values{})}),

@@ -107,7 +107,7 @@ func (g *graph) choose(b *browser, parameters url.Values) ([]*memory.Result, err
 		return b.headers(docs), nil
 	}
 	decisions, others := b.standingFirst(slices.Collect(b.Select(s)))
-	notes := append(decisions, b.headers(others[:min(len(others), graphNotes)])...)
+	notes := slices.Concat(decisions, b.headers(others[:min(len(others), graphNotes)]))
 	return notes[:min(len(notes), graphNotes)], nil
 }
 

@@ -67,9 +67,9 @@ func (b *browser) Picture(from, target string) string {
 // picturesIn returns the names of a vault's pictures, by their link keys.
 func picturesIn(v *vault.Vault) map[string]string {
 	pictures := map[string]string{}
-	_ = fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, entry fs.DirEntry, _ error) error {
 		switch {
-		case err != nil || name == ".":
+		case name == ".":
 		case entry.IsDir() && !vault.IsNoteFolder(entry.Name()):
 			return fs.SkipDir
 		case isPicture(name) && pictures[vault.LinkKey(name)] == "":

@@ -74,7 +74,7 @@ func (b *browser) Select(s selection) iter.Seq[index.Doc] {
 	}
 }
 
-// mostCounted is how many hits of a search are counted, beyond those shown. Each costs a read of the index.
+// mostCounted is how many hits of a search are counted, at least. Each must be put in its place.
 const mostCounted = 2000
 
 // First returns the first notes of a selection, and how many it has.
@@ -87,8 +87,9 @@ func (b *browser) First(s selection, limit int) (docs []index.Doc, total total) 
 		}
 		return take(b.Select(s), limit), total
 	}
-	docs = take(b.Select(s), limit+mostCounted+1)
-	total.Count = min(len(docs), limit+mostCounted)
+	counted := max(limit, mostCounted)
+	docs = take(b.Select(s), counted+1)
+	total.Count = min(len(docs), counted)
 	total.OrMore = len(docs) > total.Count
 	return docs[:min(len(docs), limit)], total
 }

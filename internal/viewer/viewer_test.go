@@ -211,3 +211,17 @@ func TestDocumentsCanOnlyBeRead(t *testing.T) {
 	mustHave(t, s.get("/note/"+vault.FileID("docs/guide.md")), `<a href="/note/`+vault.FileID("docs/tax.md")+`">tax</a>`, "!default branch")
 	mustHave(t, s.get("/attention"), "All is in order")
 }
+
+func TestASuccessorIsListedAndCountedHoweverFarDown(t *testing.T) {
+	s := emptyShop(t)
+	for i := range 99 {
+		s.Write(fmt.Sprintf(".memory/n%d.md", i), "# Parcel parcel")
+	}
+	s.Write(".memory/old.md", "---\nid: old\n---\n# Old\n\nOne parcel among many other words.")
+	s.Write(".memory/new.md", "---\nid: new\nsupersedes: old\n---\n# New")
+	mustHave(t, s.get("/search?q=parcel"), "101 notes")
+	got := slices.Concat(s.listed("/search?q=parcel&page=5"), s.listed("/search?q=parcel&page=6"))
+	if !slices.Equal(got[19:], []string{"new", "old"}) {
+		t.Errorf("the last hits are %q", got)
+	}
+}
