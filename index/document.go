@@ -9,6 +9,7 @@ import (
 
 	"memvault/index/internal/segment"
 	"memvault/internal/fsutil"
+	"memvault/internal/guard"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -28,6 +29,8 @@ const (
 	FieldTag        Field = "tag"    // each tag, and the parents of a nested one
 	FieldFile       Field = "file"   // each file
 	FieldFolder     Field = "folder" // the folders above each file, and its base name
+	FieldAnchor     Field = "anchor" // the files in which a decision or a fix is anchored
+	FieldForbid     Field = "forbid" // see guard.Literals
 	FieldAuthor     Field = "author"
 	FieldAgent      Field = "agent"
 	FieldSession    Field = "session"
@@ -158,6 +161,10 @@ func labelsOf(n *vault.Note, english bool) segment.Terms {
 	add(FieldTag, tags...)
 	add(FieldFile, files...)
 	add(FieldFolder, folders...)
+	if n.Type == vault.Decision || n.Type == vault.Bugfix {
+		add(FieldAnchor, files[len(n.Files):]...)
+	}
+	add(FieldForbid, guard.Literals(n)...)
 	add(FieldAuthor, n.Author)
 	add(FieldAgent, agent)
 	add(FieldSession, n.Session)

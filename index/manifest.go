@@ -16,7 +16,7 @@ import (
 )
 
 // version changes whenever the files or the terms do. Other versions are rebuilt.
-const version = 8
+const version = 9
 
 const (
 	manifestName = "manifest"
@@ -59,6 +59,25 @@ func (ix *Index) readManifest() []byte {
 	}
 	data, _ := fsutil.ReadFile(filepath.Join(ix.Dir, manifestName))
 	return data
+}
+
+// Sigs returns the signatures of some files and folders. While each keeps its
+// own, an open for a hook finds the same notes as this one.
+func (s Set) Sigs() map[string]fsutil.FileSig {
+	sigs := map[string]fsutil.FileSig{}
+	for _, ix := range s {
+		file := filepath.Join(ix.Dir, manifestName)
+		sigs[file], _ = fsutil.SigOf(file)
+		if ix.Behind || ix.manifestChanged() {
+			sigs[file] = fsutil.UnknownSig
+		}
+		if ix.Documents == nil {
+			for folder, sig := range ix.folders {
+				sigs[ix.Vault.Path(folder)] = sig
+			}
+		}
+	}
+	return sigs
 }
 
 // manifestChanged reports whether another process has changed the index since load.

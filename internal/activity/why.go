@@ -25,11 +25,14 @@ const (
 	Subject     Rule = "subject"
 	Cites       Rule = "file"
 	Names       Rule = "command"
+	Breach      Rule = "breach"
 	SameError   Rule = "error"
 )
 
 func (r Rule) describe() string {
 	switch r {
+	case Breach:
+		return "an edit went against it"
 	case Everywhere:
 		return "a decision that names no file, so it applies everywhere"
 	case Relearnt:

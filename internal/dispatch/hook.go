@@ -3,6 +3,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"memvault/internal/event"
 	"memvault/internal/memory"
 	"memvault/internal/recall"
+	"memvault/internal/warn"
 	"memvault/vault"
 )
 
@@ -34,6 +36,15 @@ type Channels struct {
 	MaxTokens int
 }
 
+// roomAfter returns MaxTokens for what follows a text. A token is at most four bytes.
+func (c Channels) roomAfter(text string) int {
+	const most = 9_900 / 4
+	if text == "" {
+		return c.MaxTokens
+	}
+	return max(1, cmp.Or(c.MaxTokens, most)-len(text)/4-1)
+}
+
 // Hook observes an event, and replies through the channels that are open.
 // Either can fail without the other.
 func Hook(ctx context.Context, store *memory.Store, e event.Event, open Channels) (Reply, error) {
@@ -49,11 +60,13 @@ func Hook(ctx context.Context, store *memory.Store, e event.Event, open Channels
 	var recalled error
 	// Without the channel, recall would count its notes as told, though nobody heard them.
 	if open.Context {
-		injection, err := recall.At(ctx, store.Env, recall.Request{Event: e, MaxTokens: open.MaxTokens})
+		warning, warnErr := warn.At(ctx, store.Env, e)
+		injection, err := recall.At(ctx, store.Env, recall.Request{Event: e, MaxTokens: open.roomAfter(warning.Text)})
 		if len(injection.IDs) > 0 && observed == nil {
 			observed = service.ObserveRecall(e, injection.IDs)
 		}
-		reply.Context, told, recalled = injection.Text, injection.Told, err
+		reply.Context = strings.TrimSpace(warning.Text + "\n" + injection.Text)
+		told, recalled = warning.With(injection.Told), errors.Join(warnErr, err)
 		reply.NeedsBackground = reply.NeedsBackground || injection.NeedsUpkeep
 	}
 	stored := storedBy(e)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memvault/internal/repo"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -15,7 +16,7 @@ type Branch struct {
 	Changed []string
 	// Incoming are the decisions, and the notes that supersede any, that the default
 	// branch has and this one lacks or has otherwise, whichever of the two changed.
-	// They are newest first, and hold only what a line about them needs.
+	// They are newest first, and hold only what a line about them, or a check of their patterns, needs.
 	Incoming []*vault.Note
 	// Encrypted are the paths of the encrypted notes that its commits have edited or deleted.
 	// A Branch is cached on disk, so it has nothing of what they say.
@@ -24,10 +25,11 @@ type Branch struct {
 
 // A hook reads a Branch whole, so it holds no more than these.
 const (
-	maxChanged   = 200
-	maxIncoming  = 100
-	maxExamined  = 2000
-	maxEncrypted = 20
+	maxChanged     = 200
+	maxIncoming    = 100
+	maxExamined    = 2000
+	maxEncrypted   = 20
+	maxReasonBytes = 600
 )
 
 // Branch compares this branch with the default one. It is empty where there is
@@ -110,6 +112,9 @@ func (r *Resolver) incoming(from, tip string) ([]*vault.Note, error) {
 				ID: n.ID, Type: n.Type, Title: n.Title, Description: n.Description, Created: n.Created, Status: n.Status,
 				Supersedes: n.Supersedes, Path: file.Path,
 			})
+			if last := incoming[len(incoming)-1]; len(n.Forbid) > 0 {
+				last.Forbid, last.Files, last.Body = n.Forbid, n.Files, textutil.Clip(n.Body, maxReasonBytes)
+			}
 		}
 	}
 	read := 0

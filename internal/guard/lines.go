@@ -29,6 +29,11 @@ func (c *Code) folded() string {
 	return c.fold
 }
 
+// Holds reports whether the code holds one of a note's Literals.
+func (c *Code) Holds(literal string) bool {
+	return strings.Contains(c.folded(), literal)
+}
+
 // Join returns lines as one text.
 func Join(lines []Line) string {
 	var text strings.Builder

@@ -67,7 +67,7 @@ func (p *pattern) matches(line string) bool {
 
 // fold gives one spelling to all that (?i) takes for the same letter.
 func fold(text string) string {
-	return strings.ToUpper(strings.ToLower(text))
+	return strings.ToLower(strings.ToUpper(text))
 }
 
 // required returns literals of which every match holds one, or nil if it knows of none.
@@ -178,6 +178,22 @@ func IsSpecific(text string) bool {
 	const shortestName = 4
 	p, err := parse(text)
 	return err == nil && validate(text) == nil && shortest(p.literals) >= shortestName
+}
+
+// anyText stands among Literals for a pattern that has none.
+const anyText = "\n"
+
+// Literals returns lower-case texts of which code must hold one to violate the note.
+// An index of them spares reading every note at every edit.
+func Literals(n *vault.Note) (literals []string) {
+	for _, text := range n.Forbid[:min(len(n.Forbid), MaxPatterns)] {
+		if p, err := parse(text); err == nil && len(p.literals) == 0 {
+			literals = append(literals, anyText)
+		} else if err == nil {
+			literals = append(literals, p.literals...)
+		}
+	}
+	return literals
 }
 
 // Spelling returns the text that a note's patterns spell out.

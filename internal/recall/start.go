@@ -98,5 +98,5 @@ func (r *recaller) hint(total int, isFirst bool) Injection {
 		lines = append(lines, fmt.Sprintf(r.labels.Hint, total))
 	}
 	r.injected.add(hintKey)
-	return Injection{Text: enclose(lines...)}
+	return Injection{Text: Enclose(lines...)}
 }

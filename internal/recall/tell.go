@@ -47,7 +47,7 @@ func (r *recaller) room(lines ...string) (left budget, fits bool) {
 	if !r.injected.has(prefaceKey) {
 		lines = append(lines, r.labels.Preface)
 	}
-	return left, left.spend(enclose(lines...))
+	return left, left.spend(Enclose(lines...))
 }
 
 // described returns a note with its reason: its description, or the start of its body.
@@ -161,7 +161,7 @@ func (r *recaller) render(opening []string, items []item, more int) Injection {
 	if more > 0 {
 		lines = append(lines, fmt.Sprintf(r.labels.LeftOut, more))
 	}
-	injection.Text = enclose(lines...)
+	injection.Text = Enclose(lines...)
 	return injection
 }
 

@@ -24,10 +24,11 @@ const (
 
 // Wrap marks lines as reference material. No text in them can end the wrapper.
 func Wrap(labels templates.Labels, lines ...string) string {
-	return enclose(append([]string{labels.Preface, labels.Reference}, lines...)...)
+	return Enclose(append([]string{labels.Preface, labels.Reference}, lines...)...)
 }
 
-func enclose(lines ...string) string {
+// Enclose is Wrap without the preface.
+func Enclose(lines ...string) string {
 	return openTag + "\n" + defuse(redact.Visible(strings.Join(lines, "\n"))) + "\n" + closeTag
 }
 

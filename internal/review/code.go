@@ -14,6 +14,9 @@ import (
 // maxCodeBytes is how much code one review reads, counting each file once.
 const maxCodeBytes = 32 << 20
 
+// maxComparisons bounds the search for lines that were moved and edited before the change.
+const maxComparisons = 2000
+
 const sizeLimits = "the limit is 4 MiB a file and 32 MiB in all"
 
 // code is the files that a change touches outside the vault.
@@ -25,7 +28,10 @@ type code struct {
 	// read has the diffs that are within the limits, and unread the others.
 	read   []repo.Diff
 	unread map[repo.Diff]bool
-	err    error
+	// untouched has the base's files that anchors name, by path, or nil for one that it lacks.
+	untouched   map[string]*anchor.File
+	comparisons int
+	err         error
 }
 
 // A text is one version of a file.
@@ -57,6 +63,7 @@ func (c *change) code(ctx context.Context) (*code, error) {
 	for _, n := range slices.Concat(c.before, c.after) {
 		isRecord[n.Path] = n.IsDocument()
 	}
+	code.untouched = map[string]*anchor.File{}
 	var hashes []string
 	for _, d := range c.diffs {
 		if path := cmp.Or(d.To.Path, d.From.Path); !c.isNote(path) && !isRecord[path] && !c.inVault(path) {

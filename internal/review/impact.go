@@ -147,15 +147,32 @@ func (c *code) holder(a anchor.Anchor) (repo.Diff, bool) {
 		return d, ok
 	}
 	// An earlier change may have renamed the file, or moved the lines out of it.
-	i := slices.IndexFunc(c.read, func(d repo.Diff) bool {
-		file := c.text(d.From).file()
-		return d.From.Path != "" && (a.MovedTo(file) || a.Resemblance(nil, file) > 0)
-	})
-	if i < 0 {
+	i := slices.IndexFunc(c.read, func(d repo.Diff) bool { return d.From.Path != "" && a.MovedTo(c.text(d.From).file()) })
+	if i >= 0 {
+		return c.read[i], c.hasLeft(a)
+	}
+	if len(c.read) == 0 || c.comparisons > maxComparisons || !c.hasLeft(a) {
 		return repo.Diff{}, false
 	}
-	data, err := c.objects.File(c.base, a.Path)
-	return c.read[i], errors.Is(err, fs.ErrNotExist) || err == nil && a.Find(anchor.Scan(data)).Lost()
+	for _, d := range c.read {
+		c.comparisons++
+		if d.From.Path != "" && a.Resemblance(nil, c.text(d.From).file()) > 0 {
+			return d, true
+		}
+	}
+	return repo.Diff{}, false
+}
+
+// hasLeft reports whether lines were no longer in their own file when the change began.
+func (c *code) hasLeft(a anchor.Anchor) bool {
+	file, known := c.untouched[a.Path]
+	if !known {
+		if data, err := c.objects.File(c.base, a.Path); !errors.Is(err, fs.ErrNotExist) {
+			file, c.err = anchor.Scan(data), cmp.Or(c.err, err)
+		}
+		c.untouched[a.Path] = file
+	}
+	return file == nil || a.Find(file).Lost()
 }
 
 // follow returns where the lines are at head, given the fate of their file.

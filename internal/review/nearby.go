@@ -32,7 +32,9 @@ func wordsOf(text string) index.Words {
 }
 
 func subjectOf(n *vault.Note) *subject {
-	return &subject{note: n, title: index.SubjectOf(n), words: wordsOf(n.Title + "\n" + guard.Reason(n) + "\n" + guard.Spelling(n))}
+	const opening = 600 // the rest of a long note says less about its subject
+	prose := index.WithoutLinkTargets(textutil.Clip(n.Description+"\n"+n.Body, opening))
+	return &subject{note: n, title: index.SubjectOf(n), words: wordsOf(n.Title + "\n" + prose + "\n" + guard.Spelling(n))}
 }
 
 func subjectsOf(notes []*vault.Note) *subjects {

@@ -24,6 +24,7 @@ const (
 func (d Dir) Collect(now time.Time) error {
 	errs := []error{
 		expire(d.shared(injectedDir), now.Add(-sessionLifetime)),
+		expire(d.shared(warnedDir), now.Add(-sessionLifetime)),
 		expire(d.shared(subjectDir), now.Add(-sessionLifetime)),
 		expire(d.shared(activityDir), now.Add(-sessionLifetime)),
 		expire(d.shared(postponedDir), now.Add(-sessionLifetime)),

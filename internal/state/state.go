@@ -12,6 +12,7 @@
 //	recall-costs             a line for each injection
 //	journal/                 package journal's
 //	sessions/injected/KEY    what a session has been given; expires
+//	sessions/warned/KEY      the edits that it has had checked, by hashes; expires
 //	sessions/subject/KEY     what it has been about, by hashes and ids; expires
 //	sessions/log/KEY         what memory did in a session, by ids; expires
 //	sessions/postponed/KEY   a session start that waits for a hook; expires
@@ -57,6 +58,7 @@ const (
 	injectedDir   = "sessions/injected"
 	activityDir   = "sessions/log"
 	postponedDir  = "sessions/postponed"
+	warnedDir     = "sessions/warned"
 	subjectDir    = "sessions/subject"
 )
 
@@ -146,6 +148,11 @@ func (d Dir) SubjectFile(session string) string {
 	return d.shared(subjectDir, vault.DeriveID(session))
 }
 
+// WarnedFile returns the record of the edits that a session has had checked.
+func (d Dir) WarnedFile(session string) string {
+	return d.shared(warnedDir, vault.DeriveID(session))
+}
+
 // ActivityFile returns the record of what memory did in a session.
 func (d Dir) ActivityFile(session string) string {
 	return d.shared(activityDir, vault.DeriveID(session))
@@ -175,6 +182,11 @@ func (d Dir) IndexDir() string { return filepath.Join(d.own, indexDir) }
 
 // GitCacheDir returns the folder of what git has said about the vault.
 func (d Dir) GitCacheDir() string { return filepath.Join(d.own, gitCacheDir) }
+
+// WatchFile returns what the last check of a session's edit of a file looked for.
+func (d Dir) WatchFile(session, file string) string {
+	return filepath.Join(d.GitCacheDir(), "watches", vault.DeriveID(session, file))
+}
 
 // ReviewCacheFile returns the list of the blobs that review need not read.
 func (d Dir) ReviewCacheFile() string { return filepath.Join(d.GitCacheDir(), "not-decisions") }
