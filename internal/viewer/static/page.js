@@ -7,7 +7,7 @@ export const stopped = "The viewer has stopped, so this page may be out of date.
 
 /** @type {Array<() => unknown>} */
 const decorators = [];
-/** @type {AbortController | undefined} */
+/** @type {{controller: AbortController, address?: URL, done: Promise<boolean>} | undefined} */
 let pending;
 // The content and the graph as the server sent them, before any decorator.
 let rendered = document.querySelector("main")?.innerHTML;
@@ -75,16 +75,30 @@ export async function load(address, options) {
 
 /**
  * Renders the current address again or, if it can be had, another. A later
- * call cancels an earlier one, so a slow answer never overwrites a newer one.
+ * call takes over from an earlier one, so a slow answer never overwrites a newer one.
  * @param {URL} [address]
  * @returns {Promise<boolean>} whether the page is now up to date
  */
-export async function render(address) {
-  pending?.abort();
-  pending = new AbortController();
+export function render(address = pending?.address) {
+  pending?.controller.abort();
+  const controller = new AbortController();
+  const done = show(address, controller.signal).then((shown) => {
+    if (controller.signal.aborted) return pending?.done ?? shown;
+    pending = undefined;
+    return shown;
+  });
+  pending = { controller, address, done };
+  return done;
+}
+
+/**
+ * @param {URL | undefined} address
+ * @param {AbortSignal} signal
+ */
+async function show(address, signal) {
   const last = elements("main [data-id]", HTMLElement).at(-1)?.dataset.id;
   const headers = last && !address ? { "Memvault-Through": encodeURIComponent(last) } : undefined;
-  const answer = await load(address ?? location.href, { signal: pending.signal, headers });
+  const answer = await load(address ?? location.href, { signal, headers });
   if (!answer) return false;
   // What was being read stays, so that it can still be copied.
   if (answer.status === 404 && !address && document.querySelector("article.note")) {
