@@ -71,7 +71,8 @@ func (c *code) violationsOf(notes []*vault.Note) []Finding {
 			textutil.Plural(len(unread), "file"), unread[0], sizeLimits))
 	}
 	if checker.Exhausted() {
-		c.limits = append(c.limits, fmt.Sprintf("Some lines were not checked: the patterns reached the limit of %d million steps.", maxSteps/1_000_000))
+		c.limits = append(c.limits, fmt.Sprintf("Some lines were not checked: the patterns reached the limit of %d million steps.",
+			maxSteps/1_000_000))
 	}
 	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Count == 0 })
 }
