@@ -74,6 +74,20 @@ func TestCaptureKeepSetting(t *testing.T) {
 	}
 }
 
+func TestASensitiveNoteKeepsItsSessionOutOfGit(t *testing.T) {
+	for kind, title := range map[string]string{
+		"bugfix":    "Invoices check their owner, but refunds do not",
+		"discovery": "The export endpoint needs no login",
+		"decision":  "Reset tokens stay guessable until the next release",
+	} {
+		a := newScriptedAgent(t, "capture:\n  keep: always\n")
+		a.answers(`{"notes": [{"type": "` + kind + `", "title": "` + title + `", "keep": true, "sensitive": true}],
+			"summary": {"title": "Audit", "next_steps": "` + title + `", "keep": true}}`)
+		a.fixCents()
+		a.distill("inbox/"+kind, "inbox/summary")
+	}
+}
+
 func TestASummaryIsTrackedOnlyAsAHandover(t *testing.T) {
 	for summary, want := range map[string]string{
 		`"next_steps": "Refunds remain.", "keep": true`: "summary",
