@@ -123,7 +123,10 @@ func readTail(path string) []byte {
 // an id happens once. Anything else can happen again, such as the prompt "yes",
 // so it is a repeat only if it follows at once, with no step in between.
 func isDuplicate(entry *Entry, tail []byte) bool {
-	const window = 2 * time.Second
+	window := 2 * time.Second
+	if entry.Kind == event.SessionStart && entry.Cause == "startup" {
+		window = time.Minute // the second delivery may wait while the first builds the index
+	}
 	at := bytes.LastIndex(tail, []byte(`{"digest":"`+entry.Digest+`"`))
 	if at < 0 {
 		return false

@@ -99,6 +99,20 @@ func TestParallelDeliveriesCountOnce(t *testing.T) {
 	}
 }
 
+func TestASlowStartCountsOnce(t *testing.T) {
+	for cause, want := range map[string]error{"startup": ErrDuplicate, "compact": nil} {
+		j := newJournal(t)
+		start := event.Event{Kind: event.SessionStart, Cause: cause, Time: time.Now()}
+		if err := j.Append(Entry{Event: start}); err != nil {
+			t.Fatal(err)
+		}
+		start.Time = start.Time.Add(10 * time.Second)
+		if got := j.Append(Entry{Event: start}); !errors.Is(got, want) {
+			t.Errorf("%s: got %v, want %v", cause, got, want)
+		}
+	}
+}
+
 func TestATornEntryCostsOnlyItself(t *testing.T) {
 	j := newJournal(t)
 	write(t, j, "p")
