@@ -24,6 +24,8 @@ type Cue struct {
 	terms []queryTerm
 	// passages has the terms of each piece of the text that has a subject.
 	passages [][]queryTerm
+	// phrases has the pairs of words that have a subject.
+	phrases []string
 	// lookups spares Bearing and Weigh the same work.
 	lookups map[lookup]segment.Postings
 }
@@ -58,10 +60,22 @@ func CueOf(text string) Cue {
 		}
 		if len(text) <= maxPairedBytes {
 			terms = withPairs(terms, passage, pairWeightInTalk)
+			c.phrases = append(c.phrases, phrasesOf(passage)...)
 		}
 		c.passages = append(c.passages, terms)
 	}
 	return c
+}
+
+func phrasesOf(text string) []string {
+	var phrases []string
+	words := plainWords(text)
+	for i := 1; i < len(words); i++ {
+		if phrase := words[i-1] + " " + words[i]; HasSubject(phrase) {
+			phrases = append(phrases, pairsOf(phrase)...)
+		}
+	}
+	return phrases
 }
 
 // passagesOf cuts a text at blank lines, and where it has none at the ends of

@@ -92,6 +92,28 @@ func (s Set) Bearing(c Cue) Evidence {
 	return best
 }
 
+// Named reports whether a short cue names the note's subject: it has two words in
+// a row that the note's title has too, and no other note. Bearing must come first.
+func (s Set) Named(c Cue, d Doc) bool {
+	if c.IsLong() {
+		return false
+	}
+	for _, pair := range c.phrases {
+		count, found := 0, false
+		for _, seg := range s.segments() {
+			list := c.lookups[lookup{seg, pair}]
+			count += list.Count
+			if seg == d.segment && list.Count == 1 {
+				list.Each(func(number uint32, _ int32) { found = number == d.number })
+			}
+		}
+		if found && count == 1 {
+			return true
+		}
+	}
+	return false
+}
+
 // Weigh returns the evidence of a cue's words, and their own weight. Both add up
 // over the cues of a session.
 //

@@ -19,6 +19,8 @@ const (
 	chanceRank, chanceShare = 10, 0.7
 	// The best note gains this share of its lead over the next, or over what one shared word gives.
 	leadShare, oneWord = 0.5, 0.28
+	// It gains this much if the prompt names its subject.
+	namedGain = 0.25
 	// The others must have this share of the best one's evidence.
 	bestShare = 0.75
 	// meaningGain makes up for what chanceShare takes: even unrelated texts are a little alike.
@@ -62,6 +64,9 @@ func (r *recaller) atPrompt(prompt index.Cue, meaning index.Similarity) Injectio
 		lead := note.evidence - chance
 		if i == 0 {
 			lead += leadShare * max(0, note.evidence-max(evidenceAt(2), oneWord))
+		}
+		if i == 0 && r.view.Notes().Named(prompt, note.Doc) {
+			lead += namedGain
 		}
 		score := index.Score(max(lead, 0) * r.discount(note.Doc))
 		if score < r.settings.MinScore || note.evidence < bestShare*evidenceAt(1) || len(chosen) == notesAtPrompt {
