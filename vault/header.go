@@ -246,10 +246,11 @@ func (h *header) addRelations(status string) {
 }
 
 func isPartlySuperseded(text string) bool {
-	words := strings.Fields(strings.ToLower(text))
-	return isPartial(text) && slices.ContainsFunc(words[:min(len(words), 2)], func(word string) bool {
-		return hasWord(statusWords[superseded], word)
+	words := strings.Fields(text)
+	saysSuperseded := slices.ContainsFunc(words[:min(len(words), 2)], func(word string) bool {
+		return hasWord(statusWords[superseded], strings.ToLower(word))
 	})
+	return saysSuperseded && isPartial(text)
 }
 
 // addRelation takes a statement such as "Supersedes ADR-3", and reports whether text is one.

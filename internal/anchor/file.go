@@ -3,6 +3,7 @@ package anchor
 import (
 	"bytes"
 	"slices"
+	"sync"
 	"unicode"
 )
 
@@ -14,6 +15,8 @@ type File struct {
 	length int    // of the whole file, in lines
 	// sums[i] is the polynomial hash of lines[:i].
 	sums []uint64
+	// linesWith returns, for each long word's short hash, the indexes of the lines that have it.
+	linesWith func() map[uint16][]int
 }
 
 type line struct {
@@ -33,6 +36,7 @@ const (
 func Scan(data []byte) *File {
 	data = bytes.TrimPrefix(data, []byte(bom))
 	f := &File{lines: make([]line, 0, bytes.Count(data, []byte("\n"))+1)}
+	f.linesWith = sync.OnceValue(f.indexWords)
 	f.sums = make([]uint64, 1, cap(f.lines)+1)
 	for text := range bytes.Lines(data) {
 		f.length++

@@ -20,6 +20,16 @@ func (l line) words() iter.Seq2[uint16, int] {
 	}
 }
 
+func (f *File) indexWords() map[uint16][]int {
+	linesWith := map[uint16][]int{}
+	for i, l := range f.lines {
+		for hash := range l.words() {
+			linesWith[hash] = append(linesWith[hash], i)
+		}
+	}
+	return linesWith
+}
+
 // names returns the two longest words that stand only in f.lines[from:to].
 func (f *File) names(from, to int) (names [2]uint16) {
 	taken := map[uint16]bool{0: true}
@@ -48,10 +58,11 @@ func (f *File) named(names [2]uint16, count int) (s stretch, found bool) {
 	if names[1] == 0 {
 		return stretch{}, false
 	}
+	lines := [2][]int{f.linesWith()[names[0]], f.linesWith()[names[1]]}
 	last := [2]int{-1, -1}
-	for i, l := range f.lines {
-		for hash := range l.words() {
-			if which := slices.Index(names[:], hash); which >= 0 {
+	for _, i := range slices.Sorted(slices.Values(slices.Concat(lines[0], lines[1]))) {
+		for which := range lines {
+			if _, has := slices.BinarySearch(lines[which], i); has {
 				last[which] = i
 			}
 		}

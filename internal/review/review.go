@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"memvault/internal/documents"
 	"memvault/internal/redact"
@@ -73,6 +74,10 @@ func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
 }
 
 func (c *change) findings(ctx context.Context, judge *Judge) ([]Finding, error) {
+	// The decisions' words are worked out while git is read.
+	standing := c.merged.standing()
+	subjects := sync.OnceValue(func() *subjects { return subjectsOf(standing) })
+	go subjects()
 	reverted, err := c.reverted(ctx)
 	if err != nil {
 		return nil, err
@@ -97,8 +102,7 @@ func (c *change) findings(ctx context.Context, judge *Judge) ([]Finding, error) 
 	if judge != nil {
 		nearby = 8 // the model reads them, not the reviewer
 	}
-	subjects := subjectsOf(c.merged.standing())
-	findings = slices.Concat(findings, settings, code.mayApply(subjects, idsOf(findings), nearby), c.mayContradict(subjects))
+	findings = slices.Concat(findings, settings, code.mayApply(subjects(), idsOf(findings), nearby), c.mayContradict(subjects()))
 	sortFindings(findings)
 	if judge != nil {
 		if err := code.judge(ctx, judge, findings); err != nil {
