@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"memvault/index/internal/segment"
@@ -29,6 +30,7 @@ const (
 	FieldTag        Field = "tag"    // each tag, and the parents of a nested one
 	FieldFile       Field = "file"   // each file
 	FieldFolder     Field = "folder" // the folders above each file, and its base name
+	fieldGlob       Field = "glob"   // those of the files that may be globs
 	FieldAnchor     Field = "anchor" // the files in which a decision or a fix is anchored
 	FieldForbid     Field = "forbid" // see guard.Literals
 	FieldAuthor     Field = "author"
@@ -161,6 +163,7 @@ func labelsOf(n *vault.Note, english bool) segment.Terms {
 	add(FieldTag, tags...)
 	add(FieldFile, files...)
 	add(FieldFolder, folders...)
+	add(fieldGlob, slices.DeleteFunc(slices.Clone(n.Files), func(file string) bool { return !vault.IsGlob(file) })...)
 	if n.Type == vault.Decision || n.Type == vault.Bugfix {
 		add(FieldAnchor, files[len(n.Files):]...)
 	}

@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring"
 
+	"memvault/internal/guard"
 	"memvault/vault"
 )
 
@@ -144,4 +146,18 @@ func (s Set) Values(field Field, prefix string) map[string]int {
 		}
 	}
 	return counts
+}
+
+// GlobsFor returns the globs among notes' files that stand for any of the paths,
+// as values of FieldFile.
+func (s Set) GlobsFor(paths ...string) []string {
+	const mostGlobs = 1000
+	globs := slices.Sorted(maps.Keys(s.Values(fieldGlob, "")))
+	return slices.DeleteFunc(globs[:min(len(globs), mostGlobs)], func(glob string) bool {
+		return !slices.ContainsFunc(paths, func(path string) bool {
+			path = strings.ToLower(path)
+			// A name such as [id].tsx only looks like a glob.
+			return !strings.HasPrefix(path, glob) && guard.Names(&vault.Note{Files: []string{glob}}, path)
+		})
+	})
 }

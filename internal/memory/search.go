@@ -170,8 +170,8 @@ func (v *View) Filter(c Criteria) (index.Filter, error) {
 	}, err
 }
 
-// FilesOrNames returns the paths that a user typed as notes spell them, and
-// those that they had before a rename. What is not a path in the repository may
+// FilesOrNames returns the paths that a user typed as notes spell them, globs
+// for them, and those that they had before a rename. What is not a path in the repository may
 // still be a file's base name.
 func (v *View) FilesOrNames(typed []string) []string {
 	if len(typed) == 0 {
@@ -188,7 +188,7 @@ func (v *View) FilesOrNames(typed []string) []string {
 		}
 		files = append(files, file)
 	}
-	return slices.Concat(files, v.Git().Locator.FormerPaths(files), v.Git().Locator.UncommittedRenames(files))
+	return slices.Concat(files, v.notes.GlobsFor(files...), v.Git().Locator.FormerPaths(files), v.Git().Locator.UncommittedRenames(files))
 }
 
 // Period reads the two ends of a span of time, either of which may be "". Both

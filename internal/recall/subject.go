@@ -153,7 +153,7 @@ func citationOf(d index.Doc, notes int) float64 {
 }
 
 // citable returns the paths by which a note may cite files: their own, those
-// before a rename, and their folders.
+// before a rename, their folders, and globs.
 func (r *recaller) citable(files []string) []string {
 	if len(files) == 0 {
 		return nil
@@ -166,5 +166,5 @@ func (r *recaller) citable(files []string) []string {
 			}
 		}
 	}
-	return paths
+	return append(paths, r.home().GlobsFor(files...)...)
 }

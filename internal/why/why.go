@@ -242,7 +242,7 @@ func (s *search) addedAs(name string) []index.Doc {
 	return docs
 }
 
-// aroundFolder returns the notes that cite a folder above the file, and if that
+// aroundFolder returns the notes that cite a folder above the file or a glob for it, and if that
 // is a folder itself, the newest on the files in it.
 func (s *search) aroundFolder() []index.Doc {
 	const newest = 200
@@ -253,7 +253,7 @@ func (s *search) aroundFolder() []index.Doc {
 			folders = append(folders, file[:at])
 		}
 	}
-	docs := s.view.Notes().Having(index.FieldFile, folders...)
+	docs := s.view.Notes().Having(index.FieldFile, append(folders, s.view.Notes().GlobsFor(file)...)...)
 	if info, err := os.Stat(filepath.Join(s.env.Root, file)); err == nil && info.IsDir() {
 		inside := s.view.Notes().Having(index.FieldFolder, file)
 		docs = append(docs, inside[max(len(inside)-newest, 0):]...)
