@@ -84,7 +84,11 @@ func areApart(a, b []string) bool {
 
 // draft returns a note of an answer as a draft. The answer's notes before it are taken.
 func (q Question) draft(note answeredNote, taken []distill.Draft) (draft distill.Draft, isNew bool) {
+	hadFiles := len(note.Files) > 0
 	note.Files = lines(slices.DeleteFunc(note.Files, func(file string) bool { return !q.knowsFile(file) }), maxFiles, maxBody)
+	if hadFiles && len(note.Files) == 0 {
+		note.Forbid = nil // without its files, a pattern would apply everywhere
+	}
 	key := keyOf(note, slices.Concat(q.Earlier, taken))
 	at := slices.IndexFunc(q.Earlier, func(d distill.Draft) bool { return d.Key == key })
 	steps := q.Digest.Next()
@@ -115,8 +119,13 @@ func (q Question) draft(note answeredNote, taken []distill.Draft) (draft distill
 	return draft, at < 0
 }
 
+// knowsFile reports whether a path is real, or is a glob for a file of the session.
 func (q Question) knowsFile(file string) bool {
-	return slices.Contains(q.Digest.Read, file) || len(q.Digest.ChangesTo([]string{file})) > 0 || q.HasFile(file)
+	if slices.Contains(q.Digest.Read, file) || len(q.Digest.ChangesTo([]string{file})) > 0 || q.HasFile(file) {
+		return true
+	}
+	isNamed := func(used string) bool { return guard.Names(&vault.Note{Files: []string{file}}, used) }
+	return vault.IsGlob(file) && slices.ContainsFunc(slices.Concat(q.Digest.Read, q.Digest.Edited()), isNamed)
 }
 
 // lines returns the first count of the texts, each as a line of at most length bytes.

@@ -103,3 +103,14 @@ func TestToolCallsCostNothing(t *testing.T) {
 		t.Errorf("got %s\n%s", request.System, request.Schema)
 	}
 }
+
+func TestTheWriterSeesThePatternsOfNotesThatItMayReplace(t *testing.T) {
+	q := question()
+	q.Standing[0].Files, q.Standing[0].Forbid = []string{"checkout"}, []string{`\bint64\b`}
+	q.Earlier[0].Note.Forbid = []string{"time.Now"}
+	for _, want := range []string{"Forbids in checkout:", `\bint64\b`, "Forbids in all files:", "time.Now"} {
+		if !strings.Contains(q.render(), want) {
+			t.Errorf("the question lacks %q", want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,8 +50,8 @@ func (q Question) standing() []string {
 		if slices.Contains(q.Shown, n.ID) {
 			entry += " (the agent was shown this)"
 		}
-		if gist := gistOf(n); gist != "" {
-			entry += "\n" + distill.Quote(gist)
+		if text := strings.TrimSpace(gistOf(n) + "\n" + patternsOf(n)); text != "" {
+			entry += "\n" + distill.Quote(text)
 		}
 		entries = append(entries, entry)
 	}
@@ -64,6 +65,15 @@ func gistOf(n *vault.Note) string {
 	return textutil.Clip(textutil.OneLine(n.Body), maxLine)
 }
 
+// patternsOf shows what a note forbids, so that what replaces it can keep that.
+func patternsOf(n *vault.Note) string {
+	if len(n.Forbid) == 0 {
+		return ""
+	}
+	scope := cmp.Or(strings.Join(lines(n.Files, maxFiles, maxLine), ", "), "all files")
+	return "Forbids in " + scope + ":\n" + strings.Join(lines(n.Forbid, maxPatterns, maxLine), "\n")
+}
+
 // earlier lists the session's notes, newest first.
 func (q Question) earlier() []string {
 	var entries []string
@@ -75,7 +85,7 @@ func (q Question) earlier() []string {
 		if len(n.Files) > 0 {
 			parts = append(parts, "Files: "+strings.Join(n.Files, ", "))
 		}
-		text := strings.Join(textutil.Unique(parts), "\n")
+		text := strings.Join(textutil.Unique(append(parts, patternsOf(&n))), "\n")
 		room -= textutil.Tokens(text)
 		if room > 0 {
 			entry += "\n" + distill.Quote(text)
