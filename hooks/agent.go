@@ -29,6 +29,8 @@ type Agent struct {
 	folders func(Site) (project, user string)
 	// files returns nothing for a scope that the agent does not have.
 	files func(Site) []wiring.File
+	// silencedBy, if set, returns the setting with which the agent runs no hook, or "".
+	silencedBy func(Site) string
 	// translate reads a payload. name is the event given on the command line.
 	translate func(name string, payload []byte) (call, error)
 }

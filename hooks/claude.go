@@ -8,21 +8,31 @@ import (
 	"strings"
 
 	"memvault/internal/event"
+	"memvault/internal/llm"
 	"memvault/internal/wiring"
 )
 
 func claude() Agent {
 	return Agent{
-		Name:      "claude",
-		Title:     "Claude Code",
-		folders:   claudeFolders,
-		files:     claudeFiles,
-		translate: translateClaude,
+		Name:       "claude",
+		Title:      "Claude Code",
+		folders:    claudeFolders,
+		files:      claudeFiles,
+		silencedBy: claudeSilencedBy,
+		translate:  translateClaude,
 	}
 }
 
 func claudeFolders(s Site) (project, user string) {
 	return s.inProject(".claude"), cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), s.inHome(".claude"))
+}
+
+func claudeSilencedBy(s Site) string {
+	const setting = "disableAllHooks"
+	if llm.ClaudeSetting(s.Root, setting) == true {
+		return setting
+	}
+	return ""
 }
 
 func claudeHooks(command string) []wiring.Entry {

@@ -68,6 +68,9 @@ func examineAgent(a Agent, wired []Site, last time.Time) diag.Diagnostic {
 	finding := diag.Okf(a.Name, "")
 	var details []string
 	for _, s := range wired {
+		if a.silencedBy != nil && a.silencedBy(s) != "" {
+			return diag.Errorf(a.Name, "%s in its settings silences every hook; remove it", a.silencedBy(s))
+		}
 		// Whoever has none of the skills has chosen so.
 		s.NoSkills = !slices.ContainsFunc(a.files(s), func(f wiring.File) bool { return isSkill(f.Path) && fsutil.Exists(f.Path) })
 		changes, err := s.Install([]Agent{a}, true)

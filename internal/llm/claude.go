@@ -33,12 +33,25 @@ func claudeRoutes(name string, env map[string]string) bool {
 	return hasPrefix(name, "ANTHROPIC_", "CLAUDE_CODE_USE_", "CLAUDE_CONFIG_DIR")
 }
 
-func claudeSettings(dir string) (user, project layer) {
-	user = claudeLayer(filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), inHome(".claude")), "settings.json"))
+func claudeSettingsFiles(dir string) (user string, project []string) {
 	if dir != "" && dir != inHome() {
-		project = claudeLayer(filepath.Join(dir, ".claude", "settings.json"), filepath.Join(dir, ".claude", "settings.local.json"))
+		project = []string{filepath.Join(dir, ".claude", "settings.json"), filepath.Join(dir, ".claude", "settings.local.json")}
 	}
-	return user, project
+	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), inHome(".claude")), "settings.json"), project
+}
+
+func claudeSettings(dir string) (user, project layer) {
+	userFile, projectFiles := claudeSettingsFiles(dir)
+	if projectFiles != nil {
+		project = claudeLayer(projectFiles...)
+	}
+	return claudeLayer(userFile), project
+}
+
+// ClaudeSetting returns the value that Claude Code has for a setting in the project at dir.
+func ClaudeSetting(dir, name string) any {
+	user, project := claudeSettingsFiles(dir)
+	return readJSON(append([]string{user}, project...)...)[name]
 }
 
 func claudeLayer(paths ...string) layer {
