@@ -74,7 +74,7 @@ func Object(ctx context.Context, s *memory.Store, o Objection) (*memory.Result, 
 		correction.Type, correction.Supersedes = "", []string{wrong.ID}
 	}
 	for _, file := range index.FilesOf(wrong.Note) {
-		if path := filepath.Join(s.Root, file); filepath.IsLocal(file) && fsutil.Exists(path) {
+		if path := filepath.Join(s.Root, file); filepath.IsLocal(file) && (vault.IsGlob(file) || fsutil.Exists(path)) {
 			correction.Files = append(correction.Files, path)
 		}
 	}
@@ -85,7 +85,9 @@ func Object(ctx context.Context, s *memory.Store, o Objection) (*memory.Result, 
 // at first. No file of the vault changes.
 func Unhelpful(ctx context.Context, s *memory.Store, id string, undo bool) (*memory.Result, error) {
 	n, _, err := Target(ctx, s, id)
-	if err != nil {
+	if elsewhere, is := errors.AsType[*memory.ElsewhereError](err); is {
+		n = elsewhere.Note
+	} else if err != nil {
 		return nil, err
 	}
 	if undo {

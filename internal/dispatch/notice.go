@@ -66,7 +66,7 @@ func (n *notifier) spending() string {
 
 // Spending says what the default writer costs, and how to turn it off.
 const Spending = "Your agent's own model writes the notes, in the background and on your account: " +
-	"once or twice a session, for about 3% of its tokens. " +
+	"once or twice a session, for 2 to 3% of its tokens. " +
 	"`memvault stats` shows the spend, and `memvault config set --user extract.with rules` turns it off."
 
 // recalled names the notes that the agent is given.

@@ -51,7 +51,7 @@ func memFeedback(c call, args feedbackArgs) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return "Confirmed " + n.ID + ": " + n.Path + " now cites the code as it is.", nil
+		return strings.TrimSpace("Confirmed " + n.ID + " in " + n.Path + " against the code as it is.\n" + n.Notice), nil
 	}
 	return "", errors.New("verdict is one of wrong, unhelpful and confirmed")
 }
@@ -79,6 +79,8 @@ func (c call) object(store *memory.Store, args feedbackArgs) (string, error) {
 		return "", err
 	case n.ID == wrong.ID:
 		return strings.TrimSpace("Deprecated " + n.ID + " in " + n.Path + "\n" + n.Notice), nil
+	case n.InInbox() && !wrong.InInbox():
+		return saved(n) + "\nIt stays on this machine. For the team, " + wrong.ID + " stands until the user runs `memvault keep " + n.ID + "`.", nil
 	case isTeams:
 		return saved(n) + "\nIt supersedes " + wrong.ID + " once the team has merged it.", nil
 	}

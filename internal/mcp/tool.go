@@ -184,7 +184,7 @@ func (l *list) UnmarshalJSON(data []byte) error {
 	}
 	items := vault.Strings(value)
 	if joined, isText := value.(string); isText {
-		items = strings.Split(joined, ",")
+		items = splitOutsideBraces(joined)
 	}
 	for _, item := range items {
 		item = strings.TrimSpace(item)
@@ -193,6 +193,24 @@ func (l *list) UnmarshalJSON(data []byte) error {
 		}
 	}
 	return nil
+}
+
+// splitOutsideBraces splits at commas, but not at those of a glob such as *.{ts,tsx}.
+func splitOutsideBraces(text string) []string {
+	var items []string
+	start, depth := 0, 0
+	for i, r := range text {
+		switch {
+		case r == '{':
+			depth++
+		case r == '}' && depth > 0:
+			depth--
+		case r == ',' && depth == 0:
+			items = append(items, text[start:i])
+			start = i + 1
+		}
+	}
+	return append(items, text[start:])
 }
 
 // sentences is a list whose items have commas of their own.

@@ -75,7 +75,7 @@ func memStore(c call, args storeArgs) (string, error) {
 	}
 	answer := saved(n)
 	var duplicates, rivals []*memory.Result
-	err = store.Read(c.ctx, index.Hook, func(v *memory.View) error {
+	err = store.ReadWithDocuments(c.ctx, index.Hook, func(v *memory.View) error {
 		duplicates, rivals = v.Related(n.Note)
 		return nil
 	})

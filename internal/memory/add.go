@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -52,6 +53,7 @@ func (s *Store) Add(ctx context.Context, request NewNote) (*Result, error) {
 		return nil, err
 	}
 	var report *redact.Report
+	var notices []string
 	err := s.Update(ctx, func(tx *Tx) error {
 		tx.redactor.Personal = n.ByMachine()
 		report = tx.redactor.Report
@@ -74,12 +76,26 @@ func (s *Store) Add(ctx context.Context, request NewNote) (*Result, error) {
 		if err := tx.Supersede(n, NotesOf(replaced)...); err != nil {
 			return err
 		}
+		notices = lostPatterns(n, NotesOf(replaced))
 		return tx.Put(n)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return s.writtenOne(ctx, n.Name, report.Notice())
+	return s.writtenOne(ctx, n.Name, append(notices, report.Notice())...)
+}
+
+// lostPatterns names what the replaced notes forbid and their successor does not.
+func lostPatterns(successor *vault.Note, replaced []*vault.Note) (notices []string) {
+	for _, old := range replaced {
+		for _, pattern := range old.Forbid {
+			if !slices.Contains(successor.Forbid, pattern) {
+				notices = append(notices, fmt.Sprintf("%s forbids `%s`, and its successor does not; to keep that, use `memvault note edit %s --forbid`",
+					old.ID, redact.Text(pattern), successor.ID))
+			}
+		}
+	}
+	return notices
 }
 
 // A Summary is an agent's account of its session.

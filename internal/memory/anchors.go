@@ -2,7 +2,6 @@ package memory
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"memvault/internal/anchor"
@@ -33,7 +32,7 @@ func attachFiles(w workspace.Workspace, n *vault.Note, typed []string) error {
 // confirm ties a note that is still true to its code as it is now: it anchors
 // edited and moved lines afresh, and lets go of what is gone. Lines that the
 // user names replace the old anchors of their files.
-func confirm(ctx context.Context, e *Env, n *vault.Note, typed []string) error {
+func confirm(ctx context.Context, e *Env, n *vault.Note, typed []string) (notices []string, err error) {
 	named := map[string]bool{}
 	for _, text := range typed {
 		if lines, err := workspace.ParseLines(e.Workspace, text); err == nil && lines.First > 0 {
@@ -69,11 +68,11 @@ func confirm(ctx context.Context, e *Env, n *vault.Note, typed []string) error {
 			anchors = append(anchors, text)
 		case named[now.Path]:
 		case now.State == vault.CodeGone:
-			e.Notify(fmt.Sprintf("dropped the anchor on %s, whose lines are gone; add new ones with --file PATH:A-B", old.Path))
+			notices = append(notices, "dropped the anchor on "+old.Path+", whose lines are gone; add new ones with --file PATH:A-B")
 		default:
 			a, err := workspace.Lines{Path: now.Path, First: now.First, Last: now.Last}.Anchor(e.Root)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			anchors = append(anchors, a.String())
 			if now.Path != old.Path && !slices.Contains(files, now.Path) {
@@ -82,5 +81,5 @@ func confirm(ctx context.Context, e *Env, n *vault.Note, typed []string) error {
 		}
 	}
 	n.Anchors, n.Files = anchors, files
-	return nil
+	return notices, nil
 }

@@ -145,7 +145,10 @@ func (v *View) refuseDocument(id string) (refusal error) {
 		return nil
 	}
 	_ = v.env.ReadWithDocuments(v.ctx, index.Hook, func(all *View) error { // without them, the id is merely unknown
-		if d, err := all.Resolve(id); err == nil && d.IsDocument() {
+		d, err := all.Resolve(id)
+		if ambiguous, is := errors.AsType[*AmbiguousError](err); is {
+			refusal = ambiguous
+		} else if err == nil && d.IsDocument() {
 			file, _ := vault.DocumentOf(d.Name())
 			refusal = &ReadOnlyError{d.ID(), file}
 		}

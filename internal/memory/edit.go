@@ -31,13 +31,18 @@ type Changes struct {
 func (s *Store) Edit(ctx context.Context, id string, changes Changes) (*Result, error) {
 	var name string
 	var report *redact.Report
+	var notices []string
 	err := s.Update(ctx, func(tx *Tx) error {
 		report = tx.redactor.Report
-		found, err := tx.Find(slices.Concat([]string{id}, changes.Supersedes)...)
+		found, err := tx.Find(id)
 		if err != nil {
 			return err
 		}
-		compatible, err := tx.Find(changes.HoldsWith...)
+		replaced, err := tx.findReplaced(changes.Supersedes...)
+		if err != nil {
+			return err
+		}
+		compatible, err := tx.findReplaced(changes.HoldsWith...)
 		if err != nil {
 			return err
 		}
@@ -46,28 +51,34 @@ func (s *Store) Edit(ctx context.Context, id string, changes Changes) (*Result, 
 			if err := changes.applyToText(n); err != nil {
 				return err
 			}
-			if err := changes.applyToFiles(ctx, s.Env, n); err != nil {
+			scope := slices.Clone(n.Files)
+			if notices, err = changes.applyToFiles(ctx, s.Env, n); err != nil {
 				return err
 			}
 			if err := changes.applyToPatterns(n); err != nil {
 				return err
 			}
+			if changes.Confirm && len(n.Forbid) > 0 && len(scope) > 0 && len(n.Files) == 0 {
+				return fmt.Errorf("the files of %s are gone, and without any its patterns would apply everywhere; "+
+					"add --file PATH to `memvault note edit %[1]s --confirm`, or retire the note", n.ID)
+			}
 			if err := tx.HoldWith(n, NotesOf(compatible)...); err != nil {
 				return err
 			}
-			for _, old := range found[1:] {
+			for _, old := range replaced {
 				if slices.Contains(old.Supersedes, n.ID) {
 					return fmt.Errorf("%s supersedes %s, so this would hide both; to go back, add a note that supersedes %[1]s",
 						old.ID, n.ID)
 				}
 			}
-			return tx.Supersede(n, NotesOf(found[1:])...)
+			notices = append(notices, lostPatterns(n, NotesOf(replaced))...)
+			return tx.Supersede(n, NotesOf(replaced)...)
 		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	return s.writtenOne(ctx, name, report.Notice())
+	return s.writtenOne(ctx, name, append(notices, report.Notice())...)
 }
 
 func (c Changes) applyToText(n *vault.Note) error {
@@ -104,19 +115,19 @@ func (c Changes) applyToPatterns(n *vault.Note) error {
 	return errors.Join(guard.Problems(n)...)
 }
 
-func (c Changes) applyToFiles(ctx context.Context, e *Env, n *vault.Note) error {
+func (c Changes) applyToFiles(ctx context.Context, e *Env, n *vault.Note) (notices []string, err error) {
 	for _, typed := range c.RemoveFiles {
 		gone, err := e.FileOf(typed)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		n.Files = slices.DeleteFunc(n.Files, func(file string) bool { return file == gone })
 		n.Anchors = slices.DeleteFunc(n.Anchors, func(anchor string) bool { return strings.HasPrefix(anchor, gone+":") })
 	}
 	if c.Confirm {
-		if err := confirm(ctx, e, n, c.AddFiles); err != nil {
-			return err
+		if notices, err = confirm(ctx, e, n, c.AddFiles); err != nil {
+			return nil, err
 		}
 	}
-	return attachFiles(e.Workspace, n, c.AddFiles)
+	return notices, attachFiles(e.Workspace, n, c.AddFiles)
 }

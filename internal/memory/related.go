@@ -19,7 +19,7 @@ func (v *View) Related(n *vault.Note) (duplicates, rivals []*Result) {
 			break
 		}
 		other, err := v.Load(hit.Doc)
-		if err != nil || other.ID == n.ID || !other.InForce {
+		if err != nil || hit.IsSection() || other.ID == n.ID || !other.InForce {
 			continue
 		}
 		bothDecide := n.Type == vault.Decision && other.Type == vault.Decision

@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"memvault/internal/fsutil"
 	"memvault/internal/redact"
 	"memvault/internal/state"
+	"memvault/internal/textutil"
 	"memvault/internal/workspace"
 	"memvault/vault"
 )
@@ -108,12 +110,12 @@ func (s *Store) written(ctx context.Context, names ...string) ([]*Result, error)
 }
 
 // writtenOne is written for one note, whose writer gets the notice.
-func (s *Store) writtenOne(ctx context.Context, name, notice string) (*Result, error) {
+func (s *Store) writtenOne(ctx context.Context, name string, notices ...string) (*Result, error) {
 	results, err := s.written(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	results[0].Notice = notice
+	results[0].Notice = strings.Join(textutil.Unique(notices), "\n")
 	return results[0], nil
 }
 

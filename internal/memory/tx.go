@@ -133,7 +133,7 @@ func (tx *Tx) HoldWith(n *vault.Note, others ...*vault.Note) error {
 
 // pinID writes into a note an id that comes from its path, and so would be lost with a rename.
 func (tx *Tx) pinID(n *vault.Note) error {
-	if !n.ImplicitID {
+	if !n.ImplicitID || n.IsDocument() {
 		return nil
 	}
 	return tx.Rewrite(n, func(*vault.Note) error { return nil })
