@@ -11,12 +11,17 @@ import (
 // Uncommit takes back a commit that Commit made, so that its notes are drafts again.
 func Uncommit(ctx context.Context, s *memory.Store, commit string) error {
 	paths, err := s.Repo.Worktree().Uncommit(ctx, commit)
+	saveCopiesAt(s, paths)
+	return err
+}
+
+// saveCopiesAt keeps copies of the notes among files that git no longer holds.
+func saveCopiesAt(s *memory.Store, paths []string) {
 	for _, path := range paths {
 		if name := vault.NoteName(s.TrackedDir(), path); name != "" && s.Vault.Exists(name) {
 			s.SaveCopies(name)
 		}
 	}
-	return err
 }
 
 // Undelete brings back committed notes that the work tree lacks, by their names in the vault.

@@ -42,8 +42,8 @@ func (s Pathspec) call(args ...string) call {
 // it, so hooks and signing apply, and whatever else is staged stays staged. If
 // it fails, nothing new is left in the index.
 func (w Worktree) Commit(ctx context.Context, s Pathspec, message string) (string, error) {
-	if operation := w.Operation(ctx); operation != "" {
-		return "", errors.New("a " + operation + " is under way; finish or abort it, then try again")
+	if err := w.requireNoOperation(ctx); err != nil {
+		return "", err
 	}
 	pending, err := w.Status(ctx, s.Dir)
 	if err != nil {
@@ -53,8 +53,7 @@ func (w Worktree) Commit(ctx context.Context, s Pathspec, message string) (strin
 	if _, err := w.repo.run(ctx, s.call("add", "--intent-to-add", "--ignore-removal", "--sparse")); err != nil {
 		return "", err
 	}
-	commit := s.call("commit", "--quiet", "--only", "--message="+message)
-	if said, err := w.repo.run(ctx, commit); err != nil {
+	if err := w.runCommit(ctx, s.call("commit", "--quiet", "--only", "--message="+message)); err != nil {
 		var unknown strings.Builder
 		for _, p := range pending {
 			if p.Untracked {
@@ -65,12 +64,18 @@ func (w Worktree) Commit(ctx context.Context, s Pathspec, message string) (strin
 			args:  []string{"update-index", "--force-remove", "-z", "--stdin"},
 			stdin: strings.NewReader(unknown.String()),
 		})
-		if failed, ok := errors.AsType[*GitError](err); ok && failed.Stderr == "" {
-			failed.Stderr = strings.TrimSpace(said)
-		}
 		return "", errors.Join(err, undo)
 	}
 	return w.repo.Resolve(ctx, "HEAD")
+}
+
+// runCommit runs `git commit`, which gives some of its reasons on stdout.
+func (w Worktree) runCommit(ctx context.Context, commit call) error {
+	said, err := w.repo.run(ctx, commit)
+	if failed, ok := errors.AsType[*GitError](err); ok && failed.Stderr == "" {
+		failed.Stderr = strings.TrimSpace(said)
+	}
+	return err
 }
 
 // A PendingCommit is a commit that git is making, as its pre-commit hook sees it.
@@ -123,6 +128,13 @@ func (c *PendingCommit) Drop(ctx context.Context, paths []string) error {
 	reset.env = c.env
 	_, err := c.repo.run(ctx, reset)
 	return err
+}
+
+func (w Worktree) requireNoOperation(ctx context.Context) error {
+	if operation := w.Operation(ctx); operation != "" {
+		return errors.New("a " + operation + " is under way; finish or abort it, then try again")
+	}
+	return nil
 }
 
 // Operation names the merge, rebase, cherry-pick or revert that is under way.

@@ -10,8 +10,8 @@ import (
 // other branch. It leaves the work tree alone, and returns the paths that the
 // commit changed, which are then neither committed nor staged.
 func (w Worktree) Uncommit(ctx context.Context, commit string) ([]string, error) {
-	if operation := w.Operation(ctx); operation != "" {
-		return nil, errors.New("a " + operation + " is under way; finish or abort it, then try again")
+	if err := w.requireNoOperation(ctx); err != nil {
+		return nil, err
 	}
 	if head, err := w.repo.Resolve(ctx, "HEAD"); err != nil || head != commit {
 		return nil, errors.New("that is no longer the last commit")

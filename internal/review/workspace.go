@@ -75,7 +75,7 @@ func checkInbox(ctx context.Context, w workspace.Workspace) []diag.Diagnostic {
 		problems = append(problems, problem.At(w.PathOf(".gitignore"), 0))
 	}
 	if tracked, _ := w.Repo.Worktree().Tracked(ctx, inbox); len(tracked) > 0 {
-		problem := diag.Errorf("inbox", "git holds notes of the inbox, which is for one machine; run `git rm -r --cached` on it")
+		problem := diag.Errorf("inbox", "git holds notes of the inbox, which is for one machine; run `git rm -r --cached` on it, and commit")
 		problems = append(problems, problem.At(inbox, 0))
 	}
 	return problems
