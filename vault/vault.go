@@ -78,6 +78,20 @@ func (v *Vault) Exists(name string) bool {
 	return err == nil
 }
 
+// HasFile reports whether name is a plain file that no symlink leads to.
+func (v *Vault) HasFile(name string) bool {
+	info, err := os.Lstat(v.Path(name))
+	if err != nil || !info.Mode().IsRegular() || !fs.ValidPath(name) {
+		return false
+	}
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		if info, err := os.Lstat(v.Path(folder)); err != nil || !info.IsDir() {
+			return false
+		}
+	}
+	return true
+}
+
 // A File is the bytes of a note under its name.
 type File struct {
 	Name string

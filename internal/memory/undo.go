@@ -28,8 +28,9 @@ func (e *ChangedError) Error() string {
 //
 // It is kept in memory alone, since a removed note must leave no copy on disk.
 type Undo struct {
-	seen  map[string]vault.Digest
-	files map[string]*fileChange
+	seen   map[string]vault.Digest
+	files  map[string]*fileChange
+	asides []aside
 }
 
 // A fileChange has a file's stored bytes, which are nil where there is no file.
@@ -52,7 +53,7 @@ func (u *Undo) Empty() bool {
 			return false
 		}
 	}
-	return true
+	return len(u.asides) == 0
 }
 
 func (f *fileChange) unchanged() bool { return sameFile(f.before, f.after) }
@@ -140,6 +141,11 @@ func (s *Store) Revert(ctx context.Context, u *Undo) error {
 				former = append(former, vault.File{Name: name, Data: file.before})
 				names = append(names, name)
 				revived = append(revived, s.Vault.Open(name, file.before).ID)
+			}
+		}
+		for _, a := range u.asides {
+			if err := s.renameUnread(a.to, a.from, a.stamp); err != nil {
+				return err
 			}
 		}
 		// What comes back is written first, so that a failure midway loses nothing.
