@@ -76,7 +76,7 @@ func commitChosen(ctx context.Context, s *memory.Store, message string, choose f
 		return nil, errors.Join(append(errs, errors.New("nothing was committed"))...)
 	}
 	done := &Committed{Notes: asDrafts(s.Env, c.drafts), Deleted: c.deleted, LeftOut: asDrafts(s.Env, c.otherBranches)}
-	takesFiles := len(c.files) > 0 && pathspec.Dir != "."
+	takesFiles := len(c.files) > 0 && c.takesFilesOf(pathspec.Dir)
 	if len(c.drafts)+len(c.deleted) == 0 && !takesFiles {
 		return done, nil
 	}
@@ -136,7 +136,7 @@ func Stage(ctx context.Context, s *memory.Store, capture func(context.Context) e
 func (c changes) pathspec(e *memory.Env) (pathspec repo.Pathspec, unfit []diag.Diagnostic) {
 	pathspec = repo.Pathspec{Dir: e.TrackedDir(), Except: pathsOf(c.otherBranches)}
 	taken := pathsOf(c.drafts)
-	if pathspec.Dir == "." { // the rest of the repository is not ours to commit
+	if !c.takesFilesOf(pathspec.Dir) {
 		pathspec.Only = slices.Concat(c.deleted, taken)
 	} else {
 		taken = append(taken, c.files...)
@@ -145,18 +145,29 @@ func (c changes) pathspec(e *memory.Env) (pathspec repo.Pathspec, unfit []diag.D
 			pathspec.Only = slices.Concat(c.deleted, taken)
 		}
 	}
-	// A file that was written in an editor has not been redacted.
 	for _, path := range taken {
-		name, _ := vault.NameOf(pathspec.Dir, path)
-		if info, err := os.Lstat(e.Vault.Path(name)); err != nil || !info.Mode().IsRegular() || workspace.IsAttachment(name) {
-			continue
-		}
-		if reasons := review.Unfit(e.Vault, name, path, e.Config.Encrypt); len(reasons) > 0 {
+		if reasons := Unfit(e, path); len(reasons) > 0 {
 			unfit = append(unfit, reasons...)
 			pathspec.Except = append(pathspec.Except, path)
 		}
 	}
 	return pathspec, unfit
+}
+
+// Unfit returns why a commit would refuse the vault's file at path. One that was
+// written in an editor has not been redacted.
+func Unfit(e *memory.Env, path string) []diag.Diagnostic {
+	name, _ := vault.NameOf(e.TrackedDir(), path)
+	if info, err := os.Lstat(e.Vault.Path(name)); err != nil || !info.Mode().IsRegular() || workspace.IsAttachment(name) {
+		return nil
+	}
+	return review.Unfit(e.Vault, name, path, e.Config.Encrypt)
+}
+
+// takesFilesOf reports whether a commit takes the vault's files that are no notes. Where
+// the vault is the whole repository, those are not ours to commit unless they were chosen.
+func (c changes) takesFilesOf(dir string) bool {
+	return dir != "." || c.partial
 }
 
 func pathsOf(notes []*vault.Note) []string {

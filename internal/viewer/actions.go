@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -43,8 +44,9 @@ func newAction(o order, options memory.Options) (a *action, err error) {
 		return nil, fmt.Errorf("%s needs the digest of each note", o.Action)
 	}
 	options.Undo, options.OnNotice = memory.NewUndo(a.seen), a.notify
-	if a.mends() {
-		options.Undo, options.LastGood = memory.NewUndo(nil), true
+	// These are not about notes, and check for themselves that nothing has changed.
+	if a.mends() || o.Action == setAsideVerb || o.Action == untrackVerb {
+		options.Undo, options.LastGood = memory.NewUndo(nil), a.mends()
 	}
 	a.store, err = memory.Open(options)
 	return a, err
@@ -100,6 +102,13 @@ func (a *action) run(ctx context.Context) (message string, err error) {
 		return "Restored " + subject, a.restore(ctx)
 	case undeleteVerb:
 		return "Brought back " + subject, drafts.Undelete(ctx, a.store, a.names)
+	case setAsideVerb:
+		renamed, err := a.store.SetAside(ctx, a.names[0], a.seen[a.names[0]])
+		return "Renamed " + a.store.PathOf(a.names[0]) + " to " + path.Base(renamed), err
+	case untrackVerb:
+		a.undo, err = drafts.UntrackInbox(ctx, a.store, a.seen[vault.Inbox])
+		a.notify("its notes stay on this machine, and in any earlier commit that has them")
+		return "Took the inbox out of git", err
 	}
 	return "", fmt.Errorf("there is no action called %q", a.Action)
 }

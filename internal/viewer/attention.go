@@ -8,6 +8,7 @@ import (
 	"memvault/internal/curate"
 	"memvault/internal/drafts"
 	"memvault/internal/memory"
+	"memvault/internal/workspace"
 	"memvault/vault"
 )
 
@@ -144,9 +145,7 @@ func (b *browser) statusPiles(status *drafts.Status) []pile {
 	uncommitted.Bulk = b.forAll(commitVerb, "Commit all", status.Drafts)
 	elsewhere := notePile("elsewhere", "Other branches", "These drafts were written on another branch, and wait to be committed there.",
 		status.OtherBranches, commitVerb, dropVerb)
-	files := pileOf("files", "Other files", "These files of the vault are not committed.", status.Files, func(path string) item {
-		return item{Place: path, Buttons: b.forFile(commitVerb, "Commit", path)}
-	})
+	files := pileOf("files", "Other files", "These files of the vault are not committed.", status.Files, b.fileItem)
 	inbox := notePile("inbox", "Inbox", "Only on this machine. Keep the good ones, to share them.",
 		curate.InboxOf(b.view, index.Filter{}).All(), keepVerb, editVerb, dropVerb)
 	inbox.All = "/inbox"
@@ -158,7 +157,25 @@ func (b *browser) noteItem(list, name string, offered ...string) item {
 	if n == nil {
 		return item{Place: b.env.PathOf(name)}
 	}
+	if n.Fault != nil {
+		if _, err := b.env.Vault.ReadStored(name); err != nil {
+			return item{Place: n.Path, Problem: n.Fault.Reason, Buttons: b.settingAside(name)}
+		}
+	}
 	return item{Entries: []entry{b.entry(list, n).offering(offered...)}}
+}
+
+// fileItem offers to commit a file or, if that would be refused, says why and offers a way out.
+func (b *browser) fileItem(path string) item {
+	name := b.nameOf(path)
+	switch reasons := drafts.Unfit(b.env, path); {
+	case len(reasons) == 0:
+		return item{Place: path, Buttons: b.forFile(commitVerb, "Commit", path)}
+	case workspace.IsMendable(name):
+		return item{Place: path, Problem: reasons[0].Message, Buttons: b.forFile(overwriteVerb, "Edit the file", path)}
+	default:
+		return item{Place: path, Problem: reasons[0].Message, Buttons: b.settingAside(name)}
+	}
 }
 
 func (b *browser) overlapItem(o curate.Overlap) item {

@@ -45,8 +45,14 @@ type editForm struct {
 // editPage has a field for each property that people change. With ?source, or
 // if those cannot be read, it has the file's text instead.
 func editPage(b *browser, r *http.Request) (page, error) {
-	if _, name, _ := strings.Cut(r.URL.Query().Get("note"), "/"); workspace.IsMendable(name) {
+	_, name, _ := strings.Cut(r.URL.Query().Get("note"), "/")
+	if workspace.IsMendable(name) {
 		data, err := workspace.ReadMendable(b.env.Workspace, name)
+		return b.sourcePage(name, data), err
+	}
+	// The view need not have it: it hides the copy of a document.
+	if r.URL.Query().Has("source") && vault.IsNote(name) && b.env.NoVault == nil && b.env.Vault.HasFile(name) {
+		data, err := b.env.Vault.ReadFile(name)
 		return b.sourcePage(name, data), err
 	}
 	notes, err := formNotes(b, r)
@@ -54,7 +60,7 @@ func editPage(b *browser, r *http.Request) (page, error) {
 		return page{}, err
 	}
 	n := notes[0]
-	if r.URL.Query().Has("source") || n.Fault != nil || n.Locked {
+	if n.Fault != nil || n.Locked {
 		data, err := b.env.Vault.ReadFile(n.Name)
 		return b.sourcePage(n.Name, data), err
 	}
@@ -63,7 +69,7 @@ func editPage(b *browser, r *http.Request) (page, error) {
 }
 
 func (b *browser) sourcePage(name string, data []byte) page {
-	ref := refOf(&vault.Note{Name: name, Digest: vault.DigestOf(data)})
+	ref := refTo(name, vault.DigestOf(data))
 	return page{Title: "Edit", template: "edit", Content: editForm{Ref: ref, File: b.env.PathOf(name), Source: textutil.Decode(data)}}
 }
 

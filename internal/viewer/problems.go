@@ -9,6 +9,7 @@ import (
 	"memvault/index"
 	"memvault/internal/curate"
 	"memvault/internal/diag"
+	"memvault/internal/drafts"
 	"memvault/internal/review"
 	"memvault/internal/workspace"
 	"memvault/vault"
@@ -19,6 +20,8 @@ type problem struct {
 	diag.Diagnostic
 	// rivals are the names of the notes in a fork or a cycle.
 	rivals []string
+	// tracked stands for the files of the inbox that git holds, if that is the problem.
+	tracked vault.Digest
 }
 
 // covers reports whether settling the problem settles the overlap too.
@@ -45,6 +48,8 @@ func (b *browser) problems(ctx context.Context, uncommitted []string) (errs, war
 				p.rivals = forks()[b.nameOf(d.Path)]
 			case "cycle":
 				p.rivals = b.cycle(b.nameOf(d.Path))
+			case "inbox":
+				p.tracked, _ = drafts.TrackedInbox(ctx, b.env) // the action would say why not
 			}
 			all = append(all, p)
 		}
@@ -98,27 +103,44 @@ func (b *browser) forks() map[string][]string {
 }
 
 func (b *browser) problemItem(p problem) (it item) {
-	if len(p.rivals) > 1 {
+	switch name := b.nameOf(p.Path); {
+	case len(p.rivals) > 1:
 		it = b.dispute(p.Path, p.rivals, p.Kind == "fork")
 		if b.Writable() { // the notes and their buttons say the rest
 			p.Message = map[string]string{"fork": "they supersede the same note", "cycle": "they supersede each other, which hides them"}[p.Kind]
 		}
-	} else if workspace.IsMendable(b.nameOf(p.Path)) {
+	case workspace.IsMendable(name):
 		it.Buttons = b.forFile(overwriteVerb, "Edit the file", p.Path)
-	} else if n := b.called(b.nameOf(p.Path)); n != nil && p.Kind != "unreadable" {
-		e := b.entry(p.String(), n)
-		switch {
-		case e.Ref == "" || n.Locked:
-		case p.Kind == "plain-text":
-			e.Buttons = []button{{Action: encryptVerb, Label: "Encrypt", Refs: []string{e.Ref}}}
-		default:
-			e.Buttons = []button{{Action: overwriteVerb, Label: "Edit the file", Refs: []string{e.Ref}}}
+	case p.Kind == "inbox":
+		if b.Writable() {
+			p.Message = "git holds notes of the inbox, which is for one machine. Taking them out makes a commit if the last one has any"
+			it.Buttons = []button{{Action: untrackVerb, Label: "Take them out of git", Refs: []string{refTo(name, p.tracked)}}}
 		}
-		it.Entries = []entry{e.offering(dropVerb)}
+	case p.Kind == "unreadable":
+		it.Buttons = b.settingAside(name)
+	default:
+		it = b.faultyNote(name, p)
 	}
 	it.Place, it.Problem = p.Path, p.Message
 	if p.Line > 0 {
 		it.Place += ":" + strconv.Itoa(p.Line)
 	}
 	return it
+}
+
+// faultyNote offers to mend a note, or to drop it.
+func (b *browser) faultyNote(name string, p problem) item {
+	n := b.called(name)
+	if n == nil { // the view hides the copy of a document
+		return item{Buttons: append(b.forFile(overwriteVerb, "Edit the file", p.Path), b.settingAside(name)...)}
+	}
+	e := b.entry(p.String(), n)
+	switch {
+	case e.Ref == "" || n.Locked:
+	case p.Kind == "plain-text":
+		e.Buttons = []button{{Action: encryptVerb, Label: "Encrypt", Refs: []string{e.Ref}}}
+	default:
+		e.Buttons = []button{{Action: overwriteVerb, Label: "Edit the file", Refs: []string{e.Ref}}}
+	}
+	return item{Entries: []entry{e.offering(dropVerb)}}
 }

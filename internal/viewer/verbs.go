@@ -28,6 +28,8 @@ const (
 	encryptVerb   = "encrypt"
 	restoreVerb   = "restore"
 	undeleteVerb  = "undelete"
+	setAsideVerb  = "set-aside"
+	untrackVerb   = "untrack"
 	undoVerb      = "undo"
 )
 
@@ -100,9 +102,21 @@ func (b *browser) forFile(action, label, path string) []button {
 	return []button{{Action: action, Label: label, Refs: []string{"/" + b.nameOf(path)}}}
 }
 
-// refOf names a note as a page shows it: DIGEST/NAME. A file that is no note has no digest.
+// settingAside returns the button, if any, that takes a file out of the vault.
+func (b *browser) settingAside(name string) []button {
+	if !b.Writable() || !memory.CanSetAside(name) {
+		return nil
+	}
+	return []button{{Action: setAsideVerb, Label: "Set aside as .txt", Refs: []string{refTo(name, b.env.Stamp(name))}}}
+}
+
+// refOf names a note as a page shows it: DIGEST/NAME. A file that is no note may have no digest.
 func refOf(n *vault.Note) string {
-	return hex.EncodeToString(n.Digest[:]) + "/" + n.Name
+	return refTo(n.Name, n.Digest)
+}
+
+func refTo(name string, seen vault.Digest) string {
+	return hex.EncodeToString(seen[:]) + "/" + name
 }
 
 // parseRefs returns the names in refs, and the digests of those that have one.

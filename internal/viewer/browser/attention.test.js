@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { listed, minute, order, press, Repository } from "./harness.js";
+import { listed, minute, open, order, press, Repository } from "./harness.js";
 
 const piles = (page) => page.locator(".pile").evaluateAll((sections) => sections.map(({ id }) => id));
 const code = (rate) => `package tax\n\nfunc Due(net int) int {\n\trate := ${rate}\n\treturn net * rate / 100\n}\n`;
@@ -150,4 +150,33 @@ test("broken settings, and an inbox that git does not ignore, can be mended", as
     await order(page, () => page.keyboard.press("u"));
     assert.ok(!shop.passesCheck());
   });
+});
+
+test("an inbox that git holds, and a file too large to be a note, can be settled by mouse and by keyboard", async (t) => {
+  const shop = new Repository(t);
+  const log = "A long log.\n".repeat(100_000);
+  shop.write(".memory/build.md", log);
+  shop.note("inbox/idea");
+  shop.git("add", "-f", ".memory/inbox/idea.md");
+  shop.commit();
+  await shop.visit("/attention", async (page) => {
+    const undo = () => order(page, () => page.keyboard.press("u"));
+    assert.match(await press(page, "#errors", "Set aside"), /^Renamed .* to build.md.txt/);
+    await undo();
+    assert.match(await press(page, "#errors", "Take them out of git"), /^Took/);
+    await undo();
+    assert.equal(await page.locator("#errors .item").count(), 2);
+
+    await open(page, "/attention");
+    for (const key of ["j", "Tab", "j", "Tab"]) await page.keyboard.press(key);
+    assert.match(await order(page, () => page.keyboard.press("Enter")), /^Renamed/);
+    await open(page, "/attention");
+    for (const key of ["j", "Tab"]) await page.keyboard.press(key);
+    assert.match(await order(page, () => page.keyboard.press("Enter")), /^Took/);
+    await press(page, "#deleted", "Commit the deletion");
+    assert.deepEqual(await piles(page), ["inbox"]);
+  });
+  assert.ok(shop.passesCheck());
+  assert.equal(shop.read(".memory/build.md.txt"), log);
+  assert.equal(shop.git("ls-files", ".memory/inbox"), "");
 });

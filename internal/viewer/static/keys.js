@@ -39,7 +39,7 @@ export function listenForKeys() {
   function step(direction) {
     const stops = elements("main .stop", HTMLElement);
     const focused = document.activeElement;
-    const current = stops.findIndex((stop) => stop === focused || focused?.closest(".entry")?.contains(stop));
+    const current = stops.findIndex((stop) => stop === focused || focused?.closest(".entry, .item:has(> .stop)")?.contains(stop));
     if (current < 0) {
       (stops.find(isInSight) ?? stops.find((stop) => stop.getBoundingClientRect().top > 0))?.focus();
     } else if (current + direction < 0 && location.pathname === "/search") {
