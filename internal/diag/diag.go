@@ -27,6 +27,8 @@ type Diagnostic struct {
 	Path    string `json:"path"`
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
+	// Rivals are the paths of all the notes that are at odds, if that is the problem.
+	Rivals []string `json:"-"`
 }
 
 // Okf says that all is well.

@@ -30,13 +30,47 @@ import (
 // settings, inbox, duplicate-id, fork, cycle, link, anchor, forbid, text and date.
 // Notes may also refer to the documents at the given paths.
 func Check(v *vault.Vault, shown string, encrypted bool, documents ...string) (problems []diag.Diagnostic, checked int, err error) {
-	var names []string
-	others := map[string]bool{}
+	called := newCatalog()
 	for _, file := range documents {
-		for _, key := range (&vault.Note{ID: vault.FileID(file), Name: file}).Keys() {
-			others[key] = true
-		}
+		called.addFile((&vault.Note{ID: vault.FileID(file), Name: file}).Keys()...)
 	}
+	names, err := sharedNotes(v, func(other string) { called.addFile(vault.LinkKey(other)) })
+	if err != nil {
+		return nil, 0, err
+	}
+	// A large vault's notes do not fit in memory together, so the few that need a second look are read again.
+	outlines := make([]*outline, len(names))
+	problems = inParallel(names, func(i int, name string) []diag.Diagnostic {
+		n, found := checkFile(v, name, path.Join(shown, name), encrypted)
+		if n != nil {
+			outlines[i] = called.outline(n)
+		}
+		return found
+	})
+	outlines = slices.DeleteFunc(outlines, func(o *outline) bool { return o == nil })
+	called.addNotes(outlines)
+	notes := inParallel(entangled(outlines), func(_ int, name string) []*vault.Note {
+		if n, _, err := readShared(v, name, path.Join(shown, name)); err == nil {
+			return []*vault.Note{n}
+		}
+		return nil
+	})
+	loose := inParallel(called.withLooseLinks(outlines), func(_ int, name string) []diag.Diagnostic {
+		return dangling(v, name, path.Join(shown, name), called)
+	})
+	graph := vault.GraphOf(notes)
+	problems = slices.Concat(problems, duplicates(notes), cycles(notes, graph), forks(notes, graph), loose)
+	slices.SortStableFunc(problems, func(a, b diag.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.Path, b.Path), a.Line-b.Line)
+	})
+	for i := range problems {
+		problems[i].Message = redact.Text(problems[i].Message) // a CI log may be public
+	}
+	return problems, len(names), nil
+}
+
+// sharedNotes returns the names of the notes outside the inbox, and calls other with that of each other file.
+func sharedNotes(v *vault.Vault, other func(name string)) (names []string, err error) {
 	err = fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
@@ -46,35 +80,37 @@ func Check(v *vault.Vault, shown string, encrypted bool, documents ...string) (p
 		case entry.Type().IsRegular() && vault.IsNoteFile(entry.Name()):
 			names = append(names, name)
 		default:
-			others[vault.LinkKey(name)] = true
+			other(name)
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, 0, err
-	}
-	notes := make([]*vault.Note, len(names))
-	found := make([][]diag.Diagnostic, len(names))
+	return names, err
+}
+
+// inParallel returns all that read makes of each name, in order.
+func inParallel[T any](names []string, read func(i int, name string) []T) []T {
+	results := make([][]T, len(names))
 	var reading errgroup.Group
 	reading.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
 		reading.Go(func() error {
-			notes[i], found[i] = checkFile(v, name, path.Join(shown, name), encrypted)
+			results[i] = read(i, name)
 			return nil
 		})
 	}
 	_ = reading.Wait()
-	notes = slices.DeleteFunc(notes, func(n *vault.Note) bool { return n == nil })
-	graph := vault.GraphOf(notes)
-	problems = slices.Concat(slices.Concat(found...), duplicates(notes), cycles(notes, graph), forks(notes, graph),
-		dangling(v, notes, graph, others))
-	slices.SortStableFunc(problems, func(a, b diag.Diagnostic) int {
-		return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.Path, b.Path), a.Line-b.Line)
-	})
-	for i := range problems {
-		problems[i].Message = redact.Text(problems[i].Message) // a CI log may be public
+	return slices.Concat(results...)
+}
+
+// readShared returns a note without its body, and its bytes. It is not decrypted, so that no title reaches a CI log.
+func readShared(v *vault.Vault, name, shown string) (*vault.Note, []byte, error) {
+	data, err := v.ReadStored(name)
+	if err != nil {
+		return nil, nil, err
 	}
-	return problems, len(names), nil
+	n := vault.Parse(name, data)
+	n.Path, n.Body = shown, ""
+	return n, data, nil
 }
 
 // Unfit returns why a file of the vault must not be committed. Bad frontmatter
@@ -88,12 +124,10 @@ func Unfit(v *vault.Vault, name, shown string, encrypted bool) []diag.Diagnostic
 
 // checkFile returns the note, without its body, and what is wrong with it alone.
 func checkFile(v *vault.Vault, name, shown string, encrypted bool) (*vault.Note, []diag.Diagnostic) {
-	data, err := v.ReadStored(name)
+	n, data, err := readShared(v, name, shown)
 	if err != nil {
 		return nil, []diag.Diagnostic{diag.Errorf("unreadable", "%v", cmp.Or(errors.Unwrap(err), err)).At(shown, 0)}
 	}
-	n := vault.Parse(name, data) // not decrypted, so that no title reaches a CI log
-	n.Path, n.Body = shown, ""
 	problems := checkText(shown, data)
 	if !n.Locked && vault.IsNote(name) && (encrypted || vault.IsEncrypted(name)) {
 		problem := diag.Errorf("plain-text", "this note should be encrypted, and is not; run `memvault reencrypt`")

@@ -32,10 +32,14 @@ func duplicates(notes []*vault.Note) []diag.Diagnostic {
 func cycles(notes []*vault.Note, graph vault.Graph[*vault.Note]) []diag.Diagnostic {
 	var problems []diag.Diagnostic
 	for _, n := range notes {
-		for _, other := range graph.Predecessors(n) {
-			if n.ID > other.ID && slices.Contains(graph.Predecessors(other), n) {
+		mutual := slices.DeleteFunc(graph.Predecessors(n), func(other *vault.Note) bool {
+			return !slices.Contains(graph.Predecessors(other), n)
+		})
+		for _, other := range mutual {
+			if n.ID > other.ID {
 				problem := diag.Errorf("cycle",
 					"this note and %s supersede each other, which hides both; take one out of `supersedes`", other.Path)
+				problem.Rivals = append(pathsOf(mutual), n.Path)
 				problems = append(problems, problem.At(n.Path, 0))
 			}
 		}
@@ -48,7 +52,7 @@ func forks(notes []*vault.Note, graph vault.Graph[*vault.Note]) []diag.Diagnosti
 	var problems []diag.Diagnostic
 	reported := map[[2]string]bool{}
 	for _, fork := range graph.Forks(notes) {
-		first := fork.Rivals[0]
+		first, rivals := fork.Rivals[0], pathsOf(fork.Rivals)
 		for _, n := range fork.Rivals[1:] {
 			pair := [2]string{first.ID, n.ID}
 			if first.ID == n.ID || reported[pair] {
@@ -58,40 +62,45 @@ func forks(notes []*vault.Note, graph vault.Graph[*vault.Note]) []diag.Diagnosti
 			problem := diag.Errorf("fork",
 				"%q (%s) and %q (%s) both supersede %s; keep one by running `memvault note edit ID --supersedes OTHER`",
 				n.Title, n.ID, first.Title, first.ID, fork.Of)
+			problem.Rivals = rivals
 			problems = append(problems, problem.At(n.Path, 0))
 		}
 	}
 	return problems
 }
 
+func pathsOf(notes []*vault.Note) []string {
+	paths := make([]string, len(notes))
+	for i, n := range notes {
+		paths[i] = n.Path
+	}
+	return paths
+}
+
 // mostDangling is how many of one note's links to no note are looked into.
 const mostDangling = 100
 
-// dangling finds links that lead to no note, and to no other file either. Others
-// are the keys of the vault's other files. A link may name a note by its title,
-// but `supersedes` may not.
-func dangling(v *vault.Vault, notes []*vault.Note, graph vault.Graph[*vault.Note], others map[string]bool) []diag.Diagnostic {
-	titles := make(map[string]bool, len(notes))
-	for _, n := range notes {
-		titles[vault.LinkKey(n.Title)] = true
+// dangling finds a note's links that lead to no note, and to no other file
+// either. A link may name a note by its title, but `supersedes` may not.
+func dangling(v *vault.Vault, name, shown string, called *catalog) []diag.Diagnostic {
+	n, data, err := readShared(v, name, shown)
+	if err != nil {
+		return nil
 	}
 	var problems []diag.Diagnostic
-	for _, n := range notes {
-		missing := 0
-		for _, target := range textutil.Unique(slices.Concat(n.Targets, n.Supersedes)) {
-			key := vault.LinkKey(target)
-			byTitle := titles[key] && !slices.Contains(n.Supersedes, target)
-			if byTitle || others[key] || strings.HasPrefix(key, "#") || len(graph.Named(key)) > 0 {
-				continue
-			}
-			// Each costs a reading of the note.
-			if missing++; missing > mostDangling {
-				break
-			}
-			data, _ := v.ReadFile(n.Name)
-			if !isFormer(n, key) && !leadsToFile(v, n, data, target) {
-				problems = append(problems, diag.Warningf("link", "no note is called %q", target).At(n.Path, lineOf(data, target)))
-			}
+	missing := 0
+	for _, target := range textutil.Unique(slices.Concat(n.Targets, n.Supersedes)) {
+		key := vault.LinkKey(target)
+		byTitle := called.hasTitle(key) && !slices.Contains(n.Supersedes, target)
+		if byTitle || called.hasFile(key) || strings.HasPrefix(key, "#") {
+			continue
+		}
+		// Each costs a pass over the note.
+		if missing++; missing > mostDangling {
+			break
+		}
+		if !isFormer(n, key) && !leadsToFile(v, n, data, target) {
+			problems = append(problems, diag.Warningf("link", "no note is called %q", target).At(n.Path, lineOf(data, target)))
 		}
 	}
 	return problems
