@@ -30,23 +30,52 @@ type Overlap struct {
 	Merged *memory.Result `json:"merged,omitempty"`
 }
 
-// Reflect finds the notes that contradict or repeat each other, in that order.
-func Reflect(v *memory.View) []Overlap {
-	return Overlaps(v, index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}})
+// A Group is an Overlap that only names its notes, and so takes little memory.
+type Group struct {
+	Kind, Reason string
+	Names        []string
 }
 
-// Overlaps compares the notes that pass the filter. None is in two overlaps.
-func Overlaps(v *memory.View, filter index.Filter) []Overlap {
-	sketches := sketchesInForce(v.Notes(), filter)
+// A cluster is an Overlap whose notes are yet to be read.
+type cluster struct {
+	kind, reason string
+	docs         []index.Doc
+}
+
+// Reflect finds the notes that contradict or repeat each other, in that order. None is in two overlaps.
+func Reflect(v *memory.View) []Overlap {
+	clusters := clustersIn(v)
+	var members []index.Doc
+	for _, c := range clusters {
+		members = append(members, c.docs...)
+	}
+	v.Prefetch(slices.Values(members))
+	overlaps := make([]Overlap, len(clusters))
+	for i, c := range clusters {
+		overlaps[i] = Overlap{Kind: c.kind, Reason: c.reason, Notes: v.Headers(slices.Values(c.docs), 0)}
+	}
+	return overlaps
+}
+
+// Groups is Reflect for a caller that shows only some of the notes.
+func Groups(v *memory.View) (groups []Group) {
+	for _, c := range clustersIn(v) {
+		names := make([]string, len(c.docs))
+		for i, d := range c.docs {
+			names[i] = d.Name()
+		}
+		groups = append(groups, Group{Kind: c.kind, Reason: c.reason, Names: names})
+	}
+	return groups
+}
+
+func clustersIn(v *memory.View) (clusters []cluster) {
+	sketches := sketchesInForce(v.Notes(), index.Filter{ExceptTypes: []string{vault.Summary, vault.Plan}})
 	texts, subjects := make([]index.Words, len(sketches)), make([]index.Words, len(sketches))
 	for i, s := range sketches {
 		texts[i], subjects[i] = s.text, s.subject
 	}
-	var (
-		overlaps = []Overlap{}
-		members  [][]index.Doc // of each overlap
-		taken    = make([]bool, len(sketches))
-	)
+	taken := make([]bool, len(sketches))
 	add := func(kind, reason string, group []int) {
 		group = slices.DeleteFunc(group, func(i int) bool { return taken[i] })
 		group = atOdds(sketches, group)
@@ -58,8 +87,7 @@ func Overlaps(v *memory.View, filter index.Filter) []Overlap {
 			docs = append(docs, sketches[i].Doc)
 			taken[i] = true
 		}
-		overlaps = append(overlaps, Overlap{Kind: kind, Reason: reason})
-		members = append(members, docs)
+		clusters = append(clusters, cluster{kind, reason, docs})
 	}
 
 	for _, group := range forks(v.Notes(), sketches) {
@@ -75,12 +103,8 @@ func Overlaps(v *memory.View, filter index.Filter) []Overlap {
 	for _, group := range index.Cluster(subjects, index.SameSubject) {
 		add(Conflicting, "they decide on the same subject", group)
 	}
-	v.Prefetch(slices.Values(slices.Concat(members...)))
-	for i, docs := range members {
-		overlaps[i].Notes = v.Headers(slices.Values(docs), 0)
-	}
-	slices.SortStableFunc(overlaps, func(a, b Overlap) int { return strings.Compare(a.Kind, b.Kind) })
-	return overlaps
+	slices.SortStableFunc(clusters, func(a, b cluster) int { return strings.Compare(a.kind, b.kind) })
+	return clusters
 }
 
 // atOdds leaves out of a group the notes that are said to hold with all the others.
@@ -172,7 +196,7 @@ func claims(n *vault.Note) string {
 		}
 	}
 	slices.Sort(found)
-	return strings.Join(slices.Compact(found), " ")
+	return strings.Clone(strings.Join(slices.Compact(found), " ")) // a lone word would keep all its text in memory
 }
 
 func isNegation(word string) bool {

@@ -83,7 +83,8 @@ func (b *browser) piles(r *http.Request) ([]pile, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.audit() // which may change the version that the problems are kept for
+	// The audit may change the version that the problems are kept for.
+	b.library.apart(r.Context(), func(own *browser) { own.audit() })
 	errs, warnings, err := b.problems(r.Context(), status.Files)
 	if err != nil {
 		return nil, err
@@ -92,7 +93,7 @@ func (b *browser) piles(r *http.Request) ([]pile, error) {
 	if err != nil {
 		return nil, err
 	}
-	var conflicts, duplicates []curate.Overlap
+	var conflicts, duplicates []curate.Group
 	for _, o := range slices.Backward(overlaps) {
 		switch {
 		case slices.ContainsFunc(errs, func(p problem) bool { return p.covers(o) }):
@@ -178,12 +179,8 @@ func (b *browser) fileItem(path string) item {
 	}
 }
 
-func (b *browser) overlapItem(o curate.Overlap) item {
-	var names []string
-	for _, n := range o.Notes {
-		names = append(names, n.Name)
-	}
-	it := b.dispute(o.Kind, names, true)
+func (b *browser) overlapItem(o curate.Group) item {
+	it := b.dispute(o.Kind, o.Names, true)
 	it.Problem = o.Reason
 	return it
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"unique"
 
 	"memvault/index"
 	"memvault/internal/gitstate"
@@ -31,9 +32,11 @@ type audit struct {
 }
 
 type audited struct {
-	trust, code       string
-	stands            bool
-	files, supersedes []string
+	trust, code string
+	stands      bool
+	supersedes  []string
+	// Many notes cite the same few files.
+	files []unique.Handle[string]
 }
 
 // A fileState is zero for a file that does not exist.
@@ -49,11 +52,13 @@ func statCode(root, file string) fileState {
 	return fileState{info.Size(), info.ModTime().UnixNano()}
 }
 
-// of returns the audit as it is now, by each note's fingerprint.
-func (a *audit) of(v *memory.View, fingerprint uint64) map[uint64]audited {
+// of returns the audit as it is now, by each note's fingerprint. To start afresh, it waits for its turn.
+func (a *audit) of(v *memory.View, fingerprint uint64, turn sync.Locker) map[uint64]audited {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if tips, _ := v.Git().Tips(); tips != a.tips || a.notes == nil {
+		turn.Lock()
+		defer turn.Unlock()
 		a.tips, a.notes, a.files = tips, nil, map[string]fileState{}
 		v.Prefetch(v.Notes().All(index.Filter{}))
 	}
@@ -69,7 +74,7 @@ func (a *audit) of(v *memory.View, fingerprint uint64) map[uint64]audited {
 		entry, known := a.notes[d.Fingerprint()]
 		// Lines that were gone may have turned up in another file, and a successor may have been removed.
 		mayReturn := moved && entry.code == vault.CodeGone || codeDiffers(entry.code) && !entry.stands
-		if !known || mayReturn || slices.ContainsFunc(entry.files, func(file string) bool { return edited[file] }) {
+		if !known || mayReturn || slices.ContainsFunc(entry.files, func(file unique.Handle[string]) bool { return edited[file.Value()] }) {
 			entry = a.examine(v, d)
 		}
 		notes[d.Fingerprint()] = entry
@@ -119,7 +124,7 @@ func (a *audit) examine(v *memory.View, d index.Doc) (entry audited) {
 		if _, watched := a.files[file]; !watched {
 			a.files[file] = statCode(v.Env().Root, file)
 		}
-		entry.files = append(entry.files, file)
+		entry.files = append(entry.files, unique.Make(file))
 	}
 	for _, cited := range gitstate.Cites(n) {
 		watch(cited.Path)
@@ -127,7 +132,7 @@ func (a *audit) examine(v *memory.View, d index.Doc) (entry audited) {
 	r := v.Present(d, n)
 	if !r.Foreign {
 		for _, now := range v.Git().Locator.LocateAll(n) {
-			if !slices.Contains(entry.files, now.Path) {
+			if !slices.Contains(entry.files, unique.Make(now.Path)) {
 				watch(now.Path) // where the lines have moved to
 			}
 		}

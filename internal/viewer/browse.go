@@ -26,7 +26,7 @@ type browser struct {
 
 func (b *browser) audit() map[uint64]audited {
 	if b.audited == nil {
-		b.audited = b.library.audit.of(b.view, b.fingerprint)
+		b.audited = b.library.audit.of(b.view, b.fingerprint, &b.library.sweeping)
 	}
 	return b.audited
 }
@@ -67,12 +67,14 @@ func (b *browser) Dates(filter index.Filter) []time.Time {
 	return dates
 }
 
-// Overlaps returns what `memvault reflect` finds. The marks on its notes may be out of date.
-func (b *browser) Overlaps(ctx context.Context) ([]curate.Overlap, error) {
-	return b.library.overlaps.get(b.fingerprint, func() (found []curate.Overlap, err error) {
-		err = b.env.Read(ctx, index.Stat, func(own *memory.View) error {
-			found = curate.Reflect(own)
-			return nil
+// Overlaps returns what `memvault reflect` finds.
+func (b *browser) Overlaps(ctx context.Context) ([]curate.Group, error) {
+	return b.library.overlaps.get(b.fingerprint, func() (found []curate.Group, err error) {
+		b.library.sweep(func() {
+			err = b.env.Read(ctx, index.Stat, func(own *memory.View) error {
+				found = curate.Groups(own)
+				return nil
+			})
 		})
 		return found, err
 	})

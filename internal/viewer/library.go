@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"context"
+	"runtime/debug"
 	"sync"
 
 	"memvault/index"
@@ -22,9 +23,11 @@ type Library struct {
 	Upkeep func(*memory.Env)
 
 	tallies  memo[uint64, map[index.Field][]tally]
-	overlaps memo[uint64, []curate.Overlap]
+	overlaps memo[uint64, []curate.Group]
 	problems memo[string, []problem]
 	audit    audit
+	// sweeping is held by the one pass over all notes that is under way.
+	sweeping sync.Mutex
 }
 
 // browse calls use with the vault and its settings as they are now.
@@ -45,12 +48,27 @@ func (l *Library) browse(ctx context.Context, freshness index.Freshness, use fun
 // Prepare works out the slow answers before they are asked for. A failure will
 // show when they are.
 func (l *Library) Prepare(ctx context.Context) {
+	l.apart(ctx, func(b *browser) { b.Commonest(index.FieldTag, 0) })
+	l.apart(ctx, func(b *browser) { b.audit() })
+	l.apart(ctx, func(b *browser) { _, _ = b.Overlaps(ctx) })
+}
+
+// apart works out an answer that the library remembers, in a view of its own,
+// since a view holds on to all that it has read of the index and the code.
+func (l *Library) apart(ctx context.Context, ask func(*browser)) {
 	_ = l.browse(ctx, index.Stat, func(b *browser) error {
-		b.Commonest(index.FieldTag, 0)
-		b.audit()
-		_, err := b.Overlaps(ctx)
-		return err
+		ask(b)
+		return nil
 	})
+}
+
+// sweep runs work that reads every note. Such passes take turns and give
+// back their memory, so that they do not add up.
+func (l *Library) sweep(work func()) {
+	l.sweeping.Lock()
+	defer l.sweeping.Unlock()
+	defer debug.FreeOSMemory()
+	work()
 }
 
 // A memo is an answer and the state of the notes that it was worked out for.
@@ -66,6 +84,7 @@ func (m *memo[S, T]) get(state S, work func() (T, error)) (T, error) {
 	if m.state != nil && *m.state == state {
 		return m.answer, nil
 	}
+	m.answer, m.state = *new(T), nil // it may be large
 	answer, err := work()
 	if err == nil {
 		m.answer, m.state = answer, &state

@@ -4,9 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"sync"
 
-	"memvault/index"
 	"memvault/internal/curate"
 	"memvault/internal/diag"
 	"memvault/internal/drafts"
@@ -25,9 +23,9 @@ type problem struct {
 }
 
 // covers reports whether settling the problem settles the overlap too.
-func (p problem) covers(o curate.Overlap) bool {
-	for _, n := range o.Notes {
-		if !slices.Contains(p.rivals, n.Name) {
+func (p problem) covers(o curate.Group) bool {
+	for _, name := range o.Names {
+		if !slices.Contains(p.rivals, name) {
 			return false
 		}
 	}
@@ -39,16 +37,14 @@ func (p problem) covers(o curate.Overlap) bool {
 func (b *browser) problems(ctx context.Context, uncommitted []string) (errs, warnings []problem, err error) {
 	state := digest([]any{b.Version(""), uncommitted, b.env.Now().YearDay()})
 	all, err := b.library.problems.get(state, func() (all []problem, err error) {
-		found, _, err := review.CheckWorkspace(ctx, b.env.Workspace)
-		forks := sync.OnceValue(b.forks)
+		var found []diag.Diagnostic
+		b.library.sweep(func() { found, _, err = review.CheckWorkspace(ctx, b.env.Workspace) })
 		for _, d := range found {
 			p := problem{Diagnostic: d}
-			switch d.Kind {
-			case "fork":
-				p.rivals = forks()[b.nameOf(d.Path)]
-			case "cycle":
-				p.rivals = b.cycle(b.nameOf(d.Path))
-			case "inbox":
+			for _, path := range d.Rivals {
+				p.rivals = append(p.rivals, b.nameOf(path))
+			}
+			if d.Kind == "inbox" {
 				p.tracked, _ = drafts.TrackedInbox(ctx, b.env) // the action would say why not
 			}
 			all = append(all, p)
@@ -63,43 +59,6 @@ func (b *browser) problems(ctx context.Context, uncommitted []string) (errs, war
 		}
 	}
 	return errs, warnings, err
-}
-
-// cycle returns the names of a note and of those that both supersede it and are superseded by it.
-func (b *browser) cycle(name string) (names []string) {
-	d, found := b.docCalled(name)
-	if !found {
-		return nil
-	}
-	graph, n := d.Index().Graph(), d.Note()
-	for _, other := range graph.Predecessors(n) {
-		if slices.Contains(graph.Successors(n), other) {
-			names = append(names, other.Name())
-		}
-	}
-	return append(names, name)
-}
-
-// forks returns, for the name of each note in a fork, the names of all the rivals.
-// Like `check`, it leaves out the inbox.
-func (b *browser) forks() map[string][]string {
-	var notes []*vault.Note
-	for d := range b.view.Notes().Oldest(index.Filter{ExceptState: index.StateInbox}) {
-		if b.view.Owns(d) {
-			notes = append(notes, d.Note())
-		}
-	}
-	rivals := map[string][]string{}
-	for _, fork := range vault.GraphOf(notes).Forks(notes) {
-		var names []string
-		for _, n := range fork.Rivals {
-			names = append(names, n.Name)
-		}
-		for _, name := range names {
-			rivals[name] = names
-		}
-	}
-	return rivals
 }
 
 func (b *browser) problemItem(p problem) (it item) {
