@@ -200,7 +200,7 @@ func (s *site) compareSearches() {
 
 func (s *site) compareAttention() {
 	pile := func(kind string) string { return s.page("/attention", url.Values{"kind": {kind}}) }
-	const place = `class="place"><code>([^:]*?)(?::\d+)?</code>`
+	const place = `class="place[^>]*><code>([^:]*?)(?::\d+)?</code>`
 	places := func(kinds ...string) (paths []string) {
 		for _, kind := range kinds {
 			paths = append(paths, matches(place, strings.ReplaceAll(pile(kind), "<wbr>", ""))...)
