@@ -10,10 +10,13 @@ import (
 // heapLimit is the size up to which garbage may pile up.
 const heapLimit = 256 << 20
 
-// collectLate spares a process that is over in a moment most of its garbage
-// collection, without letting a long one grow fivefold.
+// collectLate spares a process that is over in a moment most of its garbage collection.
 func collectLate() {
 	debug.SetGCPercent(400)
+}
+
+// limitHeap keeps a large heap from growing to a multiple of what is in use.
+func limitHeap() {
 	debug.SetMemoryLimit(heapLimit)
 	liftLimitOnceFull()
 }

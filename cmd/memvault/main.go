@@ -39,6 +39,7 @@ func main() {
 	if !slices.Contains(os.Args, "serve") && !slices.Contains(os.Args, "view") {
 		collectLate()
 	}
+	limitHeap()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
