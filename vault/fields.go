@@ -2,6 +2,7 @@ package vault
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -120,4 +121,13 @@ func CleanPath(file string) string {
 		return ""
 	}
 	return file
+}
+
+// SensitiveTag marks a captured note that tells of an open weakness or of one
+// person. It leaves the inbox only if someone names it.
+const SensitiveTag = "sensitive"
+
+// IsSensitive reports whether the note has SensitiveTag.
+func (n *Note) IsSensitive() bool {
+	return slices.Contains(n.Tags, SensitiveTag)
 }

@@ -31,6 +31,7 @@ func newKeepCommand(app *app) *cobra.Command {
 		Long: `Move notes out of the inbox: those named, and those that pass the filters. With
 neither, go through the inbox on a terminal, to keep, edit, drop or skip each
 note; without a terminal, list it. The best notes come first, and summaries last.
+A note that is tagged sensitive is kept only by its id, or when you are asked.
 
 --drop deletes the notes instead, or with no id or filter the whole inbox. Unless
 only ids are given, it asks first, and without a terminal needs --yes.
@@ -61,6 +62,10 @@ func (a *app) keep(ctx context.Context, store *memory.Store, ids []string, flags
 	if err != nil {
 		return err
 	}
+	if filtered && !flags.drop && !flags.each {
+		named := min(len(ids), len(notes))
+		notes = slices.Concat(notes[:named], a.withoutSensitive(notes[named:]))
+	}
 	unchosen := len(ids) == 0 && !filtered
 	switch {
 	case flags.dryRun:
@@ -87,7 +92,19 @@ func (a *app) keep(ctx context.Context, store *memory.Store, ids []string, flags
 	return a.printNotes(kept, terminal.List)
 }
 
-// inboxNotes returns the notes that are named and those that pass the filter. With neither, it returns all.
+// withoutSensitive says which notes it leaves out.
+func (a *app) withoutSensitive(notes []*memory.Result) (others []*memory.Result) {
+	for _, n := range notes {
+		if n.IsSensitive() {
+			a.sayf("left %s in the inbox, since it is tagged %s; to keep it, name it", n.ID, vault.SensitiveTag)
+		} else {
+			others = append(others, n)
+		}
+	}
+	return others
+}
+
+// inboxNotes returns the notes that are named, and then those that pass the filter. With neither, it returns all.
 func inboxNotes(v *memory.View, ids []string, flags filterFlags) ([]*memory.Result, error) {
 	var named []index.Doc
 	for _, id := range ids {

@@ -215,22 +215,6 @@ func (c *Service) dropRewound(s *session) {
 	}
 }
 
-func (c *Service) question(ctx context.Context, s *session) (extract.Question, error) {
-	tree := c.tree(s.Tree)
-	s.Digest.Redact(s.redactor.Text) // a value may have proved secret only after it was said
-	standing, err := tree.nearest(ctx, s)
-	question := extract.Question{
-		Digest:   &s.Digest,
-		Language: tree.Config.Language,
-		Earlier:  s.drafts(),
-		Summary:  s.Summary,
-		Standing: standing,
-		Shown:    s.Shown,
-		HasFile:  tree.hasFile,
-	}
-	return question, err
-}
-
 // accept takes in an answer, unless what it is about was erased meanwhile.
 func (c *Service) accept(ctx context.Context, s *session, answered *call, result extract.Result) {
 	steps := answered.Digest.Next()
@@ -243,7 +227,11 @@ func (c *Service) accept(ctx context.Context, s *session, answered *call, result
 	inboxOnly := c.importing != nil && !c.importing.Keep
 	s.Relearnt = textutil.Unique(slices.Concat(s.Relearnt, result.Relearnt))
 	for _, draft := range result.Drafts {
-		if original := repeated(answered.Standing, draft); original != nil && s.note(draft.Key) == nil {
+		switch original := repeated(answered.Standing, draft); {
+		case original == nil || s.note(draft.Key) != nil:
+		case original.InInbox() && !original.IsSensitive() && tree.tracks(draft, s.Exposure) && !inboxOnly:
+			draft.Note.Supersedes = append(draft.Note.Supersedes, original.ID) // a guess that is now confirmed
+		default:
 			s.Relearnt = textutil.Unique(append(s.Relearnt, original.ID))
 			continue
 		}

@@ -12,24 +12,25 @@ import (
 	"memvault/vault"
 )
 
-// erase takes the notes out of a session. If one came from it, the turns behind
-// that note go too. A turn that is under way stays.
-func (c *Service) erase(ctx context.Context, j journal.Journal, removed removedNotes) error {
+// erase takes the notes out of a session, and reports whether it held any. If one
+// came from it, the turns behind that note go too. A turn that is under way stays.
+func (c *Service) erase(ctx context.Context, j journal.Journal, removed removedNotes) (held bool, err error) {
 	s, err := c.load(j)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if err := j.Erase(func(e *journal.Entry, _ int64) bool { return removed.eraseEntry(e) }); err != nil {
-		return err
+		return false, err
 	}
 	isSource := removed.namedIn(s.OwnSummary) != nil
 	for id := range removed {
 		isSource = isSource || s.wrote(id)
 	}
-	quoted := s.Digest.Erase(func(step distill.Step) bool { return removed.quotedIn(step.Text) })
+	inDigest := s.Digest.Erase(func(step distill.Step) bool { return removed.quotedIn(step.Text) })
+	inSummary := s.eraseFromSummary(removed)
 	relearnt := slices.ContainsFunc(s.Relearnt, func(id string) bool { return removed[id] != nil })
-	if !isSource && !quoted && !relearnt {
-		return c.save(s) // which drops what a state of version 0 held of injections
+	if !isSource && !inDigest && !inSummary && !relearnt {
+		return false, c.save(s) // which drops what a state of version 0 held of injections
 	}
 	s.Relearnt = slices.DeleteFunc(s.Relearnt, func(id string) bool { return removed[id] != nil })
 	if isSource {
@@ -37,13 +38,29 @@ func (c *Service) erase(ctx context.Context, j journal.Journal, removed removedN
 	}
 	s.summarize(c.tree(s.Tree))
 	if err := c.reconcile(ctx, s); err != nil {
-		return err
+		return true, err
 	}
 	// The digest has all that is still wanted of these.
-	return j.Erase(func(e *journal.Entry, end int64) bool {
+	return true, j.Erase(func(e *journal.Entry, end int64) bool {
 		e.Kind = ""
 		return end <= s.Offset
 	})
+}
+
+// eraseFromSummary drops the lines of the model's summary that quote the notes, or
+// all of it if its title does. It reports whether there were any.
+func (s *session) eraseFromSummary(removed removedNotes) bool {
+	if s.Summary == nil {
+		return false
+	}
+	n := &s.Summary.Note
+	if removed.quotedIn(n.Title) {
+		s.Summary = nil
+		return true
+	}
+	whole := n.Body
+	n.Body = strings.Join(slices.DeleteFunc(strings.Split(whole, "\n"), removed.quotedIn), "\n")
+	return n.Body != whole
 }
 
 // forget drops the drafts of removed notes, and the steps that they were made of.

@@ -36,11 +36,11 @@ func (r *reconciler) apply() error {
 	}
 	r.report(writes)
 	for _, p := range r.all() {
-		if p.Dirty && p.Withdrawn && p.amendable {
-			if err := r.withdraw(p.onDisk); err != nil {
+		if p.Dirty && p.Withdrawn && (p.amendable || p.onDisk != nil && p != r.summary) {
+			if err := r.withdraw(p); err != nil {
 				return err
 			}
-			p.last().Withdrawn = true
+			*p.last() = writtenFile{ID: p.last().ID, Withdrawn: true} // its name would keep its title
 		}
 		p.Dirty = p.held
 	}
@@ -86,16 +86,24 @@ func forgetAmendments(writes []*plannedNote) {
 	}
 }
 
-// withdraw deletes a note that its session has taken back.
-func (r *reconciler) withdraw(n *vault.Note) error {
+// withdraw deletes a note that its session has taken back. One that git or a
+// person has had is deprecated instead, which is a change to review.
+func (r *reconciler) withdraw(p *plannedNote) error {
+	n := p.onDisk
+	if !p.amendable {
+		r.announce(n.ID)
+		return r.tx.Rewrite(n, func(n *vault.Note) error {
+			n.Status = "deprecated"
+			return nil
+		})
+	}
 	if err := r.tree.State.Removed().Add(n); err != nil {
 		return err
 	}
 	return r.tx.Delete(n.Name)
 }
 
-// report lists the written notes for the caller and, of a live session, leaves
-// the news for the next hook that can show it.
+// report lists the written notes for the caller, and announces them.
 func (r *reconciler) report(writes []*plannedNote) {
 	c := r.service
 	var news, saved []string
@@ -110,10 +118,16 @@ func (r *reconciler) report(writes []*plannedNote) {
 	if len(saved) > 0 {
 		c.record(r.session, activity.Entry{Saved: saved})
 	}
+	r.announce(news...)
+}
+
+// announce leaves the news of a live session's notes for the next hook that can show it.
+func (r *reconciler) announce(ids ...string) {
+	c := r.service
 	if c.importing != nil || !r.tree.Config.Recall.Notices {
 		return
 	}
-	if err := c.journals.AddNews(scrub.Tilde(r.tree.Root), news); err != nil {
+	if err := c.journals.AddNews(scrub.Tilde(r.tree.Root), ids); err != nil {
 		c.store.Log.Warn("cannot leave the news of a note", "error", err)
 	}
 }

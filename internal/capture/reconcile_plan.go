@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memvault/internal/config"
+	"memvault/internal/distill"
 	"memvault/internal/memory"
 	"memvault/internal/textutil"
 	"memvault/vault"
@@ -31,9 +32,9 @@ func (r *reconciler) plan() error {
 }
 
 // tracks reports whether a draft goes to the tracked folders, and not the inbox.
-func (r *reconciler) tracks(d *draftState) bool {
-	wanted := d.Keep || r.tree.Config.Capture.Keep == config.KeepAlways
-	return wanted && !d.Local && !r.tree.ConfinesToInbox(d.Exposure)
+func (t *tree) tracks(d distill.Draft, exposure memory.Exposure) bool {
+	wanted := d.Keep || t.Config.Capture.Keep == config.KeepAlways
+	return wanted && !d.Local && !t.ConfinesToInbox(exposure)
 }
 
 // planNote sets p.next, unless the vault is to stay as it is.
@@ -41,7 +42,7 @@ func (r *reconciler) planNote(p *plannedNote) {
 	if !p.Dirty || p.Withdrawn {
 		return
 	}
-	encrypt := p.Exposure.Encrypted || r.tree.Config.Encrypt
+	encrypt := r.tree.encrypts(p.Exposure)
 	if old := p.onDisk; old != nil && (encrypt && !old.Encrypted || p.Exposure.Forbids(old)) {
 		p.amendable = false // the file is more public than the new words may be
 	}
@@ -61,7 +62,7 @@ func (r *reconciler) planNote(p *plannedNote) {
 // planAmendment keeps a note's id and date. Its name follows its title for as
 // long as no frozen note can link to it.
 func (r *reconciler) planAmendment(p *plannedNote, n *vault.Note) {
-	old, inbox := p.onDisk, !r.tracks(p.draftState)
+	old, inbox := p.onDisk, !r.tree.tracks(p.Draft, p.Exposure)
 	n.ID, n.Created, n.Name = old.ID, old.Created, old.Name
 	r.tx.Prepare(n, inbox)
 	name := vault.FileName(n, inbox)
@@ -82,19 +83,26 @@ func (r *reconciler) planNew(p *plannedNote, n *vault.Note) {
 	if last != nil && r.service.importing == nil {
 		n.Created = time.Time{} // a follow-up is newer than what it supersedes
 	}
-	r.tx.Prepare(n, !r.tracks(p.draftState))
+	r.tx.Prepare(n, !r.tree.tracks(p.Draft, p.Exposure))
 
 	missing := last != nil && p.onDisk == nil && last.Tree == r.root
 	// A committed note that is missing on another branch was not deleted.
 	elsewhere := missing && repo != nil && last.Branch != repo.Branch()
 	switch {
-	case missing && !last.Frozen && repo != nil && repo.Log().Stashes(r.ctx, r.tree.PathOf(last.Name)):
+	case missing && !last.Frozen && r.mayReturn(last.Name):
 		p.held = true
 	case missing && !elsewhere, r.wasDeleted(n):
 		r.service.report.Removed++
 	default:
 		p.next = n
 	}
+}
+
+// mayReturn reports whether a missing note is in a stash, or can be restored.
+func (r *reconciler) mayReturn(name string) bool {
+	t := r.tree
+	isLost := r.service.importing == nil && !vault.InInbox(name) && t.State.Copies(t.Vault).Read(name) != nil
+	return isLost || t.Repo != nil && t.Repo.Log().Stashes(r.ctx, t.PathOf(name))
 }
 
 func (r *reconciler) wasDeleted(n *vault.Note) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -89,10 +90,19 @@ func isCapturedSummary(n *vault.Note) bool {
 	return n.Type == vault.Summary && writer != "" && writer != "agent" && agent != "import"
 }
 
-// RemoveOnly is Remove for notes that are merely of no use to keep, and leaves their
-// sessions' summaries.
+// RemoveOnly is Remove for notes that are merely of no use to keep. It leaves their
+// sessions' summaries, and the turns behind a summary, which may yet give notes.
 func (c *Service) RemoveOnly(ctx context.Context, ids ...string) ([]memory.Removal, error) {
-	return c.remove(ctx, ids, nil)
+	removed, err := c.readWhole(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(removed, func(_ string, n *vault.Note) bool { return isCapturedSummary(n) })
+	removals, err := c.store.Remove(ctx, ids...)
+	if len(removals) == 0 {
+		return nil, err
+	}
+	return removals, errors.Join(err, c.eraseAll(ctx, removed))
 }
 
 // remove also forgets the copied notes, which the vault no longer has.
@@ -105,26 +115,37 @@ func (c *Service) remove(ctx context.Context, ids []string, copied []*vault.Note
 	if err == nil && len(copied) > 0 {
 		err = c.store.Forget(copied)
 	}
-	if len(removals) == 0 || !fsutil.Exists(c.journals.Dir) {
-		return removals, err
+	if len(removals) == 0 {
+		return nil, err
 	}
 	for _, n := range copied {
 		removed[n.ID] = n
 	}
+	return removals, errors.Join(err, c.eraseAll(ctx, removed))
+}
+
+// eraseAll takes the notes out of every session.
+func (c *Service) eraseAll(ctx context.Context, removed removedNotes) error {
+	if len(removed) == 0 || !fsutil.Exists(c.journals.Dir) {
+		return nil
+	}
 	// Not under the vault's lock, which is taken inside this one.
+	changed := false
 	erased := c.locked(time.Minute, func() error {
 		var errs []error
 		for _, j := range c.journals.All() {
-			errs = append(errs, c.erase(ctx, j, removed))
+			held, err := c.erase(ctx, j, removed)
+			changed, errs = changed || held, append(errs, err)
 		}
 		return errors.Join(errs...)
 	})
 	if erased != nil {
-		erased = fmt.Errorf("the notes are removed, but their journals stay until they expire: %w", erased)
-	} else if len(c.report.Notes) > 0 {
-		erased = c.store.PurgeIndexes(ctx) // of the summaries as they were
+		return fmt.Errorf("the notes are removed, but their journals stay until they expire: %w", erased)
 	}
-	return removals, errors.Join(err, erased)
+	if changed {
+		return c.store.PurgeIndexes(ctx) // of the summaries as they were
+	}
+	return nil
 }
 
 // removedNotes are notes by their ids.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"memvault/index"
 	"memvault/internal/anchor"
 	"memvault/internal/distill"
 	"memvault/internal/fsutil"
@@ -83,41 +82,6 @@ func (t *tree) content(ctx context.Context, change distill.Change) []byte {
 	}
 	data, _ := os.ReadFile(file)
 	return data
-}
-
-// nearest returns the standing notes and records that are nearest in subject to
-// the session's next steps.
-func (t *tree) nearest(ctx context.Context, s *session) ([]*vault.Note, error) {
-	const mostNotes, mostQueries, queryTokens = 12, 24, 400
-	var queries []string
-	for _, step := range s.Digest.Next() {
-		if step.Kind != distill.Remark {
-			queries = append(queries, textutil.ClipTokens(step.Text+" "+strings.Join(step.Files, " "), queryTokens))
-		}
-	}
-	// The longest texts say most about the subject.
-	slices.SortStableFunc(queries, func(a, b string) int { return len(b) - len(a) })
-	var notes []*vault.Note
-	err := t.For(memory.Audience{Masked: true}).ReadWithDocuments(ctx, index.Stat, func(v *memory.View) error {
-		notes = memory.NotesOf(v.Nearest(queries[:min(len(queries), mostQueries)], mostNotes, func(n *vault.Note) bool {
-			return t.mayShow(s, n)
-		}))
-		return nil
-	})
-	return notes, err
-}
-
-// mayShow reports whether the session's writer may be shown a note, to supersede it or count it as learnt again.
-func (t *tree) mayShow(s *session, n *vault.Note) bool {
-	switch {
-	case n.IsDocument():
-		_, section := vault.DocumentOf(n.Name)
-		return n.Type == vault.Decision && section == ""
-	case n.Type == vault.Summary || n.Locked || s.wrote(n.ID):
-		return false
-	}
-	// In either case, what the writer makes of an encrypted note is encrypted too.
-	return !n.Encrypted || t.Config.Encrypt || s.Exposure.Encrypted && slices.Contains(s.Shown, n.ID)
 }
 
 // repeated returns the note that says word for word what the draft does, or nil.

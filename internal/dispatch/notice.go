@@ -105,11 +105,15 @@ func (n *notifier) saved() string {
 	if n.stored != "" {
 		ids = append(ids, n.stored)
 	}
-	var named []string
+	var saved, retired []string
 	for _, r := range n.find(ids) {
-		named = append(named, nameOf(r.Title, placeOf(r.Note)))
+		if name := nameOf(r.Title, placeOf(r.Note)); r.Retired() {
+			retired = append(retired, name)
+		} else {
+			saved = append(saved, name)
+		}
 	}
-	return sentence("Saved", named, 3)
+	return strings.TrimSpace(sentence("Saved", saved, 3) + " " + sentence("Retired", retired, 3))
 }
 
 func (n *notifier) find(ids []string) []*memory.Result {

@@ -24,6 +24,12 @@ type Draft struct {
 	Withdrawn bool
 }
 
+// MarkSensitive keeps the draft in the inbox, and tells its readers why.
+func (d *Draft) MarkSensitive() {
+	d.Local = true
+	d.Note.Tags = textutil.Unique(slices.Concat(d.Note.Tags, []string{vault.SensitiveTag}))
+}
+
 // ChangesTo returns the session's edits of the files, oldest first.
 func (d *Digest) ChangesTo(files []string) []Change {
 	return slices.DeleteFunc(slices.Clone(d.Changes), func(c Change) bool { return !slices.Contains(files, c.Path) })

@@ -99,6 +99,7 @@ func (q Question) draft(note answeredNote, taken []distill.Draft) (draft distill
 	}
 
 	n := &draft.Note
+	isSensitive := note.Sensitive || n.IsSensitive()
 	note.applyTo(n)
 	n.Type = note.Type
 	n.When = lines(note.When, maxWhen, maxLine)
@@ -109,11 +110,14 @@ func (q Question) draft(note answeredNote, taken []distill.Draft) (draft distill
 		n.Branch = q.Digest.BranchOf(n.Files, steps)
 	}
 	draft.Keep = note.Keep
-	draft.Local = note.Sensitive
+	if isSensitive {
+		draft.MarkSensitive()
+	}
+	n.Supersedes = nil
 	for _, old := range q.Standing {
 		// A guess retires nothing that the team relies on.
 		if slices.Contains(note.Supersedes, old.ID) && (note.Keep || old.InInbox()) {
-			n.Supersedes = textutil.Unique(slices.Concat(n.Supersedes, []string{old.ID}))
+			n.Supersedes = append(n.Supersedes, old.ID)
 		}
 	}
 	return draft, at < 0
@@ -156,6 +160,8 @@ func (q Question) summary(got answer) *distill.Draft {
 	n.Branch = q.Digest.BranchOf(nil, steps)
 	n.Files = q.Digest.Edited()
 	draft.Keep = said.Keep && progress.NextSteps != ""
-	draft.Local = draft.Local || slices.ContainsFunc(got.Notes, func(note answeredNote) bool { return note.Sensitive })
+	if slices.ContainsFunc(got.Notes, func(note answeredNote) bool { return note.Sensitive }) {
+		draft.MarkSensitive()
+	}
 	return &draft
 }

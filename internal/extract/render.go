@@ -47,6 +47,12 @@ func (q Question) standing() []string {
 	var entries []string
 	for _, n := range q.Standing {
 		entry := fmt.Sprintf("%s, %s: %s", n.ID, n.Type, textutil.Clip(n.Title, maxTitle))
+		switch {
+		case n.IsSensitive():
+			entry += " (sensitive)"
+		case n.InInbox():
+			entry += " (not the team's yet)"
+		}
 		if slices.Contains(q.Shown, n.ID) {
 			entry += " (the agent was shown this)"
 		}
@@ -65,6 +71,13 @@ func gistOf(n *vault.Note) string {
 	return textutil.Clip(textutil.OneLine(n.Body), maxLine)
 }
 
+func listOf(name string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return name + ": " + strings.Join(items, "; ")
+}
+
 // patternsOf shows what a note forbids, so that what replaces it can keep that.
 func patternsOf(n *vault.Note) string {
 	if len(n.Forbid) == 0 {
@@ -81,11 +94,14 @@ func (q Question) earlier() []string {
 	for _, draft := range slices.Backward(q.Earlier) {
 		n := draft.Note
 		entry := fmt.Sprintf("key %q, %s, keep %t: %s", draft.Key, n.Type, draft.Keep, n.Title)
-		parts := []string{n.Description, n.Body}
-		if len(n.Files) > 0 {
-			parts = append(parts, "Files: "+strings.Join(n.Files, ", "))
+		if n.IsSensitive() {
+			entry += " (sensitive)"
 		}
-		text := strings.Join(textutil.Unique(append(parts, patternsOf(&n))), "\n")
+		parts := []string{
+			n.Description, n.Body,
+			listOf("When", n.When), listOf("Files", n.Files), listOf("Supersedes", n.Supersedes), patternsOf(&n),
+		}
+		text := strings.Join(textutil.Unique(parts), "\n")
 		room -= textutil.Tokens(text)
 		if room > 0 {
 			entry += "\n" + distill.Quote(text)
