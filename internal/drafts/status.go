@@ -97,6 +97,10 @@ func readChanges(ctx context.Context, e *memory.Env) (changes, error) {
 		return c, err
 	}
 	owns := e.Repo.DraftOwner(e.Config.DefaultBranch)
+	git := e.Git(ctx)
+	defer git.Close()
+	// A branch that is no more may have been merged, or given up.
+	belongsHere := func(n *vault.Note) bool { return owns(n.Branch, n.Created) && !git.Locator.NeverLanded(n, false) }
 	for _, file := range files {
 		name, _ := vault.NameOf(dir, file.Path)
 		switch {
@@ -115,7 +119,7 @@ func readChanges(ctx context.Context, e *memory.Env) (changes, error) {
 		switch n := readDraft(e.Vault, name, file.Path); {
 		case n == nil:
 			c.files = append(c.files, file.Path)
-		case file.Untracked && !owns(n.Branch, n.Created): // an edit belongs here, wherever the note was first written
+		case file.Untracked && !belongsHere(n): // an edit belongs here, wherever the note was first written
 			c.otherBranches = append(c.otherBranches, n)
 		default:
 			c.drafts = append(c.drafts, n)

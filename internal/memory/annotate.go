@@ -45,7 +45,7 @@ func (a *annotator) annotate(d index.Doc, n *vault.Note) *Result {
 		}
 	}
 	r.InForce = !n.Retired() && len(r.SupersededBy) == 0
-	stands := r.InForce || !n.Retired() && len(upstream) == 0 && a.outranks(r, here)
+	stands := r.InForce || !n.Retired() && len(upstream) == 0 && (a.outranks(r, here) || a.noneLanded(here))
 	r.Recallable = stands && !n.Locked && n.Type != vault.Instructions && !a.amendedUpstream(r)
 	return r
 }
@@ -59,6 +59,18 @@ func (a *annotator) outranks(r *Result, successors []index.Doc) bool {
 		return false
 	}
 	return !slices.ContainsFunc(successors, func(d index.Doc) bool { return a.trust(d, d.Digest()) == vault.TrustMerged })
+}
+
+// noneLanded reports whether the successors are all about another branch's work, which changes nothing here.
+func (a *annotator) noneLanded(successors []index.Doc) bool {
+	return !slices.ContainsFunc(successors, func(d index.Doc) bool {
+		n := d.Note()
+		if n == nil || a.Mirrors != "" || a.trust(d, n.Digest) == vault.TrustMerged {
+			return true
+		}
+		n.Path = a.Env.PathOf(n.Name)
+		return !a.git.Locator.NeverLanded(n, false)
+	})
 }
 
 // amendedUpstream reports whether the default branch's version of a committed
