@@ -39,7 +39,7 @@ exit status.`,
 			if _, head, _ := strings.Cut(revisions, ".."); working && !slices.Contains([]string{"", "HEAD"}, strings.TrimPrefix(head, ".")) {
 				return usagef("--working reviews what is checked out, so name only BASE")
 			}
-			options := review.Options{Working: working, Web: webAddress()}
+			options := review.Options{Working: working, Web: webAddress(), IgnorePaths: store.Config.Capture.IgnorePaths}
 			if model {
 				options.Judge = app.judge(store)
 			}
@@ -74,7 +74,7 @@ func (a *app) judge(store *memory.Store) *review.Judge {
 		a.sayf("reviewing without a model: %v", err)
 		return nil
 	}
-	return &review.Judge{Model: model, Language: store.Config.Language, IgnorePaths: store.Config.Capture.IgnorePaths}
+	return &review.Judge{Model: model, Language: store.Config.Language}
 }
 
 // webAddress returns the repository's address in a GitHub workflow, and "" elsewhere.

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/gitstate"
 	"memvault/internal/ignore"
 	"memvault/internal/textutil"
 	"memvault/vault"
@@ -20,7 +21,7 @@ import (
 
 // The limits of all sources together.
 const (
-	MaxFiles = 5_000
+	MaxFiles = gitstate.MaxDocuments
 	MaxBytes = 64 << 20
 	// MaxEntries is how many files and folders of any kind are looked at.
 	MaxEntries  = 50_000
@@ -118,6 +119,11 @@ func (s *Set) Bases() []string {
 		bases = append(bases, path.Clean(p.base))
 	}
 	return textutil.Unique(bases)
+}
+
+// Key changes whenever the patterns do.
+func (s *Set) Key() string {
+	return fmt.Sprintf("%q", s.Patterns)
 }
 
 // Matches reports whether the patterns make a document of the file at a path, wherever it is stored.

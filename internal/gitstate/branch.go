@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"memvault/internal/repo"
-	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -16,8 +15,8 @@ type Branch struct {
 	Changed []string
 	// Incoming are the decisions, and the notes that supersede any, that the default
 	// branch has and this one lacks or has otherwise, whichever of the two changed.
-	// They are newest first, and hold only what a line about them, or a check of their patterns, needs.
-	Incoming []*vault.Note
+	// Documents count too. They are newest first, and hold only what a line about them needs.
+	Incoming Notes
 	// Encrypted are the paths of the encrypted notes that its commits have edited or deleted.
 	// A Branch is cached on disk, so it has nothing of what they say.
 	Encrypted []string
@@ -25,11 +24,10 @@ type Branch struct {
 
 // A hook reads a Branch whole, so it holds no more than these.
 const (
-	maxChanged     = 200
-	maxIncoming    = 100
-	maxExamined    = 2000
-	maxEncrypted   = 20
-	maxReasonBytes = 600
+	maxChanged   = 200
+	maxIncoming  = 100
+	maxExamined  = 2000
+	maxEncrypted = 20
 )
 
 // Branch compares this branch with the default one. It is empty where there is
@@ -52,7 +50,7 @@ func (r *Resolver) compare() (Branch, error) {
 	if err != nil || !apart {
 		return Branch{}, err
 	}
-	return cached(r.cache, "branch", tips.Head+tips.Default+r.Repo.Branch()+r.Vault+r.Repo.PacksSig(), func() (b Branch, err error) {
+	return cached(r.cache, "branch", tips.Head+tips.Default+r.Repo.Branch()+r.placesKey()+r.Repo.PacksSig(), func() (b Branch, err error) {
 		cut, err := r.Repo.MergeBase(r.ctx, tips.Head, tips.Default)
 		if errors.Is(err, repo.ErrUnrelated) {
 			return b, nil
@@ -66,7 +64,7 @@ func (r *Resolver) compare() (Branch, error) {
 			from = cut
 			b.Encrypted = nil
 		}
-		if err == nil && r.Vault != "" && from != tips.Default {
+		if err == nil && len(r.places()) > 0 && from != tips.Default {
 			b.Incoming, err = r.incoming(from, tips.Default)
 		}
 		return b, err
@@ -88,14 +86,16 @@ func (r *Resolver) changed(cut, head string) (paths, encrypted []string, err err
 }
 
 func (r *Resolver) incoming(from, tip string) ([]*vault.Note, error) {
-	diffs, err := r.Repo.Diff(r.ctx, from, tip, r.Vault)
+	diffs, err := r.Repo.Diff(r.ctx, from, tip, r.places()...)
 	if err != nil {
 		return nil, err
 	}
 	// Names start with their date, so going backwards takes the newest first.
-	var filed, others []repo.Entry
+	var filed, documents, others []repo.Entry
 	for i := len(diffs) - 1; i >= 0; i-- {
-		switch name := vault.NoteName(r.Vault, diffs[i].To.Path); {
+		switch name := r.noteName(diffs[i].To.Path); {
+		case r.isDocument(diffs[i].To.Path):
+			documents = append(documents, diffs[i].To)
 		case name == "":
 		case strings.HasPrefix(name, "decisions/"):
 			filed = append(filed, diffs[i].To)
@@ -107,21 +107,19 @@ func (r *Resolver) incoming(from, tip string) ([]*vault.Note, error) {
 	defer objects.Close()
 	var incoming []*vault.Note
 	take := func(file repo.Entry, n *vault.Note) {
-		if len(incoming) < maxIncoming && (n.Type == vault.Decision || len(n.Supersedes) > 0) {
+		if n != nil && len(incoming) < maxIncoming && (n.Type == vault.Decision || len(n.Supersedes) > 0) {
 			incoming = append(incoming, &vault.Note{
 				ID: n.ID, Type: n.Type, Title: n.Title, Description: n.Description, Created: n.Created, Status: n.Status,
-				Supersedes: n.Supersedes, Path: file.Path,
+				Supersedes: n.Supersedes, Name: n.Name, Path: file.Path,
 			})
-			if last := incoming[len(incoming)-1]; len(n.Forbid) > 0 {
-				last.Forbid, last.Files, last.Body = n.Forbid, n.Files, textutil.Clip(n.Body, maxReasonBytes)
-			}
 		}
 	}
 	read := 0
-	err = objects.EachBlob(append(filed, others[:min(len(others), maxExamined)]...), func(file repo.Entry, data []byte) {
+	files := slices.Concat(filed, documents[:min(len(documents), maxExamined)], others[:min(len(others), maxExamined)])
+	err = objects.EachBlob(files, func(file repo.Entry, data []byte) {
 		read++
-		if len(incoming) < maxIncoming && MayDecide(data) {
-			take(file, vault.Parse(vault.NoteName(r.Vault, file.Path), data))
+		if len(incoming) < maxIncoming && (r.isDocument(file.Path) || MayDecide(data)) {
+			take(file, r.parse(file.Path, data))
 		}
 	})
 	if err != nil && r.Repo.Partial() {
@@ -155,12 +153,16 @@ func decisionFromName(name, stem string) *vault.Note {
 // MayDecide reports whether a file may be a decision, supersede one or forbid lines. It is
 // far quicker than parsing the file.
 func MayDecide(data []byte) bool {
+	return mayHold(data, "decision", "supersedes", "forbid")
+}
+
+func mayHold(data []byte, words ...string) bool {
 	if len(data) > vault.MaxNoteSize {
 		return false
 	}
 	text := strings.ToLower(string(data))
 	has := func(word string) bool { return strings.Contains(text, word) }
-	return has("decision") || has("supersedes") || has("forbid") || has("\x00") // UTF-16
+	return slices.ContainsFunc(words, has) || has("\x00") // UTF-16
 }
 
 // MergedFile returns a file as the default branch has it. It does not wait for the network.

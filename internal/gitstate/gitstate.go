@@ -28,6 +28,8 @@ type Options struct {
 	Repo *repo.Repo
 	// Vault is the vault's path in the work tree, or "" if it is elsewhere.
 	Vault string
+	// Documents, if set, are the files outside the vault that are read as notes.
+	Documents Documents
 	// Cache is a folder for this work tree alone. With "", nothing is cached.
 	Cache string
 	// DefaultBranch overrides the branch that git names as the default.
@@ -68,6 +70,9 @@ type Locator struct {
 	logs    map[string][]repo.Revision
 	renamed map[string]string
 	status  *[]repo.FileStatus
+
+	renameList    *string
+	missedRenames bool
 }
 
 // A request is what a Resolver shares with its Locator.

@@ -29,6 +29,7 @@ func (l *Locator) Prepare(ask func()) {
 	ask()
 	l.cache.store(precomputedName, l.recording)
 	l.renames()
+	l.mergedNotes()
 }
 
 // loadPrecomputed returns no answers to a request that has time to work them out.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"memvault/internal/anchor"
+	"memvault/internal/repo"
 	"memvault/vault"
 )
 
@@ -25,8 +26,7 @@ func (l *Locator) FormerPaths(paths []string) []string {
 		for _, after := range strings.Split(renames, "\n"+all[i])[1:] {
 			line, _, _ := strings.Cut(after, "\n")
 			below, old, _ := strings.Cut(line, "\x00")
-			isAtOrBelow := below == "" || below[0] == '/'
-			if isAtOrBelow && !seen[old] && !l.exists(old) {
+			if isAtOrBelow(below, "") && !seen[old] && !l.exists(old) {
 				all = append(all, old)
 				seen[old] = true
 			}
@@ -49,9 +49,33 @@ func (l *Locator) UncommittedRenames(paths []string) []string {
 }
 
 // renames returns a line for each rename in history: the new path, a NUL and the
-// old one. It is one list, so that a hook need not ask git about each file, and
+// old one. Above those of a commit is a line of a NUL, that commit and its parent.
+// It is one list, so that a hook need not ask git about each file, and
 // git is asked only about the commits that are new.
 func (l *Locator) renames() string {
+	if l.renameList == nil {
+		l.renameList = new(l.loadRenames())
+	}
+	return *l.renameList
+}
+
+// parsedRenames returns what renames lists.
+func (l *Locator) parsedRenames() (all []repo.Rename) {
+	var commit, parent string
+	for line := range strings.SplitSeq(l.renames(), "\n") {
+		if to, from, _ := strings.Cut(line, "\x00"); to != "" {
+			all = append(all, repo.Rename{From: from, To: to, Commit: commit, Parent: parent})
+		} else {
+			commit, parent, _ = strings.Cut(from, " ")
+		}
+	}
+	return all
+}
+
+// MissedRenames reports whether history was too long to be read for renames in time.
+func (l *Locator) MissedRenames() bool { return l.missedRenames }
+
+func (l *Locator) loadRenames() string {
 	tips, err := l.Tips()
 	if err != nil || tips.Head == "" {
 		return ""
@@ -71,11 +95,19 @@ func (l *Locator) renames() string {
 	ctx, cancel := context.WithTimeout(l.ctx, l.searchTimeout())
 	defer cancel()
 	var added strings.Builder
-	if err := l.Repo.Log().Renames(ctx, since, tips.Head, func(from, to string) {
-		if added.Len() < maxRenamesSize {
-			added.WriteString(to + "\x00" + from + "\n")
+	commit := ""
+	err = l.Repo.Log().Renames(ctx, since, tips.Head, func(r repo.Rename) {
+		if added.Len() >= maxRenamesSize {
+			return
 		}
-	}); err != nil && l.NoWait {
+		if r.Commit != commit {
+			commit = r.Commit
+			added.WriteString("\x00" + r.Commit + " " + r.Parent + "\n")
+		}
+		added.WriteString(r.To + "\x00" + r.From + "\n")
+	})
+	l.missedRenames = err != nil || added.Len() >= maxRenamesSize
+	if err != nil && l.NoWait {
 		extent = partial
 	}
 	known = added.String() + known

@@ -5,15 +5,13 @@ package guard
 import (
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"memvault/internal/anchor"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
-// Allow exempts a line that also holds the note's id.
+// Allow exempts a line that also holds the note's id, or its name as a record.
 const Allow = "memvault:allow"
 
 // MaxFileSize is the size of the largest file whose lines are checked.
@@ -30,8 +28,10 @@ type Violation struct {
 // A Checker matches patterns within a budget, since they may come from a stranger.
 type Checker struct {
 	// Budget is how many steps are left. A step is one instruction of a pattern on one byte.
-	Budget   int
-	patterns map[string]*pattern
+	Budget int
+	// FormerPaths, if set, returns a document's earlier names, whose ids an exception may still give.
+	FormerPaths func(path string) []string
+	patterns    map[string]*pattern
 }
 
 // Exhausted reports whether some lines went unchecked for want of budget.
@@ -57,6 +57,7 @@ func (c *Checker) Check(n *vault.Note, code *Code) []Violation {
 		return nil
 	}
 	var violations []Violation
+	ids := sync.OnceValue(func() []string { return c.idsOf(n) })
 	folded := strings.Split(code.folded(), "\n")
 	for i, line := range code.Lines {
 		at := slices.IndexFunc(patterns, func(p *pattern) bool {
@@ -65,7 +66,8 @@ func (c *Checker) Check(n *vault.Note, code *Code) []Violation {
 		if c.Exhausted() {
 			break
 		}
-		if at >= 0 && !allows(line.Text, n.ID) {
+		isAllowed := func(id string) bool { return allows(line.Text, id) }
+		if at >= 0 && (!strings.Contains(line.Text, Allow) || !slices.ContainsFunc(ids(), isAllowed)) {
 			violations = append(violations, Violation{code.Path, line.Number, strings.TrimSpace(line.Text), patterns[at].text})
 		}
 	}
@@ -86,6 +88,21 @@ func (c *Checker) pattern(text string) *pattern {
 	return p
 }
 
+// idsOf returns what an exception may call a note.
+func (c *Checker) idsOf(n *vault.Note) []string {
+	ids := append([]string{n.ID}, n.Aliases...)
+	if number, isRecord := vault.RecordNumber(n.Name); isRecord {
+		ids = append(ids, vault.RecordName(number))
+	}
+	if n.IsDocument() && c.FormerPaths != nil {
+		path, _ := vault.DocumentOf(n.Name)
+		for _, former := range c.FormerPaths(path) {
+			ids = append(ids, vault.FileID(former))
+		}
+	}
+	return textutil.Unique(ids)
+}
+
 // allows reports whether a line has the mark, and the id as a word of its own.
 func allows(line, id string) bool {
 	if !strings.Contains(line, Allow) {
@@ -95,30 +112,6 @@ func allows(line, id string) bool {
 		"[", " ", "]", " ", "=", " ", `"`, " ", "'", " ", "`", " ", ". ", " ")
 	words := func(text string) string { return " " + textutil.OneLine(separates.Replace(text+" ")) + " " }
 	return strings.Contains(words(line), words(id))
-}
-
-// Covers reports whether a note's patterns apply to a file: it has no `files`, or they name it.
-func Covers(n *vault.Note, path string) bool {
-	return len(n.Files) == 0 || Names(n, path)
-}
-
-// Names reports whether a note's `files` have the file, a folder above it, or a
-// glob for either. A glob without a slash matches at any depth.
-func Names(n *vault.Note, path string) bool {
-	const mostFiles = 1000
-	return slices.ContainsFunc(n.Files[:min(len(n.Files), mostFiles)], func(file string) bool {
-		file, _, _ = anchor.SplitRange(strings.TrimPrefix(file, "/"))
-		if rest, below := strings.CutPrefix(path, file); below && (rest == "" || rest[0] == '/') {
-			return true
-		}
-		if !vault.IsGlob(file) || checkGlob(file) != nil {
-			return false
-		}
-		if !strings.Contains(file, "/") {
-			file = "**/" + file
-		}
-		return doublestar.MatchUnvalidated(file, path) || doublestar.MatchUnvalidated(file+"/**", path)
-	})
 }
 
 // Reason returns why a note holds, as one short line.

@@ -7,6 +7,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -151,10 +153,18 @@ func validate(text string) error {
 	if strings.Contains(text, "\n") {
 		return errors.New("it has a line break, and is matched against one line at a time")
 	}
+	if at := strings.IndexFunc(text, isUnprintable); at >= 0 {
+		r, _ := utf8.DecodeRuneInString(text[at:])
+		return fmt.Errorf("it holds the control character %q, as YAML reads a backslash in double quotes; use single quotes", r)
+	}
 	if redact.Text(text) != text {
 		return errors.New("it would be masked as a secret; match the form of the value, not the value")
 	}
 	return nil
+}
+
+func isUnprintable(r rune) bool {
+	return r != '\t' && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp)
 }
 
 // checkGlob bounds a glob, whose choices multiply the time that it takes.

@@ -27,8 +27,8 @@ func (v *View) BranchContext() BranchContext {
 		c.Focus = append(c.Focus, folder)
 	}
 	for _, n := range home.branch().Incoming {
-		if home.isMissing(n) {
-			c.Merged = append(c.Merged, v.gate.disclose(&Result{Note: n, Trust: vault.TrustMerged}))
+		if v.isMissing(n) {
+			c.Merged = append(c.Merged, v.gate.disclose(AsMerged(n)))
 		}
 	}
 	if e.Repo == nil {
@@ -47,28 +47,33 @@ func (v *View) BranchContext() BranchContext {
 // MergedVersion returns the decision in force on the default branch that this
 // branch has retired or reworded as d, without its body. Otherwise it returns nil.
 func (v *View) MergedVersion(d index.Doc) *Result {
-	home, own := v.home, d.Note()
-	if own == nil || own.Type != vault.Decision || v.sourceOf(d) != home {
+	own := d.Note()
+	if own == nil || own.Type != vault.Decision || !slices.Contains(v.ownNotes(), d.Index()) {
 		return nil
 	}
-	for _, n := range home.branch().Incoming {
-		if n.ID == own.ID && home.isMissing(n) {
-			return v.gate.disclose(&Result{Note: new(*n), Trust: vault.TrustMerged})
+	for _, n := range v.home.branch().Incoming {
+		if n.ID == own.ID && v.isMissing(n) {
+			return v.gate.disclose(AsMerged(new(*n)))
 		}
 	}
 	return nil
 }
 
-// isMissing reports whether a note of the default branch is a decision in force that this branch lacks.
-func (a *annotator) isMissing(merged *vault.Note) bool {
-	return merged.Type == vault.Decision && a.incoming().InForce(merged) && !a.has(merged)
+// AsMerged returns the result for a note or a document that was read from the default branch.
+func AsMerged(n *vault.Note) *Result {
+	return &Result{Note: n, Trust: vault.TrustMerged, ReadOnly: n.IsDocument()}
 }
 
-// has reports whether the vault has a merged note, as the default branch words it.
-func (a *annotator) has(merged *vault.Note) bool {
-	return slices.ContainsFunc(a.notes.Having(index.FieldID, merged.ID), func(d index.Doc) bool {
+// isMissing reports whether a note of the default branch is a decision in force that this branch lacks.
+func (v *View) isMissing(merged *vault.Note) bool {
+	return merged.Type == vault.Decision && v.home.incoming().InForce(merged) && !v.has(merged)
+}
+
+// has reports whether the work tree has a merged note, as the default branch words it.
+func (v *View) has(merged *vault.Note) bool {
+	return slices.ContainsFunc(v.ownNotes().Having(index.FieldID, merged.ID), func(d index.Doc) bool {
 		n := d.Note()
-		return n != nil && !a.amendedUpstream(&Result{Note: n, Trust: a.trust(d, n.Digest)})
+		return n != nil && !v.home.amendedUpstream(&Result{Note: n, Trust: v.home.trust(d, n.Digest)})
 	})
 }
 
@@ -109,7 +114,17 @@ func (v *View) loadMerged(id string) *Result {
 	if err != nil {
 		return nil
 	}
-	n := v.env.Vault.Open(vault.NoteName(v.env.TrackedDir(), path), data)
+	var n *vault.Note
+	if incoming[i].IsDocument() {
+		n = vault.ParseDocument(path, data)
+	} else {
+		n = v.env.Vault.Open(vault.NoteName(v.env.TrackedDir(), path), data)
+	}
+	if n == nil {
+		return nil
+	}
 	n.Path = path
-	return v.gate.disclose(&Result{Note: n, Project: v.Project(), Trust: vault.TrustMerged})
+	merged := AsMerged(n)
+	merged.Project = v.Project()
+	return v.gate.disclose(merged)
 }

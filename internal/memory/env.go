@@ -161,6 +161,9 @@ func (e *Env) Git(ctx context.Context) *gitstate.Resolver {
 func (e *Env) git(ctx context.Context, o gitstate.Options) *gitstate.Resolver {
 	o.Root, o.Repo, o.Vault = e.Root, e.Repo, e.TrackedDir()
 	o.Cache, o.DefaultBranch = e.State.GitCacheDir(), e.Config.DefaultBranch
+	if len(e.Config.Sources) > 0 {
+		o.Documents = e.Documents(e.Config)
+	}
 	if e.Private() { // one vault serves all work trees
 		o.Cache = filepath.Join(o.Cache, vault.DeriveID(filepath.Base(e.Repo.GitDir)))
 	}

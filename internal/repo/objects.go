@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -52,6 +53,9 @@ func (o *Objects) Online() *Objects {
 	o.catFile.online = true
 	return o
 }
+
+// IsOnline reports whether Online was called.
+func (o *Objects) IsOnline() bool { return o.catFile.online }
 
 // Close frees the open files, and ends git if it was started.
 func (o *Objects) Close() {
@@ -149,6 +153,28 @@ func (o *Objects) Files(commit, dir string) ([]Entry, error) {
 		}
 	}
 	return files, nil
+}
+
+// FilesAt returns, once each, a commit's files that are at or under any of the paths.
+func (o *Objects) FilesAt(commit string, paths ...string) ([]Entry, error) {
+	var files []Entry
+	for _, name := range paths {
+		if file, err := o.Stat(commit, name); err == nil && !file.IsDir {
+			files = append(files, file)
+			continue
+		}
+		below, err := o.Files(commit, name)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, below...)
+	}
+	seen := map[string]bool{} // one path may lie in another
+	return slices.DeleteFunc(files, func(file Entry) bool {
+		isRepeat := seen[file.Path]
+		seen[file.Path] = true
+		return isRepeat
+	}), nil
 }
 
 func isRegular(mode string) bool {

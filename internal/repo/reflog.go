@@ -3,6 +3,7 @@ package repo
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -18,6 +19,33 @@ import (
 // last thing that moved HEAD, or else the zero time.
 func (l Reflog) LastCommitted() time.Time {
 	return lastLogged(filepath.Join(l.repo.GitDir, "logs", "HEAD"), "commit")
+}
+
+// Size returns the length of the work tree's log, which grows whenever HEAD moves.
+func (l Reflog) Size() int64 {
+	return sizeOf(filepath.Join(l.repo.GitDir, "logs", "HEAD"))
+}
+
+// BeforeCommits returns where HEAD was before the run of plain commits that ends the log, or "".
+// It takes only those logged since the log had a size, and dated since a time.
+func (l Reflog) BeforeCommits(size int64, since time.Time) (commit string) {
+	const longest = 16 << 10
+	tail, _ := tailOf(filepath.Join(l.repo.GitDir, "logs", "HEAD"), min(longest, max(0, l.Size()-size)))
+	for _, line := range slices.Backward(strings.Split(string(tail), "\n")) {
+		// "old new name <address> seconds zone", a tab and a message.
+		entry, message, _ := strings.Cut(line, "\t")
+		about := strings.Fields(entry)
+		action, _, _ := strings.Cut(message, ":")
+		if action != "commit" && action != "commit (amend)" || len(about) < 5 || len(about[0]) != len(about[1]) {
+			break
+		}
+		// A date can be set, so the last commit's is not asked for.
+		if seconds, _ := strconv.ParseInt(about[len(about)-2], 10, 64); commit != "" && seconds < since.Unix() {
+			break
+		}
+		commit = about[0]
+	}
+	return commit
 }
 
 // LeftAfterCommit returns the branch that the work tree last committed to, if it
@@ -49,19 +77,19 @@ func (l Reflog) LastShared() time.Time {
 
 // SharingSig changes whenever LastShared may have.
 func (l Reflog) SharingSig() string {
-	return sizeOf(filepath.Join(l.repo.GitDir, "logs", "HEAD")) + " " + sizeOf(l.pushLog())
+	return fmt.Sprint(l.Size(), sizeOf(l.pushLog()))
 }
 
 func (l Reflog) pushLog() string {
 	return filepath.Join(l.repo.CommonDir, "logs", "refs", "remotes", "origin", l.repo.Branch())
 }
 
-func sizeOf(file string) string {
+func sizeOf(file string) int64 {
 	info, err := os.Stat(file)
 	if err != nil {
-		return "0"
+		return 0
 	}
-	return strconv.FormatInt(info.Size(), 10)
+	return info.Size()
 }
 
 // lastLogged returns when a reflog was last written, if its last entry's message

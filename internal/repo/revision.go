@@ -57,11 +57,12 @@ func (r *Repo) resolve(ctx context.Context, revs ...string) ([]string, error) {
 var ErrUnrelated = errors.New("the two revisions have no commit in common")
 
 // MergeBase returns the commit at which the histories of two commits part.
-func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
+// With others, b stands for its merge with them.
+func (r *Repo) MergeBase(ctx context.Context, a, b string, others ...string) (string, error) {
 	if a == b {
 		return a, nil
 	}
-	out, err := r.git(ctx, "merge-base", a, b)
+	out, err := r.git(ctx, append([]string{"merge-base", a, b}, others...)...)
 	if failed, ok := errors.AsType[*GitError](err); ok && failed.ExitCode == 1 {
 		if r.Shallow() {
 			return "", fmt.Errorf("%w: %w", ErrUnrelated, errShallow)

@@ -2,25 +2,47 @@ package repo
 
 import (
 	"context"
+	"encoding/hex"
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 // DiffWorking is DiffRenames from a commit to the work tree's tracked files. A
 // file that differs from the index, or may, has no hash.
-func (w Worktree) DiffWorking(ctx context.Context, commit string) ([]Diff, error) {
+func (w Worktree) DiffWorking(ctx context.Context, commit string, online bool) ([]Diff, error) {
 	args := []string{"diff-index", "-z", "--raw", "--no-abbrev", "--find-renames", commit, "--"}
-	out, err := w.repo.run(ctx, call{args: args, online: true})
+	out, err := w.repo.run(ctx, call{args: args, online: online})
+	if err != nil {
+		return nil, err
+	}
 	diffs := readDiffs(out)
+	// In looking for renames git hashes unstaged files, and stores none of them.
+	unstaged := map[string]bool{}
+	if slices.ContainsFunc(diffs, func(d Diff) bool { return d.From.Path != "" && d.From.Path != d.To.Path }) {
+		out, err = w.repo.git(ctx, "diff-files", "-z", "--name-only", "--no-renames", "--ignore-submodules=all")
+		for _, path := range fields(out) {
+			unstaged[path] = true
+		}
+	}
 	for i, d := range diffs {
-		if strings.Trim(d.To.Hash, "0") == "" {
+		if unstaged[d.To.Path] || strings.Trim(d.To.Hash, "0") == "" {
 			diffs[i].To.Hash = ""
 		}
 	}
 	return diffs, err
+}
+
+// Merging returns the commits of a merge that is not committed yet, but for HEAD.
+// The work tree has their lines too. It does not start git.
+func (w Worktree) Merging() []string {
+	return slices.DeleteFunc(strings.Fields(readLine(w.repo.GitDir, "MERGE_HEAD")), func(hash string) bool {
+		_, err := hex.DecodeString(hash)
+		return err != nil
+	})
 }
 
 // Untracked returns the files that git neither tracks nor ignores.

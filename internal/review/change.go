@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"memvault/internal/documents"
+	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -25,6 +26,8 @@ type change struct {
 	// merged is the side of tip, and proposed that of the change.
 	merged, proposed side
 	limits           []string
+	// These know the renames up to base and up to tip.
+	baseHistory, tipHistory *gitstate.Locator
 }
 
 func (c *change) readTouched(ctx context.Context, working bool) (err error) {

@@ -31,6 +31,7 @@ type code struct {
 	// untouched has the base's files that anchors name, by path, or nil for one that it lacks.
 	untouched   map[string]*anchor.File
 	comparisons int
+	heirsOf     map[string][]string
 	err         error
 }
 
@@ -64,6 +65,7 @@ func (c *change) code(ctx context.Context) (*code, error) {
 		isRecord[n.Path] = n.IsDocument()
 	}
 	code.untouched = map[string]*anchor.File{}
+	code.heirsOf = map[string][]string{}
 	var hashes []string
 	for _, d := range c.diffs {
 		if path := cmp.Or(d.To.Path, d.From.Path); !c.isNote(path) && !isRecord[path] && !c.inVault(path) {

@@ -20,13 +20,20 @@ type side struct {
 }
 
 func sideOf(notes []*vault.Note) side {
-	notes = withoutCopies(notes)
+	notes = gitstate.WithoutCopies(notes)
 	return side{notes, vault.GraphOf(notes)}
 }
 
-// standing returns the notes that are in force, and no longer only proposed.
 func (s side) standing() []*vault.Note {
-	return slices.DeleteFunc(slices.Clone(s.notes), func(n *vault.Note) bool { return n.Proposed() || !s.graph.InForce(n) })
+	return gitstate.Standing(s.notes, s.graph)
+}
+
+// at returns the note at a path, or nil.
+func (s side) at(path string) *vault.Note {
+	if i := slices.IndexFunc(s.notes, func(n *vault.Note) bool { return n.Path == path }); i >= 0 {
+		return s.notes[i]
+	}
+	return nil
 }
 
 // sideAfter returns what diffs make of a side.
@@ -52,14 +59,10 @@ func parseBinding(name string, data []byte) *vault.Note {
 	if !gitstate.MayDecide(data) && !bytes.Contains(bytes.ToLower(data), []byte("anchors")) {
 		return nil
 	}
-	if n := vault.Parse(name, data); bindsAnywhere(n) || isAnchoredFix(n) {
+	if n := vault.Parse(name, data); gitstate.Binds(n) || isAnchoredFix(n) {
 		return n
 	}
 	return nil
-}
-
-func bindsAnywhere(n *vault.Note) bool {
-	return n.Type == vault.Decision || len(n.Supersedes) > 0 || len(n.Forbid) > 0
 }
 
 func isAnchoredFix(n *vault.Note) bool {
@@ -87,7 +90,7 @@ func (c *change) bindingNotes(cache string) ([]*vault.Note, error) {
 		c.updateCache(cache, known, files, notes)
 	}
 	return slices.DeleteFunc(notes, func(n *vault.Note) bool {
-		return !bindsAnywhere(n) && !slices.ContainsFunc(anchoredPaths(n), atStake)
+		return !gitstate.Binds(n) && !slices.ContainsFunc(anchoredPaths(n), atStake)
 	}), err
 }
 
@@ -143,7 +146,7 @@ func (c *change) updateCache(cache string, known map[string]string, files []repo
 	for _, file := range files {
 		paths, listed := known[file.Hash]
 		if n := notes[file.Path]; !listed {
-			if !c.isNote(file.Path) || n != nil && bindsAnywhere(n) {
+			if !c.isNote(file.Path) || gitstate.Binds(n) {
 				continue
 			}
 			if n != nil {

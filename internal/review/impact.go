@@ -177,22 +177,6 @@ func (c *code) hasLeft(a anchor.Anchor) bool {
 
 // follow returns where the lines are at head, given the fate of their file.
 func (c *code) follow(a anchor.Anchor, d repo.Diff) anchor.Location {
-	place := gitstate.Find(a, cmp.Or(d.To.Path, d.From.Path), c.text(d.To).file())
-	if !place.Lost() {
-		return place
-	}
-	var candidates []gitstate.Candidate
-	for _, other := range c.read {
-		candidates = append(candidates, gitstate.Candidate{
-			Path:   other.To.Path,
-			Before: func() *anchor.File { return c.text(other.From).file() },
-			After:  func() *anchor.File { return c.text(other.To).file() },
-		})
-	}
-	source := gitstate.Source{Path: d.From.Path, Before: c.text(d.From).file(), Removed: d.To.Path == ""}
-	heir := gitstate.MoveTarget(a, source, candidates)
-	if i := slices.IndexFunc(candidates, func(c gitstate.Candidate) bool { return c.Path == heir }); heir != "" {
-		return gitstate.Find(a, heir, candidates[i].After())
-	}
-	return place
+	file := func(entry repo.Entry) *anchor.File { return c.text(entry).file() }
+	return gitstate.Change{Diffs: c.read, Before: file, After: file}.Follow(a, d)
 }

@@ -8,6 +8,7 @@ import (
 	"memvault/internal/anchor"
 	"memvault/internal/guard"
 	"memvault/internal/redact"
+	"memvault/internal/scrub"
 	"memvault/internal/textutil"
 	"memvault/vault"
 )
@@ -45,6 +46,26 @@ func (f *Finding) mask() {
 	}
 	if f.Verdict != nil {
 		f.Verdict.Reason = redact.Text(f.Verdict.Reason)
+	}
+}
+
+// withhold takes the lines of private files out of a finding, whose secrets no rule need know.
+func (f *Finding) withhold(ignored []string) {
+	const withheld = "(not shown: the file is private)"
+	for i, line := range f.Lines {
+		if scrub.IsPrivate(line.Path, ignored) {
+			f.Lines[i].Text = withheld
+		}
+	}
+	for i, impact := range f.Code {
+		if !scrub.IsPrivate(impact.Before.Path, ignored) && !scrub.IsPrivate(impact.After.Path, ignored) {
+			continue
+		}
+		for _, text := range []*string{&f.Code[i].Was, &f.Code[i].Now} {
+			if *text != "" {
+				*text = withheld
+			}
+		}
 	}
 }
 

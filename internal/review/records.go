@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"memvault/internal/documents"
+	"memvault/internal/gitstate"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
@@ -32,7 +33,7 @@ func (c *change) recordsIn(blobs Blobs, files []repo.Entry) ([]*vault.Note, erro
 		return nil, nil
 	}
 	records, err := parseAll(blobs, files, func(path string, data []byte) *vault.Note {
-		if n := vault.ParseDocument(path, data); n != nil && bindsAnywhere(n) {
+		if n := vault.ParseDocument(path, data); gitstate.Binds(n) {
 			return n
 		}
 		return nil
@@ -48,24 +49,25 @@ func (c *change) recordsIn(blobs Blobs, files []repo.Entry) ([]*vault.Note, erro
 
 // baseRecords returns the records as they were where the change starts.
 func (c *change) baseRecords() ([]*vault.Note, error) {
-	var files []repo.Entry
-	for _, base := range c.documentBases() {
-		if file, err := c.objects.Stat(c.base, base); err == nil && !file.IsDir {
-			files = append(files, file)
+	files, err := c.objects.FilesAt(c.base, c.documentBases()...)
+	if err != nil {
+		return nil, err
+	}
+	return c.recordsIn(c.objects, files)
+}
+
+// revived returns the records that come back into force by a mere rename, since what superseded them named their path.
+func (c *change) revived() (findings []Finding) {
+	for _, d := range c.diffs {
+		if d.From.Hash != d.To.Hash || !c.isDocument(d.From.Path) || !c.isDocument(d.To.Path) {
 			continue
 		}
-		below, err := c.objects.Files(c.base, base)
-		if err != nil {
-			return nil, err
+		was, now := c.merged.at(d.From.Path), c.proposed.at(d.To.Path)
+		if was != nil && now != nil && !c.merged.graph.InForce(was) && c.proposed.graph.InForce(now) {
+			findings = append(findings, Finding{Kind: DecisionAdded, Note: now})
 		}
-		files = append(files, below...)
 	}
-	seen := map[string]bool{} // one base may lie in another
-	return c.recordsIn(c.objects, slices.DeleteFunc(files, func(file repo.Entry) bool {
-		isRepeat := seen[file.Path]
-		seen[file.Path] = true
-		return isRepeat
-	}))
+	return findings
 }
 
 func (c *change) documentBases() []string {
@@ -73,23 +75,4 @@ func (c *change) documentBases() []string {
 		return nil
 	}
 	return c.documents.Bases()
-}
-
-// withoutCopies leaves one of each record that was also imported.
-func withoutCopies(notes []*vault.Note) []*vault.Note {
-	records := map[string]*vault.Note{}
-	for _, n := range notes {
-		if n.IsDocument() {
-			records[n.Path] = n
-		}
-	}
-	hidden := map[*vault.Note]bool{}
-	for _, n := range notes {
-		if original := records[n.Origin()]; original != nil && n.Outweighs(original) {
-			hidden[original] = true
-		} else if original != nil {
-			hidden[n] = true
-		}
-	}
-	return slices.DeleteFunc(notes, func(n *vault.Note) bool { return hidden[n] })
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"memvault/internal/documents"
+	"memvault/internal/gitstate"
 	"memvault/internal/redact"
 	"memvault/internal/repo"
 	"memvault/internal/textutil"
@@ -32,6 +33,8 @@ type Options struct {
 	Working bool
 	// Documents, if set, says which files outside the vault may be records.
 	Documents *documents.Set
+	// IgnorePaths are those of the settings. No line of a private file is shown, to a reader or a model.
+	IgnorePaths []string
 	// Judge, if it is set, is asked about the notes near the change.
 	Judge *Judge
 	// Web is the repository's address on GitHub, for links, or "".
@@ -40,7 +43,11 @@ type Options struct {
 
 // Run reviews what the head adds to the base, as a pull request would show it.
 func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
-	base, err := r.MergeBase(ctx, request.Base, request.Head)
+	var merging []string
+	if request.Working {
+		merging = r.Worktree().Merging()
+	}
+	base, err := r.MergeBase(ctx, request.Base, request.Head, merging...)
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +57,11 @@ func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
 	}
 	c := &change{repo: r, objects: r.Objects(ctx).Online(), vault: request.Vault, base: base, tip: request.Base, head: request.Head}
 	defer c.objects.Close()
+	atBase := gitstate.New(ctx, gitstate.Options{Root: r.Root, Repo: r, At: base})
+	defer atBase.Close()
+	atTip := gitstate.New(ctx, gitstate.Options{Root: r.Root, Repo: r, At: c.tip})
+	defer atTip.Close()
+	c.baseHistory, c.tipHistory = atBase.Locator, atTip.Locator
 	c.documents = request.Documents
 	c.files = &files{repo: r, objects: c.objects, working: map[string]workingFile{}}
 	if err := c.readTouched(ctx, request.Working); err != nil {
@@ -58,12 +70,13 @@ func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
 	if err := c.readSides(ctx, request.Cache); err != nil {
 		return nil, err
 	}
-	findings, err := c.findings(ctx, request.Judge)
+	findings, err := c.findings(ctx, request.Options)
 	if err != nil {
 		return nil, err
 	}
 	for _, f := range findings {
 		f.Link = c.link(f, request.Web)
+		f.withhold(request.IgnorePaths)
 		f.mask()
 		report.Findings = append(report.Findings, f)
 	}
@@ -73,7 +86,8 @@ func Run(ctx context.Context, r *repo.Repo, request Request) (*Report, error) {
 	return report, nil
 }
 
-func (c *change) findings(ctx context.Context, judge *Judge) ([]Finding, error) {
+func (c *change) findings(ctx context.Context, options Options) ([]Finding, error) {
+	judge := options.Judge
 	// The decisions' words are worked out while git is read.
 	standing := c.merged.standing()
 	subjects := sync.OnceValue(func() *subjects { return subjectsOf(standing) })
@@ -91,9 +105,10 @@ func (c *change) findings(ctx context.Context, judge *Judge) ([]Finding, error) 
 		return nil, err
 	}
 	violations := code.violations()
+	code.reportEncrypted()
 	// A revert explains the rest of what happens to its notes, and a violation an edit of its file.
 	isReverted, isViolated := idsOf(reverted), idsOf(violations)
-	others := slices.DeleteFunc(slices.Concat(code.undoneFixes(), code.impacts(), code.edits()), func(f Finding) bool {
+	others := slices.DeleteFunc(slices.Concat(code.undoneFixes(), code.impacts(), code.edits(), c.revived()), func(f Finding) bool {
 		return isReverted[f.Note.ID] || f.Kind == FileEdited && isViolated[f.Note.ID]
 	})
 	findings := slices.Concat(violations, reverted, others, c.guards())
@@ -105,7 +120,7 @@ func (c *change) findings(ctx context.Context, judge *Judge) ([]Finding, error) 
 	findings = slices.Concat(findings, settings, code.mayApply(subjects(), idsOf(findings), nearby), c.mayContradict(subjects()))
 	sortFindings(findings)
 	if judge != nil {
-		if err := code.judge(ctx, judge, findings); err != nil {
+		if err := code.judge(ctx, judge, findings, options.IgnorePaths); err != nil {
 			c.limits = append(c.limits, fmt.Sprintf("The model gave no verdict: %v.", err))
 		}
 	}

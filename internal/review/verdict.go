@@ -20,12 +20,10 @@ import (
 type Judge struct {
 	Model    *llm.Client
 	Language string
-	// IgnorePaths are those of the settings. The model is shown no private file.
-	IgnorePaths []string
 }
 
 // judge asks once about the notes that the code bears on, and gives their findings a verdict.
-func (c *code) judge(ctx context.Context, j *Judge, findings []Finding) error {
+func (c *code) judge(ctx context.Context, j *Judge, findings []Finding, ignored []string) error {
 	const mostNotes = 16
 	question := extract.Judgement{Language: j.Language}
 	var asked []*Finding
@@ -47,7 +45,7 @@ func (c *code) judge(ctx context.Context, j *Judge, findings []Finding) error {
 	if len(asked) == 0 {
 		return nil
 	}
-	question.Diff = c.shownDiff(bearsOn, j.IgnorePaths)
+	question.Diff = c.shownDiff(bearsOn, ignored)
 	verdicts, err := question.Ask(ctx, j.Model)
 	for i, verdict := range verdicts {
 		asked[i].Verdict = verdict

@@ -22,11 +22,12 @@ const (
 func (c *code) violations() []Finding {
 	touched := byID(c.after)
 	own := slices.DeleteFunc(c.proposed.standing(), func(n *vault.Note) bool { return touched[n.ID] == nil })
-	findings := c.violationsOf(c.merged.standing())
+	merged := c.merged.standing()
+	findings := c.violationsOf(merged, nil)
 	for i, f := range findings {
 		findings[i].Lifted = c.lifts(f)
 	}
-	for _, f := range c.violationsOf(own) {
+	for _, f := range c.violationsOf(own, byID(merged)) {
 		if !slices.ContainsFunc(findings, func(other Finding) bool { return other.Note.ID == f.Note.ID }) {
 			findings = append(findings, f)
 		}
@@ -40,15 +41,20 @@ func (c *code) lifts(f Finding) bool {
 	return was != nil && (now == nil || !slices.Equal(guardOf(was), guardOf(now))) || !c.proposed.graph.InForce(f.Note)
 }
 
-func (c *code) violationsOf(notes []*vault.Note) []Finding {
-	notes = slices.DeleteFunc(notes, func(n *vault.Note) bool { return len(n.Forbid) == 0 })
-	checker := guard.Checker{Budget: maxSteps}
+// violationsOf takes, in merged, the base's versions of notes that are the change's own.
+func (c *code) violationsOf(notes []*vault.Note, merged map[string]*vault.Note) []Finding {
+	notes = slices.DeleteFunc(slices.Clone(notes), func(n *vault.Note) bool { return len(n.Forbid) == 0 })
+	checker := guard.Checker{Budget: maxSteps, FormerPaths: c.formerPaths}
 	findings := make([]Finding, len(notes))
+	scopes := make([]*vault.Note, len(notes))
+	for i, n := range notes {
+		scopes[i] = guard.Followed(n, c.heirs)
+	}
 	var unread []string
 	for _, d := range c.diffs {
 		var added, whole *guard.Code
 		for i, n := range notes {
-			if d.To.Path == "" || checker.Exhausted() || !guard.Covers(n, d.To.Path) {
+			if d.To.Path == "" || checker.Exhausted() || !guard.Covers(scopes[i], d.To.Path) {
 				continue
 			}
 			if c.unread[d] {
@@ -57,7 +63,7 @@ func (c *code) violationsOf(notes []*vault.Note) []Finding {
 			}
 			// A file that is moved under a note brings all its lines.
 			code, from := &added, d.From
-			if from.Path != "" && from.Path != d.To.Path && !guard.Covers(n, from.Path) {
+			if from.Path != "" && from.Path != d.To.Path && c.entered(from.Path, scopes[i], merged[n.ID]) {
 				code, from = &whole, repo.Entry{}
 			}
 			if *code == nil {
@@ -75,6 +81,15 @@ func (c *code) violationsOf(notes []*vault.Note) []Finding {
 			maxSteps/1_000_000))
 	}
 	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Count == 0 })
+}
+
+// reportEncrypted says how many of the base's notes may have patterns that a review cannot read.
+func (c *code) reportEncrypted() {
+	files, _ := c.objects.Files(c.tip, c.vault)
+	files = slices.DeleteFunc(files, func(file repo.Entry) bool { return !vault.IsEncrypted(file.Path) })
+	if len(files) > 0 && len(c.diffs) > 0 {
+		c.limits = append(c.limits, fmt.Sprintf("The change was not checked against %s.", textutil.Plural(len(files), "encrypted note")))
+	}
 }
 
 func (f *Finding) addViolations(n *vault.Note, found []guard.Violation) {

@@ -9,9 +9,6 @@ import (
 	"memvault/internal/repo"
 )
 
-// maxUntracked is how many untracked files a review of the work tree takes in.
-const maxUntracked = 5000
-
 // files reads a change's files by their hashes, from git or from the work tree.
 type files struct {
 	repo    *repo.Repo
@@ -56,26 +53,12 @@ func (f *files) sizes(ctx context.Context, hashes []string) (map[string]int, err
 
 // workingDiffs returns how the work tree differs from the base, untracked files included.
 func (c *change) workingDiffs(ctx context.Context) ([]repo.Diff, error) {
-	diffs, err := c.repo.Worktree().DiffWorking(ctx, c.base)
+	diffs, untracked, err := gitstate.WorkingDiffs(ctx, c.repo, c.objects, c.base)
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := c.repo.Worktree().Untracked(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if len(untracked) > maxUntracked {
-		c.limits = append(c.limits, fmt.Sprintf("Only %d of %d untracked files were read.", maxUntracked, len(untracked)))
-	}
-	for _, path := range untracked[:min(len(untracked), maxUntracked)] {
-		diffs = append(diffs, repo.Diff{To: repo.Entry{Path: path}})
-	}
-	// Git pairs no deleted file with an untracked one. These are by path and by hash.
-	deleted := map[string]int{}
-	for i, d := range diffs {
-		if d.To.Path == "" {
-			deleted[d.From.Path], deleted[d.From.Hash] = i, i
-		}
+	if untracked > gitstate.MaxUntracked {
+		c.limits = append(c.limits, fmt.Sprintf("Only %d of %d untracked files were read.", gitstate.MaxUntracked, untracked))
 	}
 	for i := range diffs {
 		d := &diffs[i]
@@ -86,11 +69,6 @@ func (c *change) workingDiffs(ctx context.Context) ([]repo.Diff, error) {
 		if err != nil { // a link, a nested repository, or a file that has just gone
 			d.To = repo.Entry{}
 			continue
-		}
-		for _, key := range append(hashes, d.To.Path) {
-			if at, ok := deleted[key]; ok && d.From.Path == "" {
-				d.From, diffs[at].From = diffs[at].From, repo.Entry{}
-			}
 		}
 		if slices.Contains(hashes, d.From.Hash) {
 			d.To.Hash = d.From.Hash

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
+	"sync"
 
 	"memvault/index"
 	"memvault/internal/anchor"
-	"memvault/internal/gitstate"
 	"memvault/internal/guard"
 	"memvault/internal/memory"
 	"memvault/internal/repo"
@@ -38,49 +36,49 @@ type check struct {
 	ctx     context.Context
 	view    *memory.View
 	work    work
-	seen    *record
 	checker guard.Checker
-	objects *repo.Objects
+	// merged returns the default branch's notes that forbid lines.
+	merged func() []*vault.Note
+
+	objects      *repo.Objects
+	diffs        map[string][]repo.Diff
+	scans        map[repo.Entry]*anchor.File
+	scannedBytes int
 
 	breaches []*breach
 	// leftOut has the ids of the notes for which there is no room.
 	leftOut map[string]bool
 }
 
-// A candidate is a note as it is stored. It has no Doc if only the default branch has it so.
+func newCheck(ctx context.Context, v *memory.View, w work) *check {
+	formerPaths := func(path string) []string { return v.Git().Locator.FormerPaths([]string{path}) }
+	return &check{
+		ctx: ctx, view: v, work: w, checker: guard.Checker{Budget: maxSteps, FormerPaths: formerPaths},
+		merged: sync.OnceValue(v.Git().MergedGuards),
+		diffs:  map[string][]repo.Diff{}, scans: map[repo.Entry]*anchor.File{}, leftOut: map[string]bool{},
+	}
+}
+
+// A candidate is a note as it is stored. It has no Doc if it is the default branch's.
 type candidate struct {
 	*vault.Note
 	doc *index.Doc
 }
 
-func (c *check) run(files []*file) error {
-	notes, incoming := c.view.Notes(), c.incoming()
-	literals := slices.Collect(maps.Keys(notes.Values(index.FieldForbid, "")))
-	for _, n := range incoming {
-		literals = append(literals, guard.Literals(n.Note)...)
-	}
+func (c *check) run(files []*file, seen *record) error {
+	literals := slices.Collect(maps.Keys(c.view.Notes().Values(index.FieldForbid, "")))
+	mergedLiterals := c.view.Git().MergedLiterals(guard.Literals)
+	literals = textutil.Unique(slices.AppendSeq(literals, maps.Keys(mergedLiterals)))
 	shared := newWatch(c.view, literals)
 	var errs []error
 	for _, f := range files {
+		f.watch = shared
 		held := slices.DeleteFunc(slices.Clone(literals), func(literal string) bool { return !f.code().Holds(literal) })
-		if len(held) > 0 {
-			for _, n := range append(candidates(notes.Having(index.FieldForbid, held...)), incoming...) {
-				c.checkPatterns(n, f)
-			}
+		if len(held) > 0 && !c.view.Git().IsRecord(f.path, f.data) {
+			c.checkGuards(f, held, mergedLiterals)
 		}
-		watch := shared
-		names := append(c.view.Git().Locator.FormerPaths([]string{f.path}), f.path)
-		anchored := notes.Having(index.FieldAnchor, names...)
-		for _, n := range candidates(anchored[max(0, len(anchored)-maxAnchored):]) {
-			for _, a := range gitstate.Cites(n.Note) {
-				if a.First > 0 && slices.Contains(names, a.Path) {
-					watch.addAnchor(a, c.checkAnchor(n, a, f))
-				}
-			}
-		}
-		if len(c.leftOut) == 0 {
-			errs = append(errs, watch.save(c.seen.watchFile(c.work, f)))
-		}
+		c.checkAnchors(f)
+		errs = append(errs, f.watch.save(seen.watchFile(c.work, f), len(c.leftOut) == 0))
 	}
 	if c.objects != nil {
 		c.objects.Close()
@@ -97,76 +95,6 @@ func candidates(docs []index.Doc) (found []candidate) {
 	return found
 }
 
-// incoming returns the default branch's patterns that this branch lacks, or has switched off.
-func (c *check) incoming() (found []candidate) {
-	branch, _ := c.view.Git().Branch() // without git's answer, this branch's notes still count
-	if !slices.ContainsFunc(branch.Incoming, func(n *vault.Note) bool { return len(n.Forbid) > 0 }) {
-		return nil
-	}
-	graph := vault.GraphOf(branch.Incoming)
-	for _, n := range branch.Incoming {
-		if len(n.Forbid) > 0 && !n.Proposed() && graph.InForce(n) {
-			found = append(found, candidate{Note: n})
-		}
-	}
-	return found
-}
-
-func (c *check) checkPatterns(n candidate, f *file) {
-	if !guard.Covers(n.Note, f.path) || len(c.checker.Check(n.Note, f.code())) == 0 {
-		return
-	}
-	// Only now is it worth asking git which lines are new.
-	nth := map[string]int{}
-	for _, v := range c.checker.Check(n.Note, &guard.Code{Path: f.path, Lines: c.added(f)}) {
-		nth[v.Text]++
-		key := keyOf(n.ID, f.path, v.Text, strconv.Itoa(nth[v.Text]))
-		if c.seen.has(key) && !strings.Contains(f.written, v.Text) {
-			continue
-		}
-		b := c.breachOf(n)
-		if b == nil {
-			return
-		}
-		c.seen.add(key)
-		b.forbidden = textutil.Unique(append(b.forbidden, anchor.Location{Path: f.path, First: v.Line, Last: v.Line}.String()))
-		if len(b.forbidden) > maxFiles {
-			return
-		}
-	}
-}
-
-// checkAnchor returns the outcome for a watch.
-func (c *check) checkAnchor(n candidate, a anchor.Anchor, f *file) string {
-	now, outcome := f.locate(a)
-	key := keyOf(n.ID, a.String(), outcome)
-	if now.State == vault.CodeCurrent || c.seen.has(key) {
-		return outcome
-	}
-	if !c.disturbs(n, a, f) {
-		c.seen.add(key)
-	} else if b := c.breachOf(n); b != nil {
-		c.seen.add(key)
-		b.changed = append(b.changed, now.String())
-	}
-	return outcome
-}
-
-// disturbs reports whether it is this work that changed an anchor's lines, and no earlier commit.
-func (c *check) disturbs(n candidate, a anchor.Anchor, f *file) bool {
-	// A draft is about lines that may be in no commit yet.
-	if c.view.Trust(*n.doc) == vault.TrustDraft || c.work.tree.Repo == nil {
-		return true
-	}
-	committed := c.committed(f)
-	before := a.Find(anchor.Scan(committed))
-	if before.State != vault.CodeChanged {
-		return before.State == vault.CodeCurrent
-	}
-	since, err := anchor.New(f.path, committed, before.First, before.Last)
-	return err == nil && gitstate.Find(since, f.path, f.scanned()).State != vault.CodeCurrent
-}
-
 // breachOf returns nil for a note that no longer stands, or for which there is no room.
 func (c *check) breachOf(n candidate) *breach {
 	if at := slices.IndexFunc(c.breaches, func(b *breach) bool { return b.note.ID == n.ID }); at >= 0 {
@@ -174,7 +102,7 @@ func (c *check) breachOf(n candidate) *breach {
 	}
 	b := &breach{}
 	if n.doc == nil {
-		b.note = &memory.Result{Note: n.Redacted(), Trust: vault.TrustMerged}
+		b.note = memory.AsMerged(n.Redacted())
 		b.reason = guard.Reason(b.note.Note)
 	} else {
 		const excerpt = 2 << 10

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"memvault/internal/anchor"
-	"memvault/internal/fsutil"
 	"memvault/internal/gitstate"
 	"memvault/internal/guard"
 )
@@ -21,19 +20,22 @@ type file struct {
 	deleted bool
 	// written is what the agent's tool has just put into it.
 	written string
+	// lastWatch is what its last check left, and watch what this one will.
+	lastWatch, watch watch
 
-	split        []guard.Line
-	whole        *guard.Code
-	scan         *anchor.File
-	before       []byte
-	beforeLoaded bool
+	split []guard.Line
+	whole *guard.Code
+	scan  *anchor.File
+	// origins has the file as each commit has it, once that is known.
+	origins map[string]version
 }
 
 // open returns the files that can be checked, as far as one hook may read.
-func (w work) open() (files []*file) {
+func (w work) open(seen *record) (files []*file) {
 	read := 0
 	for _, path := range w.paths {
 		if f, ok := w.openFile(path); ok {
+			f.lastWatch = readWatch(seen.watchFile(w, f))
 			files = append(files, f)
 			read += len(f.data)
 		}
@@ -45,7 +47,7 @@ func (w work) open() (files []*file) {
 }
 
 func (w work) openFile(path string) (*file, bool) {
-	f := &file{path: path}
+	f := &file{path: path, origins: map[string]version{}}
 	if path == w.writtenTo {
 		f.written = w.written[:min(len(w.written), guard.MaxFileSize)]
 	}
@@ -93,12 +95,8 @@ func (f *file) code() *guard.Code {
 	return f.whole
 }
 
-// added returns the lines that the last commit lacks. Where there is no commit,
-// only those that the tool wrote are known to be new.
-func (c *check) added(f *file) []guard.Line {
-	if c.base() != "" {
-		return guard.Added(guard.Lines(c.origin(f)), f.code().Lines)
-	}
+// writtenLines returns the lines that the tool wrote.
+func (f *file) writtenLines() []guard.Line {
 	written := map[string]bool{}
 	for _, line := range guard.Lines([]byte(f.written)) {
 		written[strings.TrimSpace(line.Text)] = true
@@ -107,45 +105,4 @@ func (c *check) added(f *file) []guard.Line {
 		isPartOfLine := len(written) == 1 && strings.Contains(line.Text, strings.TrimSpace(f.written))
 		return !written[strings.TrimSpace(line.Text)] && !isPartOfLine
 	})
-}
-
-// origin is committed, but for a new file it returns the work's deleted one that it was renamed from.
-func (c *check) origin(f *file) []byte {
-	if committed := c.committed(f); committed != nil {
-		return committed
-	}
-	for _, path := range c.work.paths {
-		if fsutil.Exists(filepath.Join(c.work.tree.Root, path)) {
-			continue
-		}
-		if old := c.committed(&file{path: path}); !f.deleted && f.scanned().Resembles(anchor.Scan(old)) {
-			return old
-		}
-	}
-	return nil
-}
-
-// base returns the commit that the work is compared with, or "" if there is none.
-func (c *check) base() string {
-	switch tree := c.work.tree; {
-	case c.work.base != "" || tree.Repo == nil:
-	case tree.Root == c.view.Env().Root:
-		tips, _ := c.view.Git().Tips()
-		c.work.base = tips.Head
-	default:
-		c.work.base, _ = tree.Repo.Resolve(c.ctx, "HEAD")
-	}
-	return c.work.base
-}
-
-// committed returns the file as the base has it, or nil.
-func (c *check) committed(f *file) []byte {
-	if !f.beforeLoaded && c.base() != "" {
-		if c.objects == nil {
-			c.objects = c.work.tree.Repo.Objects(c.ctx)
-		}
-		f.before, _ = c.objects.File(c.base(), f.path)
-		f.beforeLoaded = true
-	}
-	return f.before
 }

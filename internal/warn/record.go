@@ -1,6 +1,7 @@
 package warn
 
 import (
+	"fmt"
 	"strings"
 
 	"memvault/internal/event"
@@ -15,8 +16,8 @@ const (
 	swept      = "+swept\n"
 )
 
-// A record has the versions of files that a session has had checked, and the
-// warnings that it was given. It holds hashes only, one a line.
+// A record has the versions of files that a session has had checked, as one hash
+// a line, and how far it has followed each work tree's commits.
 type record struct {
 	dir         state.Dir
 	listener    string
@@ -30,7 +31,7 @@ func readRecord(dir state.Dir, e event.Event) *record {
 		listener += " subagents"
 	}
 	r := &record{dir: dir, listener: listener}
-	data, _ := fsutil.ReadPlain(dir.WarnedFile(listener), mostMiB) // without it, a warning is only repeated
+	data, _ := fsutil.ReadPlain(dir.WarnedFile(listener), mostMiB) // without it, a check is only repeated
 	r.text = string(data)
 	return r
 }
@@ -54,6 +55,19 @@ func (r *record) add(line string) {
 // hasUnsweptCommands reports whether a command has run since git was last asked what changed.
 func (r *record) hasUnsweptCommands() bool {
 	return strings.LastIndex(r.text, ranCommand) > strings.LastIndex(r.text, swept)
+}
+
+// follow notes the size of a work tree's reflog, and returns the one noted before, if any.
+func (r *record) follow(root string, size int64) (before int64, known bool) {
+	prefix := "+log " + vault.DeriveID(root) + " "
+	if at := strings.LastIndex(r.text, prefix); at >= 0 {
+		_, err := fmt.Sscan(r.text[at+len(prefix):], &before)
+		known = err == nil
+	}
+	if !known || before != size {
+		r.add(fmt.Sprintf("%s%d\n", prefix, size))
+	}
+	return before, known
 }
 
 func (r *record) save() error {

@@ -18,7 +18,6 @@ import (
 	"memvault/internal/memory"
 	"memvault/internal/recall"
 	"memvault/internal/textutil"
-	"memvault/templates"
 	"memvault/vault"
 )
 
@@ -43,7 +42,7 @@ func At(ctx context.Context, env *memory.Env, e event.Event) (Warning, error) {
 	e.Dir = cmp.Or(e.Dir, env.Dir)
 	seen := readRecord(env.State, e)
 	work := workAt(ctx, env, e, seen)
-	files := slices.DeleteFunc(work.open(), func(f *file) bool { return isCleared(env, seen.watchFile(work, f), f) })
+	files := slices.DeleteFunc(work.open(seen), func(f *file) bool { return isCleared(env, f) })
 	if len(files) == 0 {
 		return Warning{}, seen.save()
 	}
@@ -51,9 +50,9 @@ func At(ctx context.Context, env *memory.Env, e event.Event) (Warning, error) {
 	var unsaved error
 	agent := env.For(memory.Audience{Masked: true, Unasked: true, Agent: true})
 	err := agent.ReadWithDocuments(ctx, index.Hook, func(v *memory.View) error {
-		c := &check{ctx: ctx, view: v, work: work, seen: seen, checker: guard.Checker{Budget: maxSteps}, leftOut: map[string]bool{}}
-		unsaved = c.run(files)
-		warning = word(c.breaches, len(c.leftOut), env.Labels())
+		c := newCheck(ctx, v, work)
+		unsaved = c.run(files, seen)
+		warning = word(c.breaches, len(c.leftOut), env)
 		return nil
 	})
 	if err != nil {
@@ -70,10 +69,11 @@ func mayFollowEdits(e event.Event) bool {
 }
 
 // word puts the team's decisions before the notes that it has not reviewed.
-func word(breaches []*breach, leftOut int, labels templates.Labels) (warning Warning) {
+func word(breaches []*breach, leftOut int, env *memory.Env) (warning Warning) {
 	if len(breaches) == 0 {
 		return warning
 	}
+	labels := env.Labels()
 	var merged, others, advice []string
 	for _, b := range breaches {
 		warning.Told = append(warning.Told, b.note)
@@ -100,7 +100,11 @@ func word(breaches []*breach, leftOut int, labels templates.Labels) (warning War
 		lines = append(append(lines, labels.Reference), others...)
 	}
 	if leftOut > 0 {
-		lines = append(lines, fmt.Sprintf(labels.LeftOut, leftOut)+" `memvault review --working`")
+		more := fmt.Sprintf(labels.LeftOut, leftOut)
+		if env.TrackedDir() != "" { // review reads only notes that git holds
+			more += " `memvault review --working`"
+		}
+		lines = append(lines, more)
 	}
 	warning.Text = recall.Enclose(append(lines, textutil.Unique(advice)...)...)
 	return warning

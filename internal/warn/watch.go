@@ -1,6 +1,7 @@
 package warn
 
 import (
+	"bytes"
 	"os"
 	"slices"
 	"strconv"
@@ -16,7 +17,8 @@ import (
 )
 
 // A watch is what a check looked for in one file. While the notes stay as they
-// are, it shows without opening the index that a later edit breaks none.
+// are, it shows without opening the index that a later edit breaks none. It also
+// has the warnings that still apply, so a fault is told again only once it was put right.
 //
 // Each line of its file is a letter and a quoted text. The last is an end mark.
 type watch struct {
@@ -29,6 +31,8 @@ const (
 	sigLine     = 'S' // a signature, and the file or folder that had it
 	literalLine = 'L'
 	anchorLine  = 'A' // an outcome, and the anchor that had it
+	toldLine    = 'W' // the key of a forbidden line that the session was warned of
+	settledLine = 'K' // the key of an anchor's outcome that needs no more warning
 	endLine     = 'E'
 )
 
@@ -61,9 +65,23 @@ func (w *watch) addAnchor(a anchor.Anchor, outcome string) {
 	w.add(anchorLine, outcome+" "+a.String())
 }
 
-func (w *watch) save(file string) error {
-	w.add(endLine, "")
+// save leaves out the end mark unless the check was complete, so that the next edit is checked again.
+func (w *watch) save(file string, complete bool) error {
+	if complete {
+		w.add(endLine, "")
+	}
 	return state.WriteFile(file, w.text)
+}
+
+func readWatch(file string) watch {
+	data, _ := os.ReadFile(file) // without it, a warning is only repeated
+	return watch{data}
+}
+
+func (w *watch) has(kind byte, text string) bool {
+	var line watch
+	line.add(kind, text)
+	return bytes.Contains(w.text, line.text)
 }
 
 // locate returns where an anchor's lines are, and a word that changes whenever they do.
@@ -75,10 +93,9 @@ func (f *file) locate(a anchor.Anchor) (now anchor.Location, outcome string) {
 	return now, vault.DeriveID(guard.Join(guard.Range(f.lines(), now.First, now.Last)))
 }
 
-// isCleared reports whether the watch in a file shows that a check would find nothing new.
-func isCleared(env *memory.Env, watchFile string, f *file) bool {
-	data, _ := os.ReadFile(watchFile)
-	for line := range strings.Lines(string(data)) {
+// isCleared reports whether a file's last watch shows that a check would find nothing new.
+func isCleared(env *memory.Env, f *file) bool {
+	for line := range strings.Lines(string(f.lastWatch.text)) {
 		text, err := strconv.Unquote(strings.TrimSuffix(line[1:], "\n"))
 		if err != nil || !holds(env, line[0], text, f) {
 			return false
@@ -107,5 +124,5 @@ func holds(env *memory.Env, kind byte, text string, f *file) bool {
 		_, outcome := f.locate(a)
 		return outcome == was
 	}
-	return kind == endLine
+	return kind == settledLine || kind == endLine // whether a told line is still there takes a check
 }

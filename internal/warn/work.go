@@ -18,6 +18,7 @@ import (
 	"memvault/internal/shell"
 	"memvault/internal/textutil"
 	"memvault/internal/workspace"
+	"memvault/vault"
 )
 
 const (
@@ -45,6 +46,9 @@ func workAt(ctx context.Context, env *memory.Env, e event.Event, seen *record) (
 	w.tree = env.Workspace
 	switch {
 	case e.Kind == event.Prompt:
+		if env.Repo != nil {
+			seen.follow(env.Root, env.Repo.Reflog().Size()) // the commits so far are not the next command's
+		}
 		if seen.hasUnsweptCommands() {
 			seen.add(swept)
 			w.paths = w.unchecked(uncommitted(ctx, env.Repo), seen)
@@ -60,14 +64,13 @@ func workAt(ctx context.Context, env *memory.Env, e event.Event, seen *record) (
 			seen.add(ranCommand)
 		}
 		use := shell.UseOf(e.Tool.Input)
-		if slices.Contains(use.Programs, "git commit") {
-			w.base, w.paths = justCommitted(ctx, env.Repo)
-		}
-		named := w.inTree(e.Dir, justWritten(e.Dir, slices.Concat(use.Files, fileNames(e.Tool.Input))))
-		w.paths = append(w.paths, w.unchecked(named, seen)...)
+		named := justWritten(e.Dir, slices.Concat(use.Files, fileNames(e.Tool.Input)))
+		w.tree = env.Around(event.Event{Dir: e.Dir, Tool: &event.Tool{Paths: named}})
+		w.base = w.beforeCommits(seen, e.Subagent, slices.Contains(use.Programs, "git commit"))
+		w.paths = append(w.committed(ctx), w.unchecked(w.inTree(e.Dir, named), seen)...)
 	}
-	vault := w.tree.PathOf("") + "/"
-	w.paths = slices.DeleteFunc(textutil.Unique(w.paths), func(path string) bool { return strings.HasPrefix(path, vault) })
+	notes := w.tree.PathOf("")
+	w.paths = slices.DeleteFunc(textutil.Unique(w.paths), func(path string) bool { return vault.Holds(notes, path) })
 	w.paths = w.paths[:min(len(w.paths), maxFiles)]
 	return w
 }
@@ -133,25 +136,44 @@ func uncommitted(ctx context.Context, r *repo.Repo) (paths []string) {
 	return paths
 }
 
-// justCommitted returns the parent and the files of a commit that was made a moment ago.
-func justCommitted(ctx context.Context, r *repo.Repo) (parent string, paths []string) {
-	if r == nil || time.Since(r.Reflog().LastCommitted()) > justNow {
-		return "", nil
+// beforeCommits returns where HEAD was before the commits of a command that has just
+// ended, or "" if it made none. A merge is not one: it brings other people's lines.
+func (w work) beforeCommits(seen *record, isSubagent, runsCommit bool) string {
+	if w.tree.Repo == nil {
+		return ""
+	}
+	log := w.tree.Repo.Reflog()
+	size := log.Size()
+	before, known := seen.follow(w.tree.Root, size)
+	switch {
+	case known && before == size:
+		return ""
+	case before > size: // git has pruned the log
+		before = 0
+	case known && !isSubagent: // a subagent gets no prompts, so others may have committed since its last command
+		return log.BeforeCommits(before, time.Time{})
+	}
+	if runsCommit && time.Since(log.LastCommitted()) < justNow {
+		return log.BeforeCommits(before, time.Now().Add(-justNow))
+	}
+	return ""
+}
+
+// committed returns the files that the commits since the base have changed. Those that were only renamed come last.
+func (w work) committed(ctx context.Context) []string {
+	if w.base == "" {
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, gitWait)
 	defer cancel()
-	if _, err := r.Resolve(ctx, "HEAD^2"); err == nil {
-		return "", nil // a merge brings other people's lines
-	}
-	parent, err := r.Resolve(ctx, "HEAD^")
-	if err != nil {
-		return "", nil
-	}
-	diffs, _ := r.DiffRenames(ctx, parent, "HEAD", false)
+	var edited, renamed []string
+	diffs, _ := w.tree.Repo.DiffRenames(ctx, w.base, "HEAD", false)
 	for _, d := range diffs {
-		if d.From.Path == "" || d.To.Path == "" || d.From.Path == d.To.Path {
-			paths = append(paths, cmp.Or(d.To.Path, d.From.Path))
+		if d.From.Hash == d.To.Hash {
+			renamed = append(renamed, d.To.Path)
+		} else {
+			edited = append(edited, cmp.Or(d.To.Path, d.From.Path))
 		}
 	}
-	return parent, paths
+	return append(edited, renamed...)
 }
