@@ -100,5 +100,21 @@ func (c *change) guards() []Finding {
 			Kind: SettingsChanged, Note: cmp.Or(after[old.ID], old), Was: without(was, now), Now: without(now, was), Removed: after[old.ID] == nil,
 		})
 	}
+	return append(findings, c.supersededGuards()...)
+}
+
+// supersededGuards returns the standing notes whose successors forbid something else, or nothing.
+func (c *change) supersededGuards() []Finding {
+	var findings []Finding
+	for _, old := range c.merged.standing() {
+		if len(old.Forbid) == 0 {
+			continue
+		}
+		for _, successor := range c.proposed.graph.Successors(old) {
+			if was, now := guardOf(old), guardOf(successor); !slices.Equal(was, now) {
+				findings = append(findings, Finding{Kind: SettingsChanged, Note: old, Was: without(was, now), Now: without(now, was)})
+			}
+		}
+	}
 	return findings
 }
