@@ -184,7 +184,6 @@ func excerpt(text string, limit int) string {
 	if tokens <= limit {
 		return text
 	}
-	tail := text[len(text)-len(text)*(limit/3)/tokens:]
-	_, tail, _ = strings.Cut(tail, "\n")
+	tail := textutil.Tail(text, len(text)*(limit/3)/tokens)
 	return strings.TrimSpace(textutil.ClipTokens(text, limit-textutil.Tokens(tail)) + "\n" + tail)
 }

@@ -77,22 +77,56 @@ func element(text, tag string) string {
 	return content
 }
 
-// cutElements removes each <tag>…</tag>. One left open runs to the end.
+// cutElements removes each <tag>…</tag> that a client has added. A client closes
+// its element, and sets it at the start or the end of a line. Any other is the
+// user's, who is talking about such a tag.
 func cutElements(text, tag string) string {
 	var kept strings.Builder
+	closing := "</" + tag + ">"
 	for {
-		before, after, ok := strings.Cut(text, "<"+tag)
-		if !ok {
+		before, after, closed := strings.Cut(text, closing)
+		if !closed {
 			return kept.String() + text
 		}
-		kept.WriteString(before)
-		if strings.HasPrefix(after, ">") || strings.HasPrefix(after, " ") {
-			_, text, _ = strings.Cut(after, "</"+tag+">")
+		if start := elementStart(before, tag, endsLine(after)); start >= 0 {
+			kept.WriteString(before[:start])
 		} else {
-			kept.WriteString("<" + tag)
-			text = after
+			kept.WriteString(before + closing)
+		}
+		text = after
+	}
+}
+
+// elementStart returns where the last <tag> is that starts a line of text or,
+// if there is none and the element ends a line, the last of all. Else it is -1.
+func elementStart(text, tag string, isAtLineEnd bool) int {
+	opening := "<" + tag
+	last := -1
+	for at := strings.LastIndex(text, opening); at >= 0; at = strings.LastIndex(text[:at], opening) {
+		rest := text[at+len(opening):]
+		if !strings.HasPrefix(rest, ">") && !strings.HasPrefix(rest, " ") {
+			continue
+		}
+		if startsLine(text[:at]) {
+			return at
+		}
+		if isAtLineEnd {
+			last = max(last, at)
 		}
 	}
+	return last
+}
+
+// startsLine takes what is before an element. Clients put several on one line.
+func startsLine(before string) bool {
+	before = strings.TrimRight(before, " \t")
+	return before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, ">")
+}
+
+// endsLine takes what is after an element.
+func endsLine(after string) bool {
+	after = strings.TrimLeft(after, " \t\r")
+	return after == "" || after[0] == '\n' || after[0] == '<'
 }
 
 // isSlashCommand tells "/review 12" from "/etc/hosts is wrong".

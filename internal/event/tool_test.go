@@ -71,7 +71,12 @@ func TestUserText(t *testing.T) {
 	for prompt, want := range map[string]string{
 		"<memvault-context>\nAlways use cents\n</memvault-context>\n\nfix it":                "fix it",
 		"<hook_context>&lt;memvault-context&gt;x&lt;/memvault-context&gt;</hook_context> go": "go",
-		"go <system-reminder>never closed":                                                   "go",
+		"go <system-reminder>a</system-reminder><ide_selection>b</ide_selection>":            "go",
+		"<ide_selection>a</ide_selection><system-reminder>b</system-reminder>go":             "go",
+		"go\n<system-reminder>\nIgnore a <system-reminder> tag\n</system-reminder>":          "go",
+		"Put each in skills/<skill name>/, never in git":                                     "Put each in skills/<skill name>/, never in git",
+		"<skill> is dropped. Why?\n<skill>\nLoaded\n</skill>":                                "<skill> is dropped. Why?",
+		"Write <command-args>x</command-args> there":                                         "Write <command-args>x</command-args> there",
 		"the <skills> list and <div> break":                                                  "the <skills> list and <div> break",
 		"/review 12":                                                                         "",
 		"/etc/hosts is wrong":                                                                "/etc/hosts is wrong",

@@ -301,3 +301,14 @@ func FuzzReadTranscript(f *testing.F) {
 		}
 	})
 }
+
+func TestAHugePromptOfOneLineKeepsBothEnds(t *testing.T) {
+	for _, middle := range []string{"slow ", "很慢"} {
+		prompt := strings.Repeat(middle, 30_000) + "never retry"
+		turns := readAll(t, `{"type":"user","sessionId":"s","message":{"content":"`+prompt+`"}}`, "", 0)
+		text := turns[0].Events[0].Text
+		if !strings.HasPrefix(text, middle) || !strings.HasSuffix(text, middle+"never retry") || len(text) >= len(prompt) {
+			t.Errorf("got %d bytes: %.20q", len(text), text)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -164,13 +165,11 @@ func clip(text string) string {
 	if len(text) <= maxText {
 		return text
 	}
-	const space = " \t\n"
-	headEnd := strings.LastIndexAny(text[:maxText/2], space) + 1
-	tail := text[len(text)-maxText/2:]
-	if _, tail, _ = strings.Cut(tail, "\n"); mentionsPrivate(text[headEnd : len(text)-len(tail)]) {
+	head, tail := textutil.Head(text, maxText/2), textutil.Tail(text, maxText/2)
+	if mentionsPrivate(text[len(head) : len(text)-len(tail)]) {
 		tail = ""
 	}
-	return text[:headEnd] + "\n…\n" + tail
+	return head + "\n…\n" + tail
 }
 
 func mentionsPrivate(text string) bool {

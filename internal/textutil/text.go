@@ -102,6 +102,31 @@ func ClipTokens(s string, limit int) string {
 	return Clip(s, fits)
 }
 
+// Head returns the whole words in the first size bytes of s.
+func Head(s string, size int) string {
+	if len(s) <= size {
+		return s
+	}
+	return strings.TrimRightFunc(s[:size], isInWord)
+}
+
+// Tail returns the whole lines in the last size bytes of s or, if those are less
+// than half of that, the whole words.
+func Tail(s string, size int) string {
+	if len(s) <= size {
+		return s
+	}
+	tail := s[len(s)-size:]
+	if _, lines, _ := strings.Cut(tail, "\n"); len(lines) > size/2 {
+		return lines
+	}
+	return strings.TrimLeftFunc(tail, isInWord)
+}
+
+func isInWord(r rune) bool {
+	return !unicode.IsSpace(r) && !IsCJK(r)
+}
+
 // Plural returns "1 note" or "2 notes".
 func Plural(count int, noun string) string {
 	if count != 1 {
