@@ -70,3 +70,28 @@ func TestALongSessionRipensWithoutACommit(t *testing.T) {
 		}
 	}
 }
+
+func TestALongRequestKeepsBothEnds(t *testing.T) {
+	for _, middle := range []string{"The worker is slow. ", "The worker is slow.\n", "队列很慢，", "Очередь стоит. "} {
+		var d Digest
+		d.Add(chat("First: "+strings.Repeat(middle, 2000)+"never retry.\nThanks", "", time.Time{}))
+		text := d.Unasked[0].Text
+		hasEnds := strings.HasPrefix(text, "First: ") && strings.HasSuffix(text, middle+"never retry.\nThanks")
+		if !hasEnds || !utf8.ValidString(text) || textutil.Tokens(text) > maxRequest+1 {
+			t.Errorf("%q: got %d tokens, ending in %q", middle, textutil.Tokens(text), text[len(text)-60:])
+		}
+	}
+}
+
+func TestAShortOrderIsNews(t *testing.T) {
+	for prompt, want := range map[string]bool{
+		"Always use pnpm here, never npm.": true, "Use uv": true, "只用pnpm": true,
+		"thanks!": false, " hello\n": false, "谢谢": false,
+	} {
+		var d Digest
+		d.Add(chat(prompt, "Got it.", time.Time{}))
+		if _, hasSummary := d.Summary(nil, templates.For("en")); d.HasNews() != want || hasSummary != want {
+			t.Errorf("%q: news is %t, and a summary %t", prompt, d.HasNews(), hasSummary)
+		}
+	}
+}

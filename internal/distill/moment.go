@@ -2,21 +2,34 @@ package distill
 
 import (
 	"slices"
+	"strings"
 	"time"
+	"unicode"
+
+	"memvault/internal/textutil"
 )
 
 // Patience is how long what was said waits for a commit, or for the session's end.
 const Patience = time.Hour
 
-// HasNews reports whether the unasked steps could hold a note: more than a
-// greeting or a word of thanks.
+// HasNews reports whether the unasked steps could hold a note: more than a word
+// of greeting or thanks. Two words can be a rule, and only a model can tell.
 func (d *Digest) HasNews() bool {
 	const smallTalk = 40 // bytes
 	length := 0
 	for _, step := range d.Unasked {
+		if step.Kind == Request && hasSeveralWords(step.Text) {
+			return true
+		}
 		length += len(step.Text)
 	}
 	return length > smallTalk || d.has(Edit) || d.has(Rewound)
+}
+
+func hasSeveralWords(text string) bool {
+	const unspacedWord = 2 // tokens
+	return strings.ContainsFunc(text, unicode.IsSpace) ||
+		strings.ContainsFunc(text, textutil.IsCJK) && textutil.Tokens(text) > unspacedWord
 }
 
 // Ripe reports whether a model should be asked before the session ends: work was
