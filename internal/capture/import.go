@@ -37,7 +37,7 @@ func (c *Service) Import(ctx context.Context, transcripts []event.Transcript, op
 	failures := 0
 	for i, transcript := range transcripts {
 		c.store.Progress("importing", i, len(transcripts))
-		err := c.importSession(ctx, transcript)
+		err := c.importTranscript(ctx, transcript)
 		_, unanswered := errors.AsType[unansweredError](err)
 		switch {
 		case err == nil:
@@ -77,31 +77,38 @@ func (c *Service) counted() memory.ImportReport {
 	return report
 }
 
-// importSession takes the locks for one session, so that live capture is not kept waiting.
-func (c *Service) importSession(ctx context.Context, transcript event.Transcript) error {
-	var s *session
+// importTranscript takes the locks for one session, so that live capture is not kept waiting.
+func (c *Service) importTranscript(ctx context.Context, transcript event.Transcript) error {
+	var sessions []*session
 	written := len(c.report.Notes)
 	err := c.locked(longWait, func() (err error) {
-		s, err = c.replay(transcript)
-		if err != nil || s == nil {
-			return err
+		sessions, err = c.replay(ctx, transcript)
+		for _, s := range sessions {
+			err = cmp.Or(err, c.reconcile(ctx, s))
 		}
-		return c.reconcile(ctx, s)
-	})
-	if err != nil || s == nil {
 		return err
-	}
-	if c.importing.Model && !c.importing.DryRun {
-		err = c.asking(longWait, func() error { return c.ask(ctx, s.journal, Now) })
-	}
-	if len(c.report.Notes) == written {
-		for _, d := range s.Notes {
-			if d.last() != nil {
-				c.report.Present++
-			}
+	})
+	for _, s := range sessions {
+		if err == nil && c.importing.Model && !c.importing.DryRun {
+			err = c.asking(longWait, func() error { return c.ask(ctx, s.journal, Now) })
+		}
+		if len(c.report.Notes) == written {
+			c.countEarlierNotes(s)
 		}
 	}
 	return err
+}
+
+func (c *Service) countEarlierNotes(s *session) {
+	for _, d := range s.Notes {
+		switch last := d.last(); {
+		case last == nil:
+		case c.tree(last.Tree).Root == c.store.Root:
+			c.report.Present++
+		default:
+			c.report.Skipped["written in another worktree"]++
+		}
+	}
 }
 
 // An Estimate is what asking a model about some sessions would cost.
@@ -122,20 +129,22 @@ func (c *Service) EstimateImport(ctx context.Context, transcripts []event.Transc
 	var unavailable error
 	for i, transcript := range transcripts {
 		c.store.Progress("estimating", i+1, len(transcripts))
-		s, _ := c.replay(transcript) // the import itself reports a file that cannot be read
-		if s == nil || !s.Digest.HasNews() {
-			continue
-		}
-		model, err := c.modelOf(s)
-		if err != nil {
-			unavailable = err
-			continue
-		}
-		models = append(models, model.Name())
-		for ; s.Digest.HasNews(); s.Digest.MarkAsked(len(s.Digest.Next())) {
-			question, _ := c.question(ctx, s)
-			estimate.Calls++
-			estimate.Tokens += question.Request().Cost() + model.Overhead()
+		sessions, _ := c.replay(ctx, transcript) // the import itself reports a file that cannot be read
+		for _, s := range sessions {
+			if !s.Digest.HasNews() {
+				continue
+			}
+			model, err := c.modelOf(s)
+			if err != nil {
+				unavailable = err
+				continue
+			}
+			models = append(models, model.Name())
+			for ; s.Digest.HasNews(); s.Digest.MarkAsked(len(s.Digest.Next())) {
+				question, _ := c.question(ctx, s)
+				estimate.Calls++
+				estimate.Tokens += question.Request().Cost() + model.Overhead()
+			}
 		}
 	}
 	if len(models) == 0 {

@@ -37,6 +37,8 @@ type session struct {
 	// Started is when the session began, and Exposure what it has read since.
 	Started  time.Time       `json:"started,omitzero"`
 	Exposure memory.Exposure `json:"exposure,omitzero"`
+	// Joined is the first Started of a session with hooks. Capture has seen no turn before it.
+	Joined time.Time `json:"joined,omitzero"`
 
 	Digest distill.Digest `json:"digest,omitzero"`
 	// Shown has the ids of the notes that were injected.
@@ -96,12 +98,15 @@ func newSession(j journal.Journal) *session {
 }
 
 // migrate opens a state of version 0, which has no digest: its summary is all
-// that tells of the turns so far.
+// that tells of the turns so far. It also fills in Joined.
 func (s *session) migrate() {
 	if summary := s.note(distill.SummaryKey); s.Version == 0 && summary != nil && !summary.Withdrawn {
 		s.Summary = new(summary.Draft)
 	}
 	s.Version = stateVersion
+	if s.Epoch == 0 && s.Offset > 0 {
+		s.Joined = cmp.Or(s.Joined, s.Started)
+	}
 }
 
 // put takes in a new, amended or withdrawn draft.

@@ -132,7 +132,8 @@ func TestSettleAndPruneSpareWhatIsNotDistilled(t *testing.T) {
 		t.Helper()
 		age(t, j, 48*time.Hour)
 		forget := func(Journal) error { offset = 0; return nil }
-		if err := errors.Join(j.Settle(offset), j.store.Prune(24*time.Hour, func(Journal) int64 { return offset }, forget)); err != nil {
+		needed := func(Journal) bool { return false }
+		if err := errors.Join(j.Settle(offset), j.store.Prune(24*time.Hour, func(Journal) int64 { return offset }, forget, needed)); err != nil {
 			t.Fatal(err)
 		}
 	}

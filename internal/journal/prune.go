@@ -8,7 +8,7 @@ import (
 	"memvault/internal/fsutil"
 )
 
-// stateAge is how long a session's state outlasts its entries. Agents delete
+// stateAge is how long a session's state outlasts its entries. Most agents delete
 // their transcripts sooner, and the session can then not be resumed.
 const stateAge = 90 * 24 * time.Hour
 
@@ -24,13 +24,19 @@ func (s Store) prunedFile() string { return filepath.Join(s.Dir, "pruned") }
 // or asked about.
 // distilled returns how far the distiller has read a journal. forget is called
 // once the entries are gone, and must leave a state that starts at offset 0.
-func (s Store) Prune(age time.Duration, distilled func(Journal) int64, forget func(Journal) error) error {
+// An old state is deleted too or, if it is needed, passed to forget again.
+func (s Store) Prune(age time.Duration, distilled func(Journal) int64, forget func(Journal) error, needed func(Journal) bool) error {
 	errs := []error{touch(s.prunedFile()), s.pruneNews()}
 	for _, j := range s.All() {
-		if j.Exists() {
+		folder := filepath.Dir(j.file(stateFile))
+		switch {
+		case j.Exists():
 			errs = append(errs, j.prune(age, distilled, forget))
-		} else if time.Since(modified(filepath.Dir(j.file(stateFile)))) > max(age, stateAge) && !j.IsPending() {
-			errs = append(errs, removeFiles(filepath.Dir(j.file(stateFile)), j.secretsFile()))
+		case time.Since(modified(folder)) <= max(age, stateAge) || j.IsPending():
+		case needed(j):
+			errs = append(errs, removeFiles(j.secretsFile()), forget(j))
+		default:
+			errs = append(errs, removeFiles(folder, j.secretsFile()))
 		}
 	}
 	return errors.Join(errs...)

@@ -42,6 +42,14 @@ func (t Turn) IsSynthetic() bool {
 	return prompt.Synthetic || end.Synthetic || answersAnother
 }
 
+// Began returns the time of the first entry, or zero if there is none.
+func (j Journal) Began() time.Time {
+	for line := range j.entries(0) {
+		return line.Time
+	}
+	return time.Time{}
+}
+
 // Turns yields the turns that are over, from the offset from.
 func (j Journal) Turns(from int64) iter.Seq2[Turn, error] {
 	return func(yield func(Turn, error) bool) {
