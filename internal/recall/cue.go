@@ -45,7 +45,7 @@ func cueOf(e event.Event, root string, locate locator) cue {
 		}
 	case t == nil || t.Refused:
 	case t.Action == event.Shell:
-		use := shell.UseOf(t.Input)
+		use := shell.UseOf(t.Input, e.Dir)
 		c.programs = use.Programs
 		c.files = slices.DeleteFunc(pathsOf(use.Files, e.Dir, locate), func(path string) bool {
 			info, err := os.Lstat(filepath.Join(root, path))

@@ -22,7 +22,7 @@ func Commits(line string) []Commit {
 		return nil
 	}
 	var commits []Commit
-	for _, c := range commands(line) {
+	for _, c := range commands(line, "") {
 		if args, ok := c.git("commit"); ok {
 			unverified := slices.Contains(args, "--no-verify") || slices.Contains(args, "-n")
 			commits = append(commits, Commit{Message: commitMessage(args, c.input), Unverified: unverified})
@@ -48,22 +48,36 @@ func (c command) git(subcommand string) ([]string, bool) {
 	if at < 0 || at > 0 && c.words[0] == "echo" {
 		return nil, false
 	}
-	for i := at + 1; i < len(c.words); i++ {
-		switch word := c.words[i]; {
-		case word == "-c" || word == "-C":
-			i++
-		case !strings.HasPrefix(word, "-"):
-			return c.words[i+1:], word == subcommand
+	words := c.from(at).withoutGitOptions().words
+	if len(words) < 2 {
+		return nil, false
+	}
+	return words[2:], words[1] == subcommand
+}
+
+// withoutGitOptions returns a run of git without the options before its
+// subcommand, in the folder that they name.
+func (c command) withoutGitOptions() command {
+	at := 1
+	for ; at < len(c.words) && strings.HasPrefix(c.words[at], "-"); at++ {
+		option := c.words[at]
+		if !slices.Contains([]string{"-c", "-C", "--git-dir", "--work-tree"}, option) || at+1 == len(c.words) {
+			continue
+		}
+		at++
+		if option == "-C" && len(c.values[at]) == 1 {
+			c.dir = from(c.dir, c.values[at][0].text)
 		}
 	}
-	return nil, false
+	c.words = slices.Concat(c.words[:1], c.words[at:])
+	c.values = slices.Concat(c.values[:1], c.values[at:])
+	return c
 }
 
 func commitMessage(args []string, input string) string {
 	var paragraphs []string
 	for i, arg := range args {
-		isShort := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
-		takesNext := arg == "--message" || isShort && strings.IndexByte(arg, 'm') == len(arg)-1
+		takesNext := arg == "--message" || isShortOption(arg) && strings.IndexByte(arg, 'm') == len(arg)-1
 		if text, ok := strings.CutPrefix(arg, "--message="); ok {
 			paragraphs = append(paragraphs, text)
 		} else if takesNext && i+1 < len(args) {

@@ -10,7 +10,7 @@ import (
 
 // A Use is what a command line works with.
 type Use struct {
-	// Files are what it may read or write, from the folder in which it starts.
+	// Files are what it may read or write, as absolute paths if its folder is one.
 	// A pattern or a script can pass for one, so the caller looks which exist.
 	Files []string
 	// Programs are what else it runs, each with its subcommand, as in "git rebase".
@@ -20,39 +20,52 @@ type Use struct {
 // fileTools print or change the text of the files that they are given.
 const fileTools = " cat tac nl head tail less more bat sed awk cut sort diff grep egrep rg jq yq tee "
 
-// UseOf reads a command line, without running any of it.
-func UseOf(line string) Use {
-	const longest, most = 32 << 10, 20
+// maxFiles is the most files, and programs, that a Use has.
+const maxFiles = 20
+
+// UseOf reads a command line that starts in dir, without running any of it. Globs
+// are expanded only if dir is absolute.
+func UseOf(line, dir string) Use {
+	const longest = 32 << 10
+	if !filepath.IsAbs(dir) {
+		dir = ""
+	}
 	var use Use
-	dir := ""
-	for _, c := range commands(line[:min(len(line), longest)]) {
-		files := c.redirected
+	var globs globber
+	for _, c := range commands(line[:min(len(line), longest)], dir) {
+		use.addFiles(c.dir, c.redirected, &globs)
+		if c.program() == "git" {
+			c = c.withoutGitOptions()
+		}
 		switch program := c.program(); {
-		case program == "":
-		case program == "cd" && len(c.words) == 2:
-			dir = from(dir, c.words[1])
+		case program == "" || c.changesFolder():
 		case strings.Contains(fileTools, " "+program+" "):
-			files = append(files, operands(c.words[1:])...)
+			use.addFiles(c.dir, c.operands(), &globs)
 		case program == "git" && len(c.words) > 1 && slices.Contains([]string{"diff", "show", "blame"}, c.words[1]):
-			for _, operand := range operands(c.words[2:]) {
-				files = append(files, operand[strings.IndexByte(operand, ':')+1:]) // REVISION:PATH
+			files := c.from(1).operands()
+			for i, file := range files {
+				files[i].text = file.text[strings.IndexByte(file.text, ':')+1:] // REVISION:PATH
 			}
+			use.addFiles(c.dir, files, &globs)
 		default:
 			use.Programs = append(use.Programs, c.name())
 		}
-		for _, file := range files {
-			use.Files = append(use.Files, from(dir, file))
-		}
 	}
-	first := func(all []string) []string { return all[:min(len(all), most)] }
-	return Use{Files: first(textutil.Unique(use.Files)), Programs: first(textutil.Unique(use.Programs))}
+	first := func(all []string) []string { return all[:min(len(all), maxFiles)] }
+	return Use{Files: first(use.Files), Programs: first(textutil.Unique(use.Programs))}
 }
 
-func (c command) program() string {
-	if len(c.words) == 0 || c.words[0] == "" {
-		return ""
+func (u *Use) addFiles(dir string, files []value, globs *globber) {
+	for _, file := range files {
+		if len(u.Files) >= maxFiles {
+			return
+		}
+		paths := []string{from(dir, file.text)}
+		if file.isGlob && filepath.IsAbs(dir) {
+			paths = globs.matches(paths[0])
+		}
+		u.Files = textutil.Unique(append(u.Files, paths...))
 	}
-	return filepath.Base(c.words[0])
 }
 
 // name returns the program and its subcommand, and for "npm run lint" the task too.
@@ -68,15 +81,4 @@ func (c command) name() string {
 		}
 	}
 	return name
-}
-
-func operands(arguments []string) []string {
-	return slices.DeleteFunc(slices.Clone(arguments), func(word string) bool { return word == "" || word[0] == '-' })
-}
-
-func from(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }

@@ -63,7 +63,7 @@ func workAt(ctx context.Context, env *memory.Env, e event.Event, seen *record) (
 		if !seen.hasUnsweptCommands() {
 			seen.add(ranCommand)
 		}
-		use := shell.UseOf(e.Tool.Input)
+		use := shell.UseOf(e.Tool.Input, e.Dir)
 		named := justWritten(e.Dir, slices.Concat(use.Files, fileNames(e.Tool.Input)))
 		w.tree = env.Around(event.Event{Dir: e.Dir, Tool: &event.Tool{Paths: named}})
 		w.base = w.beforeCommits(seen, e.Subagent, slices.Contains(use.Programs, "git commit"))
