@@ -25,7 +25,8 @@ func newPruneCommand(app *app) *cobra.Command {
 ask before removing them. Without a terminal, only --yes removes anything.
 
 Decisions and plans are never pruned, nor the observations that they link to.
-An old note stays while the lines that it is anchored to are unchanged.`,
+An old note stays while the lines that it is anchored to are unchanged. A lesson
+that a session had to learn again is as old as that session.`,
 		Example: `  memvault prune
   memvault prune --older-than 90d --yes`,
 		Args: cobra.NoArgs,

@@ -19,7 +19,7 @@ type Stale struct {
 }
 
 // Prunable returns, oldest first, the summaries and observations that were
-// written before a time, or whose code is gone. Decisions, plans and notes of
+// last learnt before a time, or whose code is gone. Decisions, plans and notes of
 // the user's own types are never among them.
 func Prunable(v *memory.View, before time.Time) []Stale {
 	candidates := index.Filter{Types: []string{vault.Summary, vault.Bugfix, vault.Feature, vault.Refactor, vault.Change, vault.Discovery}}
@@ -36,13 +36,20 @@ func Prunable(v *memory.View, before time.Time) []Stale {
 		if cited[d] || revives {
 			continue
 		}
-		old := d.Created().Before(before)
+		old := d.Created().Before(before) && !relearntSince(d, before)
 		if r := v.PresentIf(d, n, func(r *memory.Result) bool { return staleness(r, branch, old) != "" }); r != nil {
 			stale = append(stale, Stale{r, staleness(r, branch, old)})
 			going[d] = true
 		}
 	}
 	return stale
+}
+
+// relearntSince reports whether a session has since had to learn the note's lesson
+// again. It then wrote no note, so this one stands for that too.
+func relearntSince(d index.Doc, since time.Time) bool {
+	summaries := index.Set{d.Index()}.Having(index.FieldRelearnt, d.ID())
+	return len(summaries) > 0 && !summaries[len(summaries)-1].Created().Before(since)
 }
 
 func staleness(r *memory.Result, branch string, old bool) string {
