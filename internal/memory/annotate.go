@@ -30,6 +30,7 @@ func (a *annotator) annotate(d index.Doc, n *vault.Note) *Result {
 		n.Path = path.Join(a.Mirrors, n.Name)
 	default:
 		n.Path = a.Env.PathOf(n.Name)
+		r.Unshared = a.Env.TrackedDir() == ""
 		r.Code = a.git.Locator.Code(n)
 		r.Unlanded = r.Code != vault.CodeCurrent && a.git.Locator.NeverLanded(n, r.Trust == vault.TrustMerged)
 	}

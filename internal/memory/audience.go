@@ -51,6 +51,8 @@ type Result struct {
 	Notice string `json:"-"`
 	// Foreign says that the note is another project's.
 	Foreign bool `json:"-"`
+	// Unshared says that git does not track its vault, so that it is never to be merged.
+	Unshared bool `json:"-"`
 	// InForce says that nothing retires or supersedes the note, here or on the default branch.
 	InForce bool `json:"-"`
 	// Recallable says that a hook may inject it.

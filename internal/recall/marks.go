@@ -55,7 +55,7 @@ func marksOf(n *memory.Result, labels templates.Labels) []mark {
 	case n.Code == vault.CodeGone:
 		marks = append(marks, mark{labels.CodeGone, "gone", labels.AboutCodeGone})
 	}
-	if n.Trust != "" && n.Trust != vault.TrustMerged {
+	if n.Trust != "" && n.Trust != vault.TrustMerged && !n.Unshared {
 		marks = append(marks, mark{labels.Unmerged, "unmerged", labels.AboutUnmerged})
 	}
 	return marks
