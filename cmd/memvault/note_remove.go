@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"memvault/internal/capture"
+	"memvault/internal/drafts"
 	"memvault/internal/memory"
 )
 
@@ -20,6 +24,9 @@ summary with it. Neither capture nor an import brings them back.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: app.withStore(func(ctx context.Context, store *memory.Store, ids []string) error {
 			removals, err := capture.New(store).Remove(ctx, ids...)
+			if _, unknown := errors.AsType[*memory.NotFoundError](err); unknown {
+				return cmp.Or(refuseLost(ctx, store.Env, ids), err)
+			}
 			if err != nil {
 				return err
 			}
@@ -33,4 +40,14 @@ summary with it. Neither capture nor an import brings them back.`,
 			return app.print(removals, text.String())
 		}),
 	}
+}
+
+// refuseLost returns an error if one of the notes is left only as a copy.
+func refuseLost(ctx context.Context, env *memory.Env, ids []string) error {
+	for _, id := range ids {
+		if _, err := drafts.Restorable(ctx, env, id); err == nil {
+			return fmt.Errorf("%s is not in the vault, but a copy is left; `memvault restore --forget %[1]s` deletes that", id)
+		}
+	}
+	return nil
 }
