@@ -22,10 +22,11 @@ func newImportTranscriptsCommand(app *app, flags *importFlags) *cobra.Command {
 		Short: "Make notes of past sessions with Claude Code, Codex, Gemini CLI or Copilot CLI",
 		Long: `Give each past session a searchable summary, which is free. With --model, a model
 also reads each session, oldest first, and writes its notes; if that is cut short,
-the same command goes on from there.
+it exits 1, and the same command goes on from there.
 
-By default these are the sessions that were run in this repository. For a file or
-a folder of files from elsewhere, each session's own folder counts as the repository.`,
+By default these are the sessions that were run in any worktree of this repository.
+For a file or a folder of files from elsewhere, each session's own folder counts as
+the repository.`,
 		Example: `  memvault import transcripts
   memvault import transcripts --model --dry-run
   memvault import transcripts --model --keep ~/Downloads/session.jsonl`,
@@ -59,10 +60,10 @@ func (a *app) importTranscripts(ctx context.Context, store *memory.Store, source
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	report, err := capture.New(store).Import(ctx, transcripts, opts)
-	if err != nil {
+	if err != nil && !errors.Is(err, capture.ErrUnfinished) {
 		return err
 	}
-	return a.printImport(report)
+	return errors.Join(a.printImport(report), err)
 }
 
 // modelFlags are those of a command that can spend tokens.

@@ -24,6 +24,9 @@ type ImportOptions struct {
 	Model bool
 }
 
+// ErrUnfinished comes with the report of an import that has left sessions for later.
+var ErrUnfinished = errors.New("the same command goes on from there")
+
 // Import takes past sessions as live capture would have. It can be repeated,
 // and goes on where it stopped. A file that cannot be read is skipped and
 // counted, unless none can.
@@ -34,7 +37,7 @@ func (c *Service) Import(ctx context.Context, transcripts []event.Transcript, op
 		return c.report, err
 	}
 	var unreadable []error
-	failures := 0
+	failures, unfinished := 0, 0
 	for i, transcript := range transcripts {
 		c.store.Progress("importing", i, len(transcripts))
 		err := c.importTranscript(ctx, transcript)
@@ -44,9 +47,11 @@ func (c *Service) Import(ctx context.Context, transcripts []event.Transcript, op
 			failures = 0
 		case errors.Is(err, llm.ErrLater):
 			c.warn("some sessions have a summary alone: " + err.Error())
+			unfinished++
 		case unanswered:
 			c.warn("the model did not answer: " + err.Error())
 			failures++
+			unfinished++
 		case errors.Is(err, event.ErrUnknownFormat), errors.Is(err, fs.ErrPermission) && transcript.Dir() == "":
 			unreadable = append(unreadable, fmt.Errorf("%s: %w", transcript.Path, err))
 			c.report.Skipped["not a readable transcript"]++
@@ -54,13 +59,16 @@ func (c *Service) Import(ctx context.Context, transcripts []event.Transcript, op
 			return c.counted(), fmt.Errorf("%s: %w", transcript.Path, err)
 		}
 		if failures == mostFailures || errors.Is(err, llm.ErrLimit) || ctx.Err() != nil {
-			c.warn("stopped with " + textutil.Plural(len(transcripts)-i, "session") + " to go; the same command goes on from there")
+			unfinished += len(transcripts) - i - 1
 			break
 		}
 	}
 	c.store.Progress("importing", len(transcripts), len(transcripts))
 	if len(unreadable) > 0 && len(unreadable) == len(transcripts) {
 		return c.report, unreadable[0]
+	}
+	if unfinished > 0 {
+		return c.counted(), fmt.Errorf("stopped with %s to go; %w", textutil.Plural(unfinished, "session"), ErrUnfinished)
 	}
 	return c.counted(), nil
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // FindTranscripts lists the transcripts in a file or a folder, or with no
-// source those of this repository's own sessions, oldest first.
+// source those of this repository's own sessions, in any worktree, oldest first.
 func (c *Service) FindTranscripts(source string) ([]event.Transcript, error) {
 	found, err := c.listTranscripts(source)
 	starts := map[string]time.Time{}
@@ -31,7 +31,11 @@ func (c *Service) listTranscripts(source string) ([]event.Transcript, error) {
 		if err != nil {
 			return nil, err
 		}
-		return event.FindTranscripts(home, c.store.Root), nil
+		roots := []string{c.store.Root}
+		if c.store.Repo != nil {
+			roots = append(roots, c.store.Repo.OtherWorktrees()...)
+		}
+		return event.FindTranscripts(home, roots...), nil
 	}
 	if !filepath.IsAbs(source) {
 		source = filepath.Join(c.store.Dir, source)

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,28 +18,36 @@ type Transcript struct {
 	Path  string
 }
 
-// FindTranscripts lists the sessions that agents ran in the folder root or
-// below it, for the user whose home folder is home. Subagents' transcripts, and
+// FindTranscripts lists the sessions that agents ran in the folders roots or
+// below them, for the user whose home folder is home. Subagents' transcripts, and
 // files that cannot be read, are left out.
-func FindTranscripts(home, root string) []Transcript {
+func FindTranscripts(home string, roots ...string) []Transcript {
 	var found []Transcript
-	claudeName := claudeFolder(root)
-	claudePrefix := claudeName[:min(len(claudeName), claudeNameLimit)] // its subfolders' names start so too
+	claude := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
 	codex := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
-	for _, place := range [...]struct{ agent, dir, pattern string }{
-		{Claude, cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects/" + claudePrefix + "*/*.jsonl"},
+	type place struct{ agent, dir, pattern string }
+	var places []place
+	for _, root := range roots {
+		name := claudeFolder(root)
+		prefix := name[:min(len(name), claudeNameLimit)] // its subfolders' names start so too
+		places = append(places, place{Claude, claude, "projects/" + prefix + "*/*.jsonl"})
+	}
+	places = append(places, []place{
 		{Codex, codex, "sessions/*/*/*/rollout-*.jsonl"},
 		{Codex, codex, "archived_sessions/rollout-*.jsonl"},
 		{Gemini, filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini"), "tmp/*/chats/session-*.jsonl"},
 		{Copilot, cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), "session-state/*/events.jsonl"},
-	} {
+	}...)
+	seen := map[Transcript]bool{}
+	for _, place := range places {
 		// The patterns are well formed, and Glob reports no other error.
 		names, _ := fs.Glob(os.DirFS(place.dir), place.pattern)
 		for _, name := range names {
 			transcript := Transcript{Agent: place.agent, Path: filepath.Join(place.dir, name)}
-			if within(root, transcript.Dir()) {
+			if !seen[transcript] && transcript.beganIn(roots) {
 				found = append(found, transcript)
 			}
+			seen[transcript] = true
 		}
 	}
 	return found
@@ -80,4 +89,9 @@ func (t Transcript) first() Event {
 func within(root, dir string) bool {
 	_, inside := fsutil.Within(root, dir)
 	return dir != "" && inside
+}
+
+func (t Transcript) beganIn(roots []string) bool {
+	dir := t.Dir()
+	return slices.ContainsFunc(roots, func(root string) bool { return within(root, dir) })
 }
