@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"memvault/index"
@@ -31,4 +33,14 @@ func (f *filterFlags) filter(v *memory.View) (index.Filter, error) {
 
 func (f *filterFlags) given() bool {
 	return len(f.Types)+len(f.Tags)+len(f.Files) > 0 || f.Since != "" || f.Until != ""
+}
+
+// refuseEmptyFilters keeps a script's unset variable from selecting every note.
+func refuseEmptyFilters(cmd *cobra.Command, _ []string) error {
+	for _, name := range []string{"type", "tag", "file", "since", "until"} {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && strings.Trim(flag.Value.String(), `[]", `) == "" {
+			return usagef("--%s is empty", name)
+		}
+	}
+	return nil
 }

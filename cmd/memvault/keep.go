@@ -42,6 +42,7 @@ With a model in extract.with, a note can be rewritten first, for one call each.`
   memvault keep --each --file checkout
   memvault keep --drop --type summary --until 2026-12-31
   memvault keep --rewrite k7f3q9`,
+		PreRunE: refuseEmptyFilters,
 		RunE: app.withStore(func(ctx context.Context, store *memory.Store, ids []string) error {
 			return app.keep(ctx, store, ids, flags)
 		}),

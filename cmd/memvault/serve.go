@@ -64,15 +64,15 @@ func (a *app) serverOptions() mcp.Options {
 }
 
 func serveHTTP(ctx context.Context, app *app, f serveFlags) error {
-	token := os.Getenv("MEMVAULT_TOKEN")
+	token := []byte(os.Getenv("MEMVAULT_TOKEN"))
 	if f.tokenFile != "" {
 		data, err := os.ReadFile(app.path(f.tokenFile))
 		if err != nil {
 			return err
 		}
-		token = textutil.Decode(data)
+		token = data
 	}
-	f.access.Token = strings.TrimSpace(token)
+	f.access.Token = strings.TrimSpace(textutil.Decode(token))
 	if f.access.Token == "" {
 		return usagef("--http needs a token in MEMVAULT_TOKEN or --token-file; `openssl rand -hex 32` makes one")
 	}

@@ -100,8 +100,15 @@ func (s *Store) Reencrypt(ctx context.Context, ids ...string) (report Reencrypti
 		if err != nil {
 			return err
 		}
+		named, err := tx.Find(ids...)
+		if err != nil {
+			return err
+		}
 		report.Notes = len(notes)
 		if report.WerePlain, err = tx.encrypt(notes); err != nil {
+			return err
+		}
+		if err := tx.hideTitles(named); err != nil {
 			return err
 		}
 		if err := tx.RemoveKeys(); err != nil {
@@ -111,6 +118,32 @@ func (s *Store) Reencrypt(ctx context.Context, ids ...string) (report Reencrypti
 		return err
 	})
 	return report, err
+}
+
+// hideTitles corrects the links to notes that were in plain text, which give their titles away.
+func (tx *Tx) hideTitles(former []*Result) error {
+	for _, old := range former {
+		if old.Encrypted {
+			continue
+		}
+		found, err := tx.Find(append([]string{old.ID}, old.Backlinks...)...)
+		if err != nil {
+			return err
+		}
+		now := found[0]
+		moves := map[string]string{old.Name: now.Name}
+		for _, linking := range found[1:] {
+			err := tx.Rewrite(linking.Note, func(n *vault.Note) error {
+				n.Body = strings.ReplaceAll(n.Body, vault.Link(linking.Note, old.Note), vault.Link(linking.Note, now.Note))
+				n.Body = vault.Relink(n.Body, linking.Name, linking.Name, func(target string) string { return cmp.Or(moves[target], target) })
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // toEncrypt returns the notes that Reencrypt takes, and the paths of those that it cannot.

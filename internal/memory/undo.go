@@ -31,6 +31,9 @@ type Undo struct {
 	seen   map[string]vault.Digest
 	files  map[string]*fileChange
 	asides []aside
+	// branch and encrypted are how the vault was kept at the time.
+	branch    string
+	encrypted bool
 }
 
 // A fileChange has a file's stored bytes, which are nil where there is no file.
@@ -101,6 +104,7 @@ func (u *Undo) touch(e *Env, names ...string) {
 		u.files[name].touched = true
 	}
 	u.seen = nil
+	u.branch, u.encrypted = branchOf(e), e.Config.Encrypt
 }
 
 func (u *Undo) touchMove(e *Env, from, to string) {
@@ -127,6 +131,9 @@ func (u *Undo) settle(e *Env) {
 // changed again since, it puts back none.
 func (s *Store) Revert(ctx context.Context, u *Undo) error {
 	return s.Update(ctx, func(tx *Tx) error {
+		if err := u.stillApplies(s.Env); err != nil {
+			return err
+		}
 		var former []vault.File
 		var names, revived, added []string
 		for name, file := range u.files {
@@ -163,4 +170,24 @@ func (s *Store) Revert(ctx context.Context, u *Undo) error {
 		}
 		return errors.Join(errs...)
 	})
+}
+
+// stillApplies refuses to put a note on another branch, or in plain text where all are to be encrypted.
+func (u *Undo) stillApplies(e *Env) error {
+	switch {
+	case len(u.files) == 0:
+	case u.branch != branchOf(e):
+		return errors.New("that was done on another branch; switch back to undo it")
+	case e.Config.Encrypt && !u.encrypted:
+		return errors.New("that was done before notes were encrypted; turn encrypt off to undo it")
+	}
+	return nil
+}
+
+// branchOf returns the branch that holds the vault's notes, if any does.
+func branchOf(e *Env) string {
+	if e.TrackedDir() == "" {
+		return ""
+	}
+	return e.Repo.Branch()
 }

@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -161,4 +162,38 @@ func TestOnlyTheVaultsPicturesAreServed(t *testing.T) {
 			t.Errorf("%s: status %d", name, status)
 		}
 	}
+}
+
+func TestADropIsUndoneOnlyWhereAndAsTheNoteWasKept(t *testing.T) {
+	s := emptyShop(t)
+	s.Commit("Start")
+	s.Git("switch", "-qc", "feature")
+	s.Write(".memory/a.md", "text")
+	undo := order{Action: undoVerb, Undo: s.do(order{Action: dropVerb, Notes: []string{s.ref("a.md")}}).Undo}
+	s.Git("switch", "-q", "-")
+	s.refuse(undo, "on another branch")
+	s.Git("switch", "-q", "feature")
+	settings := s.text("config.yaml")
+	s.Write(".memory/config.yaml", settings+"encrypt: true\n")
+	s.refuse(undo, "before notes were encrypted")
+	s.Write(".memory/config.yaml", settings)
+	s.do(undo)
+	mustHave(t, s.text("a.md"), "text")
+}
+
+func TestKeepAllLeavesSensitiveNotes(t *testing.T) {
+	s := emptyShop(t)
+	s.Write(".memory/inbox/idea.md", "An idea")
+	s.Write(".memory/inbox/hole.md", "---\ntags: [sensitive]\n---\nA hole")
+	refs := submatches(`data-refs="([^"]*)">Keep all but the sensitive: 1`, s.get("/inbox"))
+	if len(refs) != 1 || !strings.Contains(refs[0], "idea.md") || strings.Contains(refs[0], "hole.md") {
+		t.Errorf("got %q", refs)
+	}
+}
+
+func TestAnEditSaysWhichTagTheTextKeeps(t *testing.T) {
+	s := emptyShop(t)
+	s.Write(".memory/a.md", "---\ntitle: A\n---\nText #inline here")
+	done := s.do(order{Action: editVerb, Notes: []string{s.ref("a.md")}, Fields: map[string]string{"tags": "money"}})
+	mustHave(t, fmt.Sprint(done), "tag inline stays")
 }

@@ -154,10 +154,16 @@ func (a *action) edit(ctx context.Context, id string) error {
 		changes.RemoveTags = slices.DeleteFunc(n.Tags, func(tag string) bool { return slices.Contains(changes.AddTags, tag) })
 	}
 	saved, err := a.store.Edit(ctx, id, changes)
-	if err == nil {
-		a.notify(saved.Notice)
+	if err != nil {
+		return err
 	}
-	return err
+	a.notify(saved.Notice)
+	for _, tag := range changes.RemoveTags {
+		if slices.Contains(saved.Tags, tag) {
+			a.notify("the tag " + tag + " stays, since the text has #" + tag)
+		}
+	}
+	return nil
 }
 
 func (a *action) overwrite(ctx context.Context) error {

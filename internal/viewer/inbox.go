@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"net/http"
+	"slices"
 
 	"memvault/internal/curate"
 	"memvault/internal/memory"
@@ -34,7 +35,12 @@ func inboxPage(b *browser, r *http.Request) (page, error) {
 	if content.Unfolded {
 		listed, content.Other = inbox.Routine, withParameter(r.URL, "routine", "")
 	}
-	content.Bulk = append(b.forAll(keepVerb, "Keep all", listed), b.forAll(dropVerb, "Drop all", listed)...)
+	shareable := slices.DeleteFunc(slices.Clone(listed), func(n *memory.Result) bool { return n.IsSensitive() })
+	keepAll := "Keep all"
+	if len(shareable) < len(listed) {
+		keepAll = "Keep all but the sensitive:"
+	}
+	content.Bulk = append(b.forAll(keepVerb, keepAll, shareable), b.forAll(dropVerb, "Drop all", listed)...)
 	content.DropAll = b.forAll(dropVerb, "Drop all", inbox.Routine)
 	listed, content.Pager, err = paginate(r, listed, total{Count: len(listed)}, pageSize, func(n *memory.Result) string { return n.ID })
 	for _, n := range listed {
