@@ -181,5 +181,5 @@ func (l Log) Reverted(ctx context.Context, base, head string) ([]string, error) 
 // CommitAt returns the commit that head's branch was at by a time, or "".
 func (l Log) CommitAt(ctx context.Context, head string, when time.Time) (string, error) {
 	out, err := l.repo.git(ctx, "rev-list", "-1", "--first-parent", "--before="+when.UTC().Format(time.RFC3339), head, "--")
-	return strings.TrimSpace(string(out)), err
+	return strings.TrimSpace(out), err
 }
