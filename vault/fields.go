@@ -123,11 +123,11 @@ func CleanPath(file string) string {
 	return file
 }
 
-// SensitiveTag marks a captured note that tells of an open weakness or of one
+// SensitiveTag marks a model's note that tells of an open weakness or of one
 // person. It leaves the inbox only if someone names it.
 const SensitiveTag = "sensitive"
 
 // IsSensitive reports whether the note has SensitiveTag.
 func (n *Note) IsSensitive() bool {
-	return slices.Contains(n.Tags, SensitiveTag)
+	return slices.ContainsFunc(n.Tags, func(tag string) bool { return CleanTag(tag) == SensitiveTag })
 }

@@ -5,10 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memvault/internal/capture"
 	"memvault/internal/drafts"
 	"memvault/internal/memory"
 	"memvault/internal/terminal"
 	"memvault/internal/textutil"
+	"memvault/vault"
 )
 
 func newRestoreCommand(app *app) *cobra.Command {
@@ -45,7 +47,7 @@ that a branch, a tag, a stash or Obsidian's trash holds.`,
 				}
 			}
 			if forget {
-				err = env.Forget(memory.NotesOf(notes))
+				err = forgetLost(ctx, env, memory.NotesOf(notes))
 			} else {
 				err = drafts.Restore(ctx, env, notes)
 			}
@@ -58,4 +60,12 @@ that a branch, a tag, a stash or Obsidian's trash holds.`,
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only list them")
 	cmd.Flags().BoolVar(&forget, "forget", false, "delete their copies for good instead")
 	return cmd
+}
+
+// forgetLost also works where the vault itself is gone.
+func forgetLost(ctx context.Context, env *memory.Env, notes []*vault.Note) error {
+	if env.NoVault != nil {
+		return env.Forget(notes)
+	}
+	return capture.New(&memory.Store{Env: env}).Forget(ctx, notes)
 }

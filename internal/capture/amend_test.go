@@ -141,3 +141,15 @@ func TestARemovedNoteLeavesTheSummariesThatQuoteIt(t *testing.T) {
 		a.wantNowhere("Zorblax")
 	}
 }
+
+func TestForgettingALostNoteErasesItsSession(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.answers(`{"notes": [{"type": "bugfix", "title": "Never retry payments for Zorblax", "keep": true}], "summary": {"title": "Billing"}}`)
+	a.fixCents()
+	lost := a.distill("bugfix", "inbox/summary")["bugfix"]
+	a.Git("clean", "-fdq", ".memory")
+	if err := a.service().Forget(t.Context(), []*vault.Note{lost}); err != nil {
+		t.Fatal(err)
+	}
+	a.wantNowhere("Zorblax")
+}

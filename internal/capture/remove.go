@@ -18,6 +18,9 @@ import (
 // Remove removes notes with all that was derived from them: the summaries that
 // capture wrote of their sessions, and what journals and digests hold of them.
 func (c *Service) Remove(ctx context.Context, ids ...string) ([]memory.Removal, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
 	all := slices.Clone(ids)
 	sessions := map[string]bool{}
 	err := c.store.Read(ctx, index.Stat, func(v *memory.View) error {
@@ -111,6 +114,11 @@ func (c *Service) remove(ctx context.Context, ids []string, copied []*vault.Note
 	if err != nil {
 		return nil, err
 	}
+	// Capture writes its summaries anew.
+	needsNoEdit := func(n *vault.Note) bool { return removed[n.ID] != nil || isCapturedSummary(n) && n.InInbox() }
+	if err := c.store.Unlink(ctx, ids, needsNoEdit); err != nil {
+		return nil, err
+	}
 	removals, err := c.store.Remove(ctx, ids...)
 	if err == nil && len(copied) > 0 {
 		err = c.store.Forget(copied)
@@ -122,6 +130,18 @@ func (c *Service) remove(ctx context.Context, ids []string, copied []*vault.Note
 		removed[n.ID] = n
 	}
 	return removals, errors.Join(err, c.eraseAll(ctx, removed))
+}
+
+// Forget is Remove for notes that only copies or abandoned commits hold.
+func (c *Service) Forget(ctx context.Context, notes []*vault.Note) error {
+	removed := removedNotes{}
+	for _, n := range notes {
+		removed[n.ID] = n
+	}
+	if err := c.store.Forget(notes); err != nil {
+		return err
+	}
+	return c.eraseAll(ctx, removed)
 }
 
 // eraseAll takes the notes out of every session.

@@ -45,6 +45,7 @@ const (
 	text     = "string"
 	number   = "integer"
 	textList = "array"
+	flag     = "boolean"
 )
 
 func (t tool) describe() *sdk.Tool {
@@ -211,6 +212,14 @@ func splitOutsideBraces(text string) []string {
 		}
 	}
 	return append(items, text[start:])
+}
+
+// A truth takes true as a boolean or as text, since models send both.
+type truth bool
+
+func (t *truth) UnmarshalJSON(data []byte) error {
+	*t = truth(strings.EqualFold(strings.Trim(string(data), `"`), "true"))
+	return nil
 }
 
 // sentences is a list whose items have commas of their own.

@@ -16,6 +16,7 @@ import (
 )
 
 func (s *Server) writeTools() []tool {
+	sensitive := param{name: "sensitive", kind: flag, description: "Tells of an open security flaw or one person: keep out of git"}
 	return []tool{{
 		name:        "mem_store",
 		description: "Save a decision, root cause or finding for later sessions and the team. Say why, and what was rejected.",
@@ -30,6 +31,7 @@ func (s *Server) writeTools() []tool {
 			{name: "files", kind: textList, description: "path or path:10-20"},
 			{name: "forbid", kind: textList, description: "RE2 that new lines must not match"},
 			{name: "supersedes", kind: textList, description: "ids that this replaces"},
+			sensitive,
 		},
 		run: with(memStore),
 	}, {
@@ -43,6 +45,7 @@ func (s *Server) writeTools() []tool {
 			{name: "completed", kind: text},
 			{name: "next_steps", kind: text},
 			{name: "notes", kind: text},
+			sensitive,
 		},
 		run: with(s.summaries.save),
 	}, {
@@ -58,12 +61,16 @@ type storeArgs struct {
 	Title, Body, Type, Description string
 	Tags, Files, Supersedes        list
 	When, Forbid                   sentences
+	Sensitive                      truth
 }
 
 func memStore(c call, args storeArgs) (string, error) {
 	store, err := c.env.Store()
 	if err != nil {
 		return "", err
+	}
+	if args.Sensitive {
+		args.Tags = append(args.Tags, vault.SensitiveTag)
 	}
 	n, err := store.Add(c.ctx, memory.NewNote{
 		Title: args.Title, Body: args.Body, Type: args.Type, Description: args.Description,
@@ -102,14 +109,22 @@ type summaries struct {
 	last map[*sdk.ServerSession]*vault.Note
 }
 
-func (s *summaries) save(c call, progress vault.Progress) (string, error) {
+type summaryArgs struct {
+	vault.Progress
+	Sensitive truth
+}
+
+func (s *summaries) save(c call, args summaryArgs) (string, error) {
 	store, err := c.env.Store()
 	if err != nil {
 		return "", err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	summary := memory.Summary{Progress: progress, Source: c.source(), Earlier: s.last[c.request.Session], Exposure: c.exposure}
+	summary := memory.Summary{
+		Progress: args.Progress, Sensitive: bool(args.Sensitive),
+		Source: c.source(), Earlier: s.last[c.request.Session], Exposure: c.exposure,
+	}
 	n, err := store.Summarize(c.ctx, summary)
 	if err != nil {
 		return "", err
@@ -131,33 +146,51 @@ func memForget(c call, args struct{ ID list }) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := store.Read(c.ctx, index.Stat, func(v *memory.View) error { return mayForget(v, args.ID) }); err != nil {
+	var remove, discard []string
+	err = store.Read(c.ctx, index.Stat, func(v *memory.View) (err error) {
+		remove, discard, err = toForget(v, args.ID)
+		return err
+	})
+	if err == nil && len(discard) > 0 {
+		err = store.Discard(c.ctx, discard...)
+	}
+	if err != nil {
 		return "", err
 	}
-	removals, err := capture.New(store).Remove(c.ctx, args.ID...)
-	lines := make([]string, len(removals))
-	for i, removal := range removals {
-		lines[i] = "Removed " + removal.ID + "."
+	var lines []string
+	for _, id := range discard {
+		lines = append(lines, "Removed "+id+". A person wrote it, so for 30 days `memvault restore` brings it back.")
+	}
+	removals, err := capture.New(store).Remove(c.ctx, remove...)
+	for _, removal := range removals {
+		line := "Removed " + removal.ID + "."
 		if removal.InHistory {
-			lines[i] += " Git history still holds it."
+			line += " Git history still holds it."
 		}
+		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n"), err
 }
 
-// mayForget refuses to let an agent delete what the team has decided.
-func mayForget(v *memory.View, ids []string) error {
+// toForget refuses to let an agent delete what the team has decided. A person's
+// text that git does not hold is only discarded, which can be undone.
+func toForget(v *memory.View, ids []string) (remove, discard []string, err error) {
 	for _, id := range ids {
 		d, err := v.ResolveTarget(id)
 		if err != nil {
-			return err
+			return nil, nil, err
 		}
-		if n := v.Header(d); n != nil && isMergedDecision(v, n.Note) {
-			return fmt.Errorf("%s is a decision that the team has merged, so nothing was removed. "+
+		switch n := v.Header(d); {
+		case n != nil && isMergedDecision(v, n.Note):
+			return nil, nil, fmt.Errorf("%s is a decision that the team has merged, so nothing was removed. "+
 				"If it no longer holds, call mem_store with what does, and with supersedes: [%[1]q]", n.ID)
+		case n != nil && !n.ByMachine() && !n.IsCommitted():
+			discard = append(discard, id)
+		default:
+			remove = append(remove, id)
 		}
 	}
-	return nil
+	return remove, discard, nil
 }
 
 // isMergedDecision also knows one that this branch has moved, or given another type.

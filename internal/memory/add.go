@@ -69,7 +69,7 @@ func (s *Store) Add(ctx context.Context, request NewNote) (*Result, error) {
 			n.Encrypted = n.Encrypted || old.Encrypted
 		}
 		tx.Sign(n)
-		tx.Prepare(n, request.Inbox)
+		tx.Prepare(n, request.Inbox || n.ByMachine() && n.IsSensitive())
 		if n.Title == "" {
 			return errNoTitle
 		}
@@ -101,7 +101,8 @@ func lostPatterns(successor *vault.Note, replaced []*vault.Note) (notices []stri
 // A Summary is an agent's account of its session.
 type Summary struct {
 	vault.Progress
-	Source string
+	Sensitive bool
+	Source    string
 	// Earlier is the summary that the same session saved before, if any.
 	Earlier  *vault.Note
 	Exposure Exposure
@@ -125,17 +126,21 @@ func (s *Store) Summarize(ctx context.Context, summary Summary) (*Result, error)
 		n.Title = textutil.Clip(headline, 160)
 		tx.Sign(n)
 
+		if summary.Sensitive || summary.Earlier != nil && summary.Earlier.IsSensitive() {
+			n.Tags = []string{vault.SensitiveTag}
+		}
+
 		var replaced []*vault.Note
 		switch earlier := summary.Earlier; {
 		case earlier == nil || !s.Vault.Exists(earlier.Name):
 		case TitleWords(n).Jaccard(TitleWords(earlier)) < index.NearDuplicate:
 			// One server may outlive a cleared session, so another request starts anew.
-		case summary.Exposure.Forbids(earlier) || len(tx.Amendable(earlier)) == 0:
+		case summary.Exposure.Forbids(earlier) || n.IsSensitive() && !earlier.InInbox() || len(tx.Amendable(earlier)) == 0:
 			replaced = append(replaced, earlier)
 		default:
 			n.ID, n.Name, n.Created, n.Supersedes = earlier.ID, earlier.Name, earlier.Created, earlier.Supersedes
 		}
-		tx.Prepare(n, s.ConfinesToInbox(summary.Exposure))
+		tx.Prepare(n, s.ConfinesToInbox(summary.Exposure) || n.IsSensitive())
 		if err := tx.Supersede(n, replaced...); err != nil {
 			return err
 		}

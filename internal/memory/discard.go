@@ -3,7 +3,6 @@ package memory
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"memvault/vault"
 )
@@ -18,7 +17,7 @@ func (s *Store) Discard(ctx context.Context, ids ...string) error {
 		}
 		var uncommitted []string
 		for _, r := range found {
-			if !slices.Contains([]string{vault.TrustMerged, vault.TrustBranch}, r.Trust) {
+			if !r.IsCommitted() {
 				uncommitted = append(uncommitted, r.Name)
 			}
 		}
@@ -35,4 +34,9 @@ func (s *Store) Discard(ctx context.Context, ids ...string) error {
 		}
 		return nil
 	})
+}
+
+// IsCommitted reports whether a commit holds the note as it is.
+func (r *Result) IsCommitted() bool {
+	return r.Trust == vault.TrustMerged || r.Trust == vault.TrustBranch
 }

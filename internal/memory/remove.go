@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"memvault/index"
 	"memvault/internal/semantic"
@@ -54,6 +55,40 @@ func (s *Store) Remove(ctx context.Context, ids ...string) ([]Removal, error) {
 		return nil, err
 	}
 	return removals, errors.Join(err, s.PurgeIndexes(ctx), s.State.Collect(s.Now()))
+}
+
+// Unlink replaces the links that memvault made to notes, which spell their titles,
+// with their ids. It leaves the linking notes for which except is true, and committed
+// ones: git has their text anyway, and an edit would make them unmerged.
+func (s *Store) Unlink(ctx context.Context, ids []string, except func(*vault.Note) bool) error {
+	return s.Update(ctx, func(tx *Tx) error {
+		var links [][2]*vault.Note
+		err := tx.Read(index.Stat, func(v *View) error {
+			for _, id := range ids {
+				d, err := v.ResolveTarget(id)
+				if err != nil {
+					return err
+				}
+				to := d.Note()
+				_, incoming := Links(d, to)
+				for _, linking := range incoming {
+					from := v.Header(linking)
+					if !from.IsCommitted() && !except(from.Note) && strings.Contains(linking.Body(), vault.Link(from.Note, to)) {
+						links = append(links, [2]*vault.Note{from.Note, to})
+					}
+				}
+			}
+			return nil
+		})
+		for _, link := range links {
+			from, to := link[0], link[1]
+			err = errors.Join(err, tx.Rewrite(from, func(n *vault.Note) error {
+				n.Body = strings.ReplaceAll(n.Body, vault.Link(from, to), to.ID)
+				return nil
+			}))
+		}
+		return err
+	})
 }
 
 // PurgeIndexes takes the text of notes that have changed or gone out of the index of every work tree.

@@ -41,7 +41,10 @@ export const Memvault = async ({ client, directory }) => {
         windowsHide: true,
       });
       const { context = "", notice } = JSON.parse(stdout || "{}");
-      if (notice) client.tui.showToast({ body: { message: notice, variant: "info" } }).catch(() => {});
+      if (notice) {
+        const duration = 5000 + 50 * notice.length; // time to read it
+        client.tui.showToast({ body: { message: notice, variant: "info", duration } }).catch(() => {});
+      }
       return context;
     } catch {
       return "";
