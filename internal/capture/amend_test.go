@@ -58,7 +58,7 @@ func TestAnAmendmentDecidesWhatIsSuperseded(t *testing.T) {
 	}
 }
 
-func TestAFrozenNoteThatIsWithdrawnIsDeprecated(t *testing.T) {
+func TestAFrozenNoteThatIsWithdrawnIsRejected(t *testing.T) {
 	for _, freeze := range [][]string{{"add", ".memory"}, {"commit", "-qm", "Remember"}} {
 		a := newScriptedAgent(t, "")
 		a.fixCents()
@@ -66,7 +66,7 @@ func TestAFrozenNoteThatIsWithdrawnIsDeprecated(t *testing.T) {
 		a.Git("add", ".memory")
 		a.Git(freeze...)
 		a.amendsWith(`{"notes": [], "withdraw": [%q]}`)
-		if n := a.distill("bugfix", "inbox/summary")["bugfix"]; !n.Retired() || n.Body != first.Body {
+		if n := a.distill("bugfix", "inbox/summary")["bugfix"]; n.Status != "rejected" || n.Body != first.Body {
 			t.Errorf("%s: got %s", freeze, n.Render())
 		}
 	}
@@ -152,4 +152,28 @@ func TestForgettingALostNoteErasesItsSession(t *testing.T) {
 		t.Fatal(err)
 	}
 	a.wantNowhere("Zorblax")
+}
+
+func TestAWithdrawalReachesEveryVersionOfANote(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.fixCents()
+	a.distill("bugfix", "inbox/summary")
+	a.Commit("Remember")
+	a.amendsWith(`{"notes": [{"type": "bugfix", "title": "Parse prices as cents", "keep": true, "amends": %q}]}`)
+	a.distill("bugfix", "bugfix", "inbox/summary")
+	a.amendsWith(`{"notes": [], "withdraw": [%q]}`)
+	if n := a.distill("bugfix", "inbox/summary")["bugfix"]; n.Adopted() {
+		t.Errorf("got %s", n.Render())
+	}
+}
+
+func TestAStashedNoteIsWithdrawnWhenItReturns(t *testing.T) {
+	a := newScriptedAgent(t, "")
+	a.fixCents()
+	a.distill("bugfix", "inbox/summary")
+	a.Git("stash", "--include-untracked")
+	a.amendsWith(`{"notes": [], "withdraw": [%q]}`)
+	a.distill("inbox/summary")
+	a.Git("stash", "pop")
+	a.distill("inbox/summary")
 }

@@ -12,6 +12,7 @@ import (
 	"memvault/index"
 	"memvault/internal/distill"
 	"memvault/internal/event"
+	"memvault/internal/fsutil"
 	"memvault/internal/memory"
 	"memvault/internal/scrub"
 )
@@ -54,6 +55,9 @@ func (c *Service) partsOf(ctx context.Context, transcript event.Transcript, file
 	for _, p := range parts {
 		if !p.journal.Exists() {
 			c.attach(p, transcript, first)
+			if err := c.rescue(ctx, p.session); err != nil {
+				return nil, err
+			}
 		}
 		reason, err := c.whyLeftOut(ctx, p.session)
 		switch {
@@ -124,16 +128,37 @@ func beganBefore(turn event.Turn, moment time.Time) bool {
 	return !began.IsZero() && began.Before(moment)
 }
 
-// attach has a part go on in this worktree, from the transcript that begins with
-// first. What was asked or removed holds for the whole clone, wherever it now is.
+// attach has a part go on from the transcript that begins with first, in its worktree
+// or else this one. What was asked or removed holds for the whole clone, wherever it now is.
 func (c *Service) attach(p part, transcript event.Transcript, first event.Event) {
 	// Its digest has expired, or it never had one.
 	if c.importing.Model && p.Asked == 0 && p.Digest.Turns == 0 && !p.Erased {
 		p.Cursor.Offset, p.Summary = 0, nil
 	}
 	p.Cursor.Path, p.Started = scrub.Tilde(transcript.Path), first.Time
-	p.Agent, p.Tree = first.Agent, scrub.Tilde(c.store.Root)
+	p.Agent = first.Agent
+	if !fsutil.Exists(fsutil.ExpandHome(p.Tree)) {
+		p.Tree = scrub.Tilde(c.store.Root)
+	}
 	p.ID = cmp.Or(first.Session, filepath.Base(transcript.Path)) + p.suffix
+}
+
+// rescue has the notes that went with a removed worktree written again, which takes no model.
+func (c *Service) rescue(ctx context.Context, s *session) error {
+	stranded := slices.DeleteFunc(slices.Clone(s.Notes), func(d *draftState) bool {
+		return d.last() == nil || fsutil.Exists(fsutil.ExpandHome(d.Tree))
+	})
+	if len(stranded) == 0 {
+		return nil
+	}
+	return c.store.Read(ctx, index.Stat, func(v *memory.View) error {
+		for _, d := range stranded {
+			if v.ByID(d.last().ID) == nil {
+				d.Tree, d.Files, d.Dirty = s.Tree, nil, true
+			}
+		}
+		return nil
+	})
 }
 
 // whyLeftOut returns "" for a session that is to be imported.

@@ -36,11 +36,10 @@ func (r *reconciler) apply() error {
 	}
 	r.report(writes)
 	for _, p := range r.all() {
-		if p.Dirty && p.Withdrawn && (p.amendable || p.onDisk != nil && p != r.summary) {
+		if p.Dirty && p.Withdrawn && !p.held {
 			if err := r.withdraw(p); err != nil {
 				return err
 			}
-			*p.last() = writtenFile{ID: p.last().ID, Withdrawn: true} // its name would keep its title
 		}
 		p.Dirty = p.held
 	}
@@ -86,21 +85,37 @@ func forgetAmendments(writes []*plannedNote) {
 	}
 }
 
-// withdraw deletes a note that its session has taken back. One that git or a
-// person has had is deprecated instead, which is a change to review.
+// withdraw deletes a note that its session has taken back. The versions that git or
+// a person has had are marked as rejected, which also revives what they superseded.
 func (r *reconciler) withdraw(p *plannedNote) error {
-	n := p.onDisk
-	if !p.amendable {
-		r.announce(n.ID)
-		return r.tx.Rewrite(n, func(n *vault.Note) error {
-			n.Status = "deprecated"
+	if p.amendable {
+		if err := r.tree.State.Removed().Add(p.onDisk); err != nil {
+			return err
+		}
+		if err := r.tx.Delete(p.onDisk.Name); err != nil {
+			return err
+		}
+		*p.last() = writtenFile{ID: p.last().ID, Withdrawn: true} // its name would keep its title
+	}
+	if p == r.summary {
+		return nil
+	}
+	for i, file := range p.Files {
+		n := r.tx.ByID(file.ID)
+		if file.Withdrawn || n == nil {
+			continue
+		}
+		err := r.tx.Rewrite(n, func(n *vault.Note) error {
+			n.Status = "rejected"
 			return nil
 		})
+		if err != nil {
+			return err
+		}
+		p.Files[i].Withdrawn = true
+		r.announce(n.ID)
 	}
-	if err := r.tree.State.Removed().Add(n); err != nil {
-		return err
-	}
-	return r.tx.Delete(n.Name)
+	return nil
 }
 
 // report lists the written notes for the caller, and announces them.

@@ -40,6 +40,7 @@ func (t *tree) tracks(d distill.Draft, exposure memory.Exposure) bool {
 // planNote sets p.next, unless the vault is to stay as it is.
 func (r *reconciler) planNote(p *plannedNote) {
 	if !p.Dirty || p.Withdrawn {
+		p.held = p.Dirty && r.mayReturn(p)
 		return
 	}
 	encrypt := r.tree.encrypts(p.Exposure)
@@ -89,7 +90,7 @@ func (r *reconciler) planNew(p *plannedNote, n *vault.Note) {
 	// A committed note that is missing on another branch was not deleted.
 	elsewhere := missing && repo != nil && last.Branch != repo.Branch()
 	switch {
-	case missing && !last.Frozen && r.mayReturn(last.Name):
+	case r.mayReturn(p):
 		p.held = true
 	case missing && !elsewhere, r.wasDeleted(n):
 		r.service.report.Removed++
@@ -98,11 +99,17 @@ func (r *reconciler) planNew(p *plannedNote, n *vault.Note) {
 	}
 }
 
-// mayReturn reports whether a missing note is in a stash, or can be restored.
-func (r *reconciler) mayReturn(name string) bool {
-	t := r.tree
-	isLost := r.service.importing == nil && !vault.InInbox(name) && t.State.Copies(t.Vault).Read(name) != nil
-	return isLost || t.Repo != nil && t.Repo.Log().Stashes(r.ctx, t.PathOf(name))
+// mayReturn reports whether a draft's note is missing, but in a stash or can be
+// restored. One that was deleted by hand can be too, so that wait ends with the journal.
+func (r *reconciler) mayReturn(p *plannedNote) bool {
+	t, last := r.tree, p.last()
+	if last == nil || p.onDisk != nil || last.Tree != r.root || last.Frozen {
+		return false
+	}
+	patience := max(distill.Patience, time.Duration(t.Config.Capture.JournalDays)*24*time.Hour)
+	isRecent := r.service.importing == nil && r.session.journal.Silence() < patience
+	isLost := isRecent && !vault.InInbox(last.Name) && t.State.Copies(t.Vault).Read(last.Name) != nil
+	return isLost || t.Repo != nil && t.Repo.Log().Stashes(r.ctx, t.PathOf(last.Name))
 }
 
 func (r *reconciler) wasDeleted(n *vault.Note) bool {

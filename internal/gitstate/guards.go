@@ -133,7 +133,7 @@ func (r *request) notesAfter(objects *repo.Objects, notes []*vault.Note, diffs [
 	var added []*vault.Note
 	err := objects.EachBlob(files, func(file repo.Entry, data []byte) {
 		replaced[file.Path] = true
-		if !mayHold(data, "forbid", "supersede") {
+		if !r.isDocument(file.Path) && !mayHold(data, "forbid", "supersede") {
 			return
 		}
 		if n := r.parse(file.Path, data); n != nil && len(n.Forbid)+len(n.Supersedes) > 0 {

@@ -93,7 +93,7 @@ func (s *Store) Unlink(ctx context.Context, ids []string, except func(*vault.Not
 
 // PurgeIndexes takes the text of notes that have changed or gone out of the index of every work tree.
 func (s *Store) PurgeIndexes(ctx context.Context) error {
-	return errors.Join(index.Purge(s.indexOptions(ctx, index.Verify)), s.State.DropOtherIndexes())
+	return errors.Join(index.Purge(s.indexOptions(ctx, index.Verify)), s.State.DropOtherIndexes(), s.State.DropMergedNotes())
 }
 
 // Forget removes notes that only copies or abandoned commits hold.

@@ -61,6 +61,15 @@ func (d Dir) DropOtherIndexes() error {
 	return errors.Join(errs...)
 }
 
+// DropMergedNotes deletes every work tree's cache of the default branch's notes.
+func (d Dir) DropMergedNotes() error {
+	var errs []error
+	for _, dir := range append(d.otherVaults(), d.own) {
+		errs = append(errs, fsutil.RemoveAll(filepath.Join(dir, gitCacheDir, "merged")))
+	}
+	return errors.Join(errs...)
+}
+
 func (d Dir) otherVaults() []string {
 	var others []string
 	for _, dir := range subfolders(d.shared(worktreesDir)) {

@@ -27,7 +27,7 @@ func (c *check) checkGuards(f *file, literals []string, mergedLiterals map[strin
 		}
 	}
 	for _, n := range candidates(c.view.Notes().Having(index.FieldForbid, literals...)) {
-		if c.checkPatterns(n, f) {
+		if c.checkPatterns(n, f) || c.isSupersededOnDefault(*n.doc, n.Note) {
 			delete(unchecked, gitstate.GuardKey(n.Note))
 		}
 	}
@@ -39,6 +39,13 @@ func (c *check) checkGuards(f *file, literals []string, mergedLiterals map[strin
 			c.checkPatterns(candidate{Note: n}, f)
 		}
 	}
+}
+
+// isSupersededOnDefault also knows of a successor that is encrypted, which the default branch's guards cannot.
+func (c *check) isSupersededOnDefault(d index.Doc, n *vault.Note) bool {
+	return slices.ContainsFunc(d.Index().Graph().Replacements(n), func(successor index.Doc) bool {
+		return c.view.Trust(successor) == vault.TrustMerged
+	})
 }
 
 // checkPatterns reports whether it has left nothing untold.

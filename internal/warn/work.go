@@ -27,6 +27,8 @@ const (
 	gitWait = 300 * time.Millisecond
 	// justNow is how long ago a command that has just ended may have done its work.
 	justNow = 2 * time.Minute
+	// asItEnded is how close to its end a command must have done it, where others could have too.
+	asItEnded = 5 * time.Second
 )
 
 // work is the files that an agent may have edited.
@@ -150,8 +152,10 @@ func (w work) beforeCommits(seen *record, isSubagent, runsCommit bool) string {
 		return ""
 	case before > size: // git has pruned the log
 		before = 0
-	case known && !isSubagent: // a subagent gets no prompts, so others may have committed since its last command
+	case known && !isSubagent && runsCommit: // a subagent gets no prompts, so others may have committed since its last command
 		return log.BeforeCommits(before, time.Time{})
+	case known && !isSubagent: // a script may have committed, but so may the user or another session
+		return log.BeforeCommits(before, time.Now().Add(-asItEnded))
 	}
 	if runsCommit && time.Since(log.LastCommitted()) < justNow {
 		return log.BeforeCommits(before, time.Now().Add(-justNow))
