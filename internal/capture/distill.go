@@ -133,7 +133,7 @@ func (s *session) locate(turn journal.Turn) {
 			origin.Model = cmp.Or(origin.Model, s.Origin.Model)
 			s.Origin = origin
 		}
-		edit := entry.Tool != nil && entry.Tool.Action == event.Edit
+		edit := entry.IsEdit()
 		if edit || !s.Edited && entry.Tool == nil || s.Tree == "" {
 			s.Tree = entry.Tree
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"slices"
 
 	"memvault/internal/event"
 	"memvault/internal/journal"
@@ -29,10 +30,11 @@ func (c *Service) Observe(e event.Event) error {
 	}
 	e.Dir = cmp.Or(e.Dir, c.store.Dir)
 	place := c.store.Around(e)
-	if place.Repo != nil && e.Branch == "" {
-		e.Branch = branchOf(e, place.Repo)
+	worked := changedByShell(e, place)
+	if worked.Repo != nil && e.Branch == "" {
+		e.Branch = branchOf(e, worked.Repo)
 	}
-	entry := journal.Entry{Tree: scrub.Tilde(place.Root), Caller: proc.Caller()}
+	entry := journal.Entry{Tree: scrub.Tilde(worked.Root), ShellEdit: worked.Root != place.Root, Caller: proc.Caller()}
 	if e.Tool == nil && !e.Subagent {
 		entry.Origin = llm.OriginOf(e)
 		entry.Origin.Dir = scrub.Tilde(entry.Origin.Dir)
@@ -53,6 +55,23 @@ func (c *Service) Observe(e event.Event) error {
 		err = errors.Join(j.Append(entry), err)
 	}
 	return err
+}
+
+// changedByShell returns the other worktree in which a command last committed or edited files, or else here.
+func changedByShell(e event.Event, here workspace.Workspace) workspace.Workspace {
+	t := e.Tool
+	if e.Kind != event.ToolEnd || t == nil || t.Action != event.Shell || here.Repo == nil || len(here.Repo.OtherWorktrees()) == 0 {
+		return here
+	}
+	if t.Failed && shell.CommitBranch(t.Output) == "" { // a push may fail after its commit
+		return here
+	}
+	for _, folder := range slices.Backward(shell.ChangedFolders(t.Input, e.Dir)) {
+		if there := here.WorktreeAt(folder); there.Root != here.Root {
+			return there
+		}
+	}
+	return here
 }
 
 // branchOf returns the branch that an event happened on. One command may commit and then leave it.

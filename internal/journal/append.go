@@ -32,6 +32,8 @@ type Entry struct {
 	event.Event
 	// Tree is the worktree that the event's paths start from.
 	Tree string `json:"tree,omitempty"`
+	// ShellEdit says that a command changed Tree, which is not the agent's own.
+	ShellEdit bool `json:"shell_edit,omitempty"`
 	// TranscriptSize is how long the agent's transcript was at a prompt.
 	TranscriptSize int64 `json:"transcript_size,omitempty"`
 	// Origin is the model that the session runs on, and how it is reached.

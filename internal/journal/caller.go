@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"memvault/internal/event"
 	"memvault/internal/proc"
 )
 
@@ -24,7 +23,7 @@ func (s Store) TreeOf(agent proc.ID) string {
 		}
 		tree, latest = last.Tree, last.Time
 		for _, e := range slices.Backward(entries) {
-			if e.Tool != nil && e.Tool.Action == event.Edit {
+			if e.IsEdit() {
 				tree = e.Tree
 				break
 			}

@@ -38,6 +38,11 @@ func (j Journal) Cut(tree string, now time.Time) error {
 	return j.Append(last)
 }
 
+// IsEdit reports whether the entry puts its session's work in its Tree.
+func (e *Entry) IsEdit() bool {
+	return e.Tool != nil && (e.Tool.Action == event.Edit || e.ShellEdit)
+}
+
 func (e *Entry) endsTurn() bool {
 	return (e.Kind == event.TurnEnd || e.Kind == event.Compaction) && !e.Subagent || e.Kind == Committing
 }

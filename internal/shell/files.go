@@ -23,16 +23,18 @@ const fileTools = " cat tac nl head tail less more bat sed awk cut sort diff gre
 // maxFiles is the most files, and programs, that a Use has.
 const maxFiles = 20
 
+// longestLine is how much of a command line is read.
+const longestLine = 32 << 10
+
 // UseOf reads a command line that starts in dir, without running any of it. Globs
 // are expanded only if dir is absolute.
 func UseOf(line, dir string) Use {
-	const longest = 32 << 10
 	if !filepath.IsAbs(dir) {
 		dir = ""
 	}
 	var use Use
 	var globs globber
-	for _, c := range commands(line[:min(len(line), longest)], dir) {
+	for _, c := range commands(line[:min(len(line), longestLine)], dir) {
 		use.addFiles(c.dir, c.redirected, &globs)
 		if c.program() == "git" {
 			c = c.withoutGitOptions()

@@ -232,7 +232,12 @@ func (w Workspace) Around(e event.Event) Workspace {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(e.Dir, file)
 	}
-	other, err := repo.Find(filepath.Dir(file))
+	return w.WorktreeAt(filepath.Dir(file))
+}
+
+// WorktreeAt returns the workspace of the clone's work tree that holds dir, or else w, which must be in a repository.
+func (w Workspace) WorktreeAt(dir string) Workspace {
+	other, err := repo.Find(dir)
 	if err != nil || other.CommonDir != w.Repo.CommonDir || other.Root == w.Root {
 		return w
 	}
