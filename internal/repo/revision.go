@@ -116,6 +116,9 @@ type Tips struct {
 // else the remote's HEAD, else main or master.
 func (r *Repo) Tips(ctx context.Context, defaultBranch string) (Tips, error) {
 	refs := r.defaultRefs(defaultBranch)
+	if refs[0] == originHead && r.originHeadIsWork(ctx) {
+		refs = slices.Concat(refs[1:3], refs) // origin's main and master
+	}
 	commits, err := r.resolve(ctx, append([]string{"HEAD"}, refs...)...)
 	if err != nil {
 		return Tips{}, err
@@ -125,6 +128,27 @@ func (r *Repo) Tips(ctx context.Context, defaultBranch string) (Tips, error) {
 		tips.Default, tips.DefaultName = commits[1+i], r.branchOf(ctx, refs[i])
 	}
 	return tips, nil
+}
+
+const originHead = "refs/remotes/origin/HEAD"
+
+// originHeadIsWork reports whether origin is a checkout on this machine whose own default
+// branch is main or master. Its HEAD is then only what somebody was working on.
+func (r *Repo) originHeadIsWork(ctx context.Context) bool {
+	isUsual := func(name string) bool { return name == "" || name == "main" || name == "master" }
+	hasHead := readLine(r.CommonDir, originHead) != "" || fsutil.Exists(filepath.Join(r.CommonDir, "reftable"))
+	if !hasHead || isUsual(r.branchOf(ctx, originHead)) {
+		return false
+	}
+	dir := strings.TrimPrefix(r.line(ctx, "config", "--get", "remote.origin.url"), "file://")
+	if !filepath.IsAbs(dir) {
+		return false
+	}
+	if filepath.Base(dir) == ".git" {
+		dir = filepath.Dir(dir)
+	}
+	origin, err := Find(dir)
+	return err == nil && origin.Root == realPath(dir) && isUsual(origin.branchOf(ctx, originHead))
 }
 
 // branchOf returns the name of the branch that a ref is, or is a remote's copy of.
@@ -172,7 +196,7 @@ func (r *Repo) defaultRefs(named string) []string {
 	if named != "" && fs.ValidPath(named) {
 		return []string{"refs/remotes/origin/" + named, "refs/remotes/" + named, "refs/heads/" + named}
 	}
-	refs := []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master"}
+	refs := []string{originHead, "refs/remotes/origin/main", "refs/remotes/origin/master"}
 	remotes, _ := os.ReadDir(filepath.Join(r.CommonDir, "refs", "remotes"))
 	for _, remote := range remotes {
 		if remote.Name() != "origin" {
