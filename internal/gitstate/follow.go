@@ -53,7 +53,11 @@ func (l *Locator) follow(a anchor.Anchor, n *vault.Note, head string) (moveHisto
 		if removal == nil {
 			break
 		}
-		at, err = l.committedMoveTarget(a, at, *removal)
+		from := at
+		at, err = l.committedMoveTarget(a, from, *removal)
+		if err == nil && at == "" && !h.Uncommitted {
+			at, err = l.splitMoveTarget(a, from, *removal, head)
+		}
 		if err != nil {
 			return h, err
 		}
@@ -133,11 +137,20 @@ func (l *Locator) fileAt(commit, path string) (*anchor.File, error) {
 	if entry.IsDir {
 		return anchor.Scan(nil), nil
 	}
+	if file, known := l.committed[entry.Hash]; known {
+		return file, nil
+	}
 	data, err := l.objectReader().Blob(entry.Hash)
 	if err != nil {
 		return nil, cmp.Or(l.searchContext().Err(), errUnreadable)
 	}
-	return anchor.Scan(data), nil
+	l.committedBytes += len(data)
+	if l.committedBytes > maxFileSize {
+		l.committedBytes = len(data)
+		clear(l.committed)
+	}
+	l.committed[entry.Hash] = anchor.Scan(data)
+	return l.committed[entry.Hash], nil
 }
 
 func (r *request) objectReader() *repo.Objects {

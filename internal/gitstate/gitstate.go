@@ -61,6 +61,9 @@ type Locator struct {
 	files map[string]*anchor.File
 	// fileBytes is how many bytes are in files.
 	fileBytes int
+	// committed has the files that were last read from commits, by hash, and committedBytes their size.
+	committed      map[string]*anchor.File
+	committedBytes int
 	// prefetched has the lines that were looked for ahead of the questions.
 	prefetched map[string]anchor.Location
 	// precomputed is what Prepare stored, and recording what it is gathering.
@@ -94,11 +97,12 @@ type request struct {
 func New(ctx context.Context, o Options) *Resolver {
 	shared := &request{Options: o, ctx: ctx, cache: cache(o.Cache)}
 	locator := &Locator{
-		request: shared,
-		files:   map[string]*anchor.File{},
-		touched: map[string]map[string]bool{},
-		logs:    map[string][]repo.Revision{},
-		renamed: map[string]string{},
+		request:   shared,
+		files:     map[string]*anchor.File{},
+		committed: map[string]*anchor.File{},
+		touched:   map[string]map[string]bool{},
+		logs:      map[string][]repo.Revision{},
+		renamed:   map[string]string{},
 	}
 	return &Resolver{request: shared, Locator: locator, trusts: map[string]string{}, blobs: map[string]*blobSet{}}
 }

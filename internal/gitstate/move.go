@@ -21,6 +21,15 @@ type Candidate struct {
 	Before, After func() *anchor.File
 }
 
+// gained reports whether the change put a's lines, unedited, in the file, which is now after.
+func (c Candidate) gained(a anchor.Anchor, after *anchor.File) bool {
+	if a.First == 0 || !a.MovedTo(after) {
+		return false
+	}
+	before := c.Before()
+	return before == nil || !a.MovedTo(before)
+}
+
 // A Source is the file that lines have left.
 type Source struct {
 	Path string
@@ -40,10 +49,8 @@ func MoveTarget(a anchor.Anchor, from Source, candidates []Candidate) string {
 		if after == nil {
 			continue
 		}
-		if a.First > 0 && a.MovedTo(after) {
-			if before := c.Before(); before == nil || !a.MovedTo(before) {
-				return c.Path
-			}
+		if c.gained(a, after) {
+			return c.Path
 		}
 		// Lines that were as alike before the change are an old copy.
 		if resemblance := a.Resemblance(from.Before, after); resemblance > best {
@@ -126,19 +133,9 @@ func (l *Locator) lazyFile(commit, path string) func() *anchor.File {
 
 // findInUncommitted looks for a's lines in the files changed since the commit head.
 func (l *Locator) findInUncommitted(a anchor.Anchor, from string, exists bool, head string) (anchor.Location, bool, error) {
-	pending, err := l.uncommitted()
+	candidates, err := l.uncommittedCandidates(head)
 	if err != nil {
 		return anchor.Location{}, false, err
-	}
-	var candidates []Candidate
-	for _, p := range pending {
-		if !p.Deleted {
-			candidates = append(candidates, Candidate{
-				Path:   p.Path,
-				Before: l.lazyFile(head, p.Path),
-				After:  func() *anchor.File { return l.file(p.Path) },
-			})
-		}
 	}
 	source := Source{Path: from, Before: l.lazyFile(head, from)(), Removed: !exists}
 	target := MoveTarget(a, source, candidates)
@@ -150,6 +147,21 @@ func (l *Locator) findInUncommitted(a anchor.Anchor, from string, exists bool, h
 	}
 	loc, _ := l.findAt(a, target)
 	return loc, true, nil
+}
+
+func (l *Locator) uncommittedCandidates(head string) ([]Candidate, error) {
+	pending, err := l.uncommitted()
+	var candidates []Candidate
+	for _, p := range pending {
+		if !p.Deleted {
+			candidates = append(candidates, Candidate{
+				Path:   p.Path,
+				Before: l.lazyFile(head, p.Path),
+				After:  func() *anchor.File { return l.file(p.Path) },
+			})
+		}
+	}
+	return candidates, err
 }
 
 func (l *Locator) uncommitted() ([]repo.FileStatus, error) {

@@ -30,6 +30,11 @@ type moveHistory struct {
 	Sparse string `json:",omitempty"`
 }
 
+// wasRemoved reports whether a commit held the lines, and Head does not.
+func (h *moveHistory) wasRemoved() bool {
+	return h.Lost && !h.Uncommitted
+}
+
 // trace looks for lines that have left their file: through history, and then
 // among the changes that are not committed yet.
 func (l *Locator) trace(a anchor.Anchor, n *vault.Note) (anchor.Location, bool) {
@@ -46,7 +51,7 @@ func (l *Locator) traceHistory(a anchor.Anchor, n *vault.Note) (anchor.Location,
 	var h moveHistory
 	loaded := l.At == "" && l.cache.load(name, &h)
 	before := h
-	if !loaded || !l.isCurrent(h, tips.Head) {
+	if !loaded || !l.isCurrent(a, h, tips.Head) {
 		if h, err = l.follow(a, n, tips.Head); err != nil {
 			return anchor.Location{}, h, false
 		}
@@ -60,7 +65,7 @@ func (l *Locator) traceHistory(a anchor.Anchor, n *vault.Note) (anchor.Location,
 	return loc, h, err == nil
 }
 
-func (l *Locator) isCurrent(h moveHistory, head string) bool {
+func (l *Locator) isCurrent(a anchor.Anchor, h moveHistory, head string) bool {
 	switch {
 	case h.Shallow != l.Repo.ShallowSig():
 		return false
@@ -83,7 +88,7 @@ func (l *Locator) isCurrent(h moveHistory, head string) bool {
 			return false
 		}
 	}
-	return touched != nil
+	return touched != nil && (!h.wasRemoved() || !l.mayHaveReturned(a, h.End.Path, touched, head))
 }
 
 // findInWorktree takes a history from the last commit on to the work tree.
@@ -95,8 +100,11 @@ func (l *Locator) findInWorktree(a anchor.Anchor, h *moveHistory) (anchor.Locati
 		return h.End, nil
 	}
 	loc, exists := l.findAt(a, h.End.Path)
-	if !loc.Lost() || h.Lost && !h.Uncommitted {
+	if !loc.Lost() || h.wasRemoved() && l.NoWait {
 		return loc, nil
+	}
+	if h.wasRemoved() {
+		return l.findUncommittedCopy(a, loc, h.Head)
 	}
 	if !exists && !h.Uncommitted && l.outsideSparseCheckout(h) {
 		return h.End, nil
