@@ -96,11 +96,11 @@ func readChanges(ctx context.Context, e *memory.Env) (changes, error) {
 	if err != nil {
 		return c, err
 	}
-	owns := e.Repo.DraftOwner(e.Config.DefaultBranch)
 	git := e.Git(ctx)
 	defer git.Close()
+	owns := git.Locator.DraftOwner()
 	// A branch that is no more may have been merged, or given up.
-	belongsHere := func(n *vault.Note) bool { return owns(n.Branch, n.Created) && !git.Locator.NeverLanded(n, false) }
+	belongsHere := func(n *vault.Note) bool { return owns(n) && git.Locator.TriedOn(n, false) == "" }
 	for _, file := range files {
 		name, _ := vault.NameOf(dir, file.Path)
 		switch {

@@ -74,6 +74,9 @@ type Locator struct {
 	renamed map[string]string
 	status  *[]repo.FileStatus
 
+	branchesSig string
+	unmerged    *[]repo.Branch
+
 	renameList    *string
 	missedRenames bool
 }

@@ -9,19 +9,33 @@ import (
 	"memvault/vault"
 )
 
-// NeverLanded reports whether a note was written on another branch, about code
-// that has reached neither this one nor the default one. In doubt, it has.
+// TriedOn returns the other branch that a note's work was done on, if its code has
+// reached neither this one nor the default one. In doubt it has, and the answer is "".
+func (l *Locator) TriedOn(n *vault.Note, merged bool) string {
+	if l.Repo == nil || l.At != "" {
+		return ""
+	}
+	if !l.predatesBranch(n) {
+		if n.Branch != l.Repo.Branch() && l.neverLanded(n, evidence(n, merged), merged) {
+			return n.Branch
+		}
+		return ""
+	}
+	if merged {
+		return ""
+	}
+	if cites := evidence(n, false); l.neverLanded(n, cites, false) {
+		return l.unmergedHolder(cites)
+	}
+	return ""
+}
+
+// evidence returns those of a note's citations that tell whether its work has landed.
 //
 // Lines are judged before files, since most work changes files that exist. A
 // merged note is judged by its files alone: its lines may have been rewritten in
 // review, and squashed away.
-func (l *Locator) NeverLanded(n *vault.Note, merged bool) bool {
-	if l.Repo == nil || l.At != "" || n.Branch == "" {
-		return false
-	}
-	if n.Branch == l.Repo.Branch() || l.Repo.IsDefaultBranch(n.Branch, l.DefaultBranch) {
-		return false
-	}
+func evidence(n *vault.Note, merged bool) []anchor.Anchor {
 	cites := Cites(n)
 	isFile := func(a anchor.Anchor) bool { return a.First == 0 }
 	if merged {
@@ -31,6 +45,10 @@ func (l *Locator) NeverLanded(n *vault.Note, merged bool) bool {
 	} else if lines := slices.DeleteFunc(slices.Clone(cites), isFile); len(lines) > 0 {
 		cites = lines
 	}
+	return cites
+}
+
+func (l *Locator) neverLanded(n *vault.Note, cites []anchor.Anchor, merged bool) bool {
 	if len(cites) == 0 {
 		return false
 	}

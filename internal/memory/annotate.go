@@ -32,7 +32,10 @@ func (a *annotator) annotate(d index.Doc, n *vault.Note) *Result {
 		n.Path = a.Env.PathOf(n.Name)
 		r.Unshared = a.Env.TrackedDir() == ""
 		r.Code = a.git.Locator.Code(n)
-		r.Unlanded = r.Code != vault.CodeCurrent && a.git.Locator.NeverLanded(n, r.Trust == vault.TrustMerged)
+		if r.Code != vault.CodeCurrent {
+			r.TriedOn = a.git.Locator.TriedOn(n, r.Trust == vault.TrustMerged)
+			r.Unlanded = r.TriedOn != ""
+		}
 	}
 	here := d.Index().Graph().Replacements(n)
 	var upstream []*vault.Note
@@ -70,7 +73,7 @@ func (a *annotator) noneLanded(successors []index.Doc) bool {
 			return true
 		}
 		n.Path = a.Env.PathOf(n.Name)
-		return !a.git.Locator.NeverLanded(n, false)
+		return a.git.Locator.TriedOn(n, false) == ""
 	})
 }
 

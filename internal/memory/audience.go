@@ -35,8 +35,9 @@ type Result struct {
 	Trust        string   `json:"trust,omitempty"`
 	Code         string   `json:"code,omitempty"`
 	Score        float64  `json:"score,omitempty"`
-	// Unlanded says that the note's code was tried on its Branch, and never merged.
-	Unlanded bool `json:"unlanded,omitempty"`
+	// Unlanded says that the note's code was tried on the branch TriedOn, and never merged.
+	Unlanded bool   `json:"unlanded,omitempty"`
+	TriedOn  string `json:"-"`
 	// TimesLearnt is set by Show, if later sessions had to learn the note's lesson again.
 	TimesLearnt int `json:"times_learnt,omitempty"`
 	// ReadOnly says that it is a document of the setting sources, and Section which part of it.

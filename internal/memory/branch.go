@@ -34,10 +34,10 @@ func (v *View) BranchContext() BranchContext {
 	if e.Repo == nil {
 		return c
 	}
-	owns := e.Repo.DraftOwner(e.Config.DefaultBranch)
+	owns := home.git.Locator.DraftOwner()
 	for _, d := range v.RecentDrafts() {
 		n := d.Note()
-		if n != nil && !owns(n.Branch, n.Created) && !home.git.Committed(e.PathOf(n.Name)) {
+		if n != nil && !owns(n) && !home.git.Committed(e.PathOf(n.Name)) {
 			c.OtherBranchDrafts = append(c.OtherBranchDrafts, v.gate.disclose(&Result{Note: n}))
 		}
 	}
@@ -45,7 +45,7 @@ func (v *View) BranchContext() BranchContext {
 }
 
 // MergedVersion returns the decision in force on the default branch that this
-// branch has retired or reworded as d, without its body. Otherwise it returns nil.
+// branch has retired or reworded as d, with an excerpt of its body at most. Otherwise it returns nil.
 func (v *View) MergedVersion(d index.Doc) *Result {
 	own := d.Note()
 	if own == nil || own.Type != vault.Decision || !slices.Contains(v.ownNotes(), d.Index()) {

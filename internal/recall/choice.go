@@ -81,8 +81,8 @@ func (r *recaller) withheld(c choice) string {
 		return "nobody has judged it (its source is " + n.Source + "), so only a search finds it"
 	case n.Type == vault.Plan && !c.doc.Passes(index.Filter{ExceptState: index.StateRetired}):
 		return "the plan is finished"
-	case n.Unlanded && n.Branch != r.branch:
-		return "it was tried on " + n.Branch + ", and never merged"
+	case n.Unlanded && n.TriedOn != r.branch:
+		return "it was tried on " + n.TriedOn + ", and never merged"
 	case r.isStaleInInbox(c.doc):
 		return "it is in the inbox, and older than recall.max_age_days"
 	case n.Code == vault.CodeGone && n.Type != vault.Decision && n.Created.Before(r.horizon()):

@@ -48,7 +48,7 @@ func marksOf(n *memory.Result, labels templates.Labels) []mark {
 	}
 	switch {
 	case n.Unlanded:
-		branch := textutil.Clip(textutil.OneLine(n.Branch), maxIDBytes)
+		branch := textutil.Clip(textutil.OneLine(n.TriedOn), maxIDBytes)
 		return append(marks, mark{fmt.Sprintf(labels.Unlanded, branch), "unlanded", labels.AboutUnlanded})
 	case n.Code == vault.CodeChanged:
 		marks = append(marks, mark{labels.CodeChanged, "changed", labels.AboutCodeChanged})
