@@ -17,6 +17,8 @@ type Branch struct {
 	// branch has and this one lacks or has otherwise, whichever of the two changed.
 	// Documents count too. They are newest first, and hold only what a line about them needs.
 	Incoming Notes
+	// Rewritten are the ids of those whose body this branch's version Rewrites.
+	Rewritten []string
 	// Encrypted are the paths of the encrypted notes that its commits have edited or deleted.
 	// A Branch is cached on disk, so it has nothing of what they say.
 	Encrypted []string
@@ -65,7 +67,7 @@ func (r *Resolver) compare() (Branch, error) {
 			b.Encrypted = nil
 		}
 		if err == nil && len(r.places()) > 0 && from != tips.Default {
-			b.Incoming, err = r.incoming(from, tips.Default)
+			b.Incoming, b.Rewritten, err = r.incoming(from, tips.Default)
 		}
 		return b, err
 	})
@@ -85,10 +87,10 @@ func (r *Resolver) changed(cut, head string) (paths, encrypted []string, err err
 	return paths, encrypted, err
 }
 
-func (r *Resolver) incoming(from, tip string) ([]*vault.Note, error) {
+func (r *Resolver) incoming(from, tip string) (incoming []*vault.Note, rewritten []string, err error) {
 	diffs, err := r.Repo.Diff(r.ctx, from, tip, r.places()...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	// Names start with their date, so going backwards takes the newest first.
 	var filed, documents, others []repo.Entry
@@ -105,13 +107,14 @@ func (r *Resolver) incoming(from, tip string) ([]*vault.Note, error) {
 	}
 	objects := r.Repo.Objects(r.ctx)
 	defer objects.Close()
-	var incoming []*vault.Note
+	bodies := map[string]string{}
 	take := func(file repo.Entry, n *vault.Note) {
 		if n != nil && len(incoming) < maxIncoming && (n.Type == vault.Decision || len(n.Supersedes) > 0) {
 			incoming = append(incoming, &vault.Note{
 				ID: n.ID, Type: n.Type, Title: n.Title, Description: n.Description, Created: n.Created, Status: n.Status,
 				Supersedes: n.Supersedes, Name: n.Name, Path: file.Path,
 			})
+			bodies[file.Path] = n.Body
 		}
 	}
 	read := 0
@@ -136,7 +139,39 @@ func (r *Resolver) incoming(from, tip string) ([]*vault.Note, error) {
 		err = r.ctx.Err()
 	}
 	slices.SortStableFunc(incoming, func(a, b *vault.Note) int { return b.Created.Compare(a.Created) })
-	return incoming, err
+	own := r.ownBodies(diffs, incoming)
+	for _, n := range incoming {
+		if body, has := own[n.ID]; has && Rewrites(body, bodies[n.Path]) {
+			n.Body = Excerpt(bodies[n.Path])
+			rewritten = append(rewritten, n.ID)
+		}
+	}
+	return incoming, rewritten, err
+}
+
+// ownBodies returns, by id, the bodies of this branch's versions of the incoming notes, which it may have renamed.
+func (r *Resolver) ownBodies(diffs []repo.Diff, incoming []*vault.Note) map[string]string {
+	var files []repo.Entry
+	for _, d := range diffs {
+		isIncoming := slices.ContainsFunc(incoming, func(n *vault.Note) bool { return n.Path == d.From.Path })
+		mayBeRenamed := len(incoming) > 0 && d.To.Path == "" && r.noteName(d.From.Path) != "" && len(files) < maxExamined
+		if isIncoming || mayBeRenamed {
+			files = append(files, d.From)
+		}
+	}
+	bodies := map[string]string{}
+	if len(files) == 0 {
+		return bodies
+	}
+	objects := r.Repo.Objects(r.ctx)
+	defer objects.Close()
+	// What a partial clone lacks is not known to differ.
+	_ = objects.EachBlob(files, func(file repo.Entry, data []byte) {
+		if n := r.parse(file.Path, data); n != nil && !vault.IsEncrypted(file.Path) {
+			bodies[n.ID] = n.Body
+		}
+	})
+	return bodies
 }
 
 // decisionFromName returns what a name such as 2027-01-02-ship-daily-k7f3q9.md tells.

@@ -85,7 +85,7 @@ func (a *annotator) amendedUpstream(r *Result) bool {
 	}
 	return slices.ContainsFunc(a.branch().Incoming, func(newer *vault.Note) bool {
 		same := newer.Title == r.Title && newer.Description == r.Description && newer.Status == r.Status
-		return newer.ID == r.ID && !same
+		return newer.ID == r.ID && (!same || slices.Contains(a.branch().Rewritten, r.ID))
 	})
 }
 
@@ -113,29 +113,36 @@ func (a *annotator) branch() gitstate.Branch {
 	if a.compared == nil {
 		b, err := a.git.Branch()
 		a.logGitError(err)
-		b.Incoming = append(a.decryptMerged(b.Encrypted), b.Incoming...)
+		decisions, rewritten := a.decryptMerged(b.Encrypted)
+		b.Incoming = append(decisions, b.Incoming...)
+		b.Rewritten = append(rewritten, b.Rewritten...)
 		a.compared = &b
 	}
 	return *a.compared
 }
 
-// decryptMerged returns the default branch's decisions among the encrypted notes at paths, without their bodies.
-func (a *annotator) decryptMerged(paths []string) []*vault.Note {
+// decryptMerged returns the default branch's decisions among the encrypted notes at paths,
+// and the ids of those that this branch has rewritten. Only these have an excerpt for a body.
+func (a *annotator) decryptMerged(paths []string) (decisions []*vault.Note, rewritten []string) {
 	if a.Env.Options.Audience.Guest {
-		return nil
+		return nil, nil
 	}
-	var decisions []*vault.Note
 	for _, file := range paths {
 		stored, err := a.git.MergedFile(file)
 		if err != nil {
 			continue
 		}
 		if n := a.Env.Vault.Open(vault.NoteName(a.Env.TrackedDir(), file), stored); !n.Locked && n.Type == vault.Decision {
+			body := n.Body
 			n.Path, n.Body = file, ""
+			if own, err := a.Env.Vault.Read(n.Name); err == nil && gitstate.Rewrites(own.Body, body) {
+				n.Body = gitstate.Excerpt(body)
+				rewritten = append(rewritten, n.ID)
+			}
 			decisions = append(decisions, n)
 		}
 	}
-	return decisions
+	return decisions, rewritten
 }
 
 func (a *annotator) incoming() *vault.Graph[*vault.Note] {

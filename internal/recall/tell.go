@@ -52,8 +52,12 @@ func (r *recaller) room(lines ...string) (left budget, fits bool) {
 
 // described returns a note with its reason: its description, or the start of its body.
 func (r *recaller) described(c choice) item {
-	if c.note.Description == "" && c.doc != (index.Doc{}) && !c.isUpstream {
-		c.note.Description = r.opening(c.note.Title, r.body(c.doc))
+	if c.note.Description == "" {
+		body := c.note.Body // the default branch's version has no file here
+		if c.doc != (index.Doc{}) && !c.isUpstream {
+			body = r.body(c.doc)
+		}
+		c.note.Description = r.opening(c.note.Title, body)
 	}
 	forms := []string{Line(c.note, c.note.Description, r.labels)}
 	// A section has no description, and what matched may be anywhere in it.
