@@ -84,6 +84,8 @@ type Tool struct {
 	Name   string   `json:"name"`
 	Action Action   `json:"action"`
 	Paths  []string `json:"paths,omitempty"`
+	// Searched is the file or folder that a search was confined to. It is not stored.
+	Searched string `json:"-"`
 	// Input is the command, pattern, address or task that the tool was given.
 	Input string `json:"input,omitempty"`
 	// Written is the text that an edit put into Paths[0].

@@ -101,6 +101,9 @@ func (t *Tool) setArguments(args arguments) {
 	if path != "" && (t.Action == Read || t.Action == Edit) {
 		t.Paths = []string{path}
 	}
+	if t.Action == Search {
+		t.Searched = path
+	}
 	switch t.Action {
 	case Edit:
 		if path == "" {

@@ -55,7 +55,7 @@ func TestNewTool(t *testing.T) {
 
 		{"ExitPlanMode", `{"plan":"# Plan"}`, ``, event.Tool{Action: event.Propose, Input: "# Plan"}},
 		{"ExitPlanMode", `{}`, `{"plan":"# Plan","isAgent":false}`, event.Tool{Action: event.Propose, Input: "# Plan"}},
-		{"Grep", `{"pattern":"x","path":"src"}`, `null`, event.Tool{Action: event.Search, Input: "x"}},
+		{"Grep", `{"pattern":"x","path":"src"}`, `null`, event.Tool{Action: event.Search, Searched: "src", Input: "x"}},
 		{"mcp__tracker__search", `[1]`, `{`, event.Tool{Action: event.Other}},
 	} {
 		if c.want.Name == "" {

@@ -18,6 +18,17 @@ func (s *Scrubber) ignores(action event.Action, file string) bool {
 		action == event.Edit && vault.Holds(s.Tree.Vault, file)
 }
 
+// ignoredIn returns a test for the names of ignored files, as a tool that runs in dir writes them.
+func (s *Scrubber) ignoredIn(dir string) func(name string) bool {
+	if len(s.Settings.IgnorePaths) == 0 {
+		return isKeyFile
+	}
+	matches := matcherOf(s.Settings.IgnorePaths)
+	return func(name string) bool {
+		return isKeyFile(name) || matches(s.Tree.relByName(dir, name)) || matches(name)
+	}
+}
+
 // isAgentMemory reports whether a file is one of the notes that Claude Code keeps
 // for itself. MEMORY.md only lists the others.
 func (s *Scrubber) isAgentMemory(file string) bool {
@@ -33,7 +44,7 @@ func (s *Scrubber) isAgentMemory(file string) bool {
 // IsPrivate reports whether a file of the tree holds keys, is git's own, or
 // matches one of the patterns.
 func IsPrivate(file string, patterns []string) bool {
-	return isKeyFile(file) || matchesAny(patterns, file) || strings.HasPrefix(file, ".git/")
+	return isKeyFile(file) || matcherOf(patterns)(file) || strings.HasPrefix(file, ".git/")
 }
 
 func isKeyFile(file string) bool {
@@ -49,9 +60,9 @@ func isKeyFile(file string) bool {
 		slices.Contains([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}, name)
 }
 
-// matchesAny reads patterns as .gitignore does, but in any letter case, with
+// matcherOf reads patterns as .gitignore does, but in any letter case, with
 // {a,b} for either, and with no way to take one back.
-func matchesAny(patterns []string, files ...string) bool {
+func matcherOf(patterns []string) func(file string) bool {
 	var rules ignore.Rules
 	for _, pattern := range patterns {
 		pattern = strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(pattern, `\`, "/")), "/")
@@ -63,5 +74,5 @@ func matchesAny(patterns []string, files ...string) bool {
 			rules = rules.With("/"+one+"\n/"+one+"/**", "")
 		}
 	}
-	return slices.ContainsFunc(files, func(file string) bool { return rules.Match(strings.ToLower(file), false) })
+	return func(file string) bool { return rules.Match(strings.ToLower(file), false) }
 }

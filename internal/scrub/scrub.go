@@ -62,9 +62,12 @@ func (s *Scrubber) text(text string, limit int) string {
 func (s *Scrubber) tool(t event.Tool, dir string) (*event.Tool, bool) {
 	// Even what is then dropped is redacted, so that the secrets in a file that
 	// the agent has read are known when it repeats them.
-	if slices.ContainsFunc(t.Paths, isKeyFile) || t.Action == event.Shell && anyWord(t.Input, isKeyFile) {
+	if slices.ContainsFunc(t.Paths, isKeyFile) || isKeyFile(t.Searched) || t.Action == event.Shell && anyWord(t.Input, isKeyFile) {
 		s.Redactor.LearnKeyFile(t.Written)
 		s.Redactor.LearnKeyFile(t.Output)
+	}
+	if len(t.Paths) == 0 && t.Action != event.Memory {
+		t.Output = s.withoutIgnoredText(t.Output, dir)
 	}
 	t.Input, t.Written = s.text(t.Input, maxInput), s.text(t.Written, maxInput)
 	switch t.Action {
@@ -94,7 +97,10 @@ func (s *Scrubber) tool(t event.Tool, dir string) (*event.Tool, bool) {
 			t.Output = ""
 		}
 	}
-	if t.Action == event.Shell && s.namesIgnored(t.Input, dir) {
+	if t.Searched != "" && s.ignoredIn(dir)(t.Searched) {
+		t.Output = ""
+	}
+	if t.Action == event.Shell && anyWord(t.Input, s.ignoredIn(dir)) {
 		if t.Output = ""; strings.Contains(strings.ReplaceAll(t.Input, "2>", ""), ">") && !strings.Contains(t.Input, "git commit") {
 			t.Input = "" // it may hold what is written to the file
 		}
@@ -104,13 +110,6 @@ func (s *Scrubber) tool(t event.Tool, dir string) (*event.Tool, bool) {
 		return matched
 	})
 	return &t, !skipped && (len(t.Paths) > 0 || len(given) == 0 || t.Action == event.Memory)
-}
-
-// namesIgnored reports whether a word of a command is an ignored file.
-func (s *Scrubber) namesIgnored(command, dir string) bool {
-	return anyWord(command, func(word string) bool {
-		return isKeyFile(word) || len(s.Settings.IgnorePaths) > 0 && matchesAny(s.Settings.IgnorePaths, s.Tree.relByName(dir, word), word)
-	})
 }
 
 func anyWord(command string, is func(string) bool) bool {

@@ -88,3 +88,36 @@ func FuzzScrub(f *testing.F) {
 		}
 	})
 }
+
+func TestIgnoredFilesThatOnlyTheOutputNames(t *testing.T) {
+	const value = "q8Zt4LmX" + "92vbRk71"
+	for _, c := range []struct{ tool, args, output, want string }{
+		{"Bash", `{"command": "grep -rn HOOK ."}`, "./.env:1:HOOK=§\na.go:2:HOOK", "./.env:¶\na.go:2:HOOK"},
+		{"Bash", `{"command": "grep -rA1 A ."}`, "my-app/.env.local-HOOK=§\ntls.key: a", "my-app/.env.local-¶\ntls.key: a"},
+		{"Bash", `{"command": "git grep HOOK HEAD"}`, "HEAD:.env:HOOK=§", "HEAD:.env:¶"},
+		{"Bash", `{"command": "rg -uu --heading HOOK"}`, ".env\n1:HOOK=§\n\na.go\n2:HOOK", ".env\n¶\n\na.go\n2:HOOK"},
+		{"Bash", `{"command": "head .e* a*"}`, "==> .env <==\nHOOK=§\n==> a <==\nb", "==> .env <==\n¶\n==> a <==\nb"},
+		{"read_many_files", `{"include": ["**"]}`, "--- .env ---\n\nHOOK=§\n--- a ---\nb", "--- .env ---\n\n¶\n--- a ---\nb"},
+		{"grep_search", `{"pattern": "HOOK"}`, "File: .env\nL1: HOOK=§", "File: .env\n¶"},
+		{"Grep", `{"pattern": "HOOK"}`, "customers/a.csv:1:Ann\n.env:HOOK=§", "customers/a.csv:¶\n.env:¶"},
+		{"Grep", `{"pattern": "HOOK", "path": ".env"}`, "1:HOOK=§", ""},
+	} {
+		fill := strings.NewReplacer("§", value, "¶", redact.Mask).Replace
+		output, _ := json.Marshal(fill(c.output))
+		s := newScrubber("/shop")
+		e, _ := s.Scrub(event.Event{Dir: "/shop", Tool: event.NewTool(c.tool, []byte(c.args), output)}.Bounded())
+		said, _ := s.Scrub(event.Event{Kind: event.Message, Text: fill("It is § there.")})
+		if e.Tool.Output != fill(c.want) || said.Text != fill("It is ¶ there.") {
+			t.Errorf("%s: got %q, and then %q", c.args, e.Tool.Output, said.Text)
+		}
+	}
+}
+
+func TestOutputThatOnlyMentionsAnIgnoredFileIsKept(t *testing.T) {
+	for _, output := range []string{".env\nREADME.md", "open .env: no such file", ".env.example:1:A=b", "a.js:1:load('.env')"} {
+		e, _ := newScrubber("/shop").Scrub(event.Event{Tool: &event.Tool{Action: event.Shell, Input: "make", Output: output}})
+		if e.Tool.Output != output {
+			t.Errorf("%q became %q", output, e.Tool.Output)
+		}
+	}
+}
