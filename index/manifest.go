@@ -16,7 +16,7 @@ import (
 )
 
 // version changes whenever the files or the terms do. Other versions are rebuilt.
-const version = 10
+const version = 11
 
 const (
 	manifestName = "manifest"

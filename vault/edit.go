@@ -30,6 +30,7 @@ func Edit(data []byte, before, after *Note) ([]byte, error) {
 	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
 		f.lineEnd = "\r\n"
 	}
+	text = withYAMLFrontmatter(text)
 	b, found := findBlock(text)
 	switch {
 	case found:

@@ -19,7 +19,7 @@ type Collection[T any] interface {
 // A Graph says what supersedes what among some notes, and which are in force.
 //
 // A note supersedes those whose id, file name or alias it lists in
-// `supersedes`, unless it is rejected or only proposed. It is in force unless its
+// `supersedes`, if it is Adopted. It is in force unless its
 // status retires it or another note supersedes it.
 type Graph[T any] struct {
 	Collection[T]

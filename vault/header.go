@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -88,6 +89,7 @@ type header struct {
 
 	status        string
 	statusDate    string // ISO, if the status came with one
+	bareStatuses  []string
 	date          time.Time
 	ambiguousDate error
 	// supersession is the statement that names the successors.
@@ -210,7 +212,7 @@ func (h *header) addDate(text string) {
 
 // addStatus takes a line of the status field, which may be a history or name other records.
 func (h *header) addStatus(text string) {
-	if h.addRelation(withoutLead(text)) {
+	if h.addMenu(text) || h.addRelation(withoutLead(text)) {
 		return
 	}
 	for i, step := range strings.Split(strings.ReplaceAll(text, "->", "→"), "→") {
@@ -234,10 +236,29 @@ func (h *header) addStatus(text string) {
 	h.addRelations(text)
 }
 
+// addMenu takes a menu, or the line that shows a list of bare statuses to be one, and reports whether it did.
+func (h *header) addMenu(text string) bool {
+	const longestUndatedHistory, longestMenu = 2, 10
+	if isMenu(text) {
+		h.status = cmp.Or(h.status, withoutLinks(text))
+		return true
+	}
+	if bareStage(text) == unknown || len(h.bareStatuses) == longestMenu {
+		return false
+	}
+	h.bareStatuses = textutil.Unique(append(h.bareStatuses, text))
+	menu := strings.Join(h.bareStatuses, " | ")
+	if len(h.bareStatuses) <= longestUndatedHistory || !isMenu(menu) {
+		return false
+	}
+	h.status = menu
+	return true
+}
+
 // addRelations takes the relation in each clause of a status.
 func (h *header) addRelations(status string) {
 	const mostClauses = 8
-	if h.addRelation(status) || isPartial(status) {
+	if isMenu(status) || h.addRelation(status) || isPartial(status) {
 		return
 	}
 	for _, at := range clauseBreak().FindAllStringIndex(status, mostClauses) {

@@ -1,6 +1,8 @@
 package vault
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -72,6 +74,9 @@ func (o *outline) addBlock(node ast.Node, quoted bool) {
 	}
 }
 
+// mkDocsAdmonition matches the kind and the title in `!!! warning "Deprecated"`.
+var mkDocsAdmonition = textutil.LazyRegexp(`^(?:!!!|\?\?\?\+?) (\w+)(?: "(.*)")?`)
+
 func (o *outline) addParagraph(text string, quoted, inList bool) {
 	first := len(o.lines)
 	for raw := range strings.Lines(text) {
@@ -79,6 +84,10 @@ func (o *outline) addParagraph(text string, quoted, inList bool) {
 		if rest, isFence := strings.CutPrefix(raw, ":::"); isFence {
 			o.inAdmonition = rest != ""
 			_, raw = firstWord(rest)
+		}
+		if m := mkDocsAdmonition().FindStringSubmatch(raw); m != nil {
+			raw = cmp.Or(m[2], m[1])
+			quoted = true
 		}
 		if last := len(o.lines) - 1; last >= first && isWrapped(o.lines[last].text, raw) {
 			o.lines[last].text += " " + raw
@@ -107,6 +116,9 @@ func isWrapped(before, next string) bool {
 
 // splitCells splits "Status: accepted | Date: today", and makes a field of "| Status | accepted |".
 func splitCells(text string) []string {
+	if _, value := splitField(text); isMenu(value) {
+		return []string{text}
+	}
 	var statements []string
 	isLabel := false
 	for cell := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '|' || r == '·' }) {
@@ -125,6 +137,7 @@ func splitCells(text string) []string {
 
 func (o *outline) inline(node ast.Node) string {
 	var text strings.Builder
+	var boldStatuses []string
 	for child := range node.Children() {
 		switch child := child.(type) {
 		case *ast.Text:
@@ -144,22 +157,43 @@ func (o *outline) inline(node ast.Node) string {
 			if label := labelOf(strong); label != noLabel && label != successorsLabel || strings.HasSuffix(strong, ":") {
 				text.WriteByte('\n')
 			}
+			if bareStage(strong) != unknown {
+				boldStatuses = append(boldStatuses, strong)
+			}
 			text.WriteString(strong)
 		case *ast.RawHTML:
 			text.WriteString(tagText(child.Value.Value(o.source)))
 		case *ast.CodeSpan, *ast.AutoLink:
 			text.WriteString(markdown.Text(child, o.source))
 		case *ast.Image:
-			// Of images, only a badge says something.
-			if s, word, rest := readStatus(o.inline(child)); s != unknown && rest == "" && node.Kind() != ast.KindHeading {
-				text.WriteString(word)
+			if node.Kind() != ast.KindHeading {
+				text.WriteString(badgeText(o.inline(child), child.Destination.Value(o.source)))
 			}
 		case *extast.Strikethrough:
 		default:
 			text.WriteString(o.inline(child))
 		}
 	}
+	if len(boldStatuses) == 1 {
+		return withChoice(text.String(), boldStatuses[0])
+	}
 	return text.String()
+}
+
+// badgeText returns the status that an image shows, if it is a badge. Its address
+// may say more than its alternative text: …/badge/status-deprecated-red.
+func badgeText(alt, address string) string {
+	_, shield, _ := strings.Cut(address, "/badge/")
+	shield, _, _ = strings.Cut(strings.Replace(shield, "-", ":", 1), "-")
+	for _, field := range []string{shield, alt} {
+		if name, value := splitField(field); name == statusLabel && bareStage(value) != unknown {
+			return "\n" + field + "\n"
+		}
+	}
+	if s, word, rest := readStatus(alt); s != unknown && rest == "" {
+		return word
+	}
+	return ""
 }
 
 // tagText returns what an inline tag stands for. One that is no markup is text, as in Vec<T>.
@@ -207,6 +241,28 @@ func tableFields(rows [][]string) []string {
 		for i, value := range rows[1][:min(len(rows[1]), len(header))] {
 			fields = append(fields, header[i]+": "+value)
 		}
+	default:
+		return historyOf(rows)
 	}
 	return fields
+}
+
+// historyOf reads a table with columns of statuses and dates as the lines of a
+// history. They have no label, so they count only in a section about the status.
+func historyOf(rows [][]string) []string {
+	column := func(name label) int {
+		return slices.IndexFunc(rows[0], func(cell string) bool { return labelOf(cell) == name })
+	}
+	status, date := column(statusLabel), column(dateLabel)
+	// A table that starts with another column lists other things.
+	if min(status, date) != 0 {
+		return nil
+	}
+	var entries []string
+	for _, row := range rows[1:] {
+		if max(status, date) < len(row) && row[status] != "" && row[date] != "" {
+			entries = append(entries, row[status]+" ("+row[date]+")")
+		}
+	}
+	return entries
 }

@@ -25,7 +25,7 @@ func Parse(name string, data []byte) *Note {
 	}
 	n := &Note{Name: name, Digest: DigestOf(data)}
 	n.Encrypted = IsEncrypted(name)
-	text := textutil.Decode(data)
+	text := withYAMLFrontmatter(textutil.Decode(data))
 	body, broken := text, false
 	b, hasFrontmatter := findBlock(text)
 	switch {

@@ -208,7 +208,7 @@ func NamesSuccessors(key string) bool { return labelOf(key) == successorsLabel }
 
 // addSuccessor takes the value of a property such as superseded_by, which may also be an id or a title.
 func (h *header) addSuccessor(value string) {
-	if isNoValue(value) || h.addRelation("superseded by "+value) || isPartial(value) {
+	if isNoValue(value) || isPlaceholderSuccessor(value) || h.addRelation("superseded by "+value) || isPartial(value) {
 		return
 	}
 	h.successors = append(h.successors, value)

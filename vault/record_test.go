@@ -26,11 +26,12 @@ func TestAStatusReadsTheSameWhereverItStands(t *testing.T) {
 		"shown": {
 			"Partly superseded", "Superseded in part by ADR-4", "Superseded by ADR-4 (section 2 only)", "Partiellement remplacé par ADR-4",
 			"Accepted, amended by ADR-4", "Accepted, partially superseded by ADR-4", "On hold", "Not deprecated",
-			"Deprecated APIs are gone",
+			"Deprecated APIs are gone", "Proposed / Accepted / Deprecated / Superseded", "Deprecated, Accepted, Draft",
+			"Superseded by [ADR-0000](0000-template.md)", "Superseded by ADR-NNNN",
 		},
 		"proposed": {"Proposed", "Draft", "Vorgeschlagen"},
 		"retired": {
-			"obsolete", "Archived", "Cancelled", "❌ Rejected", "Deprecated since 2.0", "Superseded", "Superseded by the new design",
+			"obsolete", "Deprecated / Superseded", "Archived", "Cancelled", "❌ Rejected", "Deprecated since 2.0", "Superseded", "Superseded by the new design",
 			"Remplacé par [ADR-0004](0004-x.md)", "Ersetzt durch ADR 4", "Accepted, superseded by ADR-4", "已废弃",
 			"Superseded by [4. Use partial indexes](0004-use-partial-indexes.md)",
 		},
@@ -233,4 +234,54 @@ func FuzzRecord(f *testing.F) {
 			t.Errorf("%q: the status %q became %q", text, n.Status, again.Status)
 		}
 	})
+}
+
+func TestOnlyAnAdoptedRecordSupersedes(t *testing.T) {
+	old := Parse("0001-a.md", []byte("# A"))
+	for status, want := range map[string]bool{
+		"Under review": false, "Not accepted": false, "Deferred": false, "Accepted | Rejected": false, "Proposed": false,
+		"": true, "Accepted": true, "Accepted, amended by ADR-4": true, "Partly superseded by ADR-4": true, "Deprecated": true,
+	} {
+		record, _ := ParseRecord("0002-b.md", []byte("# B\n\n## Status\n\n"+status+"\n\nSupersedes ADR-0001"))
+		if got := !GraphOf([]*Note{old, record}).InForce(old); got != want {
+			t.Errorf("%q supersedes: %v", status, got)
+		}
+	}
+}
+
+func TestMenusPlaceholdersAndSiteMarkup(t *testing.T) {
+	const section, history = "## Status\n\n", "| Date | Status |\n|---|---|\n| 2023-01-01 | Accepted |\n| 2024-01-01 | Deprecated |"
+	for _, c := range [][2]string{
+		{"shown", section + "Proposed | Accepted | Deprecated | Superseded"},
+		{"shown", section + "- Proposed\n- Accepted\n- Deprecated\n- Superseded"},
+		{"shown", "* Status: {proposed | rejected | accepted | … | superseded by [ADR-0005](0005-example.md)}"},
+		{"stands", section + "Proposed / **Accepted** / Deprecated / Superseded"},
+		{"retired", "**Status:** Proposed | Accepted | **Deprecated**"},
+		{"stands", section + "Accepted\n\nSuperseded by: [ADR-0000](0000-template.md)"},
+		{"stands", section + "Accepted\n\nSuperseded by [ADR-XXXX](xxxx-title.md)"},
+		{"stands > ADR-0000", section + "Accepted\n\nSupersedes ADR-0000"},
+		{"retired", section + history},
+		{"stands", history},
+		{"stands", section + "| Status | Date | By |\n|---|---|---|\n| Accepted | 2024-01-01 | A |\n| Rejected | 2023-01-01 | B |"},
+		{"retired", "![Status: Deprecated](badge.svg)"},
+		{"retired", "![Status](https://img.shields.io/badge/status-obsolete-red)"},
+		{"stands", "![Build](https://img.shields.io/badge/build-cancelled-red)"},
+		{"retired", "!!! warning \"Deprecated\"\n    Do not use."},
+		{"retired < ADR-0004", "!!! note\n    Superseded by ADR-4."},
+		{"stands", "!!! warning \"Deprecated APIs are gone\""},
+	} {
+		if got := relations(Parse("0009-t.md", []byte("# T\n\n"+c[1]+"\n"))); got != c[0] {
+			t.Errorf("%q: got %q, want %q", c[1], got, c[0])
+		}
+	}
+}
+
+func TestTOMLFrontmatter(t *testing.T) {
+	const file = "+++\ntitle = \"Hugo\"\nstatus = \"deprecated\"\ndate = 2024-03-01\ntags = [\"a\", \"b\"]\n+++\nText.\n"
+	for _, text := range []string{file, strings.ReplaceAll(file, "\n", "\r\n"), edit(t, file, func(n *Note) { n.Description = "New" })} {
+		n := Parse("a.md", []byte(text))
+		if n.Title != "Hugo" || !n.Retired() || n.Created.Year() != 2024 || len(n.Tags) != 2 || n.Body != "Text." {
+			t.Errorf("%q: got %+v", text, n)
+		}
+	}
 }

@@ -58,10 +58,16 @@ func (n *Note) Rejected() bool { return stageOf(n.Status) == rejected }
 // Proposed reports whether the note still waits to be accepted.
 func (n *Note) Proposed() bool { return stageOf(n.Status) == proposed }
 
-// Adopted reports whether the note is or was in force. Only then does it supersede others.
+// Adopted reports whether the note is known to be, or to have been, in force. Only then does it supersede others.
 func (n *Note) Adopted() bool {
-	s := stageOf(n.Status)
-	return s != proposed && s != rejected
+	if n.Status == "" {
+		return true
+	}
+	// What qualifies a status, as in "Accepted, amended by ADR-4", does not undo it.
+	word, _ := firstWord(n.Status)
+	s := stageOfWord(word)
+	wasInForce := s == accepted || s > rejected || labelOf(word) == predecessorsLabel || isPartlySuperseded(n.Status)
+	return wasInForce && !isMenu(n.Status)
 }
 
 // HasKnownStatus reports whether the status is one that memvault gives a meaning to.
@@ -98,14 +104,24 @@ func readStatus(text string) (s stage, word, rest string) {
 	if word == "" {
 		return unknown, "", rest
 	}
-	s = stage(max(0, slices.IndexFunc(statusWords[:], func(words string) bool { return hasWord(words, word) })))
+	s = stageOfWord(word)
+	if s != unknown && isMenu(text) {
+		return unknown, word, rest
+	}
 	if s < rejected || rest == "" {
 		return s, word, rest
 	}
 	if startsSentence(rest) || isPartial(rest) || strings.HasPrefix(rest, "?") {
 		return unknown, word, rest
 	}
+	if agent, successor := firstWord(rest); hasWord(agentWords, agent) && isPlaceholderSuccessor(successor) {
+		return unknown, word, rest
+	}
 	return s, word, rest
+}
+
+func stageOfWord(word string) stage {
+	return stage(max(0, slices.IndexFunc(statusWords[:], func(words string) bool { return hasWord(words, word) })))
 }
 
 // firstWord returns the first word of text in lower case, past any emoji or markup, and the rest.

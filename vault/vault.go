@@ -45,7 +45,7 @@ func (v *Vault) Read(name string) (*Note, error) {
 // parsing, or "" if the note cannot be read.
 func (v *Vault) Body(name string) string {
 	data, _ := v.ReadFile(name)
-	return trimBlankLines(skipBlock(textutil.Decode(data)))
+	return trimBlankLines(skipBlock(withYAMLFrontmatter(textutil.Decode(data))))
 }
 
 // ReadFile returns the text of the note called name, or ErrLocked.
