@@ -119,6 +119,8 @@ func findValue(s, lower string, start, end int) (int, link) {
 		return at + 1, tight
 	case closed > end && strings.HasPrefix(rest, "value="):
 		return at + len("value="), tight
+	case strings.HasPrefix(rest, "--value "):
+		return at + len("--value "), flag
 	case strings.HasPrefix(rest, "\n") && strings.HasPrefix(lower[skip(s, at+1, isBlank):], "value:"):
 		return skip(s, skip(s, at+1, isBlank)+len("value:"), isBlank), spaced
 	case closed > end && strings.HasPrefix(rest, ",") && !some(s[start:end], isLower):

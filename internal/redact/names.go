@@ -45,6 +45,8 @@ func classify(name string) class {
 		return harmless
 	case listed(passwordWords, last), strings.HasSuffix(last, "password"), strings.HasSuffix(last, "passwd"):
 		return password
+	case strings.HasSuffix(last, "storepass"), strings.HasSuffix(last, "keypass"):
+		return password
 	case last == "secret", last == "apikey", before == "api" && last == "key", before == "secret" && last == "key":
 		return password
 	case strings.HasSuffix(lowerASCII(name), "publickeytoken"):

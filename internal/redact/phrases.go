@@ -16,6 +16,10 @@ type phrase struct {
 const (
 	argument  = `(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'` + "`" + `]+))`
 	otherArgs = `(?:[^\n|;&]|\\\n)*?`
+	// readsPassword is a command that takes a password on its standard input.
+	readsPassword = `(?:sudo (?:-\w+ )*-\w*S\b|` + otherArgs + `(?:--password-stdin|passwd --stdin|secret set ))`
+	// userAndPassword is a pair of arguments, of which the second is a literal.
+	userAndPassword = `\s*[=:]?\s*\(\s*["']?[\w.@-]+["']?,\s*["']([^\s"']*\d[^\s"']*)["']\s*\)`
 )
 
 var knownPhrases = [...]phrase{
@@ -24,6 +28,16 @@ var knownPhrases = [...]phrase{
 	{"password", "mariadb", " -p", `^mariadb` + otherArgs + ` -p` + argument},
 	{"password", "sshpass ", "-p", `^sshpass +-p ?` + argument},
 	{"password", "redis-cli ", " -a", `^redis-cli` + otherArgs + ` -a ` + argument},
+	{"password", "sqlcmd ", " -p", `^sqlcmd` + otherArgs + ` -P ?` + argument},
+	{"password", "ldap", " -w ", `^ldap[a-z]+` + otherArgs + ` -w ` + argument},
+	{"password", "sqlplus ", "/", `^sqlplus (?:-\w+ )*["']?\w+/([^\s@"'` + "`" + `]+)`},
+	{"password", "jdbc:oracle:", "@", `^jdbc:oracle:\w+:\w+/([^\s@]+)@`},
+	{"password", " -pass", " pass:", `^ -pass\w* pass:` + argument},
+	{"password", "echo ", "|", `^echo (?:-n )?` + argument + ` *\| *` + readsPassword},
+	{"password", "secret set ", " -", `^secret set` + otherArgs + ` (?:-b|--body|--value)[ =]` + argument},
+	{"password", "auth", "(", `(?i)^auth` + userAndPassword},
+	{"password", "credential", "(", `(?i)^credentials?` + userAndPassword},
+	{"password", "login(", "", `(?i)^login` + userAndPassword},
 	{"password", " login ", " -p", `^ login(?: [^\n|;&]*?)? -p ` + argument},
 	{"password", "identified ", "by ", `(?i)^identified (?:with \w+ )?by (?:"([^"\n]+)"|'([^'\n]+)')`},
 	{"password", "requirepass ", "", `^requirepass ` + argument},

@@ -30,7 +30,7 @@ func TestBackticksUncoverNoPrivateSpan(t *testing.T) {
 		"it`s <private>blue`bird</private> now":          "it`s § now",
 		"a <private>`bluebird`</private> `<Private>` b":  "a § `<Private>` b",
 		"```\n<private>bluebird\n```\nbird</private> b":  "```\n§ b",
-		"```\nnever closed <private>bluebird":            "```\nnever closed §",
+		"```\nnever closed <private>bluebird":            "```\nnever closed §" + CutNotice,
 		"code<Private>bluebird</Private> and the others": "code§ and the others",
 	} {
 		if got := Text(text); got != strings.ReplaceAll(want, "§", Mask) {
@@ -71,5 +71,16 @@ func TestInvisibleCharactersAreRemoved(t *testing.T) {
 	}
 	if got := Text("pass\u200bword=" + "tulip42x"); got != "password="+Mask {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestACutIsToldInTheText(t *testing.T) {
+	for _, before := range []string{"os_log prints ", "GET /users/", "Visibility", "password=x1y2z3"} {
+		text := before + "<private> bluebird" + strings.Repeat(" and more", 1000)
+		for _, got := range []string{Text(text), Text(Text(text)), new(Session).Excerpt(text, 200)} {
+			if !strings.HasSuffix(got, CutNotice) || strings.Contains(got, "bluebird") {
+				t.Errorf("after %q: got %q", before, got)
+			}
+		}
 	}
 }

@@ -18,6 +18,10 @@ import (
 // Mask is what stands in the place of a secret.
 const Mask = "[REDACTED]"
 
+// CutNotice follows the Mask of a private span that is never closed. It is part
+// of the text, so that every reader is told, whoever wrote it.
+const CutNotice = " (the rest was cut: a private tag was not closed)"
+
 // A Finding is a secret in a text. It does not hold the value.
 type Finding struct {
 	Kind string
@@ -59,6 +63,7 @@ func scan(s string) []span {
 	lower := lowerASCII(s)
 	return slices.Concat(
 		blocks(s), shapedKeys(s, lower), phrases(s, lower), urlPasswords(s), assignments(s, lower), sentences(s, lower), cards(s, lower),
+		logins(s, lower), tables(s, lower),
 	)
 }
 
@@ -72,6 +77,9 @@ func merge(s string, spans []span) []span {
 		case withinMask(s, next):
 		case last >= 0 && next.start <= merged[last].end:
 			merged[last].end = max(merged[last].end, next.end)
+			if next.kind == kindUnclosedSpan {
+				merged[last].kind = next.kind
+			}
 		default:
 			merged = append(merged, next)
 		}
@@ -95,6 +103,9 @@ func mask(s string, spans []span) string {
 	for _, secret := range spans {
 		out.WriteString(s[copied:secret.start])
 		out.WriteString(Mask)
+		if secret.kind == kindUnclosedSpan {
+			out.WriteString(CutNotice)
+		}
 		copied = secret.end
 	}
 	out.WriteString(s[copied:])

@@ -124,7 +124,7 @@ func TestBlocks(t *testing.T) {
 	for text, want := range map[string]string{
 		"a <private>b</private> c":                               "a § c",
 		"a <PRIVATE>b\n<Private>c</private>d</pRivate > e":       "a § e",
-		"a <private why=\"x\">b</private> c <private>d\ne":       "a § c §",
+		"a <private why=\"x\">b</private> c <private>d\ne":       "a § c §" + CutNotice,
 		"a\n" + pem("BEGIN") + "\n" + lines + pem("END") + "\nb": "a\n§\nb",
 		"a\n" + pem("BEGIN") + "\n" + lines + "and so on":        "a\n§\nand so on",
 		"the tail:\n" + lines + pem("END"):                       "the tail:\n§",
@@ -254,5 +254,30 @@ func BenchmarkExcerpt(b *testing.B) {
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		new(Session).Excerpt(text, len(text))
+	}
+}
+
+func TestPasswordsInCommandsCallsAndTables(t *testing.T) {
+	for _, place := range []string{
+		"sqlcmd -S db -U sa -P §", "mongosh -u bob -p §", "anydb -p '§' --username bob", "bcp t out f -U sa -P § -c",
+		"sqlplus scott/§@orcl", "jdbc:oracle:thin:scott/§@db:1521:x", "keytool -list -storepass §", "jarsigner -keypass § a.jar",
+		"openssl rsa -passin pass:§", `get(u, auth=("bob", "§"))`, `req.SetBasicAuth(user, "§")`, `smtp.login('bob', '§')`,
+		"echo § | sudo -S ls", `echo "§" | docker login --password-stdin`, "gh secret set DB --body §",
+		"aws ssm put-parameter --name /db/password --value §", "ldapsearch -D cn=admin -w §",
+		"| password | § |", "| User | DB password |\n|---|---|\n| bob | `§` |\n",
+	} {
+		want := strings.Replace(place, "§", Mask, 1)
+		if got := Text(strings.Replace(place, "§", "Tig3r"+"Xy1", 1)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	for _, text := range []string{
+		"psql -U bob -p 5432", "docker run -u node -w /srv/App2 -p 80:80 web", "mkdir -p Build2024", "mysql -u root -p shop2",
+		"echo done2 | sudo tee log", "echo $PW | sudo -S ls", "sqlplus / as sysdba", `auth("user", "admin")`, "uses: actions/checkout@v4",
+		"| password | varchar(255) |", "| Password | Required |\n|---|---|\n| string | yes |", "| token | uint64 |",
+	} {
+		if got := Text(text); got != text {
+			t.Errorf("got %q, want %q", got, text)
+		}
 	}
 }
