@@ -1,14 +1,17 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"memvault/index"
 	"memvault/internal/config"
 	"memvault/internal/memory"
+	"memvault/internal/redact"
 	"memvault/internal/textutil"
 	"memvault/templates"
 	"memvault/vault"
@@ -47,7 +50,7 @@ func (b *Batch) Into(ctx context.Context, s *memory.Store, opts memory.ImportOpt
 		}
 	}
 	report, err := s.Import(ctx, b.Notes, opts)
-	report.Warnings = b.Warnings
+	report.Warnings = slices.Concat(b.Warnings, b.cuts(report.Notes), b.cuts(updated))
 	for _, n := range updated {
 		report.Present--
 		report.Updated = append(report.Updated, n.Path)
@@ -56,6 +59,18 @@ func (b *Batch) Into(ctx context.Context, s *memory.Store, opts memory.ImportOpt
 		report.Skipped[reason] += count
 	}
 	return report, err
+}
+
+// cuts warns of each note that has lost its end to a private tag.
+func (b *Batch) cuts(notes []*vault.Note) []string {
+	var warnings []string
+	for _, n := range notes {
+		if strings.Contains(n.Title+n.Description+n.Body, redact.CutNotice) {
+			source := cmp.Or(b.Files[n.ID], n.Name)
+			warnings = append(warnings, source+": all text after a lone <private> was cut; close the tag, or put it in backticks")
+		}
+	}
+	return warnings
 }
 
 // ClaudeMemOptions say what to take from claude-mem.

@@ -56,7 +56,7 @@ func MarkdownSources(root string) []string {
 // Markdown imports files and folders of Markdown, and leaves them as they are.
 // Links among the files lead to the new notes.
 func Markdown(ctx context.Context, sources []string, into *Destination) (*Batch, error) {
-	m := &markdownReader{into: into, byFile: map[string]*document{}, byID: map[string]*document{}}
+	m := &markdownReader{into: into, origins: originsOf(into), byFile: map[string]*document{}, byID: map[string]*document{}}
 	m.batch = &Batch{Files: map[string]string{}}
 	for _, source := range sources {
 		if err := m.walk(ctx, source); err != nil {
@@ -75,6 +75,7 @@ func Markdown(ctx context.Context, sources []string, into *Destination) (*Batch,
 
 type markdownReader struct {
 	into      *Destination
+	origins   origins
 	batch     *Batch
 	documents []*document
 	byFile    map[string]*document
@@ -215,6 +216,17 @@ func (m *markdownReader) identify(d *document) {
 	if path, ok := m.into.repoPath(d.file); ok {
 		derived = vault.FileID(path)
 		setProperty(n, originProperty, path)
+		if held := m.origins.noteOf(path, n.Title); held != nil && m.byID[held.ID] == nil {
+			if !n.ImplicitID && n.ID != held.ID {
+				n.Aliases = append(n.Aliases, n.ID)
+			}
+			n.ID, n.ImplicitID = held.ID, false
+			return
+		}
+		// The note of a file that was here before has followed it elsewhere.
+		for m.into.notes[derived] != nil && property(m.into.notes[derived], originProperty) != "" {
+			derived = vault.DeriveID(derived)
+		}
 	}
 	for m.byID[derived] != nil {
 		derived = vault.DeriveID(derived)

@@ -46,6 +46,10 @@ func (b *Batch) revise(tx *memory.Tx, dryRun bool) (updated []*vault.Note, err e
 			}
 			imported, source := property(held.Note, digestProperty), property(fresh, digestProperty)
 			if source == imported {
+				if origin := property(fresh, originProperty); origin != "" && origin != property(held.Note, originProperty) {
+					setProperty(held.Note, originProperty, origin)
+					updated = append(updated, held.Note)
+				}
 				continue
 			}
 			switch contentDigest(held.Note) {
