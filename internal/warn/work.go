@@ -154,7 +154,8 @@ func (w work) beforeCommits(seen *record, isSubagent, runsCommit bool) string {
 		before = 0
 	case known && !isSubagent && runsCommit: // a subagent gets no prompts, so others may have committed since its last command
 		return log.BeforeCommits(before, time.Time{})
-	case known && !isSubagent: // a script may have committed, but so may the user or another session
+	case known && !isSubagent && time.Since(log.LastCommitted()) < asItEnded:
+		// A script may have committed, but so may the user or another session.
 		return log.BeforeCommits(before, time.Now().Add(-asItEnded))
 	}
 	if runsCommit && time.Since(log.LastCommitted()) < justNow {
