@@ -29,6 +29,7 @@ func Prunable(v *memory.View, before time.Time) []Stale {
 	}
 	stale := []Stale{}
 	cited, going := citedByStanding(v.Notes()), map[index.Doc]bool{}
+	v.Git().Locator.Thorough = true
 	v.Prefetch(v.Notes().All(candidates))
 	for d, n := range index.ReadAhead(v.Notes().Oldest(candidates), index.Doc.Note) {
 		// Removing a note would revive those that it supersedes.

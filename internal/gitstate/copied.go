@@ -3,11 +3,19 @@ package gitstate
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"memvault/internal/anchor"
 	"memvault/internal/repo"
 	"memvault/vault"
 )
+
+// mayLookForCopies reports whether this request can afford another search for a copy. Each
+// compares whole trees, so hooks leave them to commands, which each make a few.
+func (l *Locator) mayLookForCopies() bool {
+	const enough = 50 * time.Millisecond
+	return l.Thorough || !l.NoWait && l.spentOnCopies < enough
+}
 
 // splitMoveTarget returns the file that gained a's lines in another commit than the
 // one that removed them, or "". So many files change meanwhile that only unedited lines count.
@@ -15,6 +23,7 @@ func (l *Locator) splitMoveTarget(a anchor.Anchor, from string, removal repo.Rev
 	if !a.Traceable() {
 		return "", nil
 	}
+	defer func(start time.Time) { l.spentOnCopies += time.Since(start) }(time.Now())
 	arrival, err := l.arrival(a, from, removal, head)
 	if err != nil {
 		return "", err

@@ -56,7 +56,10 @@ func (l *Locator) follow(a anchor.Anchor, n *vault.Note, head string) (moveHisto
 		from := at
 		at, err = l.committedMoveTarget(a, from, *removal)
 		if err == nil && at == "" && !h.Uncommitted {
-			at, err = l.splitMoveTarget(a, from, *removal, head)
+			h.CopyUnsought = !l.mayLookForCopies()
+			if !h.CopyUnsought {
+				at, err = l.splitMoveTarget(a, from, *removal, head)
+			}
 		}
 		if err != nil {
 			return h, err

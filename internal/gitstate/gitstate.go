@@ -57,6 +57,10 @@ type Resolver struct {
 // A Locator says what has become of the code that notes cite.
 type Locator struct {
 	*request
+	// Thorough is for callers that delete what is gone: no search for a copy is left for later.
+	Thorough bool
+	// spentOnCopies is how long those searches have taken.
+	spentOnCopies time.Duration
 
 	files map[string]*anchor.File
 	// fileBytes is how many bytes are in files.

@@ -22,6 +22,8 @@ type moveHistory struct {
 	Lost bool
 	// Uncommitted says that no commit ever held them.
 	Uncommitted bool `json:",omitempty"`
+	// CopyUnsought says that no request has had time to look for them in other commits.
+	CopyUnsought bool `json:",omitempty"`
 	// Searched is the state of the work tree when it was last searched in vain.
 	Searched string `json:",omitempty"`
 	// OutOfSight says that they were then seen outside the work tree and its history.
@@ -51,7 +53,7 @@ func (l *Locator) traceHistory(a anchor.Anchor, n *vault.Note) (anchor.Location,
 	var h moveHistory
 	loaded := l.At == "" && l.cache.load(name, &h)
 	before := h
-	if !loaded || !l.isCurrent(a, h, tips.Head) {
+	if !loaded || !l.isCurrent(a, &h, tips.Head) {
 		if h, err = l.follow(a, n, tips.Head); err != nil {
 			return anchor.Location{}, h, false
 		}
@@ -65,9 +67,9 @@ func (l *Locator) traceHistory(a anchor.Anchor, n *vault.Note) (anchor.Location,
 	return loc, h, err == nil
 }
 
-func (l *Locator) isCurrent(a anchor.Anchor, h moveHistory, head string) bool {
+func (l *Locator) isCurrent(a anchor.Anchor, h *moveHistory, head string) bool {
 	switch {
-	case h.Shallow != l.Repo.ShallowSig():
+	case h.Shallow != l.Repo.ShallowSig(), h.CopyUnsought && l.mayLookForCopies():
 		return false
 	case h.Head == head:
 		return true
@@ -88,7 +90,14 @@ func (l *Locator) isCurrent(a anchor.Anchor, h moveHistory, head string) bool {
 			return false
 		}
 	}
-	return touched != nil && (!h.wasRemoved() || !l.mayHaveReturned(a, h.End.Path, touched, head))
+	switch {
+	case touched == nil || !h.wasRemoved():
+		return touched != nil
+	case !l.mayLookForCopies():
+		h.CopyUnsought = true
+		return true
+	}
+	return !l.mayHaveReturned(a, h.End.Path, touched, head)
 }
 
 // findInWorktree takes a history from the last commit on to the work tree.
@@ -100,7 +109,7 @@ func (l *Locator) findInWorktree(a anchor.Anchor, h *moveHistory) (anchor.Locati
 		return h.End, nil
 	}
 	loc, exists := l.findAt(a, h.End.Path)
-	if !loc.Lost() || h.wasRemoved() && l.NoWait {
+	if !loc.Lost() || h.wasRemoved() && !l.Thorough {
 		return loc, nil
 	}
 	if h.wasRemoved() {

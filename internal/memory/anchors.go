@@ -41,6 +41,7 @@ func confirm(ctx context.Context, e *Env, n *vault.Note, typed []string) (notice
 	}
 	git := e.Git(ctx)
 	defer git.Close()
+	git.Locator.Thorough = true
 	locate := func(anchors, files []string) (anchor.Location, bool) {
 		found := git.Locator.LocateAll(&vault.Note{Name: n.Name, Path: e.PathOf(n.Name), Anchors: anchors, Files: files})
 		if len(found) == 0 || found[0].State == "" {
