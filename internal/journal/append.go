@@ -152,7 +152,11 @@ func isDuplicate(entry *Entry, tail []byte) bool {
 	return true
 }
 
-// inParallel reports whether both are calls that an agent may run side by side.
+// inParallel reports whether an agent may run the hooks of both side by side.
 func inParallel(a, b *Entry) bool {
+	// A session that begins with a prompt runs the hooks of both at once.
+	if a.Kind == event.SessionStart && b.Kind == event.Prompt || a.Kind == event.Prompt && b.Kind == event.SessionStart {
+		return true
+	}
 	return a.Tool != nil && b.Tool != nil && a.Kind == b.Kind && a.Tool.Action == b.Tool.Action
 }

@@ -148,3 +148,16 @@ func TestSettleAndPruneSpareWhatIsNotDistilled(t *testing.T) {
 		t.Fatal("an old journal was kept")
 	}
 }
+
+func TestAStartAndItsPromptCountOnceWhenTheirHooksTakeTurns(t *testing.T) {
+	start := event.Event{Kind: event.SessionStart, Cause: "startup", Time: time.Now()}
+	prompt := event.Event{Kind: event.Prompt, Text: "Fix the total", Time: start.Time}
+	for _, events := range [][]event.Event{{start, prompt, start, prompt}, {prompt, start, prompt, start}} {
+		j := newJournal(t)
+		for i, e := range events {
+			if err := j.Append(Entry{Event: e}); errors.Is(err, ErrDuplicate) != (i >= 2) {
+				t.Errorf("%s as event %d: got %v", e.Kind, i, err)
+			}
+		}
+	}
+}
