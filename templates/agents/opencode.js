@@ -21,6 +21,23 @@ export const Memvault = async ({ client, directory }) => {
   // `opencode run` has no screen for a toast.
   const toasts = process.argv[2] !== "run";
 
+  const loaded = Date.now();
+  let untold = "";
+
+  /**
+   * A prompt from the command line comes before the screen listens for toasts, so
+   * its notice waits for the first tool or the end of the turn.
+   * @param {string} name @param {string | undefined} notice
+   */
+  const tell = (name, notice) => {
+    untold = `${untold} ${notice ?? ""}`.trim();
+    const isListening = name === "tool.execute.after" || name === "session.idle" || Date.now() - loaded > 15000;
+    if (!untold || !isListening) return;
+    const duration = 5000 + 50 * untold.length; // time to read it
+    client.tui.showToast({ body: { message: untold, variant: "info", duration } }).catch(() => {});
+    untold = "";
+  };
+
   /** @param {string} session @param {string | undefined} parent */
   const adopt = (session, parent) => parents.set(session, parent ? parents.get(parent) || parent : "");
 
@@ -41,10 +58,7 @@ export const Memvault = async ({ client, directory }) => {
         windowsHide: true,
       });
       const { context = "", notice } = JSON.parse(stdout || "{}");
-      if (notice) {
-        const duration = 5000 + 50 * notice.length; // time to read it
-        client.tui.showToast({ body: { message: notice, variant: "info", duration } }).catch(() => {});
-      }
+      tell(name, notice);
       return context;
     } catch {
       return "";
