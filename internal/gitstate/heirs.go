@@ -61,7 +61,7 @@ func (l *Locator) committedNames(path, head string) []string {
 // lastRenames returns the renames out of a path in the newest commit that has any, if that removed the path.
 func (l *Locator) lastRenames(path string, renames []repo.Rename) (last []repo.Rename) {
 	for _, r := range renames {
-		if isAtOrBelow(r.From, path) && (last == nil || r.Commit == last[0].Commit) {
+		if textutil.IsAtOrBelow(r.From, path) && (last == nil || r.Commit == last[0].Commit) {
 			last = append(last, r)
 		}
 	}
@@ -75,11 +75,11 @@ func (l *Locator) heirsInChange(path, head string, diffs []repo.Diff) []string {
 	var renames []repo.Rename
 	removed := map[string]bool{}
 	for _, d := range diffs {
-		if isAtOrBelow(d.To.Path, path) {
+		if textutil.IsAtOrBelow(d.To.Path, path) {
 			return nil
 		}
 		removed[d.From.Path] = true
-		if isAtOrBelow(d.From.Path, path) && d.To.Path != "" {
+		if textutil.IsAtOrBelow(d.From.Path, path) && d.To.Path != "" {
 			renames = append(renames, repo.Rename{From: d.From.Path, To: d.To.Path, Parent: head})
 		}
 	}
@@ -110,9 +110,4 @@ func (l *Locator) newNames(path string, renames []repo.Rename) (names []string) 
 func (l *Locator) mayHave(commit, path string) bool {
 	_, err := l.objectReader().Stat(commit, path)
 	return !errors.Is(err, fs.ErrNotExist)
-}
-
-func isAtOrBelow(file, path string) bool {
-	rest, found := strings.CutPrefix(file, path)
-	return found && (rest == "" || rest[0] == '/')
 }

@@ -8,6 +8,7 @@ import (
 
 	"memvault/internal/anchor"
 	"memvault/internal/repo"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -26,7 +27,7 @@ func (l *Locator) FormerPaths(paths []string) []string {
 		for _, after := range strings.Split(renames, "\n"+all[i])[1:] {
 			line, _, _ := strings.Cut(after, "\n")
 			below, old, _ := strings.Cut(line, "\x00")
-			if isAtOrBelow(below, "") && !seen[old] && !l.exists(old) {
+			if textutil.IsAtOrBelow(below, "") && !seen[old] && !l.exists(old) {
 				all = append(all, old)
 				seen[old] = true
 			}

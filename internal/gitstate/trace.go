@@ -4,10 +4,10 @@ import (
 	"path"
 	"reflect"
 	"slices"
-	"strings"
 
 	"memvault/internal/anchor"
 	"memvault/internal/fsutil"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -86,7 +86,7 @@ func (l *Locator) isCurrent(a anchor.Anchor, h *moveHistory, head string) bool {
 	}
 	for changed := range touched {
 		// A cited folder is touched with any file in it.
-		if slices.ContainsFunc(h.Paths, func(p string) bool { return changed == p || strings.HasPrefix(changed, p+"/") }) {
+		if slices.ContainsFunc(h.Paths, func(p string) bool { return textutil.IsAtOrBelow(changed, p) }) {
 			return false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"memvault/internal/anchor"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -23,7 +24,7 @@ func Covers(n *vault.Note, path string) bool {
 func Names(n *vault.Note, path string) bool {
 	return slices.ContainsFunc(n.Files[:min(len(n.Files), mostFiles)], func(file string) bool {
 		file = bare(file)
-		if rest, below := strings.CutPrefix(path, file); below && (rest == "" || rest[0] == '/') {
+		if textutil.IsAtOrBelow(path, file) {
 			return true
 		}
 		if !vault.IsGlob(file) || checkGlob(file) != nil {

@@ -8,11 +8,11 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"memvault/index"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -80,7 +80,7 @@ func (v *View) admitDocuments(a *annotator) {
 	if audience.Guest {
 		for _, base := range a.documents.Unshared() {
 			for _, d := range slices.Collect(a.notes.All(index.Filter{})) {
-				if file, _ := vault.DocumentOf(d.Name()); strings.HasPrefix(file+"/", base+"/") {
+				if file, _ := vault.DocumentOf(d.Name()); textutil.IsAtOrBelow(file, base) {
 					d.Hide()
 				}
 			}

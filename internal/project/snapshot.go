@@ -10,11 +10,11 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"memvault/internal/config"
 	"memvault/internal/fsutil"
 	"memvault/internal/repo"
+	"memvault/internal/textutil"
 	"memvault/internal/workspace"
 	"memvault/vault"
 )
@@ -49,7 +49,7 @@ type commitTree struct {
 }
 
 func (t commitTree) Exists(name string) bool {
-	return slices.ContainsFunc(t.files, func(f repo.Entry) bool { return f.Path == name || strings.HasPrefix(f.Path, name+"/") })
+	return slices.ContainsFunc(t.files, func(f repo.Entry) bool { return textutil.IsAtOrBelow(f.Path, name) })
 }
 
 // Folders puts first those that have what init writes, which spares downloading other programs' settings.

@@ -2,10 +2,10 @@ package review
 
 import (
 	"slices"
-	"strings"
 
 	"memvault/internal/guard"
 	"memvault/internal/repo"
+	"memvault/internal/textutil"
 	"memvault/vault"
 )
 
@@ -36,7 +36,7 @@ func (c *code) arrives(path string) bool {
 		return false
 	}
 	_, missing := c.objects.Stat(c.tip, path)
-	return missing == nil || slices.ContainsFunc(c.diffs, func(d repo.Diff) bool { return strings.HasPrefix(d.To.Path+"/", path+"/") })
+	return missing == nil || slices.ContainsFunc(c.diffs, func(d repo.Diff) bool { return textutil.IsAtOrBelow(d.To.Path, path) })
 }
 
 // formerPaths returns what a file was called before the change, and earlier on the branch that it is to join.
