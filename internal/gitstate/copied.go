@@ -37,13 +37,7 @@ func (l *Locator) splitMoveTarget(a anchor.Anchor, from string, removal repo.Rev
 		if err != nil {
 			return "", err
 		}
-		var candidates []Candidate
-		for _, d := range diffs {
-			if d.To.Path != "" {
-				candidates = append(candidates, Candidate{d.To.Path, l.lazyFile(before, d.From.Path), l.lazyFile(after, d.To.Path)})
-			}
-		}
-		if target := copyTarget(a, from, candidates); target != "" {
+		if target := copyTarget(a, from, l.candidatesIn(diffs, before, after)); target != "" {
 			return target, nil
 		}
 	}

@@ -98,7 +98,6 @@ func (l *Locator) committedMoveTarget(a anchor.Anchor, from string, commit repo.
 	if err != nil {
 		return "", err
 	}
-	var candidates []Candidate
 	renamed, removed := "", false
 	for _, d := range diffs {
 		if d.From.Path == from && d.To.Path != from {
@@ -106,19 +105,28 @@ func (l *Locator) committedMoveTarget(a anchor.Anchor, from string, commit repo.
 		} else if rest, inside := strings.CutPrefix(d.From.Path, from+"/"); inside && strings.HasSuffix(d.To.Path, "/"+rest) {
 			return strings.TrimSuffix(d.To.Path, "/"+rest), nil // a cited folder was renamed
 		}
-		if d.To.Path != "" {
-			candidates = append(candidates, Candidate{
-				Path:   d.To.Path,
-				Before: l.lazyFile(commit.Parent, d.From.Path),
-				After:  l.lazyFile(commit.Hash, d.To.Path),
-			})
-		}
 	}
 	if renamed != "" && !Find(a, renamed, l.lazyFile(commit.Hash, renamed)()).Lost() {
 		return renamed, nil
 	}
 	source := Source{Path: from, Before: l.lazyFile(commit.Parent, from)(), Removed: removed}
+	candidates := l.candidatesIn(diffs, commit.Parent, commit.Hash)
 	return cmp.Or(MoveTarget(a, source, candidates), renamed), l.searchContext().Err()
+}
+
+// candidatesIn returns the files that were added or changed between two commits.
+func (l *Locator) candidatesIn(diffs []repo.Diff, before, after string) []Candidate {
+	var candidates []Candidate
+	for _, d := range diffs {
+		if d.To.Path != "" {
+			candidates = append(candidates, Candidate{
+				Path:   d.To.Path,
+				Before: l.lazyFile(before, d.From.Path),
+				After:  l.lazyFile(after, d.To.Path),
+			})
+		}
+	}
+	return candidates
 }
 
 func (l *Locator) lazyFile(commit, path string) func() *anchor.File {
