@@ -102,6 +102,15 @@ func (n *Note) ByMachine() bool {
 	return n.Source == "agent" || hasKind && writer != "import" && !strings.HasSuffix(writer, ":")
 }
 
+// PathsOf returns the Path of each note.
+func PathsOf(notes []*Note) []string {
+	var paths []string
+	for _, n := range notes {
+		paths = append(paths, n.Path)
+	}
+	return paths
+}
+
 // InInbox reports whether the note is one of this machine's, unseen by git.
 func (n *Note) InInbox() bool {
 	return InInbox(n.Name)

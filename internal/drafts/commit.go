@@ -134,8 +134,8 @@ func Stage(ctx context.Context, s *memory.Store, capture func(context.Context) e
 
 // pathspec returns what a commit takes, and why it must not take some files.
 func (c changes) pathspec(e *memory.Env) (pathspec repo.Pathspec, unfit []diag.Diagnostic) {
-	pathspec = repo.Pathspec{Dir: e.TrackedDir(), Except: pathsOf(c.otherBranches)}
-	taken := pathsOf(c.drafts)
+	pathspec = repo.Pathspec{Dir: e.TrackedDir(), Except: vault.PathsOf(c.otherBranches)}
+	taken := vault.PathsOf(c.drafts)
 	if !c.takesFilesOf(pathspec.Dir) {
 		pathspec.Only = slices.Concat(c.deleted, taken)
 	} else {
@@ -168,14 +168,6 @@ func Unfit(e *memory.Env, path string) []diag.Diagnostic {
 // the vault is the whole repository, those are not ours to commit unless they were chosen.
 func (c changes) takesFilesOf(dir string) bool {
 	return dir != "." || c.partial
-}
-
-func pathsOf(notes []*vault.Note) []string {
-	var paths []string
-	for _, n := range notes {
-		paths = append(paths, n.Path)
-	}
-	return paths
 }
 
 func (c changes) message() string {

@@ -39,7 +39,7 @@ func cycles(notes []*vault.Note, graph vault.Graph[*vault.Note]) []diag.Diagnost
 			if n.ID > other.ID {
 				problem := diag.Errorf("cycle",
 					"this note and %s supersede each other, which hides both; take one out of `supersedes`", other.Path)
-				problem.Rivals = append(pathsOf(mutual), n.Path)
+				problem.Rivals = append(vault.PathsOf(mutual), n.Path)
 				problems = append(problems, problem.At(n.Path, 0))
 			}
 		}
@@ -52,7 +52,7 @@ func forks(notes []*vault.Note, graph vault.Graph[*vault.Note]) []diag.Diagnosti
 	var problems []diag.Diagnostic
 	reported := map[[2]string]bool{}
 	for _, fork := range graph.Forks(notes) {
-		first, rivals := fork.Rivals[0], pathsOf(fork.Rivals)
+		first, rivals := fork.Rivals[0], vault.PathsOf(fork.Rivals)
 		for _, n := range fork.Rivals[1:] {
 			pair := [2]string{first.ID, n.ID}
 			if first.ID == n.ID || reported[pair] {
@@ -67,14 +67,6 @@ func forks(notes []*vault.Note, graph vault.Graph[*vault.Note]) []diag.Diagnosti
 		}
 	}
 	return problems
-}
-
-func pathsOf(notes []*vault.Note) []string {
-	paths := make([]string, len(notes))
-	for i, n := range notes {
-		paths[i] = n.Path
-	}
-	return paths
 }
 
 // mostDangling is how many of one note's links to no note are looked into.
