@@ -101,8 +101,11 @@ func (r *reconciler) withdraw(p *plannedNote) error {
 		return nil
 	}
 	for i, file := range p.Files {
+		if file.Withdrawn {
+			continue
+		}
 		n := r.tx.ByID(file.ID)
-		if file.Withdrawn || n == nil {
+		if n == nil {
 			continue
 		}
 		err := r.tx.Rewrite(n, func(n *vault.Note) error {

@@ -114,7 +114,10 @@ func (v *View) Resolve(id string) (index.Doc, error) {
 func (v *View) ResolveTarget(id string) (index.Doc, error) {
 	d, err := v.resolveExactly(strings.TrimSpace(id))
 	if _, unknown := errors.AsType[*NotFoundError](err); unknown || err == nil && d.IsDocument() {
-		return index.Doc{}, cmp.Or(v.refuseDocument(id), v.refuseElsewhere(id), err, error(&NotFoundError{id}))
+		if refusal := v.refuseDocument(id); refusal != nil {
+			return index.Doc{}, refusal
+		}
+		return index.Doc{}, cmp.Or(v.refuseElsewhere(id), err, error(&NotFoundError{id}))
 	}
 	return d, err
 }

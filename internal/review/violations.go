@@ -85,9 +85,12 @@ func (c *code) violationsOf(notes []*vault.Note, merged map[string]*vault.Note) 
 
 // reportEncrypted says how many of the base's notes may have patterns that a review cannot read.
 func (c *code) reportEncrypted() {
+	if len(c.diffs) == 0 {
+		return
+	}
 	files, _ := c.objects.Files(c.tip, c.vault)
 	files = slices.DeleteFunc(files, func(file repo.Entry) bool { return !vault.IsEncrypted(file.Path) })
-	if len(files) > 0 && len(c.diffs) > 0 {
+	if len(files) > 0 {
 		c.limits = append(c.limits, fmt.Sprintf("The change was not checked against %s.", textutil.Plural(len(files), "encrypted note")))
 	}
 }
